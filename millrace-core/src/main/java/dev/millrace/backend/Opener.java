@@ -1,0 +1,16 @@
+package dev.millrace.backend;
+
+/**
+ * Opens a store for a deployment, creating whatever it lacks.
+ *
+ * @param <S> the store's contract
+ */
+@FunctionalInterface
+public interface Opener<S> {
+    /**
+     * Opens the store, which the caller closes.
+     *
+     * @throws MillraceException with one line that names the setting at fault, and never a password
+     */
+    S open(Deployment deployment);
+}

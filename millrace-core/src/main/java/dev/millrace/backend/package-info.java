@@ -1,0 +1,5 @@
+/** How back ends are found and opened. */
+@NullMarked
+package dev.millrace.backend;
+
+import org.jspecify.annotations.NullMarked;

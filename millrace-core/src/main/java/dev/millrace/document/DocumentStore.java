@@ -1,0 +1,27 @@
+package dev.millrace.document;
+
+import java.util.Set;
+
+/**
+ * The contract of a back end for documents. Its catalog and tables belong to one site of one deployment. Every call
+ * answers within a bounded time or throws {@code unavailable}.
+ */
+public interface DocumentStore extends AutoCloseable {
+    Catalog catalog();
+
+    /**
+     * Opens a table, creating it if need be, safely when several processes do so at once.
+     *
+     * @param name up to 80 lower-case letters, digits, dots, {@code _} and {@code -}
+     */
+    DocumentTable table(String name);
+
+    /** Returns the names of the tables; one that holds nothing may be left out. */
+    Set<String> tables();
+
+    /** Deletes a table if it is there. A late write to it fails, or makes it appear in {@link #tables} again. */
+    void drop(String table);
+
+    @Override
+    void close();
+}

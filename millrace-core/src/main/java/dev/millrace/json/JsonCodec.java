@@ -1,0 +1,184 @@
+package dev.millrace.json;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
+import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.limit.Limits;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Jackson, set up so that no digit or character is lost. For Millrace's own modules; applications use {@link Json}. */
+public final class JsonCodec {
+    /** Reads decimals exactly, and reads and writes {@link Json} members as they are. Never reconfigure it. */
+    public static final ObjectMapper MAPPER = mapper(StreamWriteConstraints.DEFAULT_MAX_DEPTH);
+
+    private static final ObjectMapper DEPTH_LIMITED = mapper(Limits.NESTING_DEPTH);
+
+    private JsonCodec() {}
+
+    /** Copies the value at the parser's current token, and leaves the parser on that value's last token. */
+    public static Json copy(JsonParser parser) throws IOException {
+        var bytes = new ByteArrayOutputStream(256);
+        try (JsonGenerator out = MAPPER.createGenerator(bytes)) {
+            int depth = 0;
+            for (JsonToken token = parser.currentToken(); ; token = parser.nextToken()) {
+                if (token.isNumeric()) {
+                    out.writeNumber(parser.getText());
+                } else {
+                    out.copyCurrentEvent(parser);
+                }
+                depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+                if (depth == 0) {
+                    break;
+                }
+                if (depth > Limits.NESTING_DEPTH) {
+                    throw invalid("the JSON is nested over " + Limits.NESTING_DEPTH + " deep; flatten it", null);
+                }
+            }
+        }
+        return Json.trusted(bytes.toByteArray());
+    }
+
+    public static JsonNode tree(Json json) {
+        return read(json.bytes(), JsonNode.class);
+    }
+
+    static Json parse(Source source) {
+        try (JsonParser parser = source.open(MAPPER)) {
+            if (parser.nextToken() == null) {
+                throw invalid("the text is empty; give one JSON value", null);
+            }
+            Json json = copy(parser);
+            if (parser.nextToken() != null) {
+                throw invalid(
+                        "text follows the JSON value" + at(parser.currentTokenLocation()) + "; give one value", null);
+            }
+            return json;
+        } catch (JsonProcessingException e) {
+            throw invalid("the text is not valid JSON" + at(e.getLocation()) + "; mend it there", e);
+        } catch (IOException e) {
+            throw invalid("the text is not UTF-8; send it as UTF-8", e);
+        }
+    }
+
+    static Json write(@Nullable Object value) {
+        try {
+            return Json.trusted(DEPTH_LIMITED.writeValueAsBytes(value));
+        } catch (JsonProcessingException e) {
+            throw invalid("the value cannot be written as JSON: " + e.getOriginalMessage(), e);
+        }
+    }
+
+    static <T> T read(byte[] utf8, Class<T> type) {
+        try {
+            return MAPPER.readValue(utf8, type);
+        } catch (IOException | NumberFormatException e) {
+            String member = e instanceof JsonMappingException mapping
+                    ? mapping.getPath().stream()
+                            .map(step -> step.getFieldName() == null
+                                    ? "[" + step.getIndex() + "]"
+                                    : "." + step.getFieldName())
+                            .collect(Collectors.joining())
+                    : "";
+            throw invalid(
+                    "the JSON does not fit " + type.getSimpleName() + (member.isEmpty() ? "" : " at " + member)
+                            + "; use a type that matches it",
+                    e);
+        }
+    }
+
+    static boolean sameValue(Json left, Json right) {
+        try {
+            return tree(left).equals(JsonCodec::compareScalars, tree(right));
+        } catch (MillraceException unreadable) {
+            // Such as an exponent beyond BigDecimal's range, where only the same text is known to mean the same.
+            return false;
+        }
+    }
+
+    private static int compareScalars(JsonNode left, JsonNode right) {
+        if (left.isNumber() && right.isNumber()) {
+            return left.decimalValue().compareTo(right.decimalValue());
+        }
+        return left.equals(right) ? 0 : 1;
+    }
+
+    private static String at(@Nullable JsonLocation location) {
+        return location == null ? "" : " at line " + location.getLineNr() + ", column " + location.getColumnNr();
+    }
+
+    private static MillraceException invalid(String message, @Nullable Throwable cause) {
+        return new MillraceException(Code.INVALID_INPUT, message, cause);
+    }
+
+    private static ObjectMapper mapper(int writeDepth) {
+        JsonFactory factory = JsonFactory.builder()
+                .streamReadConstraints(StreamReadConstraints.builder()
+                        .maxNumberLength(Limits.EVENT_BYTES)
+                        .maxNameLength(Limits.EVENT_BYTES)
+                        .build())
+                .streamWriteConstraints(StreamWriteConstraints.builder()
+                        .maxNestingDepth(writeDepth)
+                        .build())
+                .enable(StreamReadFeature.USE_FAST_BIG_NUMBER_PARSER)
+                .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
+                .build();
+        return JsonMapper.builder(factory)
+                .addModules(new JavaTimeModule(), new Jdk8Module())
+                .addModule(new SimpleModule()
+                        .addSerializer(Json.class, new Writer())
+                        .addDeserializer(Json.class, new Reader()))
+                .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+                .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+                .disable(DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
+                .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+                .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
+                .disable(SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
+                .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
+                .build();
+    }
+
+    interface Source {
+        JsonParser open(ObjectMapper mapper) throws IOException;
+    }
+
+    private static final class Writer extends JsonSerializer<Json> {
+        @Override
+        public void serialize(Json value, JsonGenerator out, SerializerProvider provider) throws IOException {
+            out.writeRawValue(value.toString());
+        }
+    }
+
+    private static final class Reader extends JsonDeserializer<Json> {
+        @Override
+        public Json deserialize(JsonParser parser, DeserializationContext context) throws IOException {
+            return copy(parser);
+        }
+    }
+}

@@ -1,0 +1,7 @@
+package dev.millrace.log;
+
+/** Which way a read goes. */
+public enum Direction {
+    FORWARD,
+    BACKWARD
+}

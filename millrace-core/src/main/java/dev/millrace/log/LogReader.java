@@ -1,0 +1,35 @@
+package dev.millrace.log;
+
+import dev.millrace.task.Registration;
+import java.util.List;
+
+/**
+ * The reading half of a log's back end, which is all that followers need. It is safe for any number of threads.
+ *
+ * <p>Only durable events are ever visible, and they become visible in position order. Every call answers within a
+ * bounded time or throws {@code unavailable}.
+ */
+public interface LogReader {
+    /** Returns the random id that this log was given when it was created. */
+    String id();
+
+    /** Returns the position of the newest event that any process has appended, or {@link Position#START}. */
+    Position head();
+
+    /**
+     * Reads the whole log from a position, which is inclusive and need not be an event's.
+     *
+     * @param maxBytes the read stops after the event that brings the sum of {@link Event#size} to this
+     * @return at most {@code maxEvents}, perhaps fewer than there are; empty only if there is none
+     */
+    List<Event> read(Position from, Direction direction, int maxEvents, int maxBytes);
+
+    /** Reads one stream as {@link #read} reads the log. Backward from beyond the stream's end starts at its end. */
+    List<Event> readStream(StreamId stream, Version from, Direction direction, int maxEvents, int maxBytes);
+
+    /** Counts the events after a position, cheaply. Above 10,000 the count may be an estimate. */
+    long countAfter(Position position);
+
+    /** Has a quick listener called soon after any process appends. It may also be called for no reason. */
+    Registration onAppend(Runnable listener);
+}

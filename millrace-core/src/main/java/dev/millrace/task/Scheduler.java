@@ -1,0 +1,34 @@
+package dev.millrace.task;
+
+import java.util.Optional;
+
+/** Runs tasks. */
+public interface Scheduler {
+    /** Returns a scheduler that gives each task a daemon thread. */
+    static Scheduler threads() {
+        return TaskThread::start;
+    }
+
+    /**
+     * Starts stepping a task.
+     *
+     * @param name what the log calls the task when it begins to fail and when it works again
+     */
+    Running start(String name, Task task);
+
+    /** A task that has been started. */
+    interface Running extends AutoCloseable {
+        /** Ends the present or next rest, unless that rest follows a failure. */
+        void wake();
+
+        /** Returns why the last step failed, if it did. */
+        Optional<String> failure();
+
+        /** Lets no further step begin, and returns at once. */
+        void stop();
+
+        /** Stops the task, and waits a bounded time for the step under way. */
+        @Override
+        void close();
+    }
+}

@@ -1,0 +1,30 @@
+package dev.millrace.view;
+
+import java.util.List;
+
+/**
+ * How a view's copies compare with a replay of the log.
+ *
+ * @param checked how many keys were compared
+ * @param found how many differences there were
+ * @param differences the first 10,000 of them
+ * @param repaired whether a repair was asked for and mended them all
+ */
+public record Verification(long checked, long found, List<Difference> differences, boolean repaired) {
+    /** One key that is wrong in one copy. */
+    public record Difference(String key, Copy copy, Kind kind) {}
+
+    /** A place where documents are kept. */
+    public enum Copy {
+        DOCUMENTS,
+        GRID,
+        INDEX
+    }
+
+    /** How a key is wrong. */
+    public enum Kind {
+        MISSING,
+        EXTRA,
+        DIFFERENT
+    }
+}

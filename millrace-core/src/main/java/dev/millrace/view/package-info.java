@@ -1,0 +1,5 @@
+/** Views as applications define, read and operate them. */
+@NullMarked
+package dev.millrace.view;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,20 @@
+package dev.millrace.testsupport;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+/** The real servers that {@code scripts/servers} starts. A test that asks for one that is not there is skipped. */
+public enum Servers {
+    POSTGRES,
+    MONGODB,
+    ELASTICSEARCH,
+    OPENSEARCH,
+    FOUNDATIONDB;
+
+    /** Returns the server's address as {@code millrace.yaml} takes it, or skips the test. */
+    public String address() {
+        String variable = "MILLRACE_TEST_" + name();
+        String address = System.getenv().getOrDefault(variable, "");
+        assumeTrue(!address.isEmpty(), variable + " is not set");
+        return address;
+    }
+}
