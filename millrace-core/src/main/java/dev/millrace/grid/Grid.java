@@ -1,10 +1,16 @@
 package dev.millrace.grid;
 
+import dev.millrace.cluster.Cluster;
 import dev.millrace.query.Schema;
 import java.util.Set;
 
 /** The contract of the in-memory grid of one site. */
 public interface Grid {
+    /** Returns the grid that a cluster's members hold. It stops with the cluster. */
+    static Grid of(Cluster cluster) {
+        return cluster.unwrap(Grid.class);
+    }
+
     /** Opens a map, creating it and its indexes if need be. Whoever opens a name gives the same schema. */
     GridMap map(String name, Schema schema);
 
