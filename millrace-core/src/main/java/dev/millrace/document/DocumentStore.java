@@ -1,5 +1,6 @@
 package dev.millrace.document;
 
+import dev.millrace.failure.MillraceException;
 import java.util.Set;
 
 /**
@@ -21,6 +22,13 @@ public interface DocumentStore extends AutoCloseable {
 
     /** Deletes a table if it is there. A late write to it fails, or makes it appear in {@link #tables} again. */
     void drop(String table);
+
+    /**
+     * Opens a collection, creating it if need be. Unlike the rest, it is shared by all sites of the deployment.
+     *
+     * @throws MillraceException {@code invalid_configuration} if its name in the store belongs to another deployment
+     */
+    CollectionStore collection(String name);
 
     @Override
     void close();

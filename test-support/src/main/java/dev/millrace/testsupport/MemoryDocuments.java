@@ -1,0 +1,66 @@
+package dev.millrace.testsupport;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.document.Catalog;
+import dev.millrace.document.CollectionStore;
+import dev.millrace.document.DocumentStore;
+import dev.millrace.document.DocumentTable;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * A document store in memory, with no threads. Closing it does nothing, so one instance can stand for a server that
+ * several members share and that outlives them.
+ */
+public final class MemoryDocuments implements DocumentStore {
+    private final Catalog catalog = new MemoryCatalog();
+    private final Map<String, MemoryTable> tables = new ConcurrentHashMap<>();
+    private final Map<String, CollectionStore> collections;
+
+    public MemoryDocuments() {
+        this(new ConcurrentHashMap<>());
+    }
+
+    private MemoryDocuments(Map<String, CollectionStore> collections) {
+        this.collections = collections;
+    }
+
+    /** Returns the store of another site: it shares the collections, and has its own catalog and tables. */
+    public MemoryDocuments anotherSite() {
+        return new MemoryDocuments(collections);
+    }
+
+    @Override
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    @Override
+    public DocumentTable table(String name) {
+        return tables.computeIfAbsent(name, unused -> new MemoryTable());
+    }
+
+    @Override
+    public Set<String> tables() {
+        var names = new TreeSet<>(tables.keySet());
+        names.removeIf(name -> requireNonNull(tables.get(name)).isEmpty());
+        return names;
+    }
+
+    @Override
+    public void drop(String table) {
+        Optional.ofNullable(tables.get(table)).ifPresent(MemoryTable::clear);
+    }
+
+    @Override
+    public CollectionStore collection(String name) {
+        return collections.computeIfAbsent(name, unused -> new MemoryCollection());
+    }
+
+    @Override
+    public void close() {}
+}
