@@ -32,7 +32,7 @@ public record NewEvent(
         if (time != null && !Times.isInRange(time)) {
             throw new MillraceException(Code.INVALID_INPUT, "an event's time must lie in the years 0000 to 9999");
         }
-        long size = (long) payload.bytes().length + (metadata.equals(Json.EMPTY_OBJECT) ? 0 : metadata.size());
+        long size = size(payload, metadata);
         if (size > Limits.EVENT_BYTES) {
             throw new MillraceException(
                     Code.TOO_LARGE,
@@ -67,5 +67,14 @@ public record NewEvent(
 
     public NewEvent withTime(Instant time) {
         return new NewEvent(id, type, payload, metadata, time);
+    }
+
+    /** Returns the bytes that count towards the limits. */
+    long size() {
+        return size(payload, metadata);
+    }
+
+    private static long size(Payload payload, Json metadata) {
+        return (long) payload.bytes().length + (metadata.equals(Json.EMPTY_OBJECT) ? 0 : metadata.size());
     }
 }

@@ -41,6 +41,13 @@ public record Position(long major, int minor) implements Comparable<Position> {
         return major == Long.MAX_VALUE ? END : new Position(major + 1, 0);
     }
 
+    /** In a log whose positions are whole numbers from 1, returns the first that a read from this position may give. */
+    public long firstWhole(Direction direction) {
+        return direction == Direction.BACKWARD
+                ? major
+                : Math.max(1, minor == 0 || major == Long.MAX_VALUE ? major : major + 1);
+    }
+
     public boolean isAfter(Position other) {
         return compareTo(other) > 0;
     }

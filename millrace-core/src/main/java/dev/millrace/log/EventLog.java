@@ -1,0 +1,188 @@
+package dev.millrace.log;
+
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.limit.Limits;
+import dev.millrace.task.Registration;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Flow;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * The log, on any store. It starts no thread until appends overlap, one is asynchronous, or a publisher has a subscriber.
+ *
+ * <p>Up to 100,000 appends and 64 MiB may wait for their commit; more are refused with {@code overloaded}. When a commit
+ * fails with {@code unavailable}, so do the appends that wait behind it. A blocking append is not ended by an interrupt.
+ */
+public final class EventLog implements Log, AutoCloseable {
+    private static final int CALLBACK_THREADS = Math.max(4, Runtime.getRuntime().availableProcessors());
+    private static final Duration CALLBACK_DRAIN = Duration.ofSeconds(5);
+
+    private final LogStore store;
+    private final InstantSource clock;
+    private final AppendMeters meters;
+    private final EventIds ids = new EventIds();
+    private final AppendListeners toldOfClose = new AppendListeners();
+    private final ExecutorService threads = Executors.newCachedThreadPool(EventLog::daemon);
+
+    /** Completes users' futures, so that their callbacks never run on the committer's thread. */
+    private final ForkJoinPool callbacks =
+            new ForkJoinPool(CALLBACK_THREADS, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true);
+
+    private final Committer committer;
+    private final AtomicBoolean isClosed = new AtomicBoolean();
+
+    /** Takes the store over: nothing else in this process may write to it, and closing the log closes it. */
+    public EventLog(LogStore store, InstantSource clock, MeterRegistry meters) {
+        this.store = store;
+        this.clock = clock;
+        this.meters = new AppendMeters(meters);
+        this.committer = new Committer(new GroupWriter(store, clock), threads);
+    }
+
+    @Override
+    public AppendedAll appendAll(List<Append> appends) {
+        long start = System.nanoTime();
+        Request request = request(appends);
+        committer.submit(request, true);
+        try {
+            AppendedAll answer = request.answer().join();
+            meters.record(start, answer);
+            return answer;
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // Either outcome is passed on.
+    public CompletableFuture<AppendedAll> appendAllAsync(List<Append> appends) {
+        long start = System.nanoTime();
+        var result = new CompletableFuture<AppendedAll>();
+        try {
+            Request request = request(appends);
+            request.answer()
+                    .whenCompleteAsync(
+                            (answer, failure) -> {
+                                if (failure == null) {
+                                    meters.record(start, answer);
+                                    result.complete(answer);
+                                } else {
+                                    result.completeExceptionally(failure);
+                                }
+                            },
+                            callbacks);
+            committer.submit(request, false);
+        } catch (MillraceException refusal) {
+            result.completeExceptionally(refusal);
+        }
+        return result;
+    }
+
+    @Override
+    public Page<Version> read(String stream, Range<Version> range) {
+        return Pages.ofStream(store, new StreamId(stream), range);
+    }
+
+    @Override
+    public Page<Position> readAll(Filter filter, Range<Position> range) {
+        return Pages.ofLog(store, filter, range);
+    }
+
+    @Override
+    public Optional<Event> event(String stream, Version version) {
+        return first(stream, version, Direction.FORWARD);
+    }
+
+    @Override
+    public Optional<Event> last(String stream) {
+        return first(stream, new Version(Long.MAX_VALUE), Direction.BACKWARD);
+    }
+
+    @Override
+    public Position head() {
+        return store.head();
+    }
+
+    @Override
+    public Subscription subscribe(Position after, Filter filter) {
+        if (isClosed.get()) {
+            throw closed();
+        }
+        return new PolledSubscription(new Cursor(store, after, filter), this::onChange);
+    }
+
+    @Override
+    public Flow.Publisher<Event> publisher(Position after, Filter filter) {
+        return subscriber ->
+                new Feed(new Cursor(store, after, filter), threads, isClosed::get).start(subscriber, this::onChange);
+    }
+
+    /** Finishes the appends already taken, closes the store, and fails live readers with {@code closed}. */
+    @Override
+    public void close() {
+        if (isClosed.getAndSet(true)) {
+            return;
+        }
+        committer.close();
+        try {
+            callbacks.shutdown();
+            awaitCallbacks();
+            store.close();
+        } finally {
+            toldOfClose.tell();
+            threads.shutdown();
+        }
+    }
+
+    /** Returns the failure of a call to a log that has been closed. */
+    public static MillraceException closed() {
+        return new MillraceException(Code.CLOSED, "the log has been closed; start Millrace again to use it");
+    }
+
+    private void awaitCallbacks() {
+        try {
+            if (ForkJoinTask.getPool() != callbacks) {
+                callbacks.awaitTermination(CALLBACK_DRAIN.toMillis(), TimeUnit.MILLISECONDS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private Request request(List<Append> appends) {
+        long now = clock.millis();
+        return new Request(appends, () -> ids.next(now));
+    }
+
+    private Optional<Event> first(String stream, Version from, Direction direction) {
+        return store.readStream(new StreamId(stream), from, direction, 1, Limits.EVENT_BYTES).stream()
+                .findFirst();
+    }
+
+    private Registration onChange(Runnable listener) {
+        Registration appends = store.onAppend(listener);
+        Registration close = toldOfClose.add(listener);
+        return () -> {
+            appends.close();
+            close.close();
+        };
+    }
+
+    private static Thread daemon(Runnable work) {
+        var thread = new Thread(work, "millrace log");
+        thread.setDaemon(true);
+        return thread;
+    }
+}

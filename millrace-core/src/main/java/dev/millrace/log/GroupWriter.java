@@ -1,0 +1,64 @@
+package dev.millrace.log;
+
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a group of requests in one commit, with the outcome that they would have had one after another.
+ *
+ * <p>Repeats and conflicts are rare, so the first try looks nothing up and leaves the store to object. Only then are
+ * the facts read and each request judged. Another process can overtake that judgement too; but each time it does, one
+ * of the group has become a repeat or a conflict, so the tries come to an end.
+ */
+final class GroupWriter {
+    private final LogStore store;
+    private final InstantSource clock;
+
+    GroupWriter(LogStore store, InstantSource clock) {
+        this.store = store;
+        this.clock = clock;
+    }
+
+    /** Answers every request, or throws the store's failure having answered none. */
+    void write(List<Request> group) {
+        boolean isWritten = tryWrite(group, null);
+        for (int tries = 0; !isWritten; tries++) {
+            if (tries > 2 * group.stream().mapToInt(Request::events).sum() + 8) {
+                throw new MillraceException(
+                        Code.UNAVAILABLE, "the log keeps refusing an append that its contents allow; try again");
+            }
+            isWritten = tryWrite(group, new Facts(store, group));
+        }
+    }
+
+    private boolean tryWrite(List<Request> group, @Nullable Facts facts) {
+        var draft = new Draft(clock.instant());
+        List<Consumer<List<Place>>> answers = new ArrayList<>(group.size());
+        for (Request request : group) {
+            try {
+                List<Ruling> rulings = facts == null ? Ruling.assume(request) : Ruling.judge(request, facts, draft);
+                rulings.forEach(ruling -> ruling.addTo(draft));
+                answers.add(places -> request.answer().complete(answer(rulings, places)));
+            } catch (MillraceException refusal) {
+                // It may rest on events of the draft, so it only stands once they are written.
+                answers.add(places -> request.answer().completeExceptionally(refusal));
+            }
+        }
+        Optional<List<Place>> written = draft.writeTo(store);
+        written.ifPresent(places -> answers.forEach(answer -> answer.accept(places)));
+        return written.isPresent();
+    }
+
+    private static AppendedAll answer(List<Ruling> rulings, List<Place> places) {
+        var results = new Appended[rulings.size()];
+        Arrays.setAll(results, i -> rulings.get(i).answer(places));
+        return new AppendedAll(List.of(results));
+    }
+}

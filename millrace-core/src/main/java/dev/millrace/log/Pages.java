@@ -1,0 +1,65 @@
+package dev.millrace.log;
+
+import dev.millrace.limit.Limits;
+import java.util.List;
+import java.util.Objects;
+
+/** Cuts pages from a store's reads. It reads one event beyond the page, which is how it knows {@link Page#end}. */
+final class Pages {
+    private static final Version NEWEST = new Version(Long.MAX_VALUE);
+
+    private Pages() {}
+
+    static Page<Version> ofStream(LogReader log, StreamId stream, Range<Version> range) {
+        boolean isForward = range.direction() == Direction.FORWARD;
+        var page = new EventBuffer(range.limit(), Limits.PAGE_BYTES);
+        Version from = Objects.requireNonNullElse(range.from(), isForward ? Version.FIRST : NEWEST);
+        while (true) {
+            int wanted = range.limit() - page.events().size() + 1;
+            List<Event> read = log.readStream(stream, from, range.direction(), wanted, Limits.PAGE_BYTES);
+            if (read.isEmpty()) {
+                return new Page<>(page.events(), isForward ? from : null, true);
+            }
+            for (Event event : read) {
+                if (!page.hasRoom()) {
+                    return new Page<>(page.events(), event.version(), false);
+                }
+                page.add(event);
+            }
+            Version last = read.get(read.size() - 1).version();
+            if (!isForward && last.equals(Version.FIRST)) {
+                return new Page<>(page.events(), null, true);
+            }
+            from = isForward ? last.next() : new Version(last.value() - 1);
+        }
+    }
+
+    static Page<Position> ofLog(LogReader log, Filter filter, Range<Position> range) {
+        boolean isForward = range.direction() == Direction.FORWARD;
+        var page = new EventBuffer(range.limit(), Limits.PAGE_BYTES);
+        Position from = Objects.requireNonNullElse(range.from(), isForward ? Position.START : Position.END);
+        // The reads grow, so that a filter that matches often reads little and one that matches seldom asks seldom.
+        for (int wanted = range.limit() + 1; ; wanted = Math.min(4 * wanted, Limits.PAGE_ITEMS)) {
+            List<Event> read = log.read(from, range.direction(), wanted, Limits.PAGE_BYTES);
+            if (read.isEmpty()) {
+                return new Page<>(page.events(), isForward ? from : null, true);
+            }
+            for (Event event : read) {
+                if (filter.matches(event)) {
+                    if (!page.hasRoom()) {
+                        return new Page<>(page.events(), event.position(), false);
+                    }
+                    page.add(event);
+                }
+            }
+            Position last = read.get(read.size() - 1).position();
+            from = isForward ? last.next() : before(last);
+        }
+    }
+
+    private static Position before(Position event) {
+        return event.minor() > 0
+                ? new Position(event.major(), event.minor() - 1)
+                : new Position(event.major() - 1, Integer.MAX_VALUE);
+    }
+}

@@ -1,0 +1,78 @@
+package dev.millrace.postgres;
+
+import dev.millrace.limit.Limits;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Optional;
+
+/** Creates a part of a deployment's schema once, however many processes start together, and checks its format. */
+final class Installer {
+    private final Database database;
+    private final String part;
+
+    private Installer(Database database, String part) {
+        this.database = database;
+        this.part = part;
+    }
+
+    /**
+     * Runs the script unless the part is there. When it is, the user needs no right to create anything.
+     *
+     * @param part the name under which its format is recorded, such as {@code log}
+     * @param script statements for {@link Database#sql}, which run in one transaction
+     * @throws MillraceException {@code newer_format}, {@code invalid_configuration} or {@code unavailable}
+     */
+    static void install(Database database, String part, int format, String script) {
+        var installer = new Installer(database, part);
+        try {
+            int found = database.attempt(connection ->
+                    Database.inTransaction(connection, same -> installer.findOrCreate(same, format, script)));
+            Limits.checkFormat("the " + part + " in the PostgreSQL schema " + database.schema(), found, format);
+        } catch (SQLException e) {
+            throw database.failures().atStart(e);
+        }
+    }
+
+    private int findOrCreate(Connection connection, int format, String script) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            // The time-out frees the lock if this process freezes while it holds it.
+            statement.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED; "
+                    + "SET LOCAL idle_in_transaction_session_timeout = '10s'");
+            ask(connection, "SELECT pg_advisory_xact_lock(hashtextextended(?, 0))", database.schema());
+            if (ask(connection, "SELECT 1 WHERE current_setting('server_encoding') = ?", "UTF8")
+                    .isEmpty()) {
+                throw database.failures()
+                        .misconfigured("has a database that is not in UTF-8; create one with ENCODING 'UTF8'");
+            }
+            // IF NOT EXISTS would ask for the right to create, even with nothing to do.
+            if (ask(connection, "SELECT 1 FROM pg_namespace WHERE nspname = ?", database.schema())
+                    .isEmpty()) {
+                statement.execute(database.sql("CREATE SCHEMA $schema"));
+            }
+            String formats = "SELECT 1 FROM pg_tables WHERE schemaname = ? AND tablename = 'formats'";
+            if (ask(connection, formats, database.schema()).isEmpty()) {
+                statement.execute(
+                        database.sql("CREATE TABLE $schema.formats (part text PRIMARY KEY, format int NOT NULL)"));
+            }
+            Optional<String> found = ask(connection, "SELECT format FROM $schema.formats WHERE part = ?", part);
+            if (found.isPresent()) {
+                return Integer.parseInt(found.get());
+            }
+            statement.execute(database.sql(script));
+            ask(connection, "INSERT INTO $schema.formats VALUES (?, " + format + ") RETURNING part", part);
+            return format;
+        }
+    }
+
+    private Optional<String> ask(Connection connection, String query, String parameter) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(database.sql(query))) {
+            statement.setString(1, parameter);
+            try (ResultSet row = statement.executeQuery()) {
+                return row.next() ? Optional.of(row.getString(1)) : Optional.empty();
+            }
+        }
+    }
+}

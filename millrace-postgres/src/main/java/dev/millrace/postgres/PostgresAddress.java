@@ -1,0 +1,119 @@
+package dev.millrace.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import java.net.URLDecoder;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGProperty;
+import org.postgresql.ds.PGSimpleDataSource;
+
+/** Reads {@code postgresql://user:password@host:port/database?option=value}, with any part percent-encoded. */
+final class PostgresAddress {
+    static final Set<String> SCHEMES = Set.of("postgresql", "postgres");
+
+    private static final String HOST = "(?:[\\w.-]+|\\[[0-9a-fA-F:.]+])(?::\\d{1,5})?";
+    private static final Pattern FORM =
+            Pattern.compile("postgres(?:ql)?://(?:(?<user>[^:/?]*)(?::(?<password>[^/?]*))?@)?" + "(?<hosts>" + HOST
+                    + "(?:," + HOST + ")*)(?:/(?<database>[^?@]*))?(?:\\?(?<options>.*))?");
+
+    /** The driver's names for options that are better known by libpq's. */
+    private static final Map<String, String> DRIVER_NAMES = Map.of(
+            "application_name",
+            "ApplicationName",
+            "connect_timeout",
+            "connectTimeout",
+            "channel_binding",
+            "channelBinding");
+
+    private final String setting;
+    private final PGSimpleDataSource source = new PGSimpleDataSource();
+    private final String hosts;
+
+    /**
+     * @param setting the name of the setting that holds the address, for messages
+     * @throws MillraceException {@code invalid_configuration}, which never quotes the address
+     */
+    PostgresAddress(String setting, String address) {
+        this.setting = setting;
+        Matcher parts = FORM.matcher(address);
+        if (!parts.matches()) {
+            throw malformed();
+        }
+        hosts = parts.group("hosts");
+        try {
+            source.setUrl("jdbc:postgresql://" + hosts + "/");
+            String user = decode(parts.group("user"));
+            String database = decode(parts.group("database"));
+            source.setUser(user);
+            source.setPassword(decode(parts.group("password")));
+            source.setDatabaseName(database == null ? user : database);
+            setDefaults();
+            Optional.ofNullable(parts.group("options")).stream()
+                    .flatMap(options -> Arrays.stream(options.split("&")))
+                    .filter(option -> !option.isEmpty())
+                    .forEach(this::setOption);
+        } catch (IllegalArgumentException quotesTheAddress) {
+            throw malformed();
+        }
+    }
+
+    String setting() {
+        return setting;
+    }
+
+    /** Returns the hosts and ports, which are safe to show. */
+    String hosts() {
+        return hosts;
+    }
+
+    /** Returns a source of connections that are not pooled. */
+    PGSimpleDataSource source() {
+        return source;
+    }
+
+    private void setDefaults() {
+        source.setApplicationName("millrace");
+        source.setConnectTimeout(Database.CONNECT_SECONDS);
+        source.setLoginTimeout(2 * Database.CONNECT_SECONDS);
+        source.setSocketTimeout(Database.REPLY_SECONDS);
+        source.setTcpKeepAlive(true);
+        // The server's details quote the values of a statement.
+        source.setLogServerErrorDetail(false);
+        if (hosts.contains(",")) {
+            source.setTargetServerType("primary");
+        }
+    }
+
+    private void setOption(String option) {
+        String[] pair = option.split("=", 2);
+        PGProperty property = PGProperty.forName(DRIVER_NAMES.getOrDefault(pair[0], pair[0]));
+        if (property == null || pair.length < 2) {
+            throw new MillraceException(
+                    Code.INVALID_CONFIGURATION,
+                    setting + ": the address has an option that the PostgreSQL driver does not know"
+                            + (pair.length < 2 ? "" : ", " + pair[0])
+                            + "; give pgJDBC's options, such as sslmode=verify-full");
+        }
+        source.setProperty(property, decode(pair[1]));
+    }
+
+    private static @Nullable String decode(@Nullable String part) {
+        // Outside a web form, a plus is a plus.
+        return part == null || part.isEmpty() ? null : URLDecoder.decode(part.replace("+", "%2B"), UTF_8);
+    }
+
+    private MillraceException malformed() {
+        return new MillraceException(
+                Code.INVALID_CONFIGURATION,
+                setting + ": the address is not of the form postgresql://user:password@host:5432/database; "
+                        + "percent-encode any / ? or % in the password");
+    }
+}

@@ -1,0 +1,80 @@
+package dev.millrace.rocksdb;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.log.Event;
+import dev.millrace.log.EventCodec;
+import dev.millrace.log.Position;
+import dev.millrace.log.StreamId;
+import dev.millrace.log.Version;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/**
+ * The log's keys and values, format 1. Numbers are 8 bytes, big-endian. No id holds a control character, so one ends a
+ * stream's id.
+ *
+ * <pre>
+ * family    key                    value
+ * events    position               version, body
+ * default   stream, 1, version     position
+ * default   stream, 2, event id    position
+ * default   0, "id"                the log's id
+ * </pre>
+ */
+final class LogKeys {
+    static final String EVENTS = "events";
+    static final byte[] LOG_ID = "\0id".getBytes(UTF_8);
+
+    private static final byte VERSIONS = 1;
+    private static final byte IDS = 2;
+
+    private final byte[] stream;
+
+    LogKeys(StreamId stream) {
+        this.stream = stream.value().getBytes(UTF_8);
+    }
+
+    static byte[] number(long value) {
+        return ByteBuffer.allocate(Long.BYTES).putLong(value).array();
+    }
+
+    /** Reads the number that a key or value ends with. */
+    static long number(byte[] bytes) {
+        return ByteBuffer.wrap(bytes).getLong(bytes.length - Long.BYTES);
+    }
+
+    static byte[] eventValue(Version version, byte[] body) {
+        return ByteBuffer.allocate(Long.BYTES + body.length)
+                .putLong(version.value())
+                .put(body)
+                .array();
+    }
+
+    static Event event(long position, byte[] value) {
+        ByteBuffer in = ByteBuffer.wrap(value);
+        return EventCodec.decode(new Version(in.getLong()), new Position(position, 0), in);
+    }
+
+    byte[] version(long version) {
+        return key(VERSIONS, number(version));
+    }
+
+    byte[] id(String id) {
+        return key(IDS, id.getBytes(UTF_8));
+    }
+
+    boolean isVersion(byte[] key) {
+        return key.length > stream.length
+                && key[stream.length] == VERSIONS
+                && Arrays.equals(key, 0, stream.length, stream, 0, stream.length);
+    }
+
+    private byte[] key(byte kind, byte[] rest) {
+        return ByteBuffer.allocate(stream.length + 1 + rest.length)
+                .put(stream)
+                .put(kind)
+                .put(rest)
+                .array();
+    }
+}

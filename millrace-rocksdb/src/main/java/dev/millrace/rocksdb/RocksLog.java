@@ -1,0 +1,195 @@
+package dev.millrace.rocksdb;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.log.AppendListeners;
+import dev.millrace.log.Batch;
+import dev.millrace.log.Direction;
+import dev.millrace.log.Event;
+import dev.millrace.log.EventBuffer;
+import dev.millrace.log.LogStore;
+import dev.millrace.log.Place;
+import dev.millrace.log.Position;
+import dev.millrace.log.StreamId;
+import dev.millrace.log.Version;
+import dev.millrace.task.Registration;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.WriteBatch;
+
+/** The embedded log. Its positions are 1, 2, 3 and so on, laid out as {@link LogKeys} says. */
+final class RocksLog implements LogStore {
+    private static final int FORMAT = 1;
+
+    private final Rocks rocks;
+    private final RocksLogWriter writer = new RocksLogWriter();
+    private final AppendListeners listeners = new AppendListeners();
+    private final String id;
+
+    private RocksLog(Rocks rocks) {
+        this.rocks = rocks;
+        this.id = rocks.write(open -> {
+            writer.recall(open);
+            return identify(open);
+        });
+    }
+
+    static RocksLog open(Path directory) {
+        Rocks rocks = Rocks.open(directory, "the log", FORMAT, LogKeys.EVENTS);
+        try {
+            return new RocksLog(rocks);
+        } catch (RuntimeException e) {
+            rocks.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public String id() {
+        return id;
+    }
+
+    @Override
+    public Position head() {
+        return rocks.read(open -> new Position(writer.head(), 0));
+    }
+
+    @Override
+    public List<Event> read(Position from, Direction direction, int maxEvents, int maxBytes) {
+        return rocks.read(open -> {
+            long head = writer.head();
+            int step = direction == Direction.FORWARD ? 1 : -1;
+            long first = step > 0 ? from.firstWhole(direction) : Math.min(from.firstWhole(direction), head);
+            if (first < 1 || first > head) {
+                return List.of();
+            }
+            var read = new EventBuffer(maxEvents, maxBytes);
+            // A scan of the backlog would push the streams' keys, which appends need, out of the cache.
+            try (var options = new ReadOptions();
+                    RocksIterator events =
+                            open.db().newIterator(open.family(LogKeys.EVENTS), options.setFillCache(false))) {
+                events.seek(LogKeys.number(first));
+                // Positions have no gaps, so counting saves fetching each key.
+                for (long at = first; at >= 1 && at <= head && read.hasRoom() && events.isValid(); at += step) {
+                    read.add(LogKeys.event(at, events.value()));
+                    move(events, direction);
+                }
+                events.status();
+            }
+            return read.events();
+        });
+    }
+
+    @Override
+    public List<Event> readStream(StreamId stream, Version from, Direction direction, int maxEvents, int maxBytes) {
+        var keys = new LogKeys(stream);
+        return rocks.read(open -> {
+            long head = writer.head();
+            var read = new EventBuffer(maxEvents, maxBytes);
+            try (RocksIterator versions = open.db().newIterator()) {
+                if (direction == Direction.FORWARD) {
+                    versions.seek(keys.version(from.value()));
+                } else {
+                    versions.seekForPrev(keys.version(from.value()));
+                }
+                for (;
+                        read.hasRoom() && versions.isValid() && keys.isVersion(versions.key());
+                        move(versions, direction)) {
+                    byte[] position = versions.value();
+                    if (LogKeys.number(position) <= head) {
+                        read.add(eventAt(open, position));
+                    }
+                }
+                versions.status();
+            }
+            return read.events();
+        });
+    }
+
+    @Override
+    public long countAfter(Position position) {
+        return Math.max(0, head().major() - position.major());
+    }
+
+    @Override
+    public Registration onAppend(Runnable listener) {
+        return listeners.add(listener);
+    }
+
+    @Override
+    public Optional<List<Place>> write(Batch batch) {
+        long before = writer.head();
+        try {
+            return rocks.write(open -> writer.write(open, batch));
+        } finally {
+            if (writer.head() != before) {
+                listeners.tell();
+            }
+        }
+    }
+
+    @Override
+    public Map<StreamId, Version> inspect(Map<StreamId, Set<String>> ids, Consumer<Event> found) {
+        return rocks.write(open -> {
+            writer.recall(open);
+            Map<StreamId, Version> lasts = new HashMap<>();
+            for (var wanted : ids.entrySet()) {
+                long last = writer.lastOf(open, wanted.getKey());
+                if (last != Batch.NO_VERSION) {
+                    lasts.put(wanted.getKey(), new Version(last));
+                    find(open, new LogKeys(wanted.getKey()), wanted.getValue(), found);
+                }
+            }
+            return lasts;
+        });
+    }
+
+    @Override
+    public void close() {
+        rocks.close();
+    }
+
+    private static void find(OpenRocks open, LogKeys keys, Set<String> ids, Consumer<Event> found)
+            throws RocksDBException {
+        for (String eventId : ids) {
+            byte[] position = open.db().get(keys.id(eventId));
+            if (position != null) {
+                found.accept(eventAt(open, position));
+            }
+        }
+    }
+
+    private static Event eventAt(OpenRocks open, byte[] position) throws RocksDBException {
+        return LogKeys.event(LogKeys.number(position), open.db().get(open.family(LogKeys.EVENTS), position));
+    }
+
+    private static void move(RocksIterator iterator, Direction direction) {
+        if (direction == Direction.FORWARD) {
+            iterator.next();
+        } else {
+            iterator.prev();
+        }
+    }
+
+    private static String identify(OpenRocks open) throws RocksDBException {
+        byte[] stored = open.db().get(LogKeys.LOG_ID);
+        if (stored != null) {
+            return new String(stored, UTF_8);
+        }
+        String fresh = UUID.randomUUID().toString();
+        try (var batch = new WriteBatch()) {
+            batch.put(LogKeys.LOG_ID, fresh.getBytes(UTF_8));
+            open.commit(batch);
+        }
+        return fresh;
+    }
+}

@@ -1,0 +1,115 @@
+package dev.millrace.rocksdb;
+
+import dev.millrace.log.Batch;
+import dev.millrace.log.Place;
+import dev.millrace.log.Position;
+import dev.millrace.log.StreamId;
+import dev.millrace.log.Version;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.rocksdb.ColumnFamilyHandle;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.WriteBatch;
+
+/** Writes the embedded log. It is the only writer, so it can remember where the log and its busy streams end. */
+final class RocksLogWriter {
+    private static final int REMEMBERED_STREAMS = 1 << 17;
+
+    private final Map<StreamId, Long> lasts = new LinkedHashMap<>(16, 0.75f, true) {
+        @Override
+        protected boolean removeEldestEntry(Map.Entry<StreamId, Long> eldest) {
+            return size() > REMEMBERED_STREAMS;
+        }
+    };
+
+    private volatile long head;
+
+    /** False from the start of a commit to its success: one that failed may be there after all. */
+    private boolean isMemoryRight;
+
+    /** Returns the last position that is known to be on disk. Readers go no further. */
+    long head() {
+        return head;
+    }
+
+    /** Reads the head from the database, unless it is known. */
+    void recall(OpenRocks rocks) throws RocksDBException {
+        if (isMemoryRight) {
+            return;
+        }
+        lasts.clear();
+        try (RocksIterator events = rocks.db().newIterator(rocks.family(LogKeys.EVENTS))) {
+            events.seekToLast();
+            events.status();
+            head = events.isValid() ? LogKeys.number(events.key()) : 0;
+        }
+        isMemoryRight = true;
+    }
+
+    Optional<List<Place>> write(OpenRocks rocks, Batch batch) throws RocksDBException {
+        recall(rocks);
+        long[] before = new long[batch.guards().size()];
+        var keys = new LogKeys[before.length];
+        for (int i = 0; i < before.length; i++) {
+            Batch.Guard guard = batch.guards().get(i);
+            keys[i] = new LogKeys(guard.stream());
+            before[i] = lastOf(rocks, guard.stream());
+            if (!guard.admits(before[i])) {
+                return Optional.empty();
+            }
+        }
+        for (Batch.Entry entry : batch.entries()) {
+            boolean mayBeThere = !entry.isIdFresh() && before[entry.guard()] != Batch.NO_VERSION;
+            if (mayBeThere && rocks.db().get(keys[entry.guard()].id(entry.id())) != null) {
+                return Optional.empty();
+            }
+        }
+        List<Place> places = batch.places(before, i -> new Position(head + 1 + i, 0));
+        isMemoryRight = false;
+        commit(rocks, batch, keys, places);
+        for (int i = 0; i < places.size(); i++) {
+            lasts.put(
+                    batch.streamOf(batch.entries().get(i)),
+                    places.get(i).version().value());
+        }
+        head = places.get(places.size() - 1).position().major();
+        isMemoryRight = true;
+        return Optional.of(places);
+    }
+
+    long lastOf(OpenRocks rocks, StreamId stream) throws RocksDBException {
+        Long remembered = lasts.get(stream);
+        if (remembered != null) {
+            return remembered;
+        }
+        var keys = new LogKeys(stream);
+        // The Bloom filters answer this for a new stream, while a seek would visit every level.
+        if (rocks.db().get(keys.version(0)) == null) {
+            return Batch.NO_VERSION;
+        }
+        try (RocksIterator versions = rocks.db().newIterator()) {
+            versions.seekForPrev(keys.version(Long.MAX_VALUE));
+            versions.status();
+            return LogKeys.number(versions.key());
+        }
+    }
+
+    private static void commit(OpenRocks rocks, Batch batch, LogKeys[] keys, List<Place> places)
+            throws RocksDBException {
+        ColumnFamilyHandle events = rocks.family(LogKeys.EVENTS);
+        try (var writes = new WriteBatch()) {
+            for (int i = 0; i < places.size(); i++) {
+                Batch.Entry entry = batch.entries().get(i);
+                Version version = places.get(i).version();
+                byte[] position = LogKeys.number(places.get(i).position().major());
+                writes.put(events, position, LogKeys.eventValue(version, entry.body()));
+                writes.put(keys[entry.guard()].version(version.value()), position);
+                writes.put(keys[entry.guard()].id(entry.id()), position);
+            }
+            rocks.commit(writes);
+        }
+    }
+}

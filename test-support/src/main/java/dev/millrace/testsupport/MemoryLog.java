@@ -1,0 +1,183 @@
+package dev.millrace.testsupport;
+
+import dev.millrace.log.AppendListeners;
+import dev.millrace.log.Batch;
+import dev.millrace.log.Direction;
+import dev.millrace.log.Event;
+import dev.millrace.log.EventBuffer;
+import dev.millrace.log.EventCodec;
+import dev.millrace.log.EventLog;
+import dev.millrace.log.LogStore;
+import dev.millrace.log.Place;
+import dev.millrace.log.Position;
+import dev.millrace.log.StreamId;
+import dev.millrace.log.Version;
+import dev.millrace.task.Registration;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.nio.ByteBuffer;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** A log's store in memory. It starts no thread, and calls its listeners on the thread that appends. */
+public final class MemoryLog implements LogStore {
+    private final Contents contents;
+    private volatile boolean isClosed;
+
+    public MemoryLog() {
+        this(UUID.randomUUID().toString());
+    }
+
+    public MemoryLog(String id) {
+        this(new Contents(id));
+    }
+
+    private MemoryLog(Contents contents) {
+        this.contents = contents;
+    }
+
+    /** Returns another store with the same events, as a second process or a restart would open it. */
+    public MemoryLog reopen() {
+        return new MemoryLog(contents);
+    }
+
+    /** Returns a log that appends to these events. Closing it leaves this store open. */
+    public EventLog log() {
+        return log(InstantSource.system());
+    }
+
+    public EventLog log(InstantSource clock) {
+        return new EventLog(reopen(), clock, new SimpleMeterRegistry());
+    }
+
+    @Override
+    public String id() {
+        return contents.id;
+    }
+
+    @Override
+    public Position head() {
+        return locked(() -> new Position(contents.events.size(), 0));
+    }
+
+    @Override
+    public List<Event> read(Position from, Direction direction, int maxEvents, int maxBytes) {
+        return locked(() -> slice(contents.events, from.firstWhole(direction) - 1, direction, maxEvents, maxBytes));
+    }
+
+    @Override
+    public List<Event> readStream(StreamId stream, Version from, Direction direction, int maxEvents, int maxBytes) {
+        return locked(() -> slice(contents.eventsOf(stream), from.value(), direction, maxEvents, maxBytes));
+    }
+
+    @Override
+    public long countAfter(Position position) {
+        return Math.max(0, head().major() - position.major());
+    }
+
+    @Override
+    public Registration onAppend(Runnable listener) {
+        return contents.listeners.add(listener);
+    }
+
+    @Override
+    public Optional<List<Place>> write(Batch batch) {
+        Optional<List<Place>> places = locked(() -> contents.write(batch));
+        if (places.isPresent()) {
+            contents.listeners.tell();
+        }
+        return places;
+    }
+
+    @Override
+    public Map<StreamId, Version> inspect(Map<StreamId, Set<String>> ids, Consumer<Event> found) {
+        return locked(() -> {
+            Map<StreamId, Version> lasts = new HashMap<>();
+            ids.forEach((stream, wanted) -> {
+                wanted.forEach(id -> contents.find(stream, id).ifPresent(found));
+                if (contents.lastOf(stream) != Batch.NO_VERSION) {
+                    lasts.put(stream, new Version(contents.lastOf(stream)));
+                }
+            });
+            return lasts;
+        });
+    }
+
+    @Override
+    public void close() {
+        isClosed = true;
+    }
+
+    private <T> T locked(Supplier<T> work) {
+        if (isClosed) {
+            throw EventLog.closed();
+        }
+        synchronized (contents) {
+            return work.get();
+        }
+    }
+
+    private static List<Event> slice(List<Event> events, long from, Direction direction, int maxEvents, int maxBytes) {
+        var read = new EventBuffer(maxEvents, maxBytes);
+        int step = direction == Direction.FORWARD ? 1 : -1;
+        long first = step > 0 ? from : Math.min(from, events.size() - 1);
+        for (long i = first; i >= 0 && i < events.size() && read.hasRoom(); i += step) {
+            read.add(events.get((int) i));
+        }
+        return read.events();
+    }
+
+    private static final class Contents {
+        final String id;
+        final List<Event> events = new ArrayList<>();
+        final Map<StreamId, List<Event>> streams = new HashMap<>();
+        final Map<Map.Entry<StreamId, String>, Event> byId = new HashMap<>();
+        final AppendListeners listeners = new AppendListeners();
+
+        Contents(String id) {
+            this.id = id;
+        }
+
+        List<Event> eventsOf(StreamId stream) {
+            return streams.getOrDefault(stream, List.of());
+        }
+
+        long lastOf(StreamId stream) {
+            return eventsOf(stream).size() - 1L;
+        }
+
+        Optional<Event> find(StreamId stream, String eventId) {
+            return Optional.ofNullable(byId.get(Map.entry(stream, eventId)));
+        }
+
+        Optional<List<Place>> write(Batch batch) {
+            if (!batch.guards().stream().allMatch(guard -> guard.admits(lastOf(guard.stream())))
+                    || batch.entries().stream()
+                            .anyMatch(entry ->
+                                    find(batch.streamOf(entry), entry.id()).isPresent())) {
+                return Optional.empty();
+            }
+            long[] lasts = batch.guards().stream()
+                    .mapToLong(guard -> lastOf(guard.stream()))
+                    .toArray();
+            List<Place> places = batch.places(lasts, i -> new Position(events.size() + 1L + i, 0));
+            for (int i = 0; i < places.size(); i++) {
+                ByteBuffer body = ByteBuffer.wrap(batch.entries().get(i).body());
+                Event event =
+                        EventCodec.decode(places.get(i).version(), places.get(i).position(), body);
+                events.add(event);
+                streams.computeIfAbsent(event.stream(), stream -> new ArrayList<>())
+                        .add(event);
+                byId.put(Map.entry(event.stream(), event.id()), event);
+            }
+            return Optional.of(places);
+        }
+    }
+}
