@@ -1,8 +1,8 @@
 package dev.millrace.server.http;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import dev.millrace.log.Event;
 import java.io.IOException;
-import com.fasterxml.jackson.core.JsonGenerator;
 
 /** An event as HTTP replies, live streams, exports and backups spell it. */
 public final class EventJson {
