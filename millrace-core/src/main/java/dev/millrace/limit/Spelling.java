@@ -1,0 +1,36 @@
+package dev.millrace.limit;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Guesses what a mistyped name was meant to be. */
+public final class Spelling {
+    private static final int COMPARED_CHARACTERS = 100;
+
+    private Spelling() {}
+
+    /** Returns the first of the valid names that the fewest edits lead to, ignoring case; nothing if there are none. */
+    public static Optional<String> nearest(String given, Collection<String> valid) {
+        return valid.stream().min(Comparator.comparingInt(name -> distance(fold(given), fold(name))));
+    }
+
+    private static String fold(String name) {
+        return name.substring(0, Math.min(name.length(), COMPARED_CHARACTERS)).toLowerCase(Locale.ROOT);
+    }
+
+    private static int distance(String from, String to) {
+        int[] edits = IntStream.rangeClosed(0, to.length()).toArray();
+        for (int i = 0; i < from.length(); i++) {
+            int diagonal = edits[0]++;
+            for (int j = 0; j < to.length(); j++) {
+                int replaced = diagonal + (from.charAt(i) == to.charAt(j) ? 0 : 1);
+                diagonal = edits[j + 1];
+                edits[j + 1] = Math.min(replaced, Math.min(edits[j], edits[j + 1]) + 1);
+            }
+        }
+        return edits[to.length()];
+    }
+}
