@@ -1,0 +1,23 @@
+package dev.millrace.follower;
+
+import dev.millrace.log.Direction;
+import dev.millrace.log.Event;
+import dev.millrace.log.LogReader;
+import dev.millrace.log.Position;
+
+/** A place in the log, with the id of the event there, by which a log that has lost that event is recognised. */
+public record Checkpoint(Position position, String eventId) {
+    public static final Checkpoint START = new Checkpoint(Position.START, "");
+
+    public static Checkpoint of(Event event) {
+        return new Checkpoint(event.position(), event.id());
+    }
+
+    /** Returns the checkpoint of the last event at or before a position. */
+    public static Checkpoint at(LogReader log, Position position) {
+        return log.read(position, Direction.BACKWARD, 1, 1).stream()
+                .findFirst()
+                .map(Checkpoint::of)
+                .orElse(START);
+    }
+}
