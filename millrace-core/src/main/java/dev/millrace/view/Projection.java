@@ -25,8 +25,6 @@ public final class Projection {
     /** Begins the made-up key under which an event is parked when its real keys cannot be worked out. */
     private static final String UNROUTED = "\u0001";
 
-    private static final int MESSAGE_CHARACTERS = 1_000;
-
     private final Filter filter;
     private final Function<Event, ? extends Collection<String>> keys;
     private final Fold<?> fold;
@@ -87,14 +85,6 @@ public final class Projection {
         return given.size() > 1 ? new LinkedHashSet<>(given) : given;
     }
 
-    private static String describe(Throwable failure) {
-        if (failure instanceof StackOverflowError) {
-            return "it recursed too deeply";
-        }
-        String message = failure instanceof MillraceException known ? known.getMessage() : failure.toString();
-        return message.length() > MESSAGE_CHARACTERS ? message.substring(0, MESSAGE_CHARACTERS) + "…" : message;
-    }
-
     /** One key while its events are folded. */
     public final class KeyFold<S> {
         private final Fold<S> fold;
@@ -119,7 +109,7 @@ public final class Projection {
                 document = next(event);
             } catch (Exception | StackOverflowError | AssertionError e) {
                 String key = isUnrouted(document.key()) ? null : document.key();
-                String message = (key == null ? "the key failed: " : "the fold failed: ") + describe(e);
+                String message = (key == null ? "the key failed: " : "the fold failed: ") + Problem.describe(e);
                 Json cause = Json.of(new Problem(key, event.stream(), event.version(), message));
                 document = after(event, Document.State.PARKED, cause, Json.NULL);
             }

@@ -1,0 +1,97 @@
+package dev.millrace.consumer;
+
+import dev.millrace.cluster.PartitionSet;
+import dev.millrace.cluster.Partitions;
+import dev.millrace.document.DocumentTable;
+import dev.millrace.follower.Checkpoint;
+import dev.millrace.follower.Checkpoints;
+import dev.millrace.follower.Progress;
+import dev.millrace.follower.Work;
+import dev.millrace.log.Event;
+import dev.millrace.log.Filter;
+import dev.millrace.log.Position;
+import dev.millrace.log.StreamId;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Hands the log's events to a consumer, passing over the streams that are held back. */
+final class ConsumerWork implements Work {
+    private final Delivery delivery;
+    private final DocumentTable holds;
+    private final Checkpoints checkpoints;
+
+    ConsumerWork(Delivery delivery, DocumentTable holds, Checkpoints checkpoints) {
+        this.delivery = delivery;
+        this.holds = holds;
+        this.checkpoints = checkpoints;
+    }
+
+    @Override
+    public Filter filter() {
+        return delivery.filter();
+    }
+
+    @Override
+    public Standing resume(PartitionSet owned, int allowance) {
+        return new Standing.At(checkpoints.readChecked().lowest(owned).position());
+    }
+
+    @Override
+    public Batch begin(PartitionSet owned) {
+        Progress done = checkpoints.cached();
+        return new Batch() {
+            @Override
+            public int take(List<Event> events) {
+                return deliver(events, event -> {
+                    int partition = Partitions.of(event.stream().value());
+                    return owned.contains(partition)
+                            && event.position().isAfter(done.of(partition))
+                            && filter().matches(event);
+                });
+            }
+
+            @Override
+            public boolean commit(Position from, Checkpoint to) {
+                checkpoints.raise(owned, to);
+                return true;
+            }
+        };
+    }
+
+    private int deliver(List<Event> events, Predicate<Event> isDue) {
+        Map<StreamId, Hold> held = holdsOf(events.stream().filter(isDue));
+        Map<StreamId, Hold> changed = new HashMap<>();
+        Instant began = delivery.now();
+        int taken = 0;
+        do {
+            Event event = events.get(taken++);
+            if (isDue.test(event)) {
+                Hold hold = changed.getOrDefault(event.stream(), held.get(event.stream()));
+                Optional<Hold> after = hold == null
+                        ? delivery.deliver(event).map(cause -> Hold.at(event, cause, delivery.now()))
+                        : Optional.of(hold.passingOver(event));
+                after.ifPresent(waiting -> changed.put(event.stream(), waiting));
+            }
+        } while (taken < events.size() && !delivery.isTurnOver(began));
+        if (!changed.isEmpty()) {
+            holds.put(changed.values().stream().map(Hold::toDocument).toList());
+        }
+        return taken;
+    }
+
+    private Map<StreamId, Hold> holdsOf(Stream<Event> events) {
+        Set<String> streams = events.map(event -> event.stream().value()).collect(Collectors.toSet());
+        Map<StreamId, Hold> held = new HashMap<>();
+        if (!streams.isEmpty()) {
+            holds.get(streams, document -> held.put(new StreamId(document.key()), Hold.of(document)));
+        }
+        return held;
+    }
+}

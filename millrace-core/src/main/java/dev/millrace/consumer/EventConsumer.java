@@ -1,0 +1,144 @@
+package dev.millrace.consumer;
+
+import dev.millrace.backend.Deployment;
+import dev.millrace.cluster.Group;
+import dev.millrace.cluster.Groups;
+import dev.millrace.cluster.PartitionSet;
+import dev.millrace.document.Catalog;
+import dev.millrace.document.DocumentStore;
+import dev.millrace.document.DocumentTable;
+import dev.millrace.follower.Backlog;
+import dev.millrace.follower.Checkpoint;
+import dev.millrace.follower.Checkpoints;
+import dev.millrace.follower.Follower;
+import dev.millrace.follower.Following;
+import dev.millrace.follower.Pace;
+import dev.millrace.json.Json;
+import dev.millrace.limit.Limits;
+import dev.millrace.log.LogReader;
+import dev.millrace.log.Position;
+import dev.millrace.task.Scheduler;
+import dev.millrace.task.Task;
+import dev.millrace.view.Problem;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/**
+ * A consumer that is running on this member. Its checkpoints, pause and throttle are kept in the catalog, so they last
+ * across restarts and hold on every member. It is safe for any number of threads.
+ */
+public final class EventConsumer implements AutoCloseable {
+    private static final String PREFIX = "consumer.";
+
+    private final String name;
+    private final String storage;
+    private final LogReader log;
+    private final Catalog catalog;
+    private final Deployment deployment;
+    private final DocumentTable holds;
+    private final Checkpoints checkpoints;
+    private final Group group;
+    private final Following following;
+    private final Meter lag;
+
+    /** Starts a consumer. Applications call {@code Millrace.consume} instead. */
+    public EventConsumer(
+            ConsumerDefinition definition,
+            LogReader log,
+            DocumentStore store,
+            Groups groups,
+            Scheduler scheduler,
+            Deployment deployment) {
+        this.name = definition.name();
+        this.storage = PREFIX + name.toLowerCase(Locale.ROOT);
+        this.log = log;
+        this.catalog = store.catalog();
+        this.deployment = deployment;
+        this.holds = store.table(storage);
+        this.checkpoints = new Checkpoints(catalog, log, storage);
+        checkpoints.beginAt(definition.startsAtHead() ? Checkpoint.at(log, Position.END) : Checkpoint.START);
+        checkpoints.readChecked();
+        this.group = groups.join("millrace." + storage);
+        Supplier<PartitionSet> ownership = () -> group.assignment().partitions();
+        var delivery = new Delivery(definition, deployment.clock());
+        var follower = new Follower(
+                log, new ConsumerWork(delivery, holds, checkpoints), ownership, this::pace, deployment.clock());
+        var retries = new Retries(delivery, holds, log, ownership, this::pace);
+        // One task does both, so that the handler is never called by two threads at once.
+        Task both = () -> Collections.min(List.of(follower.step(), retries.step()));
+        this.following = new Following(follower, scheduler.start("Consumer " + name, both), group).wokenBy(log);
+        this.lag = Gauge.builder("millrace.consumer.lag.events", () -> status().lag())
+                .description("Events in the log that a consumer has yet to read")
+                .tag("consumer", name)
+                .register(deployment.meters());
+    }
+
+    public ConsumerStatus status() {
+        Backlog backlog =
+                Backlog.after(checkpoints.read().lowest(PartitionSet.ALL).position(), log, deployment.clock());
+        Pace pace = pace();
+        return new ConsumerStatus(
+                name,
+                backlog.events(),
+                backlog.age(),
+                pace.paused(),
+                pace.perSecond(),
+                following.failure().orElse(null));
+    }
+
+    /** Returns the events that have failed and hold their streams back, up to a limit. */
+    public List<Problem> problems(int limit) {
+        return holds.scan(PartitionSet.ALL, null, Limits.checkPageItems(limit), Limits.PAGE_BYTES).stream()
+                .map(document -> Hold.of(document).toProblem())
+                .toList();
+    }
+
+    /** Stops it on every member: no event appended after this returns is handled until it is resumed. */
+    public void pause() {
+        order(pace -> new Pace(true, pace.perSecond()));
+    }
+
+    public void resume() {
+        order(pace -> new Pace(false, pace.perSecond()));
+    }
+
+    /** Limits it to so many events a second for the whole cluster, retries aside. */
+    public void throttle(double perSecond) {
+        order(pace -> new Pace(pace.paused(), Pace.checkRate(perSecond)));
+    }
+
+    public void unthrottle() {
+        order(pace -> new Pace(pace.paused(), null));
+    }
+
+    /** Finishes the events in hand, and leaves this member's share to the others. */
+    @Override
+    public void close() {
+        following.close();
+        group.close();
+        deployment.meters().remove(lag);
+    }
+
+    private Pace pace() {
+        return paceIn(catalog.get(storage));
+    }
+
+    private void order(UnaryOperator<Pace> change) {
+        Optional<Catalog.Stamped> seen;
+        do {
+            seen = catalog.get(storage);
+        } while (!catalog.compareAndSet(
+                storage, seen.map(Catalog.Stamped::stamp).orElse(Catalog.ABSENT), Json.of(change.apply(paceIn(seen)))));
+        following.review();
+    }
+
+    private static Pace paceIn(Optional<Catalog.Stamped> record) {
+        return record.map(found -> found.value().as(Pace.class)).orElse(Pace.FREE);
+    }
+}
