@@ -45,13 +45,17 @@ public final class Names {
      * so dots can join names without ambiguity.
      */
     public static String checkName(String what, String name) {
-        if (!NAME.matcher(name).matches()) {
+        if (!isName(name)) {
             throw new MillraceException(
                     Code.INVALID_CONFIGURATION,
                     "\"" + name + "\" cannot name a " + what
                             + "; use 1 to 48 letters, digits, _ and -, and begin with a letter");
         }
         return name;
+    }
+
+    public static boolean isName(String name) {
+        return NAME.matcher(name).matches();
     }
 
     private static MillraceException invalidId(String what, String fault) {

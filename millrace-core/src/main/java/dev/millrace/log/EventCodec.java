@@ -21,6 +21,12 @@ public final class EventCodec {
 
     private EventCodec() {}
 
+    /** Writes an event that has been read, so that {@link #decode} gives it back. */
+    public static byte[] encode(Event event) {
+        var given = new NewEvent(event.id(), event.type(), event.payload(), event.metadata(), event.time());
+        return encode(event.stream(), event.id(), given, event.recordedAt());
+    }
+
     static byte[] encode(StreamId stream, String id, NewEvent event, Instant recordedAt) {
         byte[][] names = {
             stream.value().getBytes(UTF_8), id.getBytes(UTF_8), event.type().getBytes(UTF_8)

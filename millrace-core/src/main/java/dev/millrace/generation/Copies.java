@@ -1,0 +1,86 @@
+package dev.millrace.generation;
+
+import dev.millrace.cluster.PartitionSet;
+import dev.millrace.cluster.Partitions;
+import dev.millrace.document.DocumentTable;
+import dev.millrace.follower.Checkpoints;
+import dev.millrace.grid.GridMap;
+import dev.millrace.grid.Mark;
+import dev.millrace.index.SearchIndex;
+import dev.millrace.log.LogReader;
+import dev.millrace.log.Position;
+import dev.millrace.task.Signal;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Finds a generation's documents, grid, index and checkpoints. It is safe for any number of threads. */
+final class Copies {
+    private final Stores stores;
+    private final Map<String, Checkpoints> checkpoints = new ConcurrentHashMap<>();
+    private final Signal progress = new Signal();
+
+    Copies(Stores stores) {
+        this.stores = stores;
+    }
+
+    Stores stores() {
+        return stores;
+    }
+
+    LogReader log() {
+        return stores.log();
+    }
+
+    /** Is raised whenever this member moves a copy on, or learns of a change to the catalog. */
+    Signal progress() {
+        return progress;
+    }
+
+    DocumentTable table(Generation generation) {
+        return stores.documents().table(generation.documents());
+    }
+
+    GridMap grid(Generation generation) {
+        return stores.grid().map(generation.grid(), generation.outline().schema());
+    }
+
+    SearchIndex index(Generation generation) {
+        return stores.search().get().index(generation.index(), generation.indexDefinition());
+    }
+
+    Checkpoints documentCheckpoints(Generation generation) {
+        return checkpoints(generation.documents());
+    }
+
+    Checkpoints indexCheckpoints(Generation generation) {
+        return checkpoints(generation.indexFollower());
+    }
+
+    /** Returns the marks of the partitions that are loaded. */
+    List<Mark> loadedMarks(Generation generation) {
+        return grid(generation).marks(PartitionSet.ALL).values().stream()
+                .filter(Mark::loaded)
+                .toList();
+    }
+
+    /** Returns how far the whole grid has got, or nothing while a part of it is not loaded. */
+    Optional<Position> watermark(Generation generation) {
+        List<Mark> loaded = loadedMarks(generation);
+        return loaded.size() < Partitions.COUNT
+                ? Optional.empty()
+                : loaded.stream().map(Mark::watermark).min(Comparator.naturalOrder());
+    }
+
+    void forgetCheckpoints(Set<String> followers) {
+        checkpoints.keySet().removeAll(followers);
+    }
+
+    private Checkpoints checkpoints(String follower) {
+        return checkpoints.computeIfAbsent(
+                follower, name -> new Checkpoints(stores.documents().catalog(), log(), name));
+    }
+}

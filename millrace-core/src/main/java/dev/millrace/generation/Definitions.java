@@ -1,0 +1,95 @@
+package dev.millrace.generation;
+
+import dev.millrace.cluster.Group;
+import dev.millrace.cluster.Groups;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.view.Outline;
+import dev.millrace.view.Projection;
+import dev.millrace.view.View;
+import dev.millrace.view.ViewSource;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The definitions that this member can fold: those that the application gave, and those that it can compile from the
+ * catalog. The members that hold a definition form its group, and share its work.
+ */
+final class Definitions implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Definitions.class);
+
+    private final Groups groups;
+    private final ViewSource.@Nullable Compiler compiler;
+    private final Map<String, Held> held = new HashMap<>();
+    private final Set<Outline> uncompilable = new HashSet<>();
+
+    /** A definition, and this member's place among those that hold it. */
+    record Held(Outline outline, Projection projection, Group group) {}
+
+    Definitions(Groups groups, ViewSource.@Nullable Compiler compiler) {
+        this.groups = groups;
+        this.compiler = compiler;
+    }
+
+    synchronized void add(View<?> view) {
+        String name = groupOf(view.outline());
+        Held old = held.put(name, new Held(view.outline(), view.projection(), groups.join(name)));
+        if (old != null) {
+            old.group.close();
+        }
+    }
+
+    synchronized Optional<Held> find(Outline outline) {
+        if (lookUp(outline).isEmpty()) {
+            compile(outline);
+        }
+        return lookUp(outline);
+    }
+
+    /** Returns whether any member, this one included, can fold a definition. */
+    boolean isHeldSomewhere(Outline outline) {
+        return find(outline).isPresent()
+                || !groups.assignment(groupOf(outline)).owners().isEmpty();
+    }
+
+    @Override
+    public synchronized void close() {
+        held.values().forEach(each -> each.group.close());
+        held.clear();
+    }
+
+    private Optional<Held> lookUp(Outline outline) {
+        return Optional.ofNullable(held.get(groupOf(outline)))
+                .filter(found -> found.outline.equals(outline) || found.outline.definesSameAs(outline));
+    }
+
+    private void compile(Outline outline) {
+        ViewSource source = outline.source();
+        if (compiler == null || source == null || uncompilable.contains(outline)) {
+            return;
+        }
+        try {
+            add(compiler.compile(outline.name(), source.definition()));
+        } catch (MillraceException e) {
+            if (e.code() != Code.INVALID_CONFIGURATION && e.code() != Code.INVALID_INPUT) {
+                throw e;
+            }
+            uncompilable.add(outline);
+            LOG.warn(
+                    "This member cannot fold version {} of view {}: {}",
+                    outline.version(),
+                    outline.name(),
+                    e.getMessage());
+        }
+    }
+
+    private static String groupOf(Outline outline) {
+        return "millrace.view." + ViewCatalog.keyOf(outline.name()) + ".v" + outline.version();
+    }
+}

@@ -1,0 +1,98 @@
+package dev.millrace.generation;
+
+import dev.millrace.index.SearchStore;
+import dev.millrace.task.Task;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps the search store in line with the catalog: creates indexes, replaces those that vanish, points the aliases, and
+ * deletes the rest. It has a thread to itself, so that a search server that is down holds nothing else up.
+ */
+final class IndexKeeper implements Task {
+    private static final Logger LOG = LoggerFactory.getLogger(IndexKeeper.class);
+    private static final Duration INTERVAL = Duration.ofSeconds(2);
+    private static final Duration WHILE_FILLING = Duration.ofMillis(200);
+
+    private final Copies copies;
+    private final ViewCatalog catalog;
+    private final Map<String, String> aliased = new HashMap<>();
+    private boolean isFilling;
+
+    IndexKeeper(Copies copies, ViewCatalog catalog) {
+        this.copies = copies;
+        this.catalog = catalog;
+    }
+
+    @Override
+    public Duration step() {
+        // An index that the catalog knew of before the listing must be in it, and one that the catalog does not know of
+        // after the listing will never be needed.
+        List<ViewEntry> before = catalog.cached();
+        boolean isNeeded =
+                before.stream().flatMap(entry -> entry.active().stream()).anyMatch(Generation::searchable);
+        if (!isNeeded && copies.stores().search().ifOpen().isEmpty()) {
+            return INTERVAL;
+        }
+        SearchStore store = copies.stores().search().get();
+        Map<String, String> existing = store.identities();
+        isFilling = false;
+        Independently.forEach(before, entry -> {
+            entry.active().stream()
+                    .filter(Generation::searchable)
+                    .forEach(each -> provide(store, entry.name(), each, existing));
+            pointAlias(store, entry.name());
+        });
+        Set<String> kept = catalog.read().stream()
+                .flatMap(entry -> entry.kept().stream())
+                .map(Generation::index)
+                .collect(Collectors.toSet());
+        existing.keySet().stream()
+                .filter(name -> !kept.contains(name) && !isAliasLagging(name))
+                .forEach(store::drop);
+        return isFilling ? WHILE_FILLING : INTERVAL;
+    }
+
+    private void provide(SearchStore store, String view, Generation generation, Map<String, String> existing) {
+        if (generation.indexIdentity() == null) {
+            String identity = store.create(generation.index(), generation.indexDefinition());
+            catalog.update(view, entry -> entry.withIndexCreated(generation, identity));
+        } else if (!generation.indexIdentity().equals(existing.get(generation.index()))
+                && catalog.read(view).active().contains(generation)) {
+            LOG.warn("The search index {} has vanished; a new generation rebuilds it", generation.index());
+            catalog.update(view, entry -> entry.withIndexLost(generation));
+        }
+    }
+
+    private void pointAlias(SearchStore store, String view) {
+        Generation live = catalog.read(view).live();
+        if (live == null || !live.searchable()) {
+            aliased.remove(view);
+            return;
+        }
+        if (!live.index().equals(aliased.get(view))) {
+            // Outside clients must never meet an index that is only partly filled.
+            if (copies.indexCheckpoints(live).read().overall().isEmpty()) {
+                isFilling = true;
+                return;
+            }
+            copies.index(live).refresh();
+        }
+        store.alias(view, live.index());
+        aliased.put(view, live.index());
+    }
+
+    /** After two switches in quick succession, the alias may still point at an index that the catalog has dropped. */
+    private boolean isAliasLagging(String index) {
+        return catalog.cached().stream()
+                .filter(entry -> index.startsWith(entry.name() + "."))
+                .map(ViewEntry::live)
+                .anyMatch(live -> live != null && live.searchable() && !aliased.containsValue(live.index()));
+    }
+}

@@ -1,0 +1,90 @@
+package dev.millrace.generation;
+
+import dev.millrace.document.Document;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.grid.GridEntry;
+import dev.millrace.grid.GridMap;
+import dev.millrace.index.Hits;
+import dev.millrace.json.Json;
+import dev.millrace.limit.Names;
+import dev.millrace.query.Documents;
+import dev.millrace.query.Plan;
+import dev.millrace.query.Plans;
+import dev.millrace.query.Query;
+import dev.millrace.query.Schema;
+import dev.millrace.view.After;
+import dev.millrace.view.DocumentParkedException;
+import dev.millrace.view.Part;
+import dev.millrace.view.Projection;
+import dev.millrace.view.Versioned;
+import dev.millrace.view.ViewReader;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Reads a view by key, filter and search. */
+record LiveReader<T>(Reads reads, String view, Class<T> type, After freshness) implements ViewReader<T> {
+    @Override
+    public ViewReader<T> after(After freshness) {
+        return new LiveReader<>(reads, view, type, freshness);
+    }
+
+    @Override
+    public Optional<Versioned<T>> getVersioned(String key) {
+        GridEntry found = lookUp(key).entry();
+        if (found == null || found.state() == Document.State.DELETED) {
+            return Optional.empty();
+        }
+        if (found.state() == Document.State.PARKED) {
+            throw new DocumentParkedException(Projection.problemOf(found.body()));
+        }
+        return Optional.of(new Versioned<>(
+                key, found.revision(), found.position(), found.body().as(type)));
+    }
+
+    @Override
+    public Documents<T> query(Query query) {
+        GridMap.Answer<Documents<Json>> answer = run(schema -> Plans.page(schema, query));
+        return answer.result().withProblems(answer.census().problems()).map(document -> document.as(type));
+    }
+
+    @Override
+    public Hits<T> search(String text, Query query) {
+        Hits<Json> hits = reads.read(view, freshness, Part.SEARCH, (live, entry, asked, askStore) -> {
+            if (!live.generation().searchable()) {
+                throw new MillraceException(
+                        Code.INVALID_QUERY,
+                        "view " + view + " has no search index; give it one with `search: true` and a higher version");
+            }
+            return live.indexAt(entry, asked, askStore)
+                    .map(index -> index.search(text, query))
+                    .map(found -> found.withProblems(
+                            found.problems() + live.grid().census().problems()));
+        });
+        return hits.map(document -> document.as(type));
+    }
+
+    GridMap.Lookup lookUp(String key) {
+        Names.checkId("key", key);
+        return reads.read(
+                view,
+                freshness,
+                Part.GRID,
+                (live, entry, asked, askStore) -> live.grid().get(key, live.neededOfGrid(entry, asked)));
+    }
+
+    /** Runs a plan, which is made anew for each generation that is tried, since their fields may differ. */
+    <R> GridMap.Answer<R> run(Function<Schema, Plan<R>> planner) {
+        // A view's documents never expire, so any time will do.
+        return reads.read(
+                view,
+                freshness,
+                Part.GRID,
+                (live, entry, asked, askStore) -> live.grid()
+                        .run(
+                                planner.apply(live.generation().outline().schema()),
+                                live.neededOfGrid(entry, asked),
+                                Instant.EPOCH));
+    }
+}

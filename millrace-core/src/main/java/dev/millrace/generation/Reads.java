@@ -1,0 +1,148 @@
+package dev.millrace.generation;
+
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.limit.Names;
+import dev.millrace.log.Position;
+import dev.millrace.view.After;
+import dev.millrace.view.Part;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+/** Directs each read to the live generation, and waits until that can answer it in full. */
+final class Reads {
+    /** Other members' progress raises no signal here, so a waiting read also looks again after a growing pause. */
+    private static final long FIRST_PAUSE_NANOS = 1_000_000;
+
+    private static final long LONGEST_PAUSE_NANOS = 50_000_000;
+    private static final long CATALOG_INTERVAL_NANOS = 25_000_000;
+
+    private final Copies copies;
+    private final ViewCatalog catalog;
+    private final Function<String, Optional<String>> failures;
+    private final Map<String, Serving> serving = new ConcurrentHashMap<>();
+    private volatile boolean closed;
+
+    /** One try at a read. */
+    interface Attempt<R> {
+        /**
+         * Returns the answer, or nothing if the copy cannot give it yet.
+         *
+         * @param askStore whether it is time to ask the store about other members' progress
+         */
+        Optional<R> read(Serving live, ViewEntry entry, Position asked, boolean askStore);
+    }
+
+    Reads(Copies copies, ViewCatalog catalog, Function<String, Optional<String>> failures) {
+        this.copies = copies;
+        this.catalog = catalog;
+        this.failures = failures;
+    }
+
+    /** Returns the record of a view that exists, asking the catalog if this member has not heard of it. */
+    ViewEntry entry(String view) {
+        if (closed) {
+            throw new MillraceException(Code.CLOSED, "Millrace has been closed");
+        }
+        ViewEntry entry = catalog.cached(view);
+        if (entry.live() == null && Names.isName(view)) {
+            entry = catalog.read(view);
+        }
+        entry.requireLive();
+        return entry;
+    }
+
+    Serving serving(ViewEntry entry) {
+        Generation live = entry.requireLive();
+        Serving current = serving.get(entry.name());
+        if (current != null && isSameCopies(current.generation(), live)) {
+            return current;
+        }
+        return serving.compute(
+                entry.name(),
+                (view, old) ->
+                        old != null && isSameCopies(old.generation(), live) ? old : new Serving(copies, live, old));
+    }
+
+    <R> R read(String view, After after, Part part, Attempt<R> attempt) {
+        Position asked = after.position() == null ? copies.log().head() : after.position();
+        long began = System.nanoTime();
+        long askedCatalog = began;
+        boolean askStore = false;
+        for (long pause = FIRST_PAUSE_NANOS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS)) {
+            long seen = copies.progress().count();
+            ViewEntry entry = entry(view);
+            boolean isLast =
+                    askStore && System.nanoTime() - began >= after.patience().toNanos();
+            Optional<R> answer = attemptOnce(entry, asked, askStore, isLast, attempt);
+            // An answer from a generation that has just been replaced may be ahead of the one that follows it.
+            if (answer.isPresent() && (isLast || isStillLive(entry))) {
+                return answer.get();
+            }
+            if (isLast) {
+                throw notCaughtUp(entry, part, asked, after);
+            }
+            long left = after.patience().toNanos() - (System.nanoTime() - began);
+            copies.progress().awaitChange(seen, Duration.ofNanos(Math.min(pause, left)));
+            long now = System.nanoTime();
+            boolean isCatalogDue = now - askedCatalog >= CATALOG_INTERVAL_NANOS || left <= 0;
+            askStore = isCatalogDue || seen == copies.progress().count();
+            if (isCatalogDue) {
+                askedCatalog = now;
+                lookForSwitch(view);
+            }
+        }
+    }
+
+    void close() {
+        closed = true;
+        copies.progress().raise();
+    }
+
+    private <R> Optional<R> attemptOnce(
+            ViewEntry entry, Position asked, boolean askStore, boolean isLast, Attempt<R> attempt) {
+        try {
+            return attempt.read(serving(entry), entry, asked, askStore);
+        } catch (MillraceException e) {
+            if (isLast || (e.code() != Code.UNAVAILABLE && e.code() != Code.INDEX_MISSING)) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    private boolean isStillLive(ViewEntry entry) {
+        Generation now = catalog.cached(entry.name()).live();
+        return now != null && isSameCopies(now, entry.requireLive());
+    }
+
+    private static boolean isSameCopies(Generation one, Generation other) {
+        return one.number() == other.number() && one.grid().equals(other.grid());
+    }
+
+    /** The generation may be standing still because another member has switched. */
+    private void lookForSwitch(String view) {
+        try {
+            catalog.read(view);
+        } catch (MillraceException e) {
+            if (e.code() != Code.UNAVAILABLE) {
+                throw e;
+            }
+        }
+    }
+
+    private MillraceException notCaughtUp(ViewEntry entry, Part part, Position asked, After after) {
+        String copy = part == Part.SEARCH ? "the search index" : "the grid";
+        String fault = asked.equals(Position.START) ? " was not fully loaded" : " did not reach position " + asked;
+        String cure = entry.pace(part).paused() || entry.pace(Part.GRID).paused()
+                ? "it is paused, so resume it"
+                : failures.apply(entry.name()).orElse("wait longer, or see the view's status for its lag");
+        return new MillraceException(
+                Code.NOT_CAUGHT_UP,
+                copy + " of view " + entry.name() + fault + " within "
+                        + after.patience().toMillis() + " ms; " + cure);
+    }
+}

@@ -1,0 +1,93 @@
+package dev.millrace.generation;
+
+import dev.millrace.follower.Checkpoints;
+import dev.millrace.follower.Pace;
+import dev.millrace.grid.GridMap;
+import dev.millrace.index.SearchIndex;
+import dev.millrace.log.Position;
+import dev.millrace.task.Lazy;
+import dev.millrace.view.Part;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What this member knows of a live generation beyond the catalog, in order to read it. It is safe for any number of threads. */
+final class Serving {
+    private final Copies copies;
+    private final Generation generation;
+    private final GridMap grid;
+    private final Checkpoints folded;
+
+    /** The head after this member saw a switch. A reader may have seen that much in the old generation. */
+    private final Lazy<Position> headAtSwitch;
+
+    private final boolean gridIsNew;
+    private volatile boolean gridWasLoaded;
+    private volatile @Nullable Position refreshedTo;
+
+    Serving(Copies copies, Generation generation, @Nullable Serving before) {
+        this.copies = copies;
+        this.generation = generation;
+        this.grid = copies.grid(generation);
+        this.folded = copies.documentCheckpoints(generation);
+        boolean isSame = before != null && before.generation.number() == generation.number();
+        this.headAtSwitch = before != null && isSame
+                ? before.headAtSwitch
+                : new Lazy<>(
+                        () -> before == null ? Position.START : copies.log().head());
+        this.gridIsNew = before != null && (!before.generation.grid().equals(generation.grid()) || before.gridIsNew);
+    }
+
+    Generation generation() {
+        return generation;
+    }
+
+    GridMap grid() {
+        folded.checkNotRefused();
+        return grid;
+    }
+
+    /** Notes the head now, rather than at the first read. */
+    void settle() {
+        headAtSwitch.get();
+    }
+
+    /** Returns the position that the grid must have reached to answer a read that asks for another. */
+    Position neededOfGrid(ViewEntry entry, Position asked) {
+        Position needed = asked.max(generation.floor());
+        return gridIsNew && runsFreely(entry, Part.GRID) ? needed.max(headAtSwitch.get()) : needed;
+    }
+
+    /** Returns the index once a search of it reflects every event up to a position, refreshing it if need be. */
+    Optional<SearchIndex> indexAt(ViewEntry entry, Position asked, boolean askStore) {
+        folded.checkNotRefused();
+        Position needed = asked.max(generation.floor());
+        if (runsFreely(entry, Part.GRID) && runsFreely(entry, Part.SEARCH)) {
+            needed = needed.max(headAtSwitch.get());
+        }
+        Position visible = refreshedTo;
+        if (visible == null || needed.isAfter(visible)) {
+            Checkpoints indexed = copies.indexCheckpoints(generation);
+            Position durable =
+                    (askStore ? indexed.read() : indexed.cached()).overall().orElse(null);
+            if (durable == null || needed.isAfter(durable) || !gridWasLoaded()) {
+                return Optional.empty();
+            }
+            copies.index(generation).refresh();
+            refreshedTo = durable;
+        }
+        return Optional.of(copies.index(generation));
+    }
+
+    /** A search's count of problems comes from the grid, which at a start knows of none yet. */
+    private boolean gridWasLoaded() {
+        if (!gridWasLoaded) {
+            gridWasLoaded = copies.watermark(generation).isPresent();
+        }
+        return gridWasLoaded;
+    }
+
+    /** A copy that is held back serves what it has, rather than making every reader wait for it. */
+    private static boolean runsFreely(ViewEntry entry, Part part) {
+        return entry.pace(part).equals(Pace.FREE);
+    }
+}

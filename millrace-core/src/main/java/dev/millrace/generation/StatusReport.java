@@ -1,0 +1,115 @@
+package dev.millrace.generation;
+
+import dev.millrace.cluster.PartitionSet;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.follower.Backlog;
+import dev.millrace.follower.Checkpoints;
+import dev.millrace.follower.Progress;
+import dev.millrace.grid.Census;
+import dev.millrace.log.Position;
+import dev.millrace.view.Part;
+import dev.millrace.view.ViewStatus;
+import java.time.InstantSource;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Puts one view's status together. It is most needed when a service is down, so it reports that rather than failing. */
+final class StatusReport {
+    private final Copies copies;
+    private final ViewEntry entry;
+    private final InstantSource clock;
+    private final boolean searchIsUp;
+    private @Nullable String error;
+
+    StatusReport(Copies copies, ViewEntry entry, InstantSource clock, boolean searchIsUp, @Nullable String error) {
+        this.copies = copies;
+        this.entry = entry;
+        this.clock = clock;
+        this.searchIsUp = searchIsUp;
+        this.error = error;
+    }
+
+    ViewStatus make(Switcher switcher, boolean stalled, boolean storeIsUp) {
+        Generation live = entry.requireLive();
+        Optional<Position> watermark = ask(() -> copies.watermark(live), Optional.empty());
+        Census census = census(live);
+        Backlog grid = backlog(watermark.orElseGet(() -> lowest(copies.documentCheckpoints(live), storeIsUp)));
+        Backlog search = live.searchable() ? backlog(lowest(copies.indexCheckpoints(live), storeIsUp)) : Backlog.NONE;
+        Map<Part, Double> throttles = new EnumMap<>(Part.class);
+        for (Part part : Part.values()) {
+            throttles.compute(part, (same, none) -> entry.pace(part).perSecond());
+        }
+        Build build = entry.building();
+        Generation previous = entry.previous();
+        return new ViewStatus(
+                live.outline().name(),
+                live.outline().version(),
+                live.number(),
+                census.documents(),
+                census.problems() + rejections(live),
+                new ViewStatus.Lag(grid.events(), search.events(), grid.age(), search.age()),
+                Set.copyOf(entry.controls().paused()),
+                Map.copyOf(throttles),
+                build == null ? null : describe(build, switcher.verdictOn(build)),
+                previous == null
+                        ? null
+                        : new ViewStatus.Previous(
+                                previous.number(), previous.outline().version()),
+                live.outline().schema().fields(),
+                live.searchable(),
+                watermark.isPresent(),
+                stalled,
+                error);
+    }
+
+    private ViewStatus.Build describe(Build build, Switcher.Verdict verdict) {
+        Generation generation = build.generation();
+        BuildWatch.Sighting seen = verdict.sighting();
+        return new ViewStatus.Build(
+                generation.number(),
+                generation.outline().version(),
+                build.kind(),
+                seen.progress(),
+                census(generation).problems() + rejections(generation),
+                seen.caughtUp(),
+                seen.rate(),
+                seen.timeLeft(),
+                verdict.held());
+    }
+
+    private Position lowest(Checkpoints checkpoints, boolean storeIsUp) {
+        Progress progress = storeIsUp ? ask(checkpoints::read, checkpoints.cached()) : checkpoints.cached();
+        return progress.lowest(PartitionSet.ALL).position();
+    }
+
+    private Census census(Generation generation) {
+        return ask(() -> copies.grid(generation).census(), Census.EMPTY);
+    }
+
+    private Backlog backlog(Position reached) {
+        return ask(() -> Backlog.after(reached, copies.log(), clock), Backlog.NONE);
+    }
+
+    private long rejections(Generation generation) {
+        return generation.indexIdentity() == null || !searchIsUp
+                ? 0
+                : ask(() -> copies.index(generation).countRejections(), 0L);
+    }
+
+    private <T> T ask(Supplier<T> question, T unanswered) {
+        try {
+            return question.get();
+        } catch (MillraceException e) {
+            if (e.code() == Code.CLOSED) {
+                throw e;
+            }
+            error = error == null ? e.getMessage() : error;
+            return unanswered;
+        }
+    }
+}

@@ -1,0 +1,221 @@
+package dev.millrace.generation;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.follower.Pace;
+import dev.millrace.log.Position;
+import dev.millrace.view.Outline;
+import dev.millrace.view.Part;
+import dev.millrace.view.SearchOptions;
+import dev.millrace.view.ViewStatus;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A view's record in the catalog, and every change that it can undergo. Each change is one compare-and-set, so a view
+ * has exactly one live generation whatever crashes or races. A generation that the record no longer names is dropped.
+ *
+ * @param name in lower case
+ * @param lastNumber the highest generation number ever given out, kept when the view is dropped
+ * @param rollbacks how many have been begun, which tells the maps of one generation's lives apart
+ * @param highest the definition with the highest version ever applied
+ * @param live null if the view has been dropped
+ */
+record ViewEntry(
+        String name,
+        int lastNumber,
+        int rollbacks,
+        @Nullable Outline highest,
+        @Nullable Generation live,
+        @Nullable Build building,
+        @Nullable Generation previous,
+        Controls controls) {
+
+    static ViewEntry unused(String name) {
+        return new ViewEntry(name, 0, 0, null, null, null, null, Controls.NONE);
+    }
+
+    static MillraceException notFound(String name) {
+        return new MillraceException(Code.NOT_FOUND, "there is no view called " + name + "; declare or apply it first");
+    }
+
+    Generation requireLive() {
+        if (live == null) {
+            throw notFound(name);
+        }
+        return live;
+    }
+
+    Build requireBuild() {
+        requireLive();
+        if (building == null) {
+            throw wrongState("has no build under way; start one with a higher version, a rebuild or a reindex");
+        }
+        return building;
+    }
+
+    /** Returns the generations that follow the log. */
+    List<Generation> active() {
+        return Stream.concat(
+                        Stream.ofNullable(live), Stream.ofNullable(building).map(Build::generation))
+                .toList();
+    }
+
+    /** Returns the generations whose documents and indexes are kept. */
+    List<Generation> kept() {
+        return Stream.concat(active().stream(), Stream.ofNullable(previous)).toList();
+    }
+
+    Pace pace(Part part) {
+        Double rate = controls.throttles().get(part);
+        SearchOptions search = live == null ? null : live.outline().search();
+        if (rate == null && part == Part.SEARCH && search != null) {
+            rate = search.rate();
+        }
+        return new Pace(controls.paused().contains(part), rate);
+    }
+
+    /** Returns the pace of some work, which is that of its part while a live generation needs it. */
+    Pace paceOf(Predicate<Generation> needsIt, Part whileLive) {
+        if (live != null && needsIt.test(live)) {
+            return pace(whileLive);
+        }
+        return building != null && needsIt.test(building.generation()) ? pace(Part.BUILD) : Pace.PAUSED;
+    }
+
+    /** Refuses a definition that differs from one that the catalog has under the same version. */
+    void checkAgreesWith(Outline outline) {
+        if (highest != null && !highest.name().equals(outline.name())) {
+            throw new MillraceException(
+                    Code.DEFINITION_CONFLICT,
+                    "views " + highest.name() + " and " + outline.name() + " differ only in letter case; rename one");
+        }
+        boolean differs = Stream.concat(kept().stream().map(Generation::outline), Stream.ofNullable(highest))
+                .anyMatch(known -> known.version() == outline.version() && !known.definesSameAs(outline));
+        if (differs) {
+            throw new MillraceException(
+                    Code.DEFINITION_CONFLICT,
+                    "view " + outline.name() + " has another definition under version " + outline.version()
+                            + "; raise its version to "
+                            + (requireNonNull(highest).version() + 1)
+                            + " to build the new one");
+        }
+    }
+
+    boolean hasSeen(Outline outline) {
+        return highest != null && outline.version() <= highest.version();
+    }
+
+    /** Applies a definition. A version that is not above all earlier ones changes nothing. */
+    ViewEntry applying(Outline outline, Position head) {
+        checkAgreesWith(outline);
+        if (hasSeen(outline)) {
+            return this;
+        }
+        int number = lastNumber + 1;
+        Generation fresh = Generation.fresh(number, outline, head);
+        if (live == null) {
+            return new ViewEntry(name, number, rollbacks, outline, fresh, null, null, controls);
+        }
+        // A new version that changes nothing at all asks for its parked keys to be tried again.
+        Build build = outline.foldsSameAs(live.outline()) && !outline.definesSameAs(live.outline())
+                ? new Build(live.successor(number, outline), ViewStatus.Kind.REINDEX, false)
+                : new Build(fresh, ViewStatus.Kind.REBUILD, false);
+        return new ViewEntry(name, number, rollbacks, outline, live, build, previous, controls);
+    }
+
+    ViewEntry rebuilding(Position head) {
+        Generation fresh = Generation.fresh(lastNumber + 1, requireIdle().outline(), head);
+        return with(live, new Build(fresh, ViewStatus.Kind.REBUILD, false), previous);
+    }
+
+    ViewEntry reindexing() {
+        Generation current = requireIdle();
+        if (!current.searchable()) {
+            throw wrongState("has no search index; give it one with `search: true` and a higher version");
+        }
+        Generation next = current.successor(lastNumber + 1, current.outline());
+        return with(live, new Build(next, ViewStatus.Kind.REINDEX, false), previous);
+    }
+
+    ViewEntry rollingBack() {
+        Generation current = requireIdle();
+        if (previous == null) {
+            throw wrongState("has no previous generation; apply the earlier definition with a higher version instead");
+        }
+        // Its old map has left the grid, and a member may still be deleting that one.
+        Generation returning = previous.grid().equals(current.grid())
+                ? previous
+                : previous.withGrid(Generation.STORAGE_PREFIX + previous.index() + ".r" + (rollbacks + 1));
+        var build = new Build(returning, ViewStatus.Kind.ROLLBACK, true);
+        return new ViewEntry(name, lastNumber, rollbacks + 1, highest, live, build, previous, controls);
+    }
+
+    ViewEntry released() {
+        Build build = requireBuild();
+        return with(live, new Build(build.generation(), build.kind(), true), previous);
+    }
+
+    ViewEntry cancelled() {
+        requireBuild();
+        return with(live, null, previous);
+    }
+
+    /** Makes a build live, unless it has been cancelled or replaced since it was found ready. */
+    ViewEntry switchedTo(Build ready) {
+        return ready.equals(building) ? with(ready.generation(), null, live) : this;
+    }
+
+    ViewEntry withIndexCreated(Generation generation, String identity) {
+        return replacing(generation, generation.withIndexIdentity(identity));
+    }
+
+    /** Puts a new generation, with the same documents and grid, in the place of one whose index has vanished. */
+    ViewEntry withIndexLost(Generation generation) {
+        return replacing(generation, generation.successor(lastNumber + 1, generation.outline()));
+    }
+
+    ViewEntry withControls(Controls changed) {
+        requireLive();
+        return new ViewEntry(name, lastNumber, rollbacks, highest, live, building, previous, changed);
+    }
+
+    ViewEntry dropped() {
+        requireLive();
+        return new ViewEntry(name, lastNumber, rollbacks, null, null, null, null, Controls.NONE);
+    }
+
+    private ViewEntry replacing(Generation old, Generation replacement) {
+        if (old.equals(live)) {
+            return with(replacement, building, previous);
+        }
+        return building != null && old.equals(building.generation())
+                ? with(live, building.with(replacement), previous)
+                : this;
+    }
+
+    private ViewEntry with(@Nullable Generation newLive, @Nullable Build build, @Nullable Generation newPrevious) {
+        int last = Math.max(
+                lastNumber,
+                Math.max(
+                        newLive == null ? 0 : newLive.number(),
+                        build == null ? 0 : build.generation().number()));
+        return new ViewEntry(name, last, rollbacks, highest, newLive, build, newPrevious, controls);
+    }
+
+    private Generation requireIdle() {
+        if (building != null) {
+            throw wrongState(
+                    "is building generation " + building.generation().number() + "; wait for it, or cancel it");
+        }
+        return requireLive();
+    }
+
+    private MillraceException wrongState(String fault) {
+        return new MillraceException(Code.WRONG_STATE, "view " + name + " " + fault);
+    }
+}

@@ -1,0 +1,98 @@
+package dev.millrace.generation;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.view.ViewStatus;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Gauges of the views. Their values are worked out when somebody reads them, so they cost nothing otherwise. */
+final class ViewMeters implements AutoCloseable {
+    /** One scrape reads all of a view's gauges within this time, and so asks for its status once. */
+    private static final long FRESH_NANOS = 500_000_000;
+
+    private final MeterRegistry registry;
+    private final Function<String, ViewStatus> statuses;
+    private final Map<String, List<Meter>> meters = new HashMap<>();
+
+    ViewMeters(MeterRegistry registry, Function<String, ViewStatus> statuses) {
+        this.registry = registry;
+        this.statuses = statuses;
+    }
+
+    /** Keeps gauges for exactly these views. */
+    synchronized void cover(Set<String> views) {
+        for (String view : Set.copyOf(meters.keySet())) {
+            if (!views.contains(view)) {
+                requireNonNull(meters.remove(view)).forEach(registry::remove);
+            }
+        }
+        views.forEach(view -> meters.computeIfAbsent(view, name -> new OfView(name).register()));
+    }
+
+    @Override
+    public void close() {
+        cover(Set.of());
+    }
+
+    private final class OfView {
+        private final String view;
+        private @Nullable ViewStatus status;
+        private long readAt;
+
+        OfView(String view) {
+            this.view = view;
+        }
+
+        List<Meter> register() {
+            Tags grid = Tags.of("copy", "grid");
+            Tags search = Tags.of("copy", "search");
+            String events = "Events in the log that a copy has yet to take in";
+            String seconds = "Age of the oldest event that a copy has yet to take in";
+            return List.of(
+                    gauge("lag.events", grid, events, now -> now.lag().grid()),
+                    gauge("lag.events", search, events, now -> now.lag().search()),
+                    gauge(
+                            "lag.seconds",
+                            grid,
+                            seconds,
+                            now -> now.lag().gridAge().toMillis() / 1e3),
+                    gauge(
+                            "lag.seconds",
+                            search,
+                            seconds,
+                            now -> now.lag().searchAge().toMillis() / 1e3),
+                    gauge("documents", Tags.empty(), "Documents in the grid", ViewStatus::documents),
+                    gauge("problems", Tags.empty(), "Keys and events that have a problem", ViewStatus::problems),
+                    gauge(
+                            "failing",
+                            Tags.empty(),
+                            "1 while the view is stalled or waits for a service",
+                            now -> now.stalled() || now.error() != null ? 1 : 0));
+        }
+
+        private Meter gauge(String name, Tags tags, String description, ToDoubleFunction<ViewStatus> value) {
+            return Gauge.builder("millrace.view." + name, () -> read(value))
+                    .description(description)
+                    .tags(tags.and("view", view))
+                    .register(registry);
+        }
+
+        private synchronized double read(ToDoubleFunction<ViewStatus> value) {
+            if (status == null || System.nanoTime() - readAt > FRESH_NANOS) {
+                status = statuses.apply(view);
+                readAt = System.nanoTime();
+            }
+            return value.applyAsDouble(status);
+        }
+    }
+}

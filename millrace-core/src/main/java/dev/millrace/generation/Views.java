@@ -1,0 +1,262 @@
+package dev.millrace.generation;
+
+import dev.millrace.backend.Deployment;
+import dev.millrace.cluster.Group;
+import dev.millrace.cluster.Groups;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.index.SearchStore;
+import dev.millrace.json.Json;
+import dev.millrace.log.Position;
+import dev.millrace.task.Scheduler;
+import dev.millrace.view.After;
+import dev.millrace.view.Outline;
+import dev.millrace.view.Part;
+import dev.millrace.view.SearchOptions;
+import dev.millrace.view.View;
+import dev.millrace.view.ViewControl;
+import dev.millrace.view.ViewReader;
+import dev.millrace.view.ViewSource;
+import dev.millrace.view.ViewStatus;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs the views of one site on one member. Applications reach it through {@code Millrace}. */
+public final class Views implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Views.class);
+
+    private final Copies copies;
+    private final InstantSource clock;
+    private final ViewCatalog catalog;
+    private final Definitions definitions;
+    private final Group everyone;
+    private final Crew crew;
+    private final Switcher switcher;
+    private final Reads reads;
+    private final ViewMeters meters;
+    private final Scheduler.Running watching;
+    private final Scheduler.Running keepingIndexes;
+    private final List<Scheduler.Running> tasks;
+
+    /** The views that have not been readable since this member started. */
+    private final Set<String> awaited = ConcurrentHashMap.newKeySet();
+
+    /**
+     * Starts the work on the views that the catalog has.
+     *
+     * @param compiler null if this member folds only the views that it is given
+     * @throws MillraceException {@code log_mismatch} if they were built from another log
+     */
+    public Views(
+            Stores stores,
+            Groups groups,
+            ViewSource.@Nullable Compiler compiler,
+            Scheduler scheduler,
+            Deployment deployment) {
+        this.copies = new Copies(stores);
+        this.clock = deployment.clock();
+        this.catalog = new ViewCatalog(stores.documents().catalog());
+        for (ViewEntry entry : catalog.read()) {
+            if (entry.live() != null) {
+                copies.documentCheckpoints(entry.requireLive()).readChecked();
+                awaited.add(entry.name());
+            }
+        }
+        this.definitions = new Definitions(groups, compiler);
+        this.everyone = groups.join("millrace.views");
+        this.crew = new Crew(copies, catalog, definitions, everyone, scheduler, clock);
+        this.switcher = new Switcher(copies, catalog, definitions, clock);
+        this.reads = new Reads(copies, catalog, this::failure);
+        this.meters = new ViewMeters(deployment.meters(), this::status);
+        this.keepingIndexes = scheduler.start("Keeping the search indexes", new IndexKeeper(copies, catalog));
+        this.watching = scheduler.start("Watching the catalog", this::watch);
+        this.tasks = List.of(
+                watching,
+                keepingIndexes,
+                scheduler.start("Watching the builds", switcher),
+                scheduler.start("Sweeping old generations", new Sweeper(copies, catalog)));
+        catalog.onChange(() -> {
+            tasks.forEach(Scheduler.Running::wake);
+            copies.progress().raise();
+        });
+    }
+
+    /** Returns the failure of a call that names a view that does not exist. */
+    public static MillraceException notFound(String view) {
+        return ViewEntry.notFound(view);
+    }
+
+    /** Registers the definitions that a member starts with, and applies the highest version of each view. */
+    public void declare(List<View<?>> views) {
+        views.forEach(this::check);
+        views.forEach(definitions::add);
+        Map<String, Outline> highest = new TreeMap<>();
+        views.forEach(view -> highest.merge(
+                ViewCatalog.keyOf(view.name()),
+                view.outline(),
+                (one, other) -> one.version() > other.version() ? one : other));
+        awaited.addAll(highest.keySet());
+        highest.values().forEach(this::record);
+    }
+
+    /** Applies a definition: a version above all earlier ones starts a build, and any other changes nothing. */
+    public ViewStatus apply(View<?> view) {
+        check(view);
+        ViewEntry entry = record(view.outline());
+        definitions.add(view);
+        watching.wake();
+        return statusOf(entry);
+    }
+
+    public <T> ViewReader<T> reader(String view, Class<T> type) {
+        return new LiveReader<>(reads, ViewCatalog.keyOf(view), type, After.ANY);
+    }
+
+    public ViewControl control(String view) {
+        return new Operator(
+                this,
+                copies,
+                catalog,
+                definitions,
+                switcher,
+                reads.entry(ViewCatalog.keyOf(view)).name());
+    }
+
+    /** Returns the definition of each view's live generation, in order of name. */
+    public List<Outline> outlines() {
+        return existing(readIfUp()).map(entry -> entry.requireLive().outline()).toList();
+    }
+
+    public List<ViewStatus> statuses() {
+        return existing(readIfUp()).map(this::statusOf).toList();
+    }
+
+    /**
+     * Returns why this member should get no traffic. A view counts only until it is first readable: one that is added
+     * or loses a member later would otherwise make every member unready at once.
+     */
+    public List<String> reasonsNotReady() {
+        Optional<String> failure = watching.failure();
+        if (failure.isPresent()) {
+            return List.of(failure.get());
+        }
+        awaited.removeIf(view -> isReadable(catalog.cached(view)));
+        return awaited.stream()
+                .sorted()
+                .map(view -> "view " + view + " is loading"
+                        + crew.failure(view).map(why -> ": " + why).orElse(""))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        reads.close();
+        tasks.forEach(Scheduler.Running::stop);
+        tasks.forEach(Scheduler.Running::close);
+        crew.close();
+        meters.close();
+        definitions.close();
+        everyone.close();
+    }
+
+    Reads reads() {
+        return reads;
+    }
+
+    ViewStatus status(String view) {
+        readIfUp();
+        return statusOf(reads.entry(view));
+    }
+
+    ViewStatus statusOf(ViewEntry entry) {
+        boolean stalled = !definitions.isHeldSomewhere(entry.requireLive().outline());
+        return new StatusReport(
+                        copies,
+                        entry,
+                        clock,
+                        keepingIndexes.failure().isEmpty(),
+                        failure(entry.name()).orElse(null))
+                .make(switcher, stalled, watching.failure().isEmpty());
+    }
+
+    private Duration watch() {
+        Duration rest = crew.step();
+        List<ViewEntry> entries = existing(catalog.cached()).toList();
+        meters.cover(entries.stream().map(ViewEntry::name).collect(Collectors.toSet()));
+        entries.forEach(entry -> reads.serving(entry).settle());
+        return rest;
+    }
+
+    private void check(View<?> view) {
+        Outline outline = view.outline();
+        view.projection();
+        ViewEntry entry = catalog.read(ViewCatalog.keyOf(view.name()));
+        entry.checkAgreesWith(outline);
+        SearchOptions options = outline.search();
+        if (options != null) {
+            SearchStore store = copies.stores().search().get();
+            if (!entry.hasSeen(outline)
+                    && !(options.settings().equals(Json.EMPTY_OBJECT)
+                            && options.mappings().equals(Json.EMPTY_OBJECT))) {
+                // Only the server can judge settings, and it should do so before the version is spent.
+                Generation trial = Generation.fresh(0, outline, Position.START);
+                store.create(trial.index(), trial.indexDefinition());
+                store.drop(trial.index());
+            }
+        }
+    }
+
+    private ViewEntry record(Outline outline) {
+        Position head = copies.log().head();
+        ViewEntry entry = catalog.update(ViewCatalog.keyOf(outline.name()), old -> old.applying(outline, head));
+        if (entry.active().stream().noneMatch(generation -> generation.outline().version() == outline.version())) {
+            LOG.warn(
+                    "Version {} of view {} is older, cancelled or rolled back, and changes nothing; version {} is live",
+                    outline.version(),
+                    outline.name(),
+                    entry.requireLive().outline().version());
+        }
+        return entry;
+    }
+
+    private boolean isReadable(ViewEntry entry) {
+        Generation live = entry.live();
+        if (live == null) {
+            return true;
+        }
+        boolean willCatchUp = !entry.pace(Part.GRID).paused() && definitions.isHeldSomewhere(live.outline());
+        try {
+            return copies.watermark(live)
+                    .filter(reached -> !willCatchUp || !live.floor().isAfter(reached))
+                    .isPresent();
+        } catch (MillraceException gridIsMoving) {
+            return false;
+        }
+    }
+
+    private Optional<String> failure(String view) {
+        boolean searches = catalog.cached(view).active().stream().anyMatch(Generation::searchable);
+        return watching.failure()
+                .or(() -> crew.failure(view))
+                .or(() -> keepingIndexes.failure().filter(any -> searches));
+    }
+
+    /** Statuses are wanted most while the catalog's store is down, so then what this member knows has to do. */
+    private List<ViewEntry> readIfUp() {
+        return watching.failure().isEmpty() ? catalog.read() : catalog.cached();
+    }
+
+    private static Stream<ViewEntry> existing(List<ViewEntry> entries) {
+        return entries.stream().filter(entry -> entry.live() != null);
+    }
+}
