@@ -1,0 +1,258 @@
+package dev.millrace;
+
+import dev.millrace.backend.Opener;
+import dev.millrace.cluster.Cluster;
+import dev.millrace.consumer.ConsumerDefinition;
+import dev.millrace.consumer.EventConsumer;
+import dev.millrace.consumer.EventHandler;
+import dev.millrace.document.DocumentStore;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.generation.Views;
+import dev.millrace.index.SearchStore;
+import dev.millrace.json.Json;
+import dev.millrace.limit.Names;
+import dev.millrace.log.Filter;
+import dev.millrace.log.Log;
+import dev.millrace.log.LogStore;
+import dev.millrace.task.Signal;
+import dev.millrace.view.Outline;
+import dev.millrace.view.View;
+import dev.millrace.view.ViewControl;
+import dev.millrace.view.ViewReader;
+import dev.millrace.view.ViewSource;
+import dev.millrace.view.ViewStatus;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * An event log, and the views and collections that are kept beside it. It is safe for any number of threads. Everything
+ * that it throws is a {@link MillraceException}.
+ *
+ * <pre>{@code
+ * try (Millrace millrace = Millrace.builder().data(Path.of("data")).view(orders).start()) {
+ *     Position written = millrace.log().append("order-1", Expected.none(), new Placed("ada", "blue kettle")).position();
+ *     Optional<Order> order = millrace.view(orders).after(written).get("order-1");
+ * }
+ * }</pre>
+ */
+public final class Millrace implements AutoCloseable {
+    private static final Duration READINESS_POLL = Duration.ofMillis(20);
+
+    private final Parts parts;
+
+    private Millrace(Parts parts) {
+        this.parts = parts;
+    }
+
+    /** Returns a builder whose defaults run everything inside this process, in {@code ./millrace-data}. */
+    public static Builder builder() {
+        return new Builder(new Settings());
+    }
+
+    public Log log() {
+        return parts.log();
+    }
+
+    /** Returns a reader of a view's live generation, whichever version that has. */
+    public <T> ViewReader<T> view(View<T> view) {
+        return viewsWith(view.name()).reader(view.name(), view.type());
+    }
+
+    /** Returns a reader of a view's documents as JSON. */
+    public ViewReader<Json> view(String name) {
+        return viewsWith(name).reader(name, Json.class);
+    }
+
+    /** Returns the controls of a view: status, pause, rebuild, rollback, verify and the rest. */
+    public ViewControl control(String view) {
+        return viewsWith(view).control(view);
+    }
+
+    /**
+     * Applies a view's definition, as a start does. A new view goes live at once. A version above all earlier ones is
+     * built beside the live generation, and an older one changes nothing.
+     *
+     * @throws MillraceException {@code definition_conflict} if the version is known with another definition
+     */
+    public ViewStatus apply(View<?> view) {
+        return parts.views().apply(view);
+    }
+
+    /** Returns the status of every view, in order of name. */
+    public List<ViewStatus> views() {
+        return parts.viewsIfAny().map(Views::statuses).orElse(List.of());
+    }
+
+    /** Returns the live definition of every view, in order of name. */
+    public List<Outline> definitions() {
+        return parts.viewsIfAny().map(Views::outlines).orElse(List.of());
+    }
+
+    /**
+     * Starts this member's share of a consumer, which begins with the log's first event and after a restart goes on
+     * where it was. It stops when it is closed, or this instance is.
+     */
+    public EventConsumer consume(String name, Filter filter, EventHandler handler) {
+        return consume(ConsumerDefinition.of(name, filter, handler));
+    }
+
+    public EventConsumer consume(ConsumerDefinition definition) {
+        return parts.consume(definition);
+    }
+
+    /** Returns this member's cluster, in which the application may join groups of its own. */
+    public Cluster cluster() {
+        return parts.cluster();
+    }
+
+    /** Says, without waiting on any store, whether the stores answer and the grid has been loaded. */
+    public Health health() {
+        List<String> reasons = parts.reasonsNotReady();
+        return new Health(reasons.isEmpty(), reasons);
+    }
+
+    /**
+     * Waits until {@link #health} is ready. A read waits a few seconds for that by itself, so this is for starts that
+     * load a large grid.
+     *
+     * @throws MillraceException {@code not_caught_up} with the reasons, once the time is up
+     */
+    public Millrace awaitReady(Duration patience) {
+        long began = System.nanoTime();
+        var never = new Signal();
+        for (Health health = health(); !health.ready(); health = health()) {
+            if (System.nanoTime() - began >= patience.toNanos()) {
+                throw new MillraceException(
+                        Code.NOT_CAUGHT_UP, "Millrace is not ready: " + String.join("; ", health.reasons()));
+            }
+            never.awaitChange(0, READINESS_POLL);
+        }
+        return this;
+    }
+
+    /** Finishes the work in hand, hands this member's share to the others, and closes the stores. */
+    @Override
+    public void close() {
+        parts.close();
+    }
+
+    private Views viewsWith(String name) {
+        return parts.viewsIfAny().orElseThrow(() -> Views.notFound(name));
+    }
+
+    /** The settings of an instance. It is immutable: each method returns a new builder. */
+    public static final class Builder {
+        private final Settings settings;
+
+        private Builder(Settings settings) {
+            this.settings = settings;
+        }
+
+        /** Names the deployment. Deployments with different names can share servers. */
+        public Builder name(String name) {
+            return with(changed -> changed.name = Names.checkName("deployment", name));
+        }
+
+        /** Names the site. Sites share the log and the collections, and each keeps its own views and consumers. */
+        public Builder site(String site) {
+            return with(changed -> changed.site = Names.checkName("site", site));
+        }
+
+        /** Sets the directory of the embedded parts. */
+        public Builder data(Path directory) {
+            return with(changed -> changed.data = directory);
+        }
+
+        /** Sets the log: {@code embedded}, {@code postgresql://...} or {@code foundationdb:FILE}. */
+        public Builder log(String address) {
+            return with(changed -> changed.log = StoreKind.LOG.at(address));
+        }
+
+        /** Sets the log to one that a back end's own class describes, such as one on the application's pool. */
+        public Builder log(Opener<LogStore> log) {
+            return with(changed -> changed.log = log);
+        }
+
+        /** Sets where documents are kept: {@code embedded}, {@code mongodb://...} or {@code postgresql://...}. */
+        public Builder documents(String address) {
+            return with(changed -> changed.documents = StoreKind.DOCUMENTS.at(address));
+        }
+
+        public Builder documents(Opener<DocumentStore> documents) {
+            return with(changed -> changed.documents = documents);
+        }
+
+        /** Sets the search index: {@code embedded}, or the URL of Elasticsearch or OpenSearch. */
+        public Builder search(String address) {
+            return with(changed -> changed.search = StoreKind.SEARCH.at(address));
+        }
+
+        public Builder search(Opener<SearchStore> search) {
+            return with(changed -> changed.search = search);
+        }
+
+        /** Makes the instance a member of a cluster, which is named after the deployment and site. */
+        public Builder cluster(Cluster.Builder cluster) {
+            return with(changed -> changed.cluster = cluster);
+        }
+
+        /**
+         * Adds a view, which is applied at the start. While a new version is rolled out, add the old one too: the live
+         * generation then stays current during the build, and can be rolled back to.
+         */
+        public Builder view(View<?> view) {
+            if (settings.views.stream()
+                    .anyMatch(other -> other.name().equalsIgnoreCase(view.name())
+                            && other.outline().version() == view.outline().version())) {
+                throw new MillraceException(
+                        Code.INVALID_CONFIGURATION,
+                        "version " + view.outline().version() + " of view " + view.name()
+                                + " is declared twice; keep one");
+            }
+            return with(changed -> changed.views = plus(settings.views, view));
+        }
+
+        /** Lets this member fold the views that the catalog keeps as text. */
+        public Builder viewCompiler(ViewSource.Compiler compiler) {
+            return with(changed -> changed.compiler = compiler);
+        }
+
+        /** Sets where metrics go; by default, nowhere. */
+        public Builder meters(MeterRegistry meters) {
+            return with(changed -> changed.meters = meters);
+        }
+
+        /** Sets the clock of events' times, expiry and throttles. */
+        public Builder clock(InstantSource clock) {
+            return with(changed -> changed.clock = clock);
+        }
+
+        /** Opens the stores and applies the views. The grid loads in the background. A start that fails leaves nothing open. */
+        public Millrace start() {
+            var parts = new Parts(settings);
+            try {
+                parts.start();
+            } catch (RuntimeException | Error e) {
+                parts.close();
+                throw e;
+            }
+            return new Millrace(parts);
+        }
+
+        private Builder with(Consumer<Settings> change) {
+            Settings changed = settings.copy();
+            change.accept(changed);
+            return new Builder(changed);
+        }
+
+        private static <T> List<T> plus(List<T> list, T item) {
+            return Stream.concat(list.stream(), Stream.of(item)).toList();
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.millrace;
+
+import dev.millrace.backend.Opener;
+import dev.millrace.cluster.Cluster;
+import dev.millrace.collection.CollectionDefinition;
+import dev.millrace.document.DocumentStore;
+import dev.millrace.index.SearchStore;
+import dev.millrace.log.LogStore;
+import dev.millrace.view.View;
+import dev.millrace.view.ViewSource;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link Millrace.Builder} has been told. A null store is the embedded one. Never changed once a builder holds it. */
+final class Settings {
+    String name = "millrace";
+    String site = "main";
+    Path data = Path.of("millrace-data");
+
+    @Nullable
+    Opener<LogStore> log;
+
+    @Nullable
+    Opener<DocumentStore> documents;
+
+    @Nullable
+    Opener<SearchStore> search;
+
+    Cluster.Builder cluster = Cluster.builder().alone();
+    List<View<?>> views = List.of();
+    List<CollectionDefinition<?>> collections = List.of();
+
+    ViewSource.@Nullable Compiler compiler;
+
+    MeterRegistry meters = new CompositeMeterRegistry();
+    InstantSource clock = InstantSource.system();
+
+    Settings copy() {
+        var copy = new Settings();
+        copy.name = name;
+        copy.site = site;
+        copy.data = data;
+        copy.log = log;
+        copy.documents = documents;
+        copy.search = search;
+        copy.cluster = cluster;
+        copy.views = views;
+        copy.collections = collections;
+        copy.compiler = compiler;
+        copy.meters = meters;
+        copy.clock = clock;
+        return copy;
+    }
+}
