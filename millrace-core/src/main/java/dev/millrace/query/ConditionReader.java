@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Objects;
-import java.util.TreeSet;
+import java.util.Set;
 import java.util.function.Function;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.LongValue;
@@ -17,7 +17,6 @@ import net.sf.jsqlparser.expression.operators.relational.InExpression;
 import net.sf.jsqlparser.expression.operators.relational.IsBooleanExpression;
 import net.sf.jsqlparser.expression.operators.relational.IsNullExpression;
 import net.sf.jsqlparser.expression.operators.relational.LikeExpression;
-import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
 import net.sf.jsqlparser.schema.Column;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +35,7 @@ final class ConditionReader {
     }
 
     private Truth truth(Expression enclosed) {
-        Expression expression = bare(enclosed);
+        Expression expression = Shape.bare(enclosed);
         if (expression instanceof AndExpression and) {
             return truth(and.getLeftExpression()).and(truth(and.getRightExpression()));
         }
@@ -68,7 +67,7 @@ final class ConditionReader {
             return like(like).negatedIf(like.isNot());
         }
         if (expression instanceof IsNullExpression is) {
-            Truth present = bare(is.getLeftExpression()) instanceof LongValue literal
+            Truth present = Shape.bare(is.getLeftExpression()) instanceof LongValue literal
                     ? Truth.of(value(literal) != null)
                     : Truth.certain(new Condition.Exists(field(is.getLeftExpression())));
             return present.negatedIf(!is.isNot());
@@ -83,8 +82,8 @@ final class ConditionReader {
     }
 
     private Truth comparison(ComparisonOperator comparison) {
-        Expression left = bare(comparison.getLeftExpression());
-        Expression right = bare(comparison.getRightExpression());
+        Expression left = Shape.bare(comparison.getLeftExpression());
+        Expression right = Shape.bare(comparison.getRightExpression());
         String operator = comparison.getStringExpression().replace("<>", "!=");
         if (!(left instanceof LongValue)) {
             Field field = field(left);
@@ -131,8 +130,10 @@ final class ConditionReader {
         if (literals.isEmpty()) {
             return Truth.of(false);
         }
-        var values = new TreeSet<Object>(Values::compare);
-        literals.stream().filter(Objects::nonNull).forEach(literal -> values.add(Literals.convert(field, literal)));
+        Set<Object> values = Values.distinct(literals.stream()
+                .filter(Objects::nonNull)
+                .map(literal -> Literals.convert(field, literal))
+                .toList());
         Truth listed = values.isEmpty() ? Truth.UNKNOWN : Truth.of(field, new Condition.In(field, List.copyOf(values)));
         return literals.contains(null) ? listed.or(Truth.UNKNOWN) : listed;
     }
@@ -167,19 +168,13 @@ final class ConditionReader {
     }
 
     private Field field(Expression expression) {
-        if (bare(expression) instanceof Column column) {
+        if (Shape.bare(expression) instanceof Column column) {
             return fields.apply(shape.name(column));
         }
         throw shape.misplaced(expression, "a field");
     }
 
     private @Nullable Object value(Expression expression) {
-        return shape.value(bare(expression));
-    }
-
-    private static Expression bare(Expression expression) {
-        return expression instanceof ParenthesedExpressionList<?> list && list.size() == 1
-                ? bare(list.get(0))
-                : expression;
+        return shape.value(Shape.bare(expression));
     }
 }

@@ -2,7 +2,6 @@ package dev.millrace.query;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -41,9 +40,7 @@ public final class Conditions {
             return anyValue(schema, exists.field(), value -> true);
         }
         if (condition instanceof Condition.In in) {
-            var listed = new TreeSet<Object>(Values::compare);
-            listed.addAll(in.values());
-            return anyValue(schema, in.field(), listed::contains);
+            return anyValue(schema, in.field(), Values.distinct(in.values())::contains);
         }
         if (condition instanceof Condition.Between range) {
             return anyValue(

@@ -18,35 +18,16 @@ final class Masker {
     private static final int DEPTH = 32;
     private static final int LIST_VALUES = 10_000;
 
-    private static final Set<String> BEFORE_OPERAND = Set.of(
-            "=", "<>", "!=", "<", "<=", ">", ">=", ",", "AND", "OR", "BETWEEN", "LIKE", "ESCAPE", "AS", "FROM", "WHERE",
-            "BY", "LIMIT");
-    private static final Set<String> BEFORE_KEYWORD = Set.of("NOT", "GROUP", "ORDER", "ASC", "DESC");
-    private static final Set<String> AFTER_ALIAS = Set.of(",", "FROM", "WHERE", "GROUP", "ORDER", "LIMIT", ";");
-    private static final Set<String> FUNCTIONS = Set.of("COUNT", "SUM", "AVG", "MIN", "MAX");
+    private static final Set<String> BEFORE_OPERAND =
+            words("= <> != < <= > >= , AND OR BETWEEN LIKE ESCAPE FROM WHERE LIMIT");
+    private static final Set<String> AFTER_OPERAND = words(") ; NOT IN IS AS GROUP ORDER ASC DESC");
+    private static final Set<String> AFTER_ALIAS = words(", ; FROM WHERE GROUP ORDER LIMIT");
+    private static final Set<String> FUNCTIONS = words("COUNT SUM AVG MIN MAX");
 
     /** Words that would pass for a name or an alias where they begin something else. */
-    private static final Set<String> CONSTRUCTS = Set.of(
-            "ALL",
-            "CASE",
-            "DISTINCT",
-            "EXCEPT",
-            "FETCH",
-            "FOR",
-            "HAVING",
-            "INTERSECT",
-            "INTERVAL",
-            "INTO",
-            "ISNULL",
-            "JOIN",
-            "NOTNULL",
-            "OFFSET",
-            "OVER",
-            "SELECT",
-            "TOP",
-            "UNION",
-            "UNIQUE",
-            "WITH");
+    private static final Set<String> CONSTRUCTS =
+            words("ALL CASE DISTINCT EXCEPT FETCH FOR HAVING INTERSECT INTERVAL INTO"
+                    + " ISNULL JOIN NOTNULL OFFSET OVER SELECT TOP UNION UNIQUE WITH");
 
     private final List<Token> tokens;
     private final Literals literals;
@@ -54,7 +35,7 @@ final class Masker {
     private int next;
     private int depth;
     private boolean operandIsDue = true;
-    private boolean aliasesAreAllowed;
+    private Clause clause = Clause.CONDITION;
 
     private Masker(String sql, List<@Nullable Object> parameters) {
         this.tokens = Lexer.tokens(sql);
@@ -69,7 +50,7 @@ final class Masker {
         var masker = new Masker(sql, parameters);
         boolean explain = masker.skip("EXPLAIN");
         masker.keep(masker.expect("SELECT"), true);
-        masker.aliasesAreAllowed = true;
+        masker.clause = Clause.SELECT;
         return masker.finish(explain);
     }
 
@@ -96,22 +77,28 @@ final class Masker {
     }
 
     private void operand(Token token) {
+        if (token.is("(")) {
+            depth++;
+            keep(token, true);
+        } else if (token.is("NOT")) {
+            keep(token, true);
+        } else if (FUNCTIONS.contains(token.keyword()) && peek().is("(")) {
+            keep(token, true);
+            keep(take(), true);
+            atom(take());
+            keep(expect(")"), false);
+        } else {
+            atom(token);
+        }
+    }
+
+    private void atom(Token token) {
         Token literal = untyped(token);
         if (Literals.isLiteral(literal)) {
             value(literal, literals.read(literal));
-        } else if (token.is("(")) {
-            depth++;
-            keep(token, true);
-        } else if (token.is("NOT") || token.is("*")) {
-            keep(token, token.is("NOT"));
-        } else if (token.kind() == Token.Kind.SYMBOL) {
-            throw token.unexpected();
-        } else if (peek().is("(")) {
-            if (!FUNCTIONS.contains(token.keyword())) {
-                throw token.unexpected();
-            }
-            keep(token, true);
-        } else if (CONSTRUCTS.contains(token.keyword()) && !followsOperand(peek())) {
+        } else if (token.is("*")) {
+            keep(token, false);
+        } else if (peek().is("(") || (CONSTRUCTS.contains(token.keyword()) && !followsOperand(peek()))) {
             throw token.unexpected();
         } else {
             name(token);
@@ -119,25 +106,41 @@ final class Masker {
     }
 
     private void connective(Token token) {
-        String keyword = token.keyword();
-        if (BEFORE_OPERAND.contains(keyword) || BEFORE_KEYWORD.contains(keyword)) {
-            aliasesAreAllowed &= !token.is("WHERE") && !token.is("BY") && !token.is("LIMIT");
-            keep(token, BEFORE_OPERAND.contains(keyword));
-        } else if (token.is(")") && depth > 0) {
-            depth--;
-            keep(token, false);
-        } else if (token.is("IN")) {
-            list(token);
-        } else if (token.is("IS")) {
-            keep(token, false);
-            if (peek().is("NOT")) {
-                keep(take(), false);
+        clause = clause.at(token);
+        switch (token.keyword()) {
+            case "NOT", "ASC", "DESC" -> keep(token, false);
+            case "IN" -> list(token);
+            case "AS" -> {
+                keep(token, true);
+                name(take());
             }
-            keep(peek().is("TRUE") || peek().is("FALSE") ? take() : expect("NULL"), false);
-        } else if (isAlias(token)) {
-            name(token);
-        } else {
-            throw token.unexpected();
+            case "GROUP", "ORDER" -> {
+                keep(token, true);
+                keep(expect("BY"), true);
+            }
+            case "IS" -> {
+                keep(token, false);
+                if (peek().is("NOT")) {
+                    keep(take(), false);
+                }
+                keep((peek().is("TRUE") || peek().is("FALSE")) ? take() : expect("NULL"), false);
+            }
+            default -> {
+                if (BEFORE_OPERAND.contains(token.keyword())) {
+                    keep(token, true);
+                } else if (token.is(")") && depth-- > 0) {
+                    keep(token, false);
+                } else if (isAlias(token)) {
+                    name(token);
+                } else {
+                    // Of "v a LEFT JOIN w", the word to name is JOIN.
+                    throw tokens.stream()
+                            .filter(any -> clause == Clause.FROM && any.is("JOIN"))
+                            .findFirst()
+                            .orElse(token)
+                            .unexpected();
+                }
+            }
         }
     }
 
@@ -168,17 +171,21 @@ final class Masker {
     }
 
     private boolean isAlias(Token token) {
-        return aliasesAreAllowed
-                && (token.kind() == Token.Kind.NAME || token.kind() == Token.Kind.WORD)
+        return clause.takesAliases()
                 && !CONSTRUCTS.contains(token.keyword())
-                && (peek().kind() == Token.Kind.END || AFTER_ALIAS.contains(peek().keyword()));
+                && (peek().kind() == Token.Kind.END
+                        || AFTER_ALIAS.contains(peek().keyword())
+                        || CONSTRUCTS.contains(peek().keyword()));
     }
 
     private static boolean followsOperand(Token token) {
-        return BEFORE_OPERAND.contains(token.keyword())
-                || BEFORE_KEYWORD.contains(token.keyword())
-                || token.kind() == Token.Kind.END
-                || List.of(")", ";", "IN", "IS").contains(token.keyword());
+        return token.kind() == Token.Kind.END
+                || BEFORE_OPERAND.contains(token.keyword())
+                || AFTER_OPERAND.contains(token.keyword());
+    }
+
+    private static Set<String> words(String spaced) {
+        return Set.of(spaced.split(" "));
     }
 
     private void keep(Token token, boolean operandFollows) {
@@ -187,6 +194,9 @@ final class Masker {
     }
 
     private void name(Token token) {
+        if (token.kind() != Token.Kind.NAME && token.kind() != Token.Kind.WORD) {
+            throw token.unexpected();
+        }
         parts.add(new Shape.Part(Shape.NAME_MARK + parts.size(), token, null));
         operandIsDue = false;
     }

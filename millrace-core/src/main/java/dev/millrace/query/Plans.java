@@ -6,6 +6,7 @@ import dev.millrace.limit.Limits;
 /** Makes plans, and reads those that other members send. */
 public final class Plans {
     static final int PAGE = 0;
+    static final int SELECT = 1;
 
     private static final int FORMAT = 1;
 
@@ -32,6 +33,7 @@ public final class Plans {
         Selection selection = Selection.read(in);
         return switch (kind) {
             case PAGE -> PagePlan.read(selection, in);
+            case SELECT -> SelectPlan.read(selection, in);
             default -> throw new IllegalArgumentException("the plan is damaged");
         };
     }

@@ -7,6 +7,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.LongValue;
 import net.sf.jsqlparser.expression.StringValue;
+import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
 import net.sf.jsqlparser.parser.ASTNodeAccess;
 import net.sf.jsqlparser.parser.CCJSqlParser;
 import net.sf.jsqlparser.parser.CCJSqlParserConstants;
@@ -48,6 +49,13 @@ record Shape(List<Part> parts, Token end, boolean explain) {
             }
         }
         return tree;
+    }
+
+    /** Returns an expression without the parentheses around it. */
+    static Expression bare(Expression expression) {
+        return (expression instanceof ParenthesedExpressionList<?> list && list.size() == 1)
+                ? bare(list.get(0))
+                : expression;
     }
 
     String name(String mark) {

@@ -2,8 +2,11 @@ package dev.millrace.query;
 
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +60,13 @@ public final class Values {
             }
         }
         return text;
+    }
+
+    /** Returns values in order, with one of each that compare equal. */
+    static Set<Object> distinct(Collection<Object> values) {
+        var distinct = new TreeSet<Object>(Values::compare);
+        distinct.addAll(values);
+        return distinct;
     }
 
     /** Returns about how many bytes of memory a value, a list of values or a null takes. */
