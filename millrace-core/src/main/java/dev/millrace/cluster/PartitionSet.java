@@ -64,7 +64,13 @@ public final class PartitionSet implements Iterable<Integer> {
     }
 
     public PartitionSet filter(IntPredicate keep) {
-        return where(partition -> contains(partition) && keep.test(partition));
+        var kept = (BitSet) bits.clone();
+        for (int partition = bits.nextSetBit(0); partition >= 0; partition = bits.nextSetBit(partition + 1)) {
+            if (!keep.test(partition)) {
+                kept.clear(partition);
+            }
+        }
+        return new PartitionSet(kept);
     }
 
     public PartitionSet plus(PartitionSet other) {

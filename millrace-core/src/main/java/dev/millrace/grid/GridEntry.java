@@ -40,6 +40,11 @@ public record GridEntry(
 
     /** Returns whether queries see the entry. */
     public boolean isVisible(Instant now) {
+        return isVisible(state, expiresAt, now);
+    }
+
+    /** Returns whether queries see an entry with this state and expiry. */
+    public static boolean isVisible(Document.State state, @Nullable Instant expiresAt, Instant now) {
         return state == Document.State.PRESENT && (expiresAt == null || expiresAt.isAfter(now));
     }
 }

@@ -1,0 +1,139 @@
+package dev.millrace.hazelcast;
+
+import com.hazelcast.config.AdvancedNetworkConfig;
+import com.hazelcast.config.AttributeConfig;
+import com.hazelcast.config.Config;
+import com.hazelcast.config.ConfigAccessor;
+import com.hazelcast.config.ConfigPatternMatcher;
+import com.hazelcast.config.InMemoryFormat;
+import com.hazelcast.config.JavaSerializationFilterConfig;
+import com.hazelcast.config.JoinConfig;
+import com.hazelcast.config.KubernetesConfig;
+import com.hazelcast.config.MapConfig;
+import com.hazelcast.config.MergePolicyConfig;
+import com.hazelcast.config.MetadataPolicy;
+import com.hazelcast.config.NetworkConfig;
+import com.hazelcast.config.SerializationConfig;
+import com.hazelcast.config.SerializerConfig;
+import com.hazelcast.config.ServerSocketEndpointConfig;
+import com.hazelcast.config.ServiceConfig;
+import com.hazelcast.spi.merge.DiscardMergePolicy;
+import dev.millrace.cluster.ClusterSettings;
+import dev.millrace.cluster.Partitions;
+import java.util.Map;
+
+/** Makes Hazelcast's configuration: the application's, with what Millrace's promises rest on set over it. */
+final class Configs {
+    /** An application may set these otherwise. */
+    private static final Map<String, String> DEFAULTS = Map.ofEntries(
+            Map.entry("hazelcast.heartbeat.interval.seconds", "1"),
+            Map.entry("hazelcast.max.no.heartbeat.seconds", "7"),
+            Map.entry("hazelcast.merge.first.run.delay.seconds", "5"),
+            Map.entry("hazelcast.merge.next.run.delay.seconds", "5"),
+            Map.entry("hazelcast.wait.seconds.before.join", "0"),
+            Map.entry("hazelcast.max.join.seconds", "30"),
+            Map.entry("hazelcast.max.join.merge.target.seconds", "10"),
+            Map.entry("hazelcast.mastership.claim.timeout.seconds", "10"),
+            Map.entry("hazelcast.member.list.publish.interval.seconds", "5"),
+            Map.entry("hazelcast.partition.table.send.interval", "5"),
+            Map.entry("hazelcast.graceful.shutdown.max.wait", "60"),
+            Map.entry("hazelcast.invocation.retry.pause.millis", "50"),
+            Map.entry("hazelcast.health.monitoring.level", "OFF"),
+            Map.entry("hazelcast.slow.operation.detector.enabled", "false"),
+            Map.entry("hazelcast.logging.type", "none"),
+            Map.entry("hazelcast.logging.details.enabled", "false"));
+
+    private static final Map<String, String> ENFORCED = Map.of(
+            "hazelcast.phone.home.enabled", "false",
+            "hazelcast.discovery.enabled", "false",
+            "hazelcast.shutdownhook.enabled", "false",
+            // Otherwise outgoing connections bind the advertised address, which may be another machine's.
+            "hazelcast.socket.client.bind", "false",
+            "hazelcast.partition.count", Integer.toString(Partitions.COUNT),
+            "hazelcast.index.copy.behavior", "COPY_ON_READ");
+
+    private Configs() {}
+
+    static Config of(ClusterSettings settings, MemberService service) {
+        var config = new Config();
+        config.getMetricsConfig().setEnabled(false);
+        for (ClusterSettings.Customizer<?> customizer : settings.customizers()) {
+            config = customizer.applyTo(Config.class, config);
+        }
+        DEFAULTS.forEach(config.getProperties()::putIfAbsent);
+        ENFORCED.forEach(config::setProperty);
+        config.setClusterName(settings.name()).setLiteMember(false);
+        config.getUserCodeDeploymentConfig().setEnabled(false);
+        config.getJetConfig().setResourceUploadEnabled(false);
+        config.getManagementCenterConfig().setScriptingEnabled(false).setConsoleEnabled(false);
+        setNetwork(config, settings);
+        setSerialization(config.getSerializationConfig());
+        setMaps(config);
+        ConfigAccessor.getServicesConfig(config)
+                .addServiceConfig(new ServiceConfig()
+                        .setEnabled(true)
+                        .setName(MemberService.NAME)
+                        .setImplementation(service));
+        return config;
+    }
+
+    /** With only a member endpoint, Hazelcast speaks neither its clients' protocol nor REST nor memcache. */
+    private static void setNetwork(Config config, ClusterSettings settings) {
+        var join = new JoinConfig();
+        join.getMulticastConfig().setEnabled(false);
+        join.getAutoDetectionConfig().setEnabled(false);
+        if (settings.join() instanceof ClusterSettings.Kubernetes kubernetes) {
+            JoinConfig given =
+                    ConfigAccessor.getActiveMemberNetworkConfig(config).getJoin();
+            var plugIn = new KubernetesConfig(given.getKubernetesConfig());
+            plugIn.getProperties().putIfAbsent("expose-externally", "false");
+            plugIn.setEnabled(true)
+                    .setProperty("service-name", kubernetes.service())
+                    .setProperty("service-port", Integer.toString(settings.port()));
+            join.setKubernetesConfig(plugIn);
+        }
+        var endpoint = new ServerSocketEndpointConfig().setPort(settings.port()).setPortAutoIncrement(false);
+        config.setNetworkConfig(new NetworkConfig());
+        config.setAdvancedNetworkConfig(
+                new AdvancedNetworkConfig().setEnabled(true).setJoin(join).setMemberEndpointConfig(endpoint));
+    }
+
+    private static void setSerialization(SerializationConfig serialization) {
+        var nothing = new JavaSerializationFilterConfig().setDefaultsDisabled(true);
+        // Every class's name begins with the empty text.
+        nothing.getBlacklist().addPrefixes("");
+        serialization
+                .setJavaSerializationFilterConfig(nothing)
+                .addDataSerializableFactory(Call.FACTORY, type -> new Call())
+                .addSerializerConfig(
+                        new SerializerConfig().setTypeClass(Message.class).setImplementation(new MessageSerializer()))
+                .addSerializerConfig(new SerializerConfig()
+                        .setTypeClass(StoredEntry.class)
+                        .setImplementation(new StoredEntry.Serializer()))
+                .addSerializerConfig(new SerializerConfig()
+                        .setTypeClass(Throwable.class)
+                        .setImplementation(new FailureSerializer()));
+    }
+
+    private static void setMaps(Config config) {
+        String pattern = Records.PREFIX + "*";
+        config.getMapConfigs().keySet().removeIf(name -> name.startsWith(Records.PREFIX));
+        ConfigPatternMatcher others = config.getConfigPatternMatcher();
+        config.setConfigPatternMatcher((patterns, name) -> {
+            for (String candidate : patterns) {
+                if (candidate.equals(pattern) && name.startsWith(Records.PREFIX)) {
+                    return pattern;
+                }
+            }
+            return others.matches(patterns, name);
+        });
+        // An entry is already bytes; as an object, the map and its indexes share one copy of them.
+        config.addMapConfig(new MapConfig(pattern)
+                .setBackupCount(0)
+                .setInMemoryFormat(InMemoryFormat.OBJECT)
+                .setStatisticsEnabled(false)
+                .setMetadataPolicy(MetadataPolicy.OFF)
+                .setMergePolicyConfig(new MergePolicyConfig().setPolicy(DiscardMergePolicy.class.getName()))
+                .addAttributeConfig(new AttributeConfig(FieldExtractor.ATTRIBUTE, FieldExtractor.class.getName())));
+    }
+}

@@ -1,0 +1,207 @@
+package dev.millrace.hazelcast;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.cluster.PartitionSet;
+import dev.millrace.cluster.Partitions;
+import dev.millrace.document.Revision;
+import dev.millrace.grid.Census;
+import dev.millrace.grid.GridEntry;
+import dev.millrace.grid.GridMap;
+import dev.millrace.grid.Mark;
+import dev.millrace.grid.MarkChange;
+import dev.millrace.hazelcast.PartitionRequests.Entries;
+import dev.millrace.hazelcast.PartitionRequests.Evict;
+import dev.millrace.hazelcast.PartitionRequests.Oldest;
+import dev.millrace.hazelcast.PartitionRequests.Put;
+import dev.millrace.hazelcast.PartitionRequests.Replace;
+import dev.millrace.log.Position;
+import dev.millrace.query.Condition;
+import dev.millrace.query.Plan;
+import dev.millrace.query.Schema;
+import dev.millrace.query.Tally;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One map of the grid: it turns each call into requests to the members or partitions concerned. */
+final class HazelcastGridMap implements GridMap {
+    private static final List<PartitionSet> SINGLES =
+            PartitionSet.ALL.stream().mapToObj(PartitionSet::of).toList();
+
+    private final String map;
+    private final Schema schema;
+    private final List<IndexedField> indexes;
+    private final Calls calls;
+
+    HazelcastGridMap(String map, Schema schema, Calls calls) {
+        this.map = map;
+        this.schema = schema;
+        this.indexes = IndexedField.of(schema);
+        this.calls = calls;
+    }
+
+    @Override
+    public Map<Integer, Mark> marks(PartitionSet partitions) {
+        var marks = new HashMap<Integer, Mark>();
+        slots(partitions).forEach(slots -> slots.forEach((partition, slot) -> marks.put(partition, slot.mark())));
+        return marks;
+    }
+
+    @Override
+    public Map<Integer, Mark> change(Map<Integer, MarkChange> changes) {
+        var marks = new HashMap<Integer, Mark>();
+        calls.onHolders(PartitionSet.of(changes.keySet()), Calls.LIMIT, share -> {
+                    var theirs = new HashMap<Integer, MarkChange>();
+                    share.forEach(partition -> theirs.put(partition, changes.get(partition)));
+                    return new MemberRequests.Change(map, theirs);
+                })
+                .forEach(marks::putAll);
+        return marks;
+    }
+
+    @Override
+    public PartitionSet put(Map<Integer, Long> tokens, List<GridEntry> entries) {
+        var shares = new HashMap<Integer, List<KeyedEntry>>();
+        for (GridEntry entry : entries) {
+            shares.computeIfAbsent(Partitions.of(entry.key()), partition -> new ArrayList<>())
+                    .add(new KeyedEntry(entry.key(), StoredEntry.of(entry, schema)));
+        }
+        PartitionSet written = PartitionSet.of(shares.keySet());
+        Map<Integer, Boolean> admitted = calls.onPartitions(
+                written.filter(tokens::containsKey),
+                Calls.LIMIT,
+                partition -> new Put(
+                        map,
+                        partition,
+                        requireNonNull(tokens.get(partition)),
+                        indexes,
+                        requireNonNull(shares.get(partition))));
+        return written.filter(partition -> !admitted.getOrDefault(partition, false));
+    }
+
+    @Override
+    public Optional<Lookup> get(String key, Position atLeast) {
+        List<MemberRequests.Found> found = calls.onHolders(
+                SINGLES.get(Partitions.of(key)),
+                Calls.LIMIT,
+                share -> new MemberRequests.Get(map, share, key, atLeast));
+        if (found.isEmpty()) {
+            return Optional.empty();
+        }
+        StoredEntry entry = found.get(0).entry();
+        return Optional.of(new Lookup(entry == null ? null : entry.toEntry(key)));
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // A tally that has not travelled was made by this very plan.
+    public <R> Optional<Answer<R>> run(Plan<R> plan, Position atLeast, Instant now) {
+        Tally<R> total = null;
+        Census census = Census.EMPTY;
+        for (RunPlan.Tallied part : calls.onHolders(
+                PartitionSet.ALL,
+                Calls.LONG_LIMIT,
+                share -> new RunPlan(map, share, plan, atLeast, now.getEpochSecond(), now.getNano()))) {
+            if (part.tally() == null) {
+                return Optional.empty();
+            }
+            if (total == null && part.tally() instanceof Tally<?> local) {
+                total = (Tally<R>) local;
+            } else {
+                total = total == null ? plan.tally() : total;
+                total.merge(part.tally() instanceof Tally<?> local ? local.encode() : (byte[]) part.tally());
+            }
+            census = census.plus(part.census());
+        }
+        return Optional.of(new Answer<>(requireNonNull(total).result(), census));
+    }
+
+    @Override
+    public List<String> indexesFor(Condition where) {
+        return Probes.of(where).stream()
+                .flatMap(probes -> probes.tests().stream())
+                .map(test -> Probes.fieldOf(test).name())
+                .distinct()
+                .toList();
+    }
+
+    @Override
+    public Census census() {
+        return slots(PartitionSet.ALL).stream()
+                .flatMap(slots -> slots.values().stream())
+                .map(Slot::census)
+                .reduce(Census.EMPTY, Census::plus);
+    }
+
+    @Override
+    public List<GridEntry> entries(int partition) {
+        return list(new Entries(map, partition, false));
+    }
+
+    @Override
+    public List<GridEntry> problems(int partition) {
+        return list(new Entries(map, partition, true));
+    }
+
+    @Override
+    public boolean replace(String key, @Nullable Revision seen, @Nullable GridEntry replacement) {
+        return ask(new Replace(
+                map,
+                Partitions.of(key),
+                indexes,
+                key,
+                seen,
+                replacement == null ? null : StoredEntry.of(replacement, schema)));
+    }
+
+    @Override
+    public void evict(PartitionSet partitions, long keep) {
+        long excess =
+                calls
+                                .onPartitions(partitions, Calls.LONG_LIMIT, partition -> new Evict(map, partition, 0))
+                                .values()
+                                .stream()
+                                .mapToLong(Long::longValue)
+                                .sum()
+                        - keep;
+        if (excess <= 0) {
+            return;
+        }
+        record Old(int partition, long revision) {}
+        Map<Integer, Long> counts = calls
+                .onPartitions(partitions, Calls.LONG_LIMIT, partition -> new Oldest(map, partition, excess))
+                .entrySet()
+                .stream()
+                .flatMap(oldest ->
+                        Arrays.stream(oldest.getValue()).mapToObj(revision -> new Old(oldest.getKey(), revision)))
+                .sorted(Comparator.comparingLong(Old::revision))
+                .limit(excess)
+                .collect(Collectors.groupingBy(Old::partition, Collectors.counting()));
+        calls.onPartitions(
+                PartitionSet.of(counts.keySet()),
+                Calls.LONG_LIMIT,
+                partition -> new Evict(map, partition, requireNonNull(counts.get(partition))));
+    }
+
+    private List<Map<Integer, Slot>> slots(PartitionSet partitions) {
+        return calls.onHolders(partitions, Calls.LIMIT, share -> new MemberRequests.ReadSlots(map, share));
+    }
+
+    private List<GridEntry> list(Entries request) {
+        return ask(request).stream()
+                .map(keyed -> keyed.entry().toEntry(keyed.key()))
+                .toList();
+    }
+
+    private <R> R ask(PartitionRequests.OnPartition<R> request) {
+        return requireNonNull(calls.onPartitions(SINGLES.get(request.partition()), Calls.LIMIT, partition -> request)
+                .get(request.partition()));
+    }
+}

@@ -1,0 +1,82 @@
+package dev.millrace.hazelcast;
+
+import com.hazelcast.config.Config;
+import com.hazelcast.config.InvalidConfigurationException;
+import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.core.LifecycleEvent.LifecycleState;
+import dev.millrace.cluster.ClusterSettings;
+import dev.millrace.cluster.Membership;
+import dev.millrace.cluster.Roster;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** One running Hazelcast member, with its groups and its share of the grid. */
+final class HazelcastMember implements Membership {
+    private final HazelcastInstance hazelcast;
+    private final Network network;
+    private final Rosters rosters;
+    private final HazelcastGrid grid;
+
+    private HazelcastMember(
+            HazelcastInstance hazelcast, Network network, MemberService service, Consumer<Roster> observer) {
+        this.hazelcast = hazelcast;
+        this.network = network;
+        var calls = new Calls(service);
+        hazelcast.getLifecycleService().addLifecycleListener(event -> {
+            if (event.getState() == LifecycleState.SHUTTING_DOWN) {
+                calls.close();
+            }
+        });
+        grid = new HazelcastGrid(service, calls);
+        rosters = new Rosters(service, calls, observer);
+    }
+
+    static HazelcastMember start(ClusterSettings settings, Consumer<Roster> observer) {
+        HazelcastLog.prepare();
+        var service = new MemberService();
+        Config config = Configs.of(settings, service);
+        Network network = Network.open(settings);
+        HazelcastInstance hazelcast = null;
+        try {
+            hazelcast = network.start(config);
+            return new HazelcastMember(hazelcast, network, service, observer);
+        } catch (RuntimeException e) {
+            if (hazelcast != null) {
+                hazelcast.getLifecycleService().terminate();
+            }
+            network.close();
+            throw e instanceof MillraceException known
+                    ? known
+                    : new MillraceException(
+                            e instanceof InvalidConfigurationException ? Code.INVALID_CONFIGURATION : Code.UNAVAILABLE,
+                            "this member could not join the cluster " + settings.name() + " (" + e.getMessage()
+                                    + "); check the cluster's settings, and that the members reach each other",
+                            e);
+        }
+    }
+
+    @Override
+    public void announce(Set<String> groups) {
+        rosters.announce(groups);
+    }
+
+    @Override
+    public <T> Optional<T> part(Class<T> type) {
+        return Stream.of(grid, hazelcast)
+                .filter(type::isInstance)
+                .map(type::cast)
+                .findFirst();
+    }
+
+    @Override
+    public void close() {
+        try (network) {
+            rosters.close();
+            hazelcast.shutdown();
+        }
+    }
+}

@@ -1,0 +1,134 @@
+package dev.millrace.hazelcast;
+
+import static java.util.Objects.requireNonNull;
+
+import com.hazelcast.config.Config;
+import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.instance.AddressPicker;
+import com.hazelcast.instance.impl.DefaultNodeContext;
+import com.hazelcast.instance.impl.HazelcastInstanceFactory;
+import com.hazelcast.instance.impl.Node;
+import com.hazelcast.internal.cluster.Joiner;
+import com.hazelcast.internal.cluster.impl.TcpIpJoiner;
+import dev.millrace.cluster.ClusterSettings;
+import dev.millrace.cluster.ClusterSettings.Alone;
+import dev.millrace.cluster.ClusterSettings.Discovered;
+import dev.millrace.cluster.ClusterSettings.Seeds;
+import dev.millrace.cluster.Discovery;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Tells Hazelcast where a member listens and where it looks for the others. */
+final class Network extends DefaultNodeContext implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Network.class);
+
+    private final Endpoint endpoint;
+    private final @Nullable Discovery discovery;
+
+    /** Null if Hazelcast's own plug-in finds the members, or there are none to find. */
+    private @Nullable List<String> seeds;
+
+    private boolean isDiscoveryFailing;
+
+    private Network(Endpoint endpoint, @Nullable List<String> seeds, @Nullable Discovery discovery) {
+        this.endpoint = endpoint;
+        this.seeds = seeds;
+        this.discovery = discovery;
+    }
+
+    static Network open(ClusterSettings settings) {
+        if (settings.join() instanceof Alone) {
+            return new Network(Endpoint.none(settings.port()), null, null);
+        }
+        if (settings.join() instanceof Seeds seeds) {
+            return new Network(
+                    bind(settings, InetAddress.getLoopbackAddress().getHostAddress(), null), seeds.addresses(), null);
+        }
+        if (settings.join() instanceof Discovered discovered) {
+            Discovery discovery = discovered.opener().get();
+            try {
+                // A member that cannot ask must not start, or it would found a second cluster.
+                List<String> hosts = discovery.hosts();
+                return new Network(bind(settings, discovery.ownHost(), discovery.ownHost()), hosts, discovery);
+            } catch (RuntimeException e) {
+                discovery.close();
+                throw e;
+            }
+        }
+        boolean needsPod = settings.host() == null
+                || (settings.advertise() == null && settings.host().equals("0.0.0.0"));
+        String pod = needsPod ? podAddress() : requireNonNull(settings.host());
+        return new Network(bind(settings, pod, pod), null, null);
+    }
+
+    HazelcastInstance start(Config config) {
+        return HazelcastInstanceFactory.newHazelcastInstance(config, config.getInstanceName(), this);
+    }
+
+    @Override
+    public AddressPicker createAddressPicker(Node node) {
+        HazelcastLog.listenTo(node.getLoggingService());
+        return endpoint;
+    }
+
+    @Override
+    public @Nullable Joiner createJoiner(Node node) {
+        if (seeds == null) {
+            return super.createJoiner(node);
+        }
+        return new TcpIpJoiner(node) {
+            @Override
+            protected Collection<String> getMembers() {
+                return freshSeeds();
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        try (endpoint) {
+            if (discovery != null) {
+                discovery.close();
+            }
+        }
+    }
+
+    private synchronized List<String> freshSeeds() {
+        if (discovery != null) {
+            try {
+                seeds = discovery.hosts();
+                isDiscoveryFailing = false;
+            } catch (MillraceException e) {
+                if (!isDiscoveryFailing) {
+                    LOG.warn("discovery fails, so the last hosts it found stay the seeds: {}", e.getMessage());
+                }
+                isDiscoveryFailing = true;
+            }
+        }
+        return requireNonNull(seeds);
+    }
+
+    private static Endpoint bind(ClusterSettings settings, String defaultHost, @Nullable String defaultAdvertise) {
+        return Endpoint.bind(
+                Objects.requireNonNullElse(settings.host(), defaultHost),
+                settings.port(),
+                settings.advertise() != null ? settings.advertise() : defaultAdvertise);
+    }
+
+    private static String podAddress() {
+        try {
+            return InetAddress.getLocalHost().getHostAddress();
+        } catch (UnknownHostException e) {
+            throw new MillraceException(
+                    Code.INVALID_CONFIGURATION, "this pod's name does not resolve; set cluster.host to its address", e);
+        }
+    }
+}

@@ -1,0 +1,185 @@
+package dev.millrace.hazelcast;
+
+import com.hazelcast.internal.serialization.Data;
+import dev.millrace.document.Document;
+import dev.millrace.document.Revision;
+import dev.millrace.grid.Mark;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The requests that are served on their partition's thread, and under its lock. */
+final class PartitionRequests {
+    private PartitionRequests() {}
+
+    /** A request about one partition of one map. */
+    interface OnPartition<R> extends Request<R> {
+        String map();
+
+        int partition();
+
+        R serve(MemberService member, Slot slot);
+
+        /** Returns the answer of a partition that has no mark, and so no entries. */
+        R unmarked();
+
+        @Override
+        default R serve(MemberService member) {
+            return member.slots().locked(partition(), () -> {
+                Slot slot = member.slots().get(map(), partition());
+                return slot == null ? unmarked() : serve(member, slot);
+            });
+        }
+    }
+
+    /** Answers whether every entry was admitted. */
+    record Put(String map, int partition, long token, List<IndexedField> indexes, List<KeyedEntry> entries)
+            implements OnPartition<Boolean> {
+        @Override
+        public Boolean serve(MemberService member, Slot slot) {
+            Records records = member.records();
+            records.index(map, indexes);
+            boolean admittedAll = true;
+            Slot now = slot;
+            try {
+                for (KeyedEntry keyed : entries) {
+                    Revision revision = keyed.entry().revision();
+                    Data key = records.pin(keyed.key());
+                    StoredEntry held = records.get(map, key);
+                    if (!Mark.admits(slot.mark(), token, revision)) {
+                        admittedAll = false;
+                    } else if (held == null || revision.supersedes(held.revision())) {
+                        records.set(map, key, keyed.entry());
+                        now = now.replacing(held, keyed.entry());
+                    }
+                }
+            } finally {
+                member.slots().set(map, partition, now);
+            }
+            return admittedAll;
+        }
+
+        @Override
+        public Boolean unmarked() {
+            return false;
+        }
+    }
+
+    record Replace(
+            String map,
+            int partition,
+            List<IndexedField> indexes,
+            String key,
+            @Nullable Revision seen,
+            @Nullable StoredEntry replacement)
+            implements OnPartition<Boolean> {
+        @Override
+        public Boolean serve(MemberService member, Slot slot) {
+            Data pinned = member.records().pin(key);
+            StoredEntry held = member.records().get(map, pinned);
+            if (!Objects.equals(seen, held == null ? null : held.revision())) {
+                return false;
+            }
+            member.records().index(map, indexes);
+            member.records().set(map, pinned, replacement);
+            member.slots().set(map, partition, slot.replacing(held, replacement));
+            return true;
+        }
+
+        @Override
+        public Boolean unmarked() {
+            return false;
+        }
+    }
+
+    record Entries(String map, int partition, boolean onlyProblems) implements OnPartition<List<KeyedEntry>> {
+        @Override
+        public List<KeyedEntry> serve(MemberService member, Slot slot) {
+            var entries = new ArrayList<KeyedEntry>();
+            if (!onlyProblems || slot.census().problems() > 0) {
+                member.records().forEach(map, partition, (key, entry) -> {
+                    if (!onlyProblems || entry.census().problems() > 0) {
+                        entries.add(new KeyedEntry(member.records().unpin(key), entry));
+                    }
+                });
+            }
+            return entries;
+        }
+
+        @Override
+        public List<KeyedEntry> unmarked() {
+            return List.of();
+        }
+    }
+
+    /** Removes the tombstones below the floor and up to {@code count} other entries there, and answers with the size. */
+    record Evict(String map, int partition, long count) implements OnPartition<Long> {
+        @Override
+        public Long serve(MemberService member, Slot slot) {
+            Slot now = slot;
+            long left = count;
+            for (Map.Entry<Data, StoredEntry> old : belowFloor(member, this, slot, count > 0)) {
+                if (old.getValue().state() == Document.State.DELETED || left-- > 0) {
+                    member.records().set(map, old.getKey(), null);
+                    now = now.replacing(old.getValue(), null);
+                }
+            }
+            member.slots().set(map, partition, now);
+            return now.size();
+        }
+
+        @Override
+        public Long unmarked() {
+            return 0L;
+        }
+    }
+
+    /** Answers with the lowest revisions below the floor. */
+    record Oldest(String map, int partition, long count) implements OnPartition<long[]> {
+        @Override
+        public long[] serve(MemberService member, Slot slot) {
+            return belowFloor(member, this, slot, true).stream()
+                    .limit(count)
+                    .mapToLong(old -> old.getValue().revision().value())
+                    .toArray();
+        }
+
+        @Override
+        public long[] unmarked() {
+            return new long[0];
+        }
+    }
+
+    record Destroy(String map, int partition) implements OnPartition<Boolean> {
+        @Override
+        public Boolean serve(MemberService member, Slot slot) {
+            member.slots().drop(map, partition);
+            member.records().free(map, partition);
+            return true;
+        }
+
+        @Override
+        public Boolean unmarked() {
+            return false;
+        }
+    }
+
+    /** Returns the tombstones, or all entries, that lie below the floor, lowest revision first. */
+    private static List<Map.Entry<Data, StoredEntry>> belowFloor(
+            MemberService member, OnPartition<?> where, Slot slot, boolean all) {
+        var old = new ArrayList<Map.Entry<Data, StoredEntry>>();
+        if (all || slot.size() > slot.census().documents()) {
+            member.records().forEach(where.map(), where.partition(), (key, entry) -> {
+                if (entry.revision().value() < slot.mark().floor()
+                        && (all || entry.state() == Document.State.DELETED)) {
+                    old.add(Map.entry(key, entry));
+                }
+            });
+        }
+        old.sort(Comparator.comparingLong(entry -> entry.getValue().revision().value()));
+        return old;
+    }
+}

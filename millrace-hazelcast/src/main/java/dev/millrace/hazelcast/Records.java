@@ -1,0 +1,189 @@
+package dev.millrace.hazelcast;
+
+import static java.util.Objects.requireNonNull;
+
+import com.hazelcast.internal.serialization.Data;
+import com.hazelcast.internal.serialization.SerializationService;
+import com.hazelcast.map.impl.MapContainer;
+import com.hazelcast.map.impl.MapService;
+import com.hazelcast.map.impl.MapServiceContext;
+import com.hazelcast.map.impl.record.Record;
+import com.hazelcast.map.impl.recordstore.RecordStore;
+import com.hazelcast.partition.PartitioningStrategy;
+import com.hazelcast.query.impl.Comparison;
+import com.hazelcast.query.impl.IndexRegistry;
+import com.hazelcast.query.impl.InternalIndex;
+import com.hazelcast.query.impl.QueryableEntry;
+import com.hazelcast.spi.impl.NodeEngine;
+import com.hazelcast.wan.impl.CallerProvenance;
+import dev.millrace.cluster.Partitions;
+import dev.millrace.query.Condition;
+import dev.millrace.query.Schema;
+import dev.millrace.query.Values;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This member's part of Hazelcast's maps and their indexes; the only class that reaches into them.
+ *
+ * <p>{@code IMap} cannot write many entries under one check of a mark, nor say which partitions a query read. So entries
+ * are written here on their partition's thread, as Hazelcast's own operations write them, and read on any thread, as
+ * its own queries read them. The caller makes sure, through {@link Slots}, that the partitions stood still meanwhile.
+ */
+@SuppressWarnings({"rawtypes", "unchecked"}) // Hazelcast's internal interfaces have raw types.
+final class Records {
+    static final String PREFIX = "millrace.";
+
+    private static final long NO_EXPIRY = -1;
+
+    private final NodeEngine engine;
+    private final SerializationService serialization;
+    private final MapServiceContext maps;
+
+    /** For each partition, a partition key that Hazelcast hashes to that very number. */
+    private final Data[] pins = new Data[Partitions.COUNT];
+
+    private final PartitioningStrategy<String> pinning = key -> pins[Partitions.of(key)];
+
+    /** Writers share it. A union of lookups excludes them, or an entry could slip from a later lookup into an earlier. */
+    private final ReadWriteLock indexes = new ReentrantReadWriteLock();
+
+    Records(NodeEngine engine) {
+        this.engine = engine;
+        this.serialization = engine.getSerializationService();
+        this.maps = engine.<MapService>getService(MapService.SERVICE_NAME).getMapServiceContext();
+        for (int candidate = 0, pinned = 0; pinned < Partitions.COUNT; candidate++) {
+            Data pin = serialization.toData(candidate);
+            if (pins[partitionOf(pin)] == null) {
+                pins[partitionOf(pin)] = pin;
+                pinned++;
+            }
+        }
+    }
+
+    Data pin(String key) {
+        return serialization.toData(key, pinning);
+    }
+
+    String unpin(Data key) {
+        return serialization.toObject(key);
+    }
+
+    int partitionOf(Data key) {
+        return engine.getPartitionService().getPartitionId(key);
+    }
+
+    @Nullable
+    StoredEntry get(String map, Data key) {
+        RecordStore<Record> store = maps.getExistingRecordStore(partitionOf(key), map);
+        Record held = store == null ? null : store.getRecord(key);
+        return held == null ? null : (StoredEntry) held.getValue();
+    }
+
+    /** Visits each entry once, even one that is replaced meanwhile. */
+    void forEach(String map, int partition, BiConsumer<Data, StoredEntry> visitor) {
+        RecordStore<Record> store = maps.getExistingRecordStore(partition, map);
+        if (store != null) {
+            store.iterator()
+                    .forEachRemaining(held -> visitor.accept(
+                            held.getKey(), (StoredEntry) held.getValue().getValue()));
+        }
+    }
+
+    /** Visits, once each, the entries that pass a probe: of any partition, also one that is on the move. */
+    void forEach(String map, Schema schema, Probes probes, BiConsumer<Data, StoredEntry> visitor) {
+        if (probes.tests().size() == 1) {
+            lookUp(map, schema, probes.tests().get(0), visitor);
+            return;
+        }
+        var found = new HashMap<Data, StoredEntry>();
+        holding(indexes.writeLock(), () -> probes.tests().forEach(test -> lookUp(map, schema, test, found::put)));
+        found.forEach(visitor);
+    }
+
+    /** Creates the indexes that this member lacks. No entry precedes them: a migration brings them along too. */
+    void index(String map, List<IndexedField> fields) {
+        IndexRegistry registry = maps.getMapContainer(map).getGlobalIndexRegistry();
+        for (IndexedField field : fields) {
+            if (registry.getIndex(IndexedField.indexName(field.number())) == null) {
+                registry.addOrGetIndex(field.config());
+            }
+        }
+    }
+
+    /** Writes a key, or removes it if the entry is null. Only on the partition's thread. */
+    void set(String map, Data key, @Nullable StoredEntry entry) {
+        RecordStore<Record> store = maps.getRecordStore(partitionOf(key), map);
+        holding(indexes.readLock(), () -> {
+            if (entry == null) {
+                store.delete(key, CallerProvenance.NOT_WAN);
+            } else {
+                store.set(key, entry, NO_EXPIRY, NO_EXPIRY);
+            }
+        });
+    }
+
+    /** Frees a partition's entries. Only on its thread. */
+    void free(String map, int partition) {
+        maps.removeRecordStoresFromPartitionMatchingWith(
+                store -> store.getName().equals(map), partition, false, true);
+    }
+
+    private void lookUp(String map, Schema schema, Condition test, BiConsumer<Data, StoredEntry> visitor) {
+        int field = schema.numberOf(Probes.fieldOf(test).name());
+        if (field < 0) {
+            for (Object key : new HashSet<>(((Condition.In) test).values())) {
+                Data pinned = pin((String) key);
+                StoredEntry entry = get(map, pinned);
+                if (entry != null) {
+                    visitor.accept(pinned, entry);
+                }
+            }
+            return;
+        }
+        MapContainer container = maps.getExistingMapContainer(map);
+        InternalIndex index =
+                container == null ? null : container.getGlobalIndexRegistry().getIndex(IndexedField.indexName(field));
+        if (index != null) {
+            matches(index, test).forEach(match -> visitor.accept(match.getKeyData(), (StoredEntry) match.getValue()));
+        }
+    }
+
+    /** Each lookup copies its matches under the index's own lock, so it misses no entry that is being replaced. */
+    private static Set<QueryableEntry> matches(InternalIndex index, Condition test) {
+        if (test instanceof Condition.In in) {
+            return index.getRecords(
+                    in.values().stream().map(Values::sortableInUtf16).toArray(String[]::new));
+        }
+        Condition.Bound lower = ((Condition.Between) test).lower();
+        Condition.Bound upper = ((Condition.Between) test).upper();
+        if (upper == null) {
+            return index.getRecords(
+                    requireNonNull(lower).inclusive() ? Comparison.GREATER_OR_EQUAL : Comparison.GREATER, text(lower));
+        }
+        if (lower == null) {
+            return index.getRecords(upper.inclusive() ? Comparison.LESS_OR_EQUAL : Comparison.LESS, text(upper));
+        }
+        return index.getRecords(text(lower), lower.inclusive(), text(upper), upper.inclusive());
+    }
+
+    private static String text(Condition.Bound bound) {
+        return Values.sortableInUtf16(bound.value());
+    }
+
+    private static void holding(Lock lock, Runnable work) {
+        lock.lock();
+        try {
+            work.run();
+        } finally {
+            lock.unlock();
+        }
+    }
+}

@@ -1,0 +1,154 @@
+package dev.millrace.hazelcast;
+
+import com.hazelcast.spi.exception.RetryableHazelcastException;
+import com.hazelcast.spi.impl.NodeEngine;
+import dev.millrace.cluster.PartitionSet;
+import dev.millrace.cluster.Partitions;
+import dev.millrace.grid.Census;
+import dev.millrace.grid.Mark;
+import dev.millrace.grid.MarkChange;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@link Slot}s of the partitions that this member holds, and what makes "in the same step" true.
+ *
+ * <p>Writes to a partition's slots and entries hold its lock. Reads take no lock. They read the stamp, keep to the
+ * partitions that are held and not on the move, and count only if the stamp is then unchanged: it rises before anything
+ * takes entries or a mark's validity away, be it a migration, a merge, a new token or the end of a map.
+ */
+final class Slots {
+    private static final AtomicReferenceArray<@Nullable Slot> NO_SLOTS = new AtomicReferenceArray<>(Partitions.COUNT);
+
+    private final NodeEngine engine;
+    private final Map<String, AtomicReferenceArray<@Nullable Slot>> maps = new ConcurrentHashMap<>();
+    private final Object[] locks =
+            Stream.generate(Object::new).limit(Partitions.COUNT).toArray();
+    private final AtomicIntegerArray moving = new AtomicIntegerArray(Partitions.COUNT);
+    private final AtomicLong stamp = new AtomicLong();
+
+    Slots(NodeEngine engine) {
+        this.engine = engine;
+    }
+
+    /** Runs a read of those of the partitions that are here, and discards its answers if they were disturbed. */
+    <R> Served<R> read(PartitionSet asked, Function<PartitionSet, List<R>> reader) {
+        long before = stamp.get();
+        PartitionSet here = asked.filter(this::isHere);
+        List<R> answers = reader.apply(here);
+        // A merge empties the maps after the member has left its cluster, and before it raises the stamp.
+        return engine.getClusterService().isJoined() && stamp.get() == before
+                ? new Served<>(here, answers)
+                : Served.nothing();
+    }
+
+    /** Changes a mark from any thread, and returns whether the partition was here. */
+    boolean change(String map, int partition, MarkChange change, Consumer<Mark> result) {
+        synchronized (locks[partition]) {
+            if (!isHere(partition) || !engine.getClusterService().isJoined()) {
+                return false;
+            }
+            Slot slot = get(map, partition);
+            Mark mark = change.apply(slot == null ? null : slot.mark());
+            if (mark != null) {
+                if (slot != null && slot.mark().token() != mark.token()) {
+                    stamp.incrementAndGet();
+                }
+                set(map, partition, slot == null ? new Slot(mark, Census.EMPTY, 0) : slot.with(mark));
+                result.accept(mark);
+            }
+            return true;
+        }
+    }
+
+    /** Runs work that is on the partition's thread, where Hazelcast has checked that the partition is here. */
+    <R> R locked(int partition, Supplier<R> work) {
+        synchronized (locks[partition]) {
+            if (!engine.getClusterService().isJoined()) {
+                throw new RetryableHazelcastException("this member is merging into another cluster");
+            }
+            return work.get();
+        }
+    }
+
+    @Nullable
+    Slot get(String map, int partition) {
+        return of(map).get(partition);
+    }
+
+    /** Returns a map's slots by partition, which the caller must not change. */
+    AtomicReferenceArray<@Nullable Slot> of(String map) {
+        return maps.getOrDefault(map, NO_SLOTS);
+    }
+
+    /** Returns a partition's slots by map. */
+    Map<String, Slot> in(int partition) {
+        var found = new HashMap<String, Slot>();
+        maps.forEach((map, slots) -> Optional.ofNullable(slots.get(partition)).ifPresent(slot -> found.put(map, slot)));
+        return found;
+    }
+
+    Set<String> maps() {
+        return maps.keySet();
+    }
+
+    void set(String map, int partition, Slot slot) {
+        maps.compute(map, (name, known) -> {
+            AtomicReferenceArray<@Nullable Slot> slots =
+                    known != null ? known : new AtomicReferenceArray<>(Partitions.COUNT);
+            slots.set(partition, slot);
+            return slots;
+        });
+    }
+
+    void drop(String map, int partition) {
+        maps.computeIfPresent(map, (name, slots) -> {
+            if (slots.getAndSet(partition, null) != null) {
+                stamp.incrementAndGet();
+            }
+            return IntStream.range(0, Partitions.COUNT).allMatch(other -> slots.get(other) == null) ? null : slots;
+        });
+    }
+
+    /** Keeps reads and changes of marks away from a partition that is about to come or go. */
+    void beginMove(int partition, boolean isLeaving) {
+        synchronized (locks[partition]) {
+            moving.set(partition, 1);
+            if (isLeaving) {
+                stamp.incrementAndGet();
+            }
+        }
+    }
+
+    void endMove(int partition, boolean staysHere) {
+        synchronized (locks[partition]) {
+            if (!staysHere) {
+                maps.keySet().forEach(map -> drop(map, partition));
+            }
+            moving.set(partition, 0);
+        }
+    }
+
+    void clear() {
+        stamp.incrementAndGet();
+        PartitionSet.ALL.forEach(partition -> endMove(partition, false));
+    }
+
+    /** The table names this member before an arriving partition is whole, so it is read first. */
+    private boolean isHere(int partition) {
+        return engine.getPartitionService().isPartitionOwner(partition) && moving.get(partition) == 0;
+    }
+}

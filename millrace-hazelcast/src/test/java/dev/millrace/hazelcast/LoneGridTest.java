@@ -1,0 +1,123 @@
+package dev.millrace.hazelcast;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.hazelcast.core.HazelcastInstance;
+import dev.millrace.cluster.Cluster;
+import dev.millrace.grid.Grid;
+import dev.millrace.query.Condition;
+import dev.millrace.query.Plan;
+import dev.millrace.query.Plans;
+import dev.millrace.query.Query;
+import dev.millrace.query.Row;
+import dev.millrace.query.Schema;
+import dev.millrace.query.Tally;
+import dev.millrace.testkit.grid.GridContract;
+import dev.millrace.testkit.grid.GridFixture;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class LoneGridTest extends GridContract {
+    private static final Cluster MEMBER = Cluster.builder().alone().start();
+
+    @AfterAll
+    static void stop() {
+        MEMBER.close();
+    }
+
+    @Override
+    protected Grid grid() {
+        return Grid.of(MEMBER);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            tag = 'x' AND note = 'y'           | tag
+            size > 1 AND tag IN ('x', 'y')     | tag
+            open = true AND size BETWEEN 1 AND 2 | size
+            tag = 'x' AND __key = 'k'          | __key
+            tag = 'x' OR size < 3              | tag size
+            tag = 'x' OR note = 'y'            | ""
+            tag != 'x'                         | ""
+            """)
+    void theNarrowestIndexIsChosen(String condition, String fields) {
+        Condition where = Plans.page(GridFixture.SCHEMA, Query.where(condition)).where();
+
+        assertThat(String.join(" ", GridFixture.fresh(grid()).map().indexesFor(where)))
+                .isEqualTo(fields);
+    }
+
+    @Test
+    void anIndexOffersOnlyTheRowsThatItFinds() {
+        GridFixture map = GridFixture.fresh(grid()).load(GridFixture.numbered(1_000));
+
+        assertThat(rowsOffered(map, "tag = 't1'")).isEqualTo(100);
+        assertThat(rowsOffered(map, "size BETWEEN 10 AND 19")).isEqualTo(10);
+        assertThat(rowsOffered(map, "__key = 'k1' OR size < 3")).isEqualTo(3);
+        assertThat(rowsOffered(map, "note = 'x'")).isEqualTo(1_000);
+    }
+
+    @Test
+    void entriesLieInAHazelcastMapWithoutBackups() {
+        GridFixture map = GridFixture.fresh(grid()).load(GridFixture.numbered(500));
+        HazelcastInstance hazelcast = MEMBER.unwrap(HazelcastInstance.class);
+
+        assertThat(hazelcast.getMap(Records.PREFIX + map.name()).size()).isEqualTo(500);
+        assertThat(hazelcast
+                        .getConfig()
+                        .findMapConfig(Records.PREFIX + map.name())
+                        .getTotalBackupCount())
+                .isZero();
+    }
+
+    private static int rowsOffered(GridFixture map, String condition) {
+        var plan = new CountingPlan(
+                Plans.page(GridFixture.SCHEMA, Query.where(condition)).where());
+        return map.map()
+                .run(plan, GridFixture.LOADED, GridFixture.NOW)
+                .orElseThrow()
+                .result();
+    }
+
+    /** Counts what it is offered, whatever the filter says. */
+    private record CountingPlan(Condition where) implements Plan<Integer> {
+        @Override
+        public Schema schema() {
+            return GridFixture.SCHEMA;
+        }
+
+        @Override
+        public byte[] encode() {
+            throw new AssertionError("a lone member sends no plan");
+        }
+
+        @Override
+        public Tally<Integer> tally() {
+            return new Tally<>() {
+                private int rows;
+
+                @Override
+                public void add(Row row) {
+                    rows++;
+                }
+
+                @Override
+                public byte[] encode() {
+                    throw new AssertionError("a lone member sends no tally");
+                }
+
+                @Override
+                public void merge(byte[] encoded) {
+                    throw new AssertionError("a lone member merges no tally");
+                }
+
+                @Override
+                public Integer result() {
+                    return rows;
+                }
+            };
+        }
+    }
+}

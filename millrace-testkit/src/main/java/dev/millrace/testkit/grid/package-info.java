@@ -1,0 +1,5 @@
+/** The suite that every grid must pass. */
+@NullMarked
+package dev.millrace.testkit.grid;
+
+import org.jspecify.annotations.NullMarked;

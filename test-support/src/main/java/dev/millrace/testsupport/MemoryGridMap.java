@@ -1,0 +1,188 @@
+package dev.millrace.testsupport;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.cluster.PartitionSet;
+import dev.millrace.cluster.Partitions;
+import dev.millrace.document.Document;
+import dev.millrace.document.Revision;
+import dev.millrace.grid.Census;
+import dev.millrace.grid.GridEntry;
+import dev.millrace.grid.GridMap;
+import dev.millrace.grid.Mark;
+import dev.millrace.grid.MarkChange;
+import dev.millrace.json.Json;
+import dev.millrace.log.Position;
+import dev.millrace.query.Condition;
+import dev.millrace.query.FieldValues;
+import dev.millrace.query.Plan;
+import dev.millrace.query.Row;
+import dev.millrace.query.Schema;
+import dev.millrace.query.Tally;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One map of a {@link MemoryGrid}. It has no indexes. */
+final class MemoryGridMap implements GridMap {
+    private final Schema schema;
+    private final Map<Integer, Mark> marks = new TreeMap<>();
+    private final List<Map<String, Held>> partitions = Stream.<Map<String, Held>>generate(TreeMap::new)
+            .limit(Partitions.COUNT)
+            .toList();
+
+    private record Held(GridEntry entry, FieldValues fields) implements Row {
+        @Override
+        public String key() {
+            return entry.key();
+        }
+
+        @Override
+        public List<Object> values(int field) {
+            return fields.values(field);
+        }
+
+        @Override
+        public Json document() {
+            return entry.body();
+        }
+
+        Census census() {
+            return Census.of(entry.state(), fields);
+        }
+    }
+
+    MemoryGridMap(Schema schema) {
+        this.schema = schema;
+    }
+
+    synchronized void lose(PartitionSet lost) {
+        for (int partition : lost) {
+            marks.remove(partition);
+            partitions.get(partition).clear();
+        }
+    }
+
+    @Override
+    public synchronized Map<Integer, Mark> marks(PartitionSet asked) {
+        var found = new TreeMap<>(marks);
+        found.keySet().removeIf(partition -> !asked.contains(partition));
+        return found;
+    }
+
+    @Override
+    public synchronized Map<Integer, Mark> change(Map<Integer, MarkChange> changes) {
+        changes.forEach((partition, change) -> marks.compute(partition, (same, mark) -> change.apply(mark)));
+        return marks(PartitionSet.of(changes.keySet()));
+    }
+
+    @Override
+    public synchronized PartitionSet put(Map<Integer, Long> tokens, List<GridEntry> entries) {
+        var refused = new HashSet<Integer>();
+        for (GridEntry entry : entries) {
+            int partition = Partitions.of(entry.key());
+            Long token = tokens.get(partition);
+            if (token == null || !Mark.admits(marks.get(partition), token, entry.revision())) {
+                refused.add(partition);
+            } else if (entry.supersedes(revisionOf(entry.key()))) {
+                set(entry.key(), entry);
+            }
+        }
+        return PartitionSet.of(refused);
+    }
+
+    @Override
+    public synchronized Optional<Lookup> get(String key, Position atLeast) {
+        return Mark.covers(marks.get(Partitions.of(key)), atLeast)
+                ? Optional.of(new Lookup(entryOf(key)))
+                : Optional.empty();
+    }
+
+    @Override
+    public synchronized <R> Optional<Answer<R>> run(Plan<R> plan, Position atLeast, Instant now) {
+        if (!PartitionSet.ALL.stream().allMatch(partition -> Mark.covers(marks.get(partition), atLeast))) {
+            return Optional.empty();
+        }
+        Tally<R> tally = plan.tally();
+        in(PartitionSet.ALL).filter(held -> held.entry().isVisible(now)).forEach(tally::add);
+        return Optional.of(new Answer<>(tally.result(), census()));
+    }
+
+    @Override
+    public List<String> indexesFor(Condition where) {
+        return List.of();
+    }
+
+    @Override
+    public synchronized Census census() {
+        return in(PartitionSet.ALL).map(Held::census).reduce(Census.EMPTY, Census::plus);
+    }
+
+    @Override
+    public synchronized List<GridEntry> entries(int partition) {
+        return in(PartitionSet.of(partition)).map(Held::entry).toList();
+    }
+
+    @Override
+    public synchronized List<GridEntry> problems(int partition) {
+        return in(PartitionSet.of(partition))
+                .filter(held -> held.census().problems() > 0)
+                .map(Held::entry)
+                .toList();
+    }
+
+    @Override
+    public synchronized boolean replace(String key, @Nullable Revision seen, @Nullable GridEntry replacement) {
+        boolean isAsSeen = marks.containsKey(Partitions.of(key)) && Objects.equals(seen, revisionOf(key));
+        if (isAsSeen) {
+            set(key, replacement);
+        }
+        return isAsSeen;
+    }
+
+    @Override
+    public synchronized void evict(PartitionSet asked, long keep) {
+        belowFloor(asked).stream()
+                .filter(entry -> entry.state() == Document.State.DELETED)
+                .forEach(entry -> set(entry.key(), null));
+        belowFloor(asked).stream()
+                .limit(Math.max(0, in(asked).count() - keep))
+                .forEach(entry -> set(entry.key(), null));
+    }
+
+    private List<GridEntry> belowFloor(PartitionSet asked) {
+        return in(asked)
+                .map(Held::entry)
+                .filter(entry -> entry.revision().value()
+                        < requireNonNull(marks.get(Partitions.of(entry.key()))).floor())
+                .sorted(Comparator.comparingLong(entry -> entry.revision().value()))
+                .toList();
+    }
+
+    private Stream<Held> in(PartitionSet asked) {
+        return asked.stream().boxed().flatMap(partition -> partitions.get(partition).values().stream());
+    }
+
+    private @Nullable GridEntry entryOf(String key) {
+        Held held = partitions.get(Partitions.of(key)).get(key);
+        return held == null ? null : held.entry();
+    }
+
+    private @Nullable Revision revisionOf(String key) {
+        GridEntry entry = entryOf(key);
+        return entry == null ? null : entry.revision();
+    }
+
+    private void set(String key, @Nullable GridEntry entry) {
+        partitions
+                .get(Partitions.of(key))
+                .compute(key, (same, held) -> entry == null ? null : new Held(entry, schema.read(entry.body())));
+    }
+}
