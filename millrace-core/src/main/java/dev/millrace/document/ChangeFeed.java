@@ -6,7 +6,7 @@ import java.util.Set;
 public interface ChangeFeed extends AutoCloseable {
     /**
      * Returns a bounded batch of what has changed since the last call, perhaps after waiting a moment for it. A read of
-     * the store that begins afterwards sees those changes.
+     * the store that begins afterwards sees those changes. A feed that has thrown can only be closed.
      */
     Changes poll();
 

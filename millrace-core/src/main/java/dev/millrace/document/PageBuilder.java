@@ -19,6 +19,14 @@ public final class PageBuilder<T> {
         return items.size() < maxItems && bytesLeft > 0;
     }
 
+    public int itemsLeft() {
+        return maxItems - items.size();
+    }
+
+    public long bytesLeft() {
+        return bytesLeft;
+    }
+
     public void add(T item, int bytes) {
         items.add(item);
         bytesLeft -= bytes;

@@ -1,0 +1,73 @@
+package dev.millrace.postgres;
+
+import dev.millrace.document.Catalog;
+import dev.millrace.json.Json;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** One site's rows of the table {@code catalog}. */
+final class PostgresCatalog implements Catalog {
+    static final String SCRIPT = """
+            CREATE TABLE $schema.catalog (
+                site text COLLATE "C",
+                name text COLLATE "C",
+                stamp bigint NOT NULL,
+                value bytea NOT NULL,
+                PRIMARY KEY (site, name)
+            ) WITH (fillfactor = 50);
+            """;
+
+    private final Relation table;
+    private final String site;
+
+    PostgresCatalog(Relation table, String site) {
+        this.table = table;
+        this.site = site;
+    }
+
+    @Override
+    public Optional<Stamped> get(String name) {
+        return table
+                .query("SELECT stamp, value FROM $table WHERE site = ? AND name = ?", PostgresCatalog::read, site, name)
+                .stream()
+                .findFirst();
+    }
+
+    @Override
+    public Map<String, Stamped> list(String prefix) {
+        var found = new TreeMap<String, Stamped>();
+        table.query(
+                        "SELECT stamp, value, name FROM $table WHERE site = ? AND starts_with(name, ?)",
+                        row -> Map.entry(row.getString(3), read(row)),
+                        site,
+                        prefix)
+                .forEach(record -> found.put(record.getKey(), record.getValue()));
+        return found;
+    }
+
+    @Override
+    public boolean compareAndSet(String name, long expectedStamp, Json value) {
+        int written = expectedStamp == ABSENT
+                ? table.update(
+                        "INSERT INTO $table VALUES (?, ?, 1, ?) ON CONFLICT DO NOTHING", site, name, value.bytes())
+                : table.update(
+                        "UPDATE $table SET stamp = stamp + 1, value = ? WHERE site = ? AND name = ? AND stamp = ?",
+                        value.bytes(),
+                        site,
+                        name,
+                        expectedStamp);
+        return written == 1;
+    }
+
+    @Override
+    public void delete(String name) {
+        table.update("DELETE FROM $table WHERE site = ? AND name = ?", site, name);
+    }
+
+    private static Stamped read(ResultSet row) throws SQLException {
+        return new Stamped(row.getLong(1), Json.trusted(row.getBytes(2)));
+    }
+}

@@ -1,0 +1,74 @@
+package dev.millrace.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.document.Catalog;
+import dev.millrace.document.CollectionStore;
+import dev.millrace.document.DocumentStore;
+import dev.millrace.document.DocumentTable;
+import java.util.Set;
+import java.util.UUID;
+
+/**
+ * The store of one site. Each generation has a table of its own, so that dropping it costs nothing. Its full name may pass
+ * PostgreSQL's 63 bytes, so it lies in the table's comment, and the identifier is its beginning and a digest.
+ */
+final class PostgresStore implements DocumentStore {
+    private static final int FORMAT = 1;
+    private static final int READABLE_CHARACTERS = 30;
+
+    private final Database database;
+    private final String site;
+    private final CollectionChanges changes;
+
+    PostgresStore(Database database, String site) {
+        this.database = database;
+        this.site = site;
+        this.changes = new CollectionChanges(database);
+        Installer.install(database, "document store", FORMAT, PostgresCatalog.SCRIPT + PostgresCollection.FUNCTIONS);
+    }
+
+    @Override
+    public Catalog catalog() {
+        return new PostgresCatalog(new Relation(database, "catalog"), site);
+    }
+
+    @Override
+    public DocumentTable table(String name) {
+        Relation table = relation(name);
+        table.createIfMissing(PostgresTable.SCRIPT + "COMMENT ON TABLE $table IS '" + site + "." + name + "'");
+        return new PostgresTable(table);
+    }
+
+    @Override
+    public Set<String> tables() {
+        return Set.copyOf(new Relation(database, "catalog").query("""
+                        SELECT substr(description, length(prefix) + 1)
+                        FROM pg_class JOIN pg_description ON (objoid, classoid, objsubid) = (oid, 'pg_class'::regclass, 0),
+                            text(?) AS prefix
+                        WHERE relnamespace = '$schema'::regnamespace AND relkind = 'r' AND starts_with(description, prefix)
+                        """, row -> row.getString(1), site + "."));
+    }
+
+    @Override
+    public void drop(String table) {
+        relation(table).update("DROP TABLE IF EXISTS $table");
+    }
+
+    @Override
+    public CollectionStore collection(String name) {
+        return new PostgresCollection(new Relation(database, "collection_" + name), changes);
+    }
+
+    @Override
+    public void close() {
+        changes.close();
+        database.close();
+    }
+
+    private Relation relation(String table) {
+        String full = site + "." + table;
+        String digest = UUID.nameUUIDFromBytes(full.getBytes(UTF_8)).toString().replace("-", "");
+        return new Relation(database, full.substring(0, Math.min(full.length(), READABLE_CHARACTERS)) + "." + digest);
+    }
+}

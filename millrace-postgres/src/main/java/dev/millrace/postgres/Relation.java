@@ -1,0 +1,133 @@
+package dev.millrace.postgres;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGStatement;
+
+/**
+ * Runs statements on one table of the document store, which they call {@code $table}. Each is one round trip.
+ *
+ * <p>Statements are planned anew each time. These tables grow from nothing to millions of rows faster than statistics are
+ * gathered, and a plan kept from when a table was small would go on reading all of it for each key.
+ */
+final class Relation {
+    /** A reply ends with the row that brings it to this size. */
+    static final int REPLY_BYTES = 8 << 20;
+
+    /** More keys would make a lookup look costly enough for the server to compile it, which takes longer than to run it. */
+    private static final int LOOKUP_KEYS = 4_096;
+
+    /** Reads the current row. */
+    @FunctionalInterface
+    interface Reader<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    /** An item that a lookup found, with the size that its statement counted. */
+    record Found<T>(String key, int bytes, T item) {}
+
+    private final Database database;
+    private final String name;
+
+    /** Takes a name of at most 63 characters, with no quote among them. */
+    Relation(Database database, String name) {
+        this.database = database;
+        this.name = name;
+    }
+
+    /**
+     * Cuts a query's rows short once the sum of their column {@code bytes} has reached the last parameter. The server
+     * knows a value's length without fetching it.
+     */
+    static String withinBytes(String query, String order) {
+        return "SELECT * FROM (SELECT *, sum(bytes) OVER (" + order
+                + " ROWS UNBOUNDED PRECEDING) - bytes AS earlier FROM (" + query
+                + ") AS found) AS counted WHERE earlier < ? " + order;
+    }
+
+    /** Looks keys up in as many replies of {@link #REPLY_BYTES} as it takes. The receiver runs between them. */
+    static <T> void lookUp(
+            Collection<String> keys, Function<List<String>, List<Found<T>>> lookup, Consumer<T> receiver) {
+        List<String> all = List.copyOf(keys);
+        for (int from = 0; from < all.size(); from += LOOKUP_KEYS) {
+            List<String> wanted = all.subList(from, Math.min(from + LOOKUP_KEYS, all.size()));
+            while (!wanted.isEmpty()) {
+                List<Found<T>> reply = lookup.apply(wanted);
+                reply.forEach(found -> receiver.accept(found.item()));
+                if (reply.stream().mapToLong(Found::bytes).sum() < REPLY_BYTES) {
+                    break;
+                }
+                Set<String> done = reply.stream().map(Found::key).collect(Collectors.toSet());
+                wanted = wanted.stream().filter(key -> !done.contains(key)).toList();
+            }
+        }
+    }
+
+    String name() {
+        return name;
+    }
+
+    <T> List<T> query(String template, Reader<T> reader, @Nullable Object... parameters) {
+        return database.call(connection -> {
+            try (PreparedStatement statement = prepare(connection, template, parameters);
+                    ResultSet row = statement.executeQuery()) {
+                var items = new ArrayList<T>();
+                while (row.next()) {
+                    items.add(reader.read(row));
+                }
+                return items;
+            }
+        });
+    }
+
+    /** Returns the number of rows changed. */
+    int update(String template, @Nullable Object... parameters) {
+        return database.call(connection -> {
+            try (PreparedStatement statement = prepare(connection, template, parameters)) {
+                return statement.executeUpdate();
+            }
+        });
+    }
+
+    /** Runs a script unless the table is there. It is one statement, so a process that freezes holds no lock. */
+    void createIfMissing(String script) {
+        String guarded = """
+                DO $create$ BEGIN
+                    PERFORM pg_advisory_xact_lock(hashtextextended('$schema', 0));
+                    IF NOT EXISTS (SELECT FROM pg_class WHERE relnamespace = '$schema'::regnamespace AND relname = '%s') THEN
+                        %s;
+                    END IF;
+                END $create$
+                """.formatted(name, script);
+        database.call(connection -> {
+            try (Statement statement = connection.createStatement()) {
+                return statement.execute(sql(guarded));
+            }
+        });
+    }
+
+    private PreparedStatement prepare(Connection connection, String template, @Nullable Object... parameters)
+            throws SQLException {
+        PreparedStatement statement = connection.prepareStatement(sql(template));
+        statement.unwrap(PGStatement.class).setPrepareThreshold(0);
+        for (int i = 0; i < parameters.length; i++) {
+            statement.setObject(i + 1, parameters[i]);
+        }
+        return statement;
+    }
+
+    private String sql(String template) {
+        return database.sql(template.replace("$table", "$schema.\"" + name + '"'));
+    }
+}

@@ -1,0 +1,76 @@
+package dev.millrace.rocksdb;
+
+import dev.millrace.document.Catalog;
+import dev.millrace.json.Json;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.WriteBatch;
+
+/** Keeps each record as its stamp and then its JSON. */
+final class RocksCatalog implements Catalog {
+    private final Rocks rocks;
+    private final KeyLocks locks = new KeyLocks();
+
+    RocksCatalog(Rocks rocks) {
+        this.rocks = rocks;
+    }
+
+    @Override
+    public Optional<Stamped> get(String name) {
+        return rocks.read(open -> Optional.ofNullable(open.db().get(Space.CATALOG.key(name))))
+                .map(RocksCatalog::read);
+    }
+
+    @Override
+    public Map<String, Stamped> list(String prefix) {
+        var found = new TreeMap<String, Stamped>();
+        Space.walk(rocks, Space.CATALOG.key(prefix), Space.CATALOG.end(), row -> {
+            String name = Space.CATALOG.text(row.key(), 0);
+            if (name.startsWith(prefix)) {
+                found.put(name, read(row.value()));
+            }
+            return name.startsWith(prefix);
+        });
+        return found;
+    }
+
+    @Override
+    public boolean compareAndSet(String name, long expectedStamp, Json value) {
+        byte[] record = ByteBuffer.allocate(Long.BYTES + value.size())
+                .putLong(expectedStamp + 1)
+                .put(value.bytes())
+                .array();
+        return locks.holding(
+                List.of(name),
+                () -> get(name).map(Stamped::stamp).orElse(ABSENT) == expectedStamp && write(name, record));
+    }
+
+    @Override
+    public void delete(String name) {
+        locks.holding(List.of(name), () -> write(name, null));
+    }
+
+    private boolean write(String name, byte @Nullable [] record) {
+        return rocks.write(open -> {
+            try (var batch = new WriteBatch()) {
+                if (record == null) {
+                    batch.delete(Space.CATALOG.key(name));
+                } else {
+                    batch.put(Space.CATALOG.key(name), record);
+                }
+                open.commit(batch);
+            }
+            return true;
+        });
+    }
+
+    private static Stamped read(byte[] record) {
+        return new Stamped(
+                ByteBuffer.wrap(record).getLong(), Json.trusted(Arrays.copyOfRange(record, Long.BYTES, record.length)));
+    }
+}

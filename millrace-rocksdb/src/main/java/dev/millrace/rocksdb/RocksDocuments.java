@@ -1,0 +1,86 @@
+package dev.millrace.rocksdb;
+
+import dev.millrace.document.Catalog;
+import dev.millrace.document.CollectionStore;
+import dev.millrace.document.DocumentStore;
+import dev.millrace.document.DocumentTable;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.WriteBatch;
+
+/**
+ * Catalog, tables and collections in one RocksDB. They share its write-ahead log, so tables need no sync of their own:
+ * the catalog's next one covers all that was written before.
+ */
+final class RocksDocuments implements DocumentStore {
+    private static final int FORMAT = 1;
+
+    private final Rocks rocks;
+    private final Catalog catalog;
+    private final Map<String, DocumentTable> tables = new ConcurrentHashMap<>();
+    private final Map<String, CollectionStore> collections = new ConcurrentHashMap<>();
+
+    RocksDocuments(Path directory) {
+        rocks = Rocks.open(directory, "the document store", FORMAT);
+        catalog = new RocksCatalog(rocks);
+    }
+
+    @Override
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    @Override
+    public DocumentTable table(String name) {
+        return tables.computeIfAbsent(name, unused -> new RocksTable(rocks, Space.table(name)));
+    }
+
+    @Override
+    public Set<String> tables() {
+        var names = new TreeSet<String>();
+        for (String name = tableFrom(Space.TABLES.start());
+                name != null;
+                name = tableFrom(Space.table(name).end())) {
+            names.add(name);
+        }
+        return names;
+    }
+
+    private @Nullable String tableFrom(byte[] start) {
+        var first = new ArrayList<String>(1);
+        Space.walk(rocks, start, Space.TABLES.end(), row -> {
+            String rest = Space.TABLES.text(row.key(), 0);
+            first.add(rest.substring(0, rest.indexOf('\0')));
+            return false;
+        });
+        return first.isEmpty() ? null : first.get(0);
+    }
+
+    @Override
+    public void drop(String table) {
+        Space space = Space.table(table);
+        rocks.write(open -> {
+            try (var batch = new WriteBatch()) {
+                batch.deleteRange(space.start(), space.end());
+                open.commit(batch);
+            }
+            return true;
+        });
+        tables.remove(table);
+    }
+
+    @Override
+    public CollectionStore collection(String name) {
+        return collections.computeIfAbsent(name, unused -> new RocksCollection(rocks, name));
+    }
+
+    @Override
+    public void close() {
+        rocks.close();
+    }
+}
