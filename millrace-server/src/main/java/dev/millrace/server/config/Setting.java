@@ -4,13 +4,19 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.json.Json;
+import dev.millrace.json.JsonCodec;
+import dev.millrace.limit.Spelling;
 import java.math.BigDecimal;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.common.ScalarStyle;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
@@ -47,6 +53,11 @@ final class Setting {
         return node instanceof MappingNode;
     }
 
+    /** Takes a value that came as JSON. It has no lines, and no variable is expanded in it. */
+    static Setting of(String name, Json value) {
+        return new Setting(Origin.JSON, name, 1, nodeOf(JsonCodec.tree(value)));
+    }
+
     /** Reads a mapping that may hold only these keys. */
     Section section(String... keys) {
         Map<String, Setting> members = members();
@@ -55,8 +66,7 @@ final class Setting {
                 // Without its space, "admin:secret" is one key.
                 String shown = key.replaceFirst("(?s)([:=\\s]).+", "$1…");
                 throw origin.refuse(
-                        member.line,
-                        prefix() + "unknown setting \"" + shown + "\"; " + Spelling.advice(key, List.of(keys)));
+                        member.line, prefix() + "unknown setting \"" + shown + "\"; " + advice(key, List.of(keys)));
             }
         });
         return new Section(this, members);
@@ -120,7 +130,7 @@ final class Setting {
     String choice(List<String> choices) {
         String text = scalar("one of " + String.join(", ", choices));
         if (!choices.contains(text)) {
-            throw refuse("unknown value; " + Spelling.advice(text, choices));
+            throw refuse("unknown value; " + advice(text, choices));
         }
         return text;
     }
@@ -140,6 +150,11 @@ final class Setting {
 
     BigDecimal number() {
         return new BigDecimal(matching("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d{1,3})?", "a number"));
+    }
+
+    Duration duration() {
+        String expected = "a duration such as 500ms, 30s, 5m, 12h or 7d";
+        return Durations.parse(scalar(expected)).orElseThrow(() -> mismatch(expected));
     }
 
     /** Reads a path, relative to the file. */
@@ -186,6 +201,12 @@ final class Setting {
         }
     }
 
+    /** Gives this value's text to code that may refuse it. */
+    <T> T apply(Function<String, T> use) {
+        String text = filledText();
+        return blame(() -> use.apply(text));
+    }
+
     MillraceException refuse(String fault) {
         return origin.refuse(line, prefix() + fault);
     }
@@ -217,6 +238,27 @@ final class Setting {
 
     private String prefix() {
         return name.isEmpty() ? "" : name + ": ";
+    }
+
+    private static String advice(String given, List<String> valid) {
+        return Spelling.nearest(given, valid)
+                .map(nearest -> "did you mean " + nearest + "? (valid: " + String.join(", ", valid) + ")")
+                .orElse("nothing is valid here");
+    }
+
+    private static Node nodeOf(JsonNode value) {
+        if (value.isObject()) {
+            List<NodeTuple> pairs = value.properties().stream()
+                    .map(member -> new NodeTuple(nodeOf(NODES.textNode(member.getKey())), nodeOf(member.getValue())))
+                    .toList();
+            return new MappingNode(Tag.MAP, pairs, FlowStyle.FLOW);
+        }
+        if (value.isArray()) {
+            return new SequenceNode(
+                    Tag.SEQ, value.valueStream().map(Setting::nodeOf).toList(), FlowStyle.FLOW);
+        }
+        Tag tag = value.isNull() ? Tag.NULL : value.isBoolean() ? Tag.BOOL : value.isNumber() ? Tag.FLOAT : Tag.STR;
+        return new ScalarNode(tag, value.asText(), ScalarStyle.PLAIN);
     }
 
     private static int lineOf(Node node) {

@@ -1,0 +1,141 @@
+package dev.millrace.server.config;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.json.Json;
+import dev.millrace.limit.Names;
+import dev.millrace.query.Field;
+import dev.millrace.server.jq.BrokenProgramException;
+import dev.millrace.server.jq.Jq;
+import dev.millrace.view.Outline;
+import dev.millrace.view.SearchOptions;
+import dev.millrace.view.View;
+import dev.millrace.view.ViewSource;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Makes views of their definitions, whether those stand in a file, come with a request or lie in the catalog. A bad
+ * definition is refused with {@code invalid_configuration}.
+ */
+public final class ViewDefinitions implements ViewSource.Compiler {
+    private static final String LATEST = "latest";
+
+    /** Compiles a definition given as JSON, in which no variable is expanded. */
+    @Override
+    public View<Json> compile(String name, Json definition) {
+        return read(name, Setting.of("views." + name, definition));
+    }
+
+    /**
+     * Returns the definitions of a file's views by name, in its order, checked and with their variables expanded. The
+     * file's other settings are not read, so their variables need not be set.
+     */
+    public static Map<String, Json> load(Path file, Map<String, String> environment) {
+        Map<String, Json> definitions = new LinkedHashMap<>();
+        for (View<Json> view : readAll(YamlFile.read(file, environment))) {
+            definitions.put(view.name(), requireNonNull(view.outline().source()).definition());
+        }
+        return definitions;
+    }
+
+    static List<View<Json>> readAll(Section root) {
+        return root.named("views", ViewDefinitions::read);
+    }
+
+    private static View<Json> read(String name, Setting definition) {
+        Section section = definition.section(
+                "version", "streams", "types", "key", "fold", "newest", "fields", "indexes", "search", "switch");
+        View<Json> view = definition
+                .blame(() -> View.of(name, Json.class))
+                .version(section.find("version")
+                        .map(version -> version.integer(1, Integer.MAX_VALUE))
+                        .orElse(1))
+                .streams(section.find("streams").map(Setting::text).orElse(""))
+                .types(section.items("types").stream()
+                        .map(type -> type.apply(text -> Names.checkId("type", text)))
+                        .toArray(String[]::new));
+        view = Fields.declare(section, withPrograms(view, section), View::field);
+        view = section.find("search")
+                .flatMap(ViewDefinitions::search)
+                .map(view::searchable)
+                .orElse(view);
+        if (section.find("switch")
+                .map(mode -> mode.choice(List.of("auto", "manual")))
+                .orElse("auto")
+                .equals("manual")) {
+            view = view.manualSwitch();
+        }
+        ObjectNode programs = JsonNodeFactory.instance.objectNode().put("key", Jq.BY_STREAM);
+        Stream.of("key", "fold", "newest")
+                .forEach(part -> section.find(part).ifPresent(program -> programs.put(part, source(program))));
+        return view.compiledFrom(new ViewSource(describe(view.outline(), programs), Json.of(programs)));
+    }
+
+    private static View<Json> withPrograms(View<Json> view, Section section) {
+        Setting fold = section.find("fold")
+                .orElseThrow(() -> section.owner().refuse("fold is missing; give a jq program, or latest"));
+        View<Json> folded = source(fold).equals(LATEST) ? view.latest() : view.fold(compile(fold, Jq::fold));
+        View<Json> keyed = section.find("key")
+                .map(key -> folded.keys(compile(key, Jq::keys)))
+                .orElse(folded);
+        return section.find("newest")
+                .map(rank -> keyed.newest(compile(rank, Jq::rank)))
+                .orElse(keyed);
+    }
+
+    /** Drops the white space around a program, so that its style of YAML is no change of definition. */
+    private static String source(Setting program) {
+        return program.program().strip();
+    }
+
+    private static <T> T compile(Setting program, Function<String, T> compiler) {
+        try {
+            return compiler.apply(program.program());
+        } catch (BrokenProgramException e) {
+            throw program.refuseLine(e.line(), e.getMessage());
+        }
+    }
+
+    private static Optional<SearchOptions> search(Setting search) {
+        if (!search.isMapping()) {
+            return search.bool() ? Optional.of(SearchOptions.DEFAULT) : Optional.empty();
+        }
+        Section section = search.section("rate", "settings", "mappings");
+        Double rate =
+                section.find("rate").map(value -> value.number().doubleValue()).orElse(null);
+        Json settings =
+                section.find("settings").map(Setting::json).map(Json::of).orElse(Json.EMPTY_OBJECT);
+        Json mappings =
+                section.find("mappings").map(Setting::json).map(Json::of).orElse(Json.EMPTY_OBJECT);
+        return Optional.of(search.blame(() -> new SearchOptions(rate, settings, mappings)));
+    }
+
+    /** Writes a definition with its defaults filled in, from which {@link #compile} makes the same view. */
+    private static Json describe(Outline outline, ObjectNode programs) {
+        ObjectNode definition = JsonNodeFactory.instance
+                .objectNode()
+                .put("version", outline.version())
+                .put("streams", outline.filter().streamPrefix());
+        outline.filter().types().stream().sorted().forEach(definition.putArray("types")::add);
+        definition.setAll(programs);
+        ObjectNode fields = definition.putObject("fields");
+        ArrayNode indexes = definition.putArray("indexes");
+        for (Field field : outline.schema().fields()) {
+            fields.put(field.name(), Fields.nameOf(field.type()));
+            if (field.hasIndex()) {
+                indexes.add(field.name());
+            }
+        }
+        definition.putPOJO("search", outline.search() == null ? false : outline.search());
+        return Json.of(definition.put("switch", outline.manualSwitch() ? "manual" : "auto"));
+    }
+}
