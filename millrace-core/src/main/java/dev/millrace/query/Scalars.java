@@ -6,7 +6,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a scalar into a value of a field's type, by the same rules for documents and for queries. */
-final class Scalars {
+public final class Scalars {
     /** On each side of the decimal point. It keeps {@code 1e999999999} from being written out by a sum. */
     private static final int DIGITS = 1_000;
 
@@ -16,7 +16,7 @@ final class Scalars {
     private Scalars() {}
 
     /** Returns the value that a text, or the spelling of a number or boolean, stands for; null if it does not fit. */
-    static @Nullable Object read(Field.Type type, String text) {
+    public static @Nullable Object read(Field.Type type, String text) {
         return switch (type) {
             case KEYWORD, TEXT -> wellFormed(text);
             case NUMBER -> number(text.strip());

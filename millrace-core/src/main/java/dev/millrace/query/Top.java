@@ -11,7 +11,7 @@ import java.util.function.ToLongFunction;
  * Keeps the shortest run of first items that is full, by number or by bytes. That run does not depend on the order in
  * which items come, so members can each keep their own and merge them.
  */
-final class Top<T> {
+public final class Top<T> {
     private final Comparator<T> order;
     private final int maxItems;
     private final long maxBytes;
@@ -21,7 +21,7 @@ final class Top<T> {
     private boolean cut;
 
     /** @param order under which no two items are equal */
-    Top(Comparator<T> order, int maxItems, long maxBytes, ToLongFunction<T> weight) {
+    public Top(Comparator<T> order, int maxItems, long maxBytes, ToLongFunction<T> weight) {
         this.order = order;
         this.maxItems = maxItems;
         this.maxBytes = maxBytes;
@@ -30,14 +30,14 @@ final class Top<T> {
     }
 
     /** Returns whether an item would be left out, and if so counts it as left out. It need only be fit to compare. */
-    boolean turnsAway(T item) {
+    public boolean turnsAway(T item) {
         boolean full = items.size() >= maxItems || bytes >= maxBytes;
         boolean beyond = full && (items.isEmpty() || order.compare(item, items.last()) > 0);
         cut |= beyond;
         return beyond;
     }
 
-    void add(T item) {
+    public void add(T item) {
         items.add(item);
         bytes += weight.applyAsLong(item);
         while (items.size() > maxItems || (bytes >= maxBytes && bytes - weight.applyAsLong(items.last()) >= maxBytes)) {
@@ -47,12 +47,12 @@ final class Top<T> {
     }
 
     /** Returns the items kept, in order. */
-    Collection<T> items() {
+    public Collection<T> items() {
         return items;
     }
 
     /** Returns whether any item was left out. */
-    boolean isCut() {
+    public boolean isCut() {
         return cut;
     }
 

@@ -1,0 +1,129 @@
+package dev.millrace.testsupport;
+
+import dev.millrace.cluster.PartitionSet;
+import dev.millrace.cluster.Partitions;
+import dev.millrace.document.Document;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.index.Hits;
+import dev.millrace.index.IndexDefinition;
+import dev.millrace.index.Layout;
+import dev.millrace.index.SearchIndex;
+import dev.millrace.index.SearchStore;
+import dev.millrace.json.Json;
+import dev.millrace.query.Query;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A search store in memory, with no threads of its own. A write is visible only after a refresh. Closing it does
+ * nothing, so it outlives the members that share it, as a server would.
+ */
+public final class MemoryIndex implements SearchStore {
+    private final Map<String, MemoryShard> indexes = new TreeMap<>();
+    private final Map<String, String> aliases = new TreeMap<>();
+    private volatile Predicate<Document> rejected = document -> false;
+    private int created;
+
+    /** Has every index reject such documents from now on. */
+    public void reject(Predicate<Document> documents) {
+        rejected = documents;
+    }
+
+    /** Returns the index that each view's alias points at. */
+    public synchronized Map<String, String> aliases() {
+        return new TreeMap<>(aliases);
+    }
+
+    @Override
+    public synchronized String create(String name, IndexDefinition definition) {
+        return indexes.computeIfAbsent(
+                        name, any -> new MemoryShard("index-" + ++created, new Layout(definition.schema())))
+                .identity();
+    }
+
+    @Override
+    public synchronized Map<String, String> identities() {
+        var identities = new TreeMap<String, String>();
+        indexes.forEach((name, index) -> identities.put(name, index.identity()));
+        return identities;
+    }
+
+    @Override
+    public SearchIndex index(String name, IndexDefinition definition) {
+        return new Handle(name);
+    }
+
+    @Override
+    public synchronized void drop(String name) {
+        indexes.remove(name);
+        aliases.values().removeIf(name::equals);
+    }
+
+    @Override
+    public synchronized void alias(String view, String name) {
+        shard(name);
+        aliases.put(view, name);
+    }
+
+    @Override
+    public void close() {}
+
+    private synchronized MemoryShard shard(String name) {
+        MemoryShard shard = indexes.get(name);
+        if (shard == null) {
+            throw new MillraceException(Code.INDEX_MISSING, "the search index " + name + " is gone");
+        }
+        return shard;
+    }
+
+    private final class Handle implements SearchIndex {
+        private final String name;
+
+        Handle(String name) {
+            this.name = name;
+        }
+
+        @Override
+        public void write(List<Document> documents) {
+            shard(name).write(documents, rejected);
+        }
+
+        @Override
+        public void refresh() {
+            shard(name).refresh();
+        }
+
+        @Override
+        public Hits<Json> search(String text, Query query) {
+            return shard(name).search(text, query);
+        }
+
+        @Override
+        public long countRejections() {
+            return shard(name).rejections().size();
+        }
+
+        @Override
+        public List<Rejection> rejections(int limit) {
+            return shard(name).rejections().stream().limit(limit).toList();
+        }
+
+        @Override
+        public void scan(PartitionSet partitions, Consumer<Copy> receiver) {
+            shard(name).copies().stream()
+                    .filter(copy -> partitions.contains(Partitions.of(copy.key())))
+                    .forEach(receiver);
+        }
+
+        @Override
+        public boolean repair(String key, @Nullable Copy seen, @Nullable Document replacement) {
+            shard(name).repair(key, seen, replacement, rejected);
+            return true;
+        }
+    }
+}

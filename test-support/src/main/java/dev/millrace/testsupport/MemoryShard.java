@@ -1,0 +1,146 @@
+package dev.millrace.testsupport;
+
+import dev.millrace.document.Document;
+import dev.millrace.index.Hits;
+import dev.millrace.index.IndexEntry;
+import dev.millrace.index.Layout;
+import dev.millrace.index.Lookup;
+import dev.millrace.index.Lookup.Found;
+import dev.millrace.index.Lookup.Match;
+import dev.millrace.index.Lookup.Place;
+import dev.millrace.index.Search;
+import dev.millrace.index.SearchIndex.Copy;
+import dev.millrace.index.SearchIndex.Rejection;
+import dev.millrace.json.Json;
+import dev.millrace.log.Position;
+import dev.millrace.query.Conditions;
+import dev.millrace.query.Field;
+import dev.millrace.query.Order;
+import dev.millrace.query.Query;
+import dev.millrace.query.Row;
+import dev.millrace.query.Schema;
+import dev.millrace.query.Values;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One index of a {@link MemoryIndex}. Every match has the same score. */
+final class MemoryShard {
+    private final String identity;
+    private final Layout layout;
+    private final Schema slots;
+    private final Map<String, Held> written = new TreeMap<>(Values::compare);
+    private volatile List<Held> visible = List.of();
+
+    MemoryShard(String identity, Layout layout) {
+        this.identity = identity;
+        this.layout = layout;
+        this.slots = new Schema(layout.termSlots().stream().map(Field::keyword).toList());
+    }
+
+    String identity() {
+        return identity;
+    }
+
+    synchronized void write(List<Document> documents, Predicate<Document> rejected) {
+        for (Document document : documents) {
+            Held held = written.get(document.key());
+            if (held == null || document.revision().supersedes(held.copy.revision())) {
+                written.put(document.key(), new Held(document, rejected));
+            }
+        }
+    }
+
+    synchronized void repair(
+            String key, @Nullable Copy seen, @Nullable Document replacement, Predicate<Document> rejected) {
+        Held held = written.get(key);
+        if (Objects.equals(seen, held == null ? null : held.copy)) {
+            written.compute(key, (any, old) -> replacement == null ? null : new Held(replacement, rejected));
+        }
+    }
+
+    synchronized void refresh() {
+        visible = List.copyOf(written.values());
+    }
+
+    List<Copy> copies() {
+        return visible.stream().map(held -> held.copy).toList();
+    }
+
+    List<Rejection> rejections() {
+        return visible.stream()
+                .filter(held -> held.copy.rejected())
+                .map(held -> new Rejection(held.key(), held.position, "the index was told to reject it"))
+                .toList();
+    }
+
+    Hits<Json> search(String text, Query query) {
+        return Search.run(this::find, layout, text, query);
+    }
+
+    private Found find(Lookup lookup) {
+        Order order = lookup.order();
+        Order byTerm = order == null ? Order.BY_KEY : order;
+        Comparator<Place> places = ((Comparator<Place>) (left, right) -> byTerm.compare(left.term(), right.term()))
+                .thenComparing(Place::key, Values::compare);
+        List<Match> all = visible.stream()
+                .filter(held -> !held.document().isNull() && held.entry.holdsAll(lookup.phrases()))
+                .filter(Conditions.matcher(slots, lookup.filter()))
+                .map(held -> held.match(order))
+                .sorted(Comparator.comparing(Match::place, places))
+                .toList();
+        List<Match> page = all.stream()
+                .filter(match -> lookup.after() == null || places.compare(match.place(), lookup.after()) > 0)
+                .limit(lookup.size())
+                .toList();
+        return new Found(all.size(), rejections().size(), page, page.size() < lookup.size());
+    }
+
+    /** A document, as a row whose fields are the slots of terms. */
+    private final class Held implements Row {
+        private final Copy copy;
+        private final Position position;
+        private final IndexEntry entry;
+
+        Held(Document document, Predicate<Document> rejected) {
+            boolean present = document.state() == Document.State.PRESENT;
+            boolean refused = present && rejected.test(document);
+            copy = new Copy(
+                    document.key(),
+                    document.revision(),
+                    present && !refused ? document.body() : Json.NULL,
+                    refused,
+                    false);
+            position = document.position();
+            entry = layout.entry(copy.body());
+        }
+
+        Match match(@Nullable Order order) {
+            Object term = order == null
+                    ? null
+                    : order.sortValue(values(slots.numberOf(order.field().name())));
+            return new Match(new Place((String) term, 1, key()), document());
+        }
+
+        @Override
+        public String key() {
+            return copy.key();
+        }
+
+        @Override
+        public List<Object> values(int field) {
+            String slot = slots.fields().get(field).name();
+            return List.copyOf(
+                    slot.equals(Layout.KEY) ? List.of(key()) : entry.terms().getOrDefault(slot, List.of()));
+        }
+
+        @Override
+        public Json document() {
+            return copy.body();
+        }
+    }
+}
