@@ -1,0 +1,143 @@
+package dev.millrace.lucene;
+
+import dev.millrace.cluster.PartitionSet;
+import dev.millrace.document.Document;
+import dev.millrace.document.Revision;
+import dev.millrace.index.Hits;
+import dev.millrace.index.Layout;
+import dev.millrace.index.Search;
+import dev.millrace.index.SearchIndex;
+import dev.millrace.json.Json;
+import dev.millrace.query.Query;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.apache.lucene.document.IntPoint;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.index.StoredFields;
+import org.apache.lucene.search.ScoreMode;
+import org.apache.lucene.search.SimpleCollector;
+import org.jspecify.annotations.Nullable;
+
+/** A handle on one index. Lucene takes whatever a {@link Layout} gives it, so nothing is ever rejected. */
+final class LuceneIndex implements SearchIndex {
+    private final LuceneStore store;
+    private final String name;
+    private final Layout layout;
+
+    LuceneIndex(LuceneStore store, String name, Layout layout) {
+        this.store = store;
+        this.name = name;
+        this.layout = layout;
+    }
+
+    @Override
+    public void write(List<Document> documents) {
+        commit((committed, writer) -> {
+            Map<String, Revision> held = Records.revisions(
+                    committed, documents.stream().map(Document::key).toList());
+            for (Document document : documents) {
+                Revision revision = held.get(document.key());
+                if (revision == null) {
+                    writer.addDocument(Records.of(document, layout));
+                } else if (document.revision().supersedes(revision)) {
+                    writer.updateDocument(Records.id(document.key()), Records.of(document, layout));
+                }
+            }
+        });
+    }
+
+    @Override
+    public void refresh() {
+        // A write is visible by the time it returns.
+        checkExists();
+    }
+
+    @Override
+    public Hits<Json> search(String text, Query query) {
+        return read(searcher -> Search.run(new Finder(searcher), layout, text, query));
+    }
+
+    @Override
+    public long countRejections() {
+        checkExists();
+        return 0;
+    }
+
+    @Override
+    public List<Rejection> rejections(int limit) {
+        checkExists();
+        return List.of();
+    }
+
+    @Override
+    public void scan(PartitionSet partitions, Consumer<Copy> receiver) {
+        read(searcher -> {
+            var chosen = searcher.createWeight(
+                    searcher.rewrite(IntPoint.newSetQuery(
+                            Records.PARTITION, partitions.stream().toArray())),
+                    ScoreMode.COMPLETE_NO_SCORES,
+                    1);
+            for (LeafReaderContext leaf : searcher.getIndexReader().leaves()) {
+                var scorer = chosen.bulkScorer(leaf);
+                if (scorer != null) {
+                    scorer.score(
+                            copier(leaf.reader().storedFields(), receiver),
+                            leaf.reader().getLiveDocs());
+                }
+            }
+            return partitions;
+        });
+    }
+
+    private static SimpleCollector copier(StoredFields stored, Consumer<Copy> receiver) {
+        return new SimpleCollector() {
+            @Override
+            public void collect(int number) throws IOException {
+                receiver.accept(Records.copy(stored, number));
+            }
+
+            @Override
+            public ScoreMode scoreMode() {
+                return ScoreMode.COMPLETE_NO_SCORES;
+            }
+        };
+    }
+
+    @Override
+    public boolean repair(String key, @Nullable Copy seen, @Nullable Document replacement) {
+        commit((committed, writer) -> {
+            Revision held = Records.revisions(committed, List.of(key)).get(key);
+            if (!Objects.equals(held, seen == null ? null : seen.revision())) {
+                return;
+            }
+            if (replacement == null) {
+                writer.deleteDocuments(Records.id(key));
+            } else {
+                writer.updateDocument(Records.id(key), Records.of(replacement, layout));
+            }
+        });
+        return true;
+    }
+
+    private void checkExists() {
+        store.read(name, index -> index);
+    }
+
+    private <T> T read(OpenIndex.Reading<T> reading) {
+        return store.read(name, index -> {
+            try {
+                return index.read(reading);
+            } catch (UncheckedIOException e) {
+                throw e.getCause();
+            }
+        });
+    }
+
+    private void commit(OpenIndex.Change change) {
+        store.change(name, index -> index.commit(change));
+    }
+}
