@@ -1,0 +1,149 @@
+package dev.millrace.elasticsearch;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.index.IndexDefinition;
+import dev.millrace.index.Layout;
+import dev.millrace.json.JsonCodec;
+import dev.millrace.limit.Limits;
+import dev.millrace.query.Field;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The settings and mappings of an index: Millrace's own, with the user's laid over them. */
+final class Blueprint {
+    static final int FORMAT = 1;
+
+    private final IndexDefinition definition;
+    private final Layout layout;
+    private final ObjectNode settings = JsonCodec.MAPPER.createObjectNode();
+    private final ObjectNode mappings = JsonCodec.MAPPER.createObjectNode();
+
+    Blueprint(IndexDefinition definition) {
+        this.definition = definition;
+        this.layout = new Layout(definition.schema());
+        flatten("", JsonCodec.tree(definition.settings()));
+        mappings.put("dynamic", false).setAll(Member.root(definition.schema()).mapping());
+        overlay(mappings, JsonCodec.tree(definition.mappings()));
+    }
+
+    Layout layout() {
+        return layout;
+    }
+
+    /**
+     * Returns the request that creates the index.
+     *
+     * @throws MillraceException {@code invalid_configuration} if the user's part would break a promise
+     */
+    Map<String, Object> request(Target target) {
+        refuseIf(
+                mappings.has("_source") || settings.has("mapping.source.mode"),
+                "change _source, from which documents are read");
+        refuseIf(mappings.has("_routing"), "change _routing, though documents are routed by key");
+        refuseIf(
+                mappings.path("properties").has(Source.OWN)
+                        || !mappings.path("enabled").asBoolean(true),
+                "change the mapping of " + Source.OWN + ", which is Millrace's own");
+        refuseIf(
+                settings.path("translog.durability").asText().equalsIgnoreCase("async"),
+                "set translog.durability to async, with which a crash would lose documents unnoticed");
+        refuseIf(
+                settings.path("max_result_window").asInt(Integer.MAX_VALUE) <= Limits.PAGE_ITEMS,
+                "set max_result_window below the size of a page");
+        refuseIf(
+                !mappings.path("properties").isObject()
+                        || (mappings.has("_meta") && !mappings.get("_meta").isObject()),
+                "have properties or _meta that are not an object");
+        ObjectNode allSettings = settings.deepCopy();
+        if (!settings.has("number_of_replicas") && !settings.has("auto_expand_replicas")) {
+            // A replica where there is a node for it, and a green index where there is not.
+            allSettings.put("auto_expand_replicas", "0-1");
+        }
+        ObjectNode allMappings = mappings.deepCopy();
+        allMappings.withObjectProperty("_meta").putObject("millrace").put("format", FORMAT);
+        allMappings.withObjectProperty("properties").set(Source.OWN, ownMapping());
+        return Map.of("settings", allSettings, "mappings", allMappings, "aliases", Map.of(target.alias(), Map.of()));
+    }
+
+    /** Returns the text fields for which the user has chosen an analyser, by the slot of their words. */
+    Map<String, String> analysedFields() {
+        boolean byDefault = settings.properties().stream()
+                .anyMatch(setting -> setting.getKey().startsWith("analysis.analyzer.default"));
+        var fields = new HashMap<String, String>();
+        for (Field field : definition.schema().fields()) {
+            JsonNode mapping = mappings;
+            for (String step : field.name().split("\\.", -1)) {
+                mapping = mapping.path("type").asText().equals("nested")
+                        ? mapping.path("")
+                        : mapping.path("properties").path(step);
+            }
+            boolean text = field.type() == Field.Type.TEXT
+                    && mapping.path("type").asText().equals("text");
+            if (text && (byDefault || mapping.has("analyzer"))) {
+                fields.put(layout.wordSlot(field), field.name());
+            }
+        }
+        return fields;
+    }
+
+    private ObjectNode ownMapping() {
+        ObjectNode own = JsonCodec.MAPPER.createObjectNode().put("dynamic", false);
+        ObjectNode properties = own.putObject("properties");
+        layout.termSlots().forEach(slot -> properties.putObject(slot).put("type", "keyword"));
+        layout.wordSlots()
+                .forEach(slot -> properties.putObject(slot).put("type", "text").put("analyzer", "whitespace"));
+        properties.putObject("state").put("type", "keyword");
+        properties.putObject("bytes").put("type", "integer");
+        return own;
+    }
+
+    /** The server takes a setting nested or dotted, and with or without {@code index.} before it. */
+    private void flatten(String name, JsonNode value) {
+        if (value.isObject()) {
+            value.properties()
+                    .forEach(
+                            member -> flatten((name.isEmpty() ? "" : name + ".") + member.getKey(), member.getValue()));
+        } else {
+            settings.set(name.replaceFirst("^index\\.", ""), value);
+        }
+    }
+
+    /** A mapping of another type replaces Millrace's; any other adds to it. */
+    private static void overlay(ObjectNode mapping, JsonNode user) {
+        String own = mapping.path("type").asText("object");
+        String type = user.path("type").asText(user.has("properties") ? "object" : own);
+        if (!type.equals(own) && !(type.equals("nested") && own.equals("object"))) {
+            mapping.removeAll();
+        }
+        for (Map.Entry<String, JsonNode> parameter : user.properties()) {
+            if (parameter.getKey().equals("properties") && parameter.getValue().isObject()) {
+                parameter
+                        .getValue()
+                        .properties()
+                        .forEach(member -> overlay(mapping, member.getKey(), member.getValue()));
+            } else {
+                mapping.set(parameter.getKey(), parameter.getValue());
+            }
+        }
+    }
+
+    private static void overlay(ObjectNode parent, String path, JsonNode user) {
+        refuseIf(!user.isObject(), "map " + path + " with something other than an object such as {type: keyword}");
+        ObjectNode mapping = parent;
+        for (String step : path.split("\\.", -1)) {
+            mapping = mapping.withObjectProperty("properties").withObjectProperty(step);
+        }
+        overlay(mapping, user);
+    }
+
+    private static void refuseIf(boolean broken, String fault) {
+        if (broken) {
+            throw new MillraceException(
+                    Code.INVALID_CONFIGURATION,
+                    "the view's search settings or mappings " + fault + "; change or remove that");
+        }
+    }
+}

@@ -1,0 +1,166 @@
+package dev.millrace.elasticsearch;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.document.Document;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.json.Json;
+import dev.millrace.json.JsonCodec;
+import io.micrometer.core.instrument.Counter;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
+
+/**
+ * Delivers one batch of actions. Outcomes are judged by status alone, for the request and for each item. The retries
+ * are few, since the follower above tries again without end, and reports meanwhile that search is down.
+ */
+final class Bulk {
+    private static final int RETRIES = 6;
+    private static final long FIRST_PAUSE_MILLIS = 25;
+    /** A proxy may hang up on a body that it finds too large, before its 413 can be read. */
+    private static final int SURELY_SMALL_BYTES = 256 << 10;
+
+    private static final String OPTIONS =
+            "/_bulk?require_alias=true&filter_path=errors,error,items.*.status,items.*.error";
+
+    private final Target target;
+    private final Counter retries;
+    private boolean conflicted;
+
+    private Bulk(Target target, Counter retries) {
+        this.target = target;
+        this.retries = retries;
+    }
+
+    /** Returns once each action, or its stand-in, is durable or outdated: true if none was outdated. */
+    static boolean deliver(Target target, Counter retries, List<Action> actions) {
+        var bulk = new Bulk(target, retries);
+        bulk.send(actions, 0);
+        return !bulk.conflicted;
+    }
+
+    /** @param failures how often these actions have been sent with none getting through */
+    private void send(List<Action> actions, int failures) {
+        byte[] body = body(actions);
+        Reply reply;
+        try {
+            reply = target.server().send("POST", "/" + target.alias() + OPTIONS, "application/x-ndjson", body);
+        } catch (IOException e) {
+            pause(Server.mayPass(e) ? failures : RETRIES, () -> target.server().unreachable(e));
+            sendInParts(actions, body.length > SURELY_SMALL_BYTES, failures + 1);
+            return;
+        }
+        if (reply.isSuccess()) {
+            settle(actions, reply, failures);
+        } else if (reply.status() == 413 && actions.size() > 1) {
+            retries.increment();
+            sendInParts(actions, true, failures);
+        } else if (reply.status() == 413 && failures == RETRIES) {
+            send(
+                    List.of(standIn(
+                            actions.get(0), "it is too large for the server or a proxy before it (status 413)")),
+                    0);
+        } else {
+            pause(mayPass(reply.status()) || reply.status() == 413 ? failures : RETRIES, () -> target.refusal(reply));
+            // A 429 may mean that the server never has room for this many bytes.
+            sendInParts(actions, reply.status() == 429 && body.length > SURELY_SMALL_BYTES, failures + 1);
+        }
+    }
+
+    private void sendInParts(List<Action> actions, boolean halve, int failures) {
+        int half = halve ? actions.size() / 2 : 0;
+        if (half > 0) {
+            send(actions.subList(0, half), failures);
+        }
+        send(actions.subList(half, actions.size()), failures);
+    }
+
+    private void settle(List<Action> actions, Reply reply, int failures) {
+        if (tellsOfNoErrors(reply)) {
+            return;
+        }
+        JsonNode items = reply.json().path("items");
+        if (items.size() != actions.size()) {
+            throw target.server().refusal(reply);
+        }
+        var again = new ArrayList<Action>();
+        var standIns = new ArrayList<Action>();
+        JsonNode setback = items;
+        for (int i = 0; i < actions.size(); i++) {
+            JsonNode item = items.path(i).path("index");
+            int status = item.path("status").asInt();
+            if (status == 409) {
+                conflicted = true;
+            } else if (status == 400 || status == 413) {
+                standIns.add(standIn(actions.get(i), Reply.reason(item.path("error"))));
+            } else if (mayPass(status)) {
+                again.add(actions.get(i));
+                setback = item;
+            } else if (status / 100 != 2) {
+                throw status == 404 ? target.missing() : refusal(item);
+            }
+        }
+        if (!standIns.isEmpty()) {
+            send(standIns, 0);
+        }
+        if (!again.isEmpty()) {
+            JsonNode last = setback;
+            int fruitless = again.size() < actions.size() ? 0 : failures;
+            pause(fruitless, () -> refusal(last));
+            send(again, fruitless + 1);
+        }
+    }
+
+    /** Reads no further than the flag, which comes before the items. */
+    private static boolean tellsOfNoErrors(Reply reply) {
+        try (JsonParser parser = JsonCodec.MAPPER.createParser(reply.body())) {
+            parser.nextToken();
+            return "errors".equals(parser.nextFieldName()) && parser.nextToken() == JsonToken.VALUE_FALSE;
+        } catch (IOException notJson) {
+            return false;
+        }
+    }
+
+    /** If even a tombstone is refused, the fault is the index's, such as being closed, and not the document's. */
+    private Action standIn(Action action, String reason) {
+        if (action.standIn() || action.document().state() != Document.State.PRESENT) {
+            throw target.server()
+                    .unavailable("takes no writes to " + target.index() + " (" + reason + "); mend the index");
+        }
+        return action.rejected(reason);
+    }
+
+    private MillraceException refusal(JsonNode item) {
+        return target.server()
+                .refusal(new Reply(item.path("status").asInt(), Json.of(item).bytes()));
+    }
+
+    private void pause(int failures, Supplier<MillraceException> failure) {
+        if (failures >= RETRIES) {
+            throw failure.get();
+        }
+        retries.increment();
+        long millis = FIRST_PAUSE_MILLIS << failures;
+        try {
+            Thread.sleep(ThreadLocalRandom.current().nextLong(millis / 2, millis + 1));
+        } catch (InterruptedException e) {
+            throw target.server().interrupted();
+        }
+    }
+
+    private static boolean mayPass(int status) {
+        return status == 408 || status == 429 || status >= 500;
+    }
+
+    private static byte[] body(List<Action> actions) {
+        ByteBuffer body =
+                ByteBuffer.allocate(actions.stream().mapToInt(Action::size).sum());
+        actions.forEach(action -> body.put(action.lines().array()));
+        return body.array();
+    }
+}

@@ -1,0 +1,88 @@
+package dev.millrace.elasticsearch;
+
+import dev.millrace.failure.MillraceException;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+
+/** Cuts writes into bulks of bounded size, and keeps several in flight while the caller's thread prepares the next. */
+final class Bulks implements AutoCloseable {
+    private static final int ACTIONS = 1_000;
+    private static final int BYTES = 4 << 20;
+    /** For each write. */
+    private static final int IN_FLIGHT = 4;
+
+    private final Counter retries;
+    private final ExecutorService senders = Executors.newCachedThreadPool(work -> {
+        var thread = new Thread(work, "millrace-search-bulk");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    Bulks(MeterRegistry meters) {
+        retries = Counter.builder("millrace.search.bulk.retries")
+                .description("Bulk requests that were sent again, whole or in part")
+                .register(meters);
+    }
+
+    /** Returns once every action is settled. */
+    void write(Target target, Iterator<Action> actions) {
+        target.server().checkOpen();
+        var flying = new ArrayDeque<Future<?>>();
+        try {
+            var batch = new ArrayList<Action>();
+            for (long bytes = 0; actions.hasNext(); ) {
+                Action action = actions.next();
+                if (batch.size() == ACTIONS || (!batch.isEmpty() && bytes + action.size() > BYTES)) {
+                    List<Action> full = batch;
+                    flying.add(senders.submit(() -> deliver(target, full)));
+                    land(flying, IN_FLIGHT - 1);
+                    batch = new ArrayList<>();
+                    bytes = 0;
+                }
+                batch.add(action);
+                bytes += action.size();
+            }
+            if (!batch.isEmpty()) {
+                deliver(target, batch);
+            }
+            land(flying, 0);
+        } catch (InterruptedException e) {
+            throw target.server().interrupted();
+        } catch (RejectedExecutionException e) {
+            throw Server.closed();
+        } finally {
+            flying.forEach(bulk -> bulk.cancel(true));
+        }
+    }
+
+    /** Sends one bulk on the caller's thread, and returns whether none of it was outdated. */
+    boolean deliver(Target target, List<Action> actions) {
+        return Bulk.deliver(target, retries, actions);
+    }
+
+    private static void land(Queue<Future<?>> flying, int leaving) throws InterruptedException {
+        for (; flying.size() > leaving; flying.remove()) {
+            try {
+                flying.element().get();
+            } catch (ExecutionException e) {
+                throw e.getCause() instanceof MillraceException known ? known : new CompletionException(e.getCause());
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        senders.shutdownNow();
+    }
+}

@@ -1,0 +1,81 @@
+package dev.millrace.elasticsearch;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.cluster.PartitionSet;
+import dev.millrace.document.Document;
+import dev.millrace.index.Hits;
+import dev.millrace.index.IndexDefinition;
+import dev.millrace.index.Layout;
+import dev.millrace.index.Search;
+import dev.millrace.index.SearchIndex;
+import dev.millrace.json.Json;
+import dev.millrace.limit.Limits;
+import dev.millrace.query.Query;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A handle on one generation's index. */
+final class ElasticsearchIndex implements SearchIndex {
+    private final Target target;
+    private final Bulks bulks;
+    private final Layout layout;
+    private final Source source;
+    private final Finder finder;
+
+    ElasticsearchIndex(Target target, Bulks bulks, IndexDefinition definition) {
+        var blueprint = new Blueprint(definition);
+        this.target = target;
+        this.bulks = bulks;
+        this.layout = blueprint.layout();
+        this.source = new Source(layout, Member.root(definition.schema()));
+        this.finder = new Finder(target, blueprint.analysedFields());
+    }
+
+    @Override
+    public void write(List<Document> documents) {
+        bulks.write(
+                target,
+                documents.stream()
+                        .map(document -> Action.index(document, Versions.first(document.revision()), source))
+                        .iterator());
+    }
+
+    @Override
+    public void refresh() {
+        JsonNode shards =
+                target.server().expect(target.call("POST", "/_refresh", null)).path("_shards");
+        if (shards.path("failed").asInt() > 0 || shards.path("successful").asInt() == 0) {
+            throw target.partial();
+        }
+    }
+
+    @Override
+    public Hits<Json> search(String text, Query query) {
+        return Search.run(finder, layout, text, query);
+    }
+
+    @Override
+    public long countRejections() {
+        return target.search("", Map.of("query", Dsl.REJECTED, "size", 0, "track_total_hits", true))
+                .total();
+    }
+
+    @Override
+    public List<Rejection> rejections(int limit) {
+        Results found = target.search(
+                "", Map.of("query", Dsl.REJECTED, "size", Math.min(limit, Limits.PAGE_ITEMS), "sort", Dsl.KEY));
+        return found.hits().stream().map(Source::rejection).toList();
+    }
+
+    @Override
+    public void scan(PartitionSet partitions, Consumer<Copy> receiver) {
+        new Scan(target, source).run(partitions, receiver);
+    }
+
+    @Override
+    public boolean repair(String key, @Nullable Copy seen, @Nullable Document replacement) {
+        return new Repair(target, source, bulks, key).run(seen, replacement);
+    }
+}

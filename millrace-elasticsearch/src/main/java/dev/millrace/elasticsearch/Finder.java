@@ -1,0 +1,87 @@
+package dev.millrace.elasticsearch;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.index.Lookup;
+import dev.millrace.index.Lookup.Found;
+import dev.millrace.index.Lookup.Match;
+import dev.millrace.index.Lookup.Place;
+import dev.millrace.limit.Limits;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * Answers a lookup, mostly with one request, which counts the rejections too.
+ *
+ * <p>The server cannot cut a page by bytes, and a page of the largest documents would exhaust its memory. So that request
+ * leaves out the matches that are too large for a page of this size, and counts them. Only if there are any does it
+ * take two more: one for the sizes, and one for as many documents as fit.
+ */
+final class Finder implements Function<Lookup, Found> {
+    private final Target target;
+    private final Map<String, String> analysed;
+
+    Finder(Target target, Map<String, String> analysed) {
+        this.target = target;
+        this.analysed = analysed;
+    }
+
+    @Override
+    public Found apply(Lookup lookup) {
+        Object query = Dsl.query(lookup, analysed);
+        Object large = Map.of("range", Map.of(Source.BYTES, Map.of("gt", 2 * Limits.PAGE_BYTES / lookup.size())));
+        Results small = search(
+                lookup,
+                Map.of(
+                        "query", Dsl.any(List.of(query, Dsl.REJECTED)),
+                        "post_filter", Dsl.not(Dsl.any(List.of(large, Dsl.REJECTED))),
+                        "aggs", Map.of("large", Map.of("filter", large), "rejected", Map.of("filter", Dsl.REJECTED))));
+        if (small.count("large") == 0) {
+            return found(lookup, small, lookup.size(), small.count("rejected"));
+        }
+        Results sizes =
+                search(lookup, Map.of("query", query, "_source", false, "docvalue_fields", List.of(Source.BYTES)));
+        int size = Math.min(lookup.size(), sizes.fillingPage(0) + 1);
+        return found(lookup, search(lookup, Map.of("query", query, "size", size)), size, small.count("rejected"));
+    }
+
+    private Results search(Lookup lookup, Map<String, Object> particulars) {
+        Map<String, Object> request = new HashMap<>(Map.of(
+                "size",
+                lookup.size(),
+                "sort",
+                Dsl.sort(lookup.order()),
+                "track_total_hits",
+                true,
+                "track_scores",
+                !lookup.phrases().isEmpty()));
+        Place after = lookup.after();
+        if (after != null) {
+            Object first = lookup.order() == null ? (Object) after.score() : after.term();
+            request.put(
+                    "search_after",
+                    Dsl.sort(lookup.order()).size() == 1 ? List.of(after.key()) : Arrays.asList(first, after.key()));
+        }
+        request.putAll(particulars);
+        // The same text goes to the same replicas, whose scores differ a little, so that its pages fit together.
+        return target.search(
+                "&request_cache=false&preference=millrace" + lookup.phrases().hashCode(), request);
+    }
+
+    private static Found found(Lookup lookup, Results results, int size, long rejections) {
+        var matches = new ArrayList<Match>();
+        for (Results.Hit hit : results.hits()) {
+            JsonNode sort = hit.facts().path("sort");
+            JsonNode score = lookup.order() == null ? sort.path(0) : hit.facts().path("_score");
+            var place = new Place(
+                    sort.path(0).textValue(),
+                    score.floatValue(),
+                    sort.path(sort.size() - 1).asText());
+            matches.add(new Match(place, Source.document(hit.source())));
+        }
+        return new Found(results.total(), rejections, matches, matches.size() < size);
+    }
+}

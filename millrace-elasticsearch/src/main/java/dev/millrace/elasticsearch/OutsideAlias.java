@@ -1,0 +1,69 @@
+package dev.millrace.elasticsearch;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.json.JsonCodec;
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/**
+ * The alias by which other programs search a view. Its parts are joined by hyphens, which they may hold too, so two
+ * deployments can arrive at the same one. The first keeps it.
+ *
+ * @param prefix of the names of this site's indexes
+ */
+record OutsideAlias(Server server, String name, String prefix) {
+    private static final Pattern MILLRACE_INDEX = Pattern.compile("([^.]+\\.){3}\\d+");
+    private static final int ATTEMPTS = 3;
+
+    /** A change can half succeed and still be acknowledged, so only reading it back counts. */
+    void pointAt(Target target) {
+        for (int attempt = 0; ; attempt++) {
+            JsonNode holders = holders();
+            if (holders.size() == 1
+                    && holders.path(target.index()).path("aliases").path(name).has("filter")) {
+                return;
+            }
+            if (attempt == ATTEMPTS) {
+                throw server.unavailable(
+                        "did not move the alias " + name + "; see whether another program moves it too");
+            }
+            move(target, holders);
+        }
+    }
+
+    private void move(Target target, JsonNode holders) {
+        var actions = new ArrayList<Object>();
+        actions.add(Map.of("add", Map.of("index", target.index(), "alias", name, "filter", Dsl.NO_TOMBSTONES)));
+        holders.fieldNames().forEachRemaining(holder -> {
+            if (!holder.startsWith(prefix) && MILLRACE_INDEX.matcher(holder).matches()) {
+                throw taken("it belongs to the index " + holder + " of another deployment or site");
+            }
+            if (!holder.equals(target.index())) {
+                actions.add(Map.of("remove", Map.of("index", holder, "alias", name)));
+            }
+        });
+        target.call("GET", "/_alias", null);
+        Reply reply = server.call("POST", "/_aliases", Map.of("actions", actions));
+        if (reply.status() == 400) {
+            throw taken(reply.describe());
+        }
+        // With 404, another member has just moved the alias or dropped an index, as the next look will show.
+        if (!reply.isSuccess() && reply.status() != 404) {
+            throw server.refusal(reply);
+        }
+    }
+
+    private JsonNode holders() {
+        Reply reply = server.call("GET", "/_alias/" + name, null);
+        return reply.status() == 404 ? JsonCodec.MAPPER.createObjectNode() : server.expect(reply);
+    }
+
+    private MillraceException taken(String cause) {
+        return new MillraceException(
+                Code.INVALID_CONFIGURATION,
+                "the search alias " + name + " cannot be set (" + cause + "); free it, or choose another name or site");
+    }
+}

@@ -1,0 +1,76 @@
+package dev.millrace.elasticsearch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.document.Document;
+import dev.millrace.document.Revision;
+import dev.millrace.index.SearchIndex;
+import dev.millrace.index.SearchIndex.Copy;
+import java.net.URLEncoder;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Mends one key. A version can never be lowered, and must never be raised out of its revision's band: the next revision
+ * would then be refused as old.
+ */
+record Repair(Target target, Source source, Bulks bulks, String key) {
+    /** Does what {@link SearchIndex#repair} promises. */
+    boolean run(@Nullable Copy seen, @Nullable Document replacement) {
+        JsonNode held = held();
+        if (held == null || seen == null) {
+            // Unless both are missing, a write has come in between.
+            return held != null || seen != null || replacement == null || restore(replacement);
+        }
+        long version = held.path("_version").asLong();
+        if (!Versions.revision(version).equals(seen.revision())) {
+            return true;
+        }
+        if (replacement == null) {
+            return remove(held);
+        }
+        long next = Math.max(version + 1, Versions.first(replacement.revision()));
+        if (version == Long.MAX_VALUE || Versions.revision(next).supersedes(replacement.revision())) {
+            return false;
+        }
+        write(replacement, next);
+        return true;
+    }
+
+    /** The server remembers a deleted document's version for a while, and it may be any. */
+    private boolean restore(Document document) {
+        return write(document, Versions.middle(document.revision())) || held() != null;
+    }
+
+    /** For that same reason, only a version below the first revision's can be deleted without harm. */
+    private boolean remove(JsonNode held) {
+        if (held.path("_version").asLong() >= Versions.first(Revision.NONE.next()) - 1) {
+            return false;
+        }
+        String unchanged = "?if_seq_no=" + held.path("_seq_no") + "&if_primary_term=" + held.path("_primary_term");
+        Reply reply = target.server().call("DELETE", path() + unchanged, null);
+        if (!reply.isSuccess() && reply.status() != 409) {
+            throw target.refusal(reply);
+        }
+        return true;
+    }
+
+    private boolean write(Document document, long version) {
+        return bulks.deliver(target, List.of(Action.index(document, version, source)));
+    }
+
+    /** Returns what the server says of the key at this moment, refreshed or not; null if it has nothing. */
+    private @Nullable JsonNode held() {
+        Reply reply = target.server().call("GET", path() + "?_source=false", null);
+        JsonNode found = reply.json().path("found");
+        if (!found.isBoolean()) {
+            throw target.refusal(reply);
+        }
+        return found.asBoolean() ? reply.json() : null;
+    }
+
+    private String path() {
+        return "/" + target.alias() + "/_doc/" + URLEncoder.encode(key, UTF_8).replace("+", "%20");
+    }
+}

@@ -1,0 +1,59 @@
+package dev.millrace.elasticsearch;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.json.JsonCodec;
+import java.io.IOException;
+import java.util.regex.Pattern;
+
+/** A server's answer, or a proxy's, which need not be JSON. */
+final class Reply {
+    private static final int REASON_CHARS = 400;
+    /** What follows this in a reason is a part of the user's document. */
+    private static final Pattern PREVIEW = Pattern.compile("\\.? Preview of field's value.*", Pattern.DOTALL);
+
+    private final int status;
+    private final byte[] body;
+
+    Reply(int status, byte[] body) {
+        this.status = status;
+        this.body = body;
+    }
+
+    int status() {
+        return status;
+    }
+
+    byte[] body() {
+        return body;
+    }
+
+    boolean isSuccess() {
+        return status / 100 == 2;
+    }
+
+    /** Returns the body, or a node with nothing in it if that is not JSON. */
+    JsonNode json() {
+        try {
+            return JsonCodec.MAPPER.readTree(body);
+        } catch (IOException e) {
+            return JsonCodec.MAPPER.missingNode();
+        }
+    }
+
+    /** Returns the status and the server's reason, in one line. */
+    String describe() {
+        JsonNode error = json().path("error");
+        String reason =
+                reason(error.has("root_cause") ? error.path("root_cause").path(0) : error);
+        return "status " + status + (reason.isEmpty() ? "" : ": " + reason);
+    }
+
+    /** Returns an error's reason in one short line. */
+    static String reason(JsonNode error) {
+        String reason = PREVIEW.matcher(
+                        error.path("reason").asText(error.path("type").asText()))
+                .replaceFirst("")
+                .replaceAll("\\s+", " ");
+        return reason.length() > REASON_CHARS ? reason.substring(0, REASON_CHARS) + "..." : reason;
+    }
+}

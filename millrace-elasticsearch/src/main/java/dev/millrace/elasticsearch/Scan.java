@@ -1,0 +1,105 @@
+package dev.millrace.elasticsearch;
+
+import dev.millrace.cluster.PartitionSet;
+import dev.millrace.cluster.Partitions;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.index.SearchIndex.Copy;
+import dev.millrace.limit.Limits;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * Walks through an index. It scrolls through every id and fetches those of the chosen partitions, since only the id is
+ * beyond another program's reach: any field that named a partition could be wrong or missing.
+ */
+final class Scan {
+    private static final String KEEP_ALIVE = "5m";
+
+    private final Target target;
+    private final Source source;
+
+    Scan(Target target, Source source) {
+        this.target = target;
+        this.source = source;
+    }
+
+    void run(PartitionSet partitions, Consumer<Copy> receiver) {
+        Results page = target.search(
+                "&scroll=" + KEEP_ALIVE,
+                Map.of(
+                        "size",
+                        Limits.PAGE_ITEMS,
+                        "sort",
+                        "_doc",
+                        "_source",
+                        false,
+                        "docvalue_fields",
+                        List.of(Source.BYTES)));
+        long unseen = page.total();
+        try {
+            while (true) {
+                List<Results.Hit> chosen = page.hits().stream()
+                        .filter(hit -> partitions.contains(Partitions.of(hit.id())))
+                        .toList();
+                fetch(new Results(page.summary(), chosen.size(), chosen), receiver);
+                unseen -= page.hits().size();
+                if (unseen <= 0) {
+                    return;
+                }
+                if (page.hits().isEmpty()) {
+                    // A page was lost with its connection, and the repeated request got the next.
+                    throw target.partial();
+                }
+                page = next(page);
+            }
+        } finally {
+            release(page);
+        }
+    }
+
+    private void fetch(Results ids, Consumer<Copy> receiver) {
+        for (int from = 0, size; from < ids.hits().size(); from += size) {
+            size = ids.fillingPage(from);
+            List<String> keys = ids.hits().subList(from, from + size).stream()
+                    .map(Results.Hit::id)
+                    .toList();
+            Results found = target.search(
+                    "",
+                    Map.of(
+                            "query",
+                            Map.of("ids", Map.of("values", keys)),
+                            "size",
+                            size,
+                            "sort",
+                            "_doc",
+                            "version",
+                            true));
+            for (Results.Hit hit : found.hits()) {
+                receiver.accept(
+                        source.copy(hit.id(), hit.facts().path("_version").asLong(), hit.source()));
+            }
+        }
+    }
+
+    private Results next(Results page) {
+        Reply reply =
+                target.server().call("POST", "/_search/scroll", Map.of("scroll", KEEP_ALIVE, "scroll_id", id(page)));
+        if (!reply.isSuccess()) {
+            throw target.refusal(reply);
+        }
+        return target.whole(reply);
+    }
+
+    private void release(Results page) {
+        try {
+            target.server().call("DELETE", "/_search/scroll", Map.of("scroll_id", id(page)));
+        } catch (MillraceException unreachable) {
+            // The server lets it go by itself in time.
+        }
+    }
+
+    private static String id(Results page) {
+        return page.summary().path("_scroll_id").asText();
+    }
+}

@@ -1,0 +1,183 @@
+package dev.millrace.elasticsearch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.document.Document;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.index.IndexEntry;
+import dev.millrace.index.Layout;
+import dev.millrace.index.SearchIndex.Copy;
+import dev.millrace.index.SearchIndex.Rejection;
+import dev.millrace.json.Json;
+import dev.millrace.json.JsonCodec;
+import dev.millrace.log.Position;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * How a document lies in {@code _source}: first the member {@code _millrace}, with its entry, and then its own members
+ * as they are. If the server would refuse some of those they are left out, and {@code _millrace.document} has the whole
+ * text.
+ */
+final class Source {
+    static final String OWN = "_millrace";
+    /** Only a tombstone has one. */
+    static final String STATE = OWN + ".state";
+
+    static final String REJECTED = "rejected";
+    /** Only a source over {@link #SMALL_BYTES} has this, by which a page is cut before the server loads it. */
+    static final String BYTES = OWN + ".bytes";
+
+    static final int SMALL_BYTES = 8 << 10;
+
+    private static final byte[] START = ("{\"" + OWN + "\":").getBytes(UTF_8);
+
+    private final Layout layout;
+    private final Member root;
+
+    Source(Layout layout, Member root) {
+        this.layout = layout;
+        this.root = root;
+    }
+
+    static String slot(String name) {
+        return OWN + "." + name;
+    }
+
+    byte[] of(Document document, long version) {
+        return document.state() == Document.State.PRESENT
+                ? present(document.key(), document.body(), version)
+                : tombstone(document.key(), version, own -> own.put("state", "deleted"));
+    }
+
+    static byte[] rejected(Document document, long version, String reason) {
+        return tombstone(
+                document.key(),
+                version,
+                own -> own.put("state", REJECTED)
+                        .put("position", document.position().toString())
+                        .put("reason", reason));
+    }
+
+    private static byte[] tombstone(String key, long version, Consumer<ObjectNode> state) {
+        ObjectNode source = JsonCodec.MAPPER.createObjectNode();
+        state.accept(source.putObject(OWN).put(Layout.KEY, key).put("version", version));
+        return Json.of(source).bytes();
+    }
+
+    private byte[] present(String key, Json body, long version) {
+        var source = new ByteArrayOutputStream(3 * body.size() + 128);
+        try {
+            byte[] shown = root.show(body);
+            source.writeBytes(START);
+            try (JsonGenerator out = JsonCodec.MAPPER.createGenerator(source)) {
+                out.writeStartObject();
+                out.writeStringField(Layout.KEY, key);
+                out.writeNumberField("version", version);
+                write(layout.entry(body), out);
+                if (!Arrays.equals(shown, body.bytes())) {
+                    out.writeStringField("document", body.toString());
+                }
+                int bytes = source.size() + out.getOutputBuffered() + shown.length;
+                if (bytes > SMALL_BYTES) {
+                    out.writeNumberField("bytes", bytes);
+                }
+                out.writeEndObject();
+            }
+            if (shown.length > Json.EMPTY_OBJECT.size()) {
+                source.write(',');
+            }
+            source.write(shown, 1, shown.length - 1);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return source.toByteArray();
+    }
+
+    private static void write(IndexEntry entry, JsonGenerator out) throws IOException {
+        for (Map.Entry<String, List<String>> slot : entry.terms().entrySet()) {
+            out.writeFieldName(slot.getKey());
+            List<String> terms = slot.getValue();
+            if (terms.size() == 1) {
+                out.writeString(terms.get(0));
+            } else {
+                out.writeArray(terms.toArray(String[]::new), 0, terms.size());
+            }
+        }
+        for (Map.Entry<String, String> slot : entry.words().entrySet()) {
+            out.writeStringField(slot.getKey(), slot.getValue());
+        }
+    }
+
+    /** Returns the document in a source, exactly as it was written. */
+    static Json document(Json source) {
+        return Parts.of(source).document();
+    }
+
+    static Rejection rejection(Results.Hit hit) {
+        JsonNode own = Parts.of(hit.source()).own();
+        return new Rejection(
+                hit.id(),
+                Position.parse(own.path("position").asText()),
+                own.path("reason").asText());
+    }
+
+    /** A source is Millrace's own if it bears the server's version, and is just what its document would be written as. */
+    Copy copy(String key, long version, Json source) {
+        Parts parts = Parts.of(source);
+        boolean tombstone = parts.own().has("state");
+        boolean genuine = parts.own().path("version").asLong(-1) == version
+                && (tombstone
+                        ? parts.document().equals(Json.EMPTY_OBJECT)
+                        : Arrays.equals(present(key, parts.document(), version), source.bytes()));
+        return new Copy(
+                key,
+                Versions.revision(version),
+                tombstone ? Json.NULL : parts.document(),
+                parts.own().path("state").asText().equals(REJECTED),
+                !genuine);
+    }
+
+    private record Parts(JsonNode own, Json document) {
+        static Parts of(Json source) {
+            byte[] bytes = source.bytes();
+            try (JsonParser parser = JsonCodec.MAPPER.createParser(bytes)) {
+                parser.nextToken();
+                if (!OWN.equals(parser.nextFieldName()) || parser.nextToken() != JsonToken.START_OBJECT) {
+                    return rewritten(JsonCodec.MAPPER.readValue(bytes, ObjectNode.class));
+                }
+                JsonNode own = parser.readValueAsTree();
+                parser.nextToken();
+                // The byte before the next member, or before the end, becomes the opening brace.
+                int start = (int) parser.currentTokenLocation().getByteOffset() - 1;
+                byte[] rest = Arrays.copyOfRange(bytes, start, bytes.length);
+                rest[0] = '{';
+                return new Parts(own, whole(own).orElse(Json.trusted(rest)));
+            } catch (IOException | NumberFormatException | MillraceException notOfMillracesWriting) {
+                return new Parts(JsonCodec.MAPPER.missingNode(), source);
+            }
+        }
+
+        /** Reads what another program wrote, with its members in any order. */
+        private static Parts rewritten(ObjectNode source) {
+            JsonNode own = source.path(OWN);
+            return new Parts(own, whole(own).orElseGet(() -> Json.of(source.without(OWN))));
+        }
+
+        private static Optional<Json> whole(JsonNode own) {
+            return Optional.ofNullable(own.path("document").textValue())
+                    .map(text -> Json.trusted(text.getBytes(UTF_8)));
+        }
+    }
+}
