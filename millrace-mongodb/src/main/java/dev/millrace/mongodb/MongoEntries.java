@@ -1,0 +1,266 @@
+package dev.millrace.mongodb;
+
+import static com.mongodb.client.model.Filters.and;
+import static com.mongodb.client.model.Filters.eq;
+import static com.mongodb.client.model.Filters.in;
+import static com.mongodb.client.model.Filters.lte;
+import static com.mongodb.client.model.Filters.not;
+
+import com.mongodb.client.FindIterable;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoCursor;
+import com.mongodb.client.cursor.TimeoutMode;
+import com.mongodb.client.model.Aggregates;
+import com.mongodb.client.model.BulkWriteOptions;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.IndexModel;
+import com.mongodb.client.model.IndexOptions;
+import com.mongodb.client.model.Indexes;
+import com.mongodb.client.model.Projections;
+import com.mongodb.client.model.ReplaceOneModel;
+import com.mongodb.client.model.ReplaceOptions;
+import com.mongodb.client.model.Sorts;
+import com.mongodb.client.model.UpdateOneModel;
+import com.mongodb.client.model.UpdateOptions;
+import com.mongodb.client.model.WriteModel;
+import dev.millrace.document.ChangeFeed;
+import dev.millrace.document.CollectionStore;
+import dev.millrace.document.NewEntry;
+import dev.millrace.document.PageBuilder;
+import dev.millrace.document.StoredEntry;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.json.Json;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.bson.BSONException;
+import org.bson.BsonArray;
+import org.bson.BsonDateTime;
+import org.bson.BsonDocument;
+import org.bson.BsonString;
+import org.bson.BsonValue;
+import org.bson.RawBsonDocument;
+import org.bson.conversions.Bson;
+import org.bson.json.JsonMode;
+import org.bson.json.JsonParseException;
+import org.bson.json.JsonWriterSettings;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A collection as an ordinary MongoDB collection, which other programs may write too. Where a string and another {@code
+ * _id} read as the same key, the one that MongoDB sorts first is the entry.
+ */
+final class MongoEntries implements CollectionStore {
+    private static final String EXPIRES_AT = ToBson.OWN + "." + ToBson.EXPIRES_AT;
+    private static final String WRITTEN_AT = ToBson.OWN + "." + ToBson.WRITTEN_AT;
+    private static final Bson BY_ID = Sorts.ascending("_id");
+    private static final Bson ID_ONLY = Projections.include("_id");
+    private static final JsonWriterSettings EXACT =
+            JsonWriterSettings.builder().outputMode(JsonMode.EXTENDED).build();
+
+    private final Connection connection;
+    private final MongoCollection<RawBsonDocument> entries;
+
+    MongoEntries(Connection connection, String name) {
+        this.connection = connection;
+        this.entries = connection.collection(name).withDocumentClass(RawBsonDocument.class);
+    }
+
+    @Override
+    public void get(Collection<String> keys, Consumer<StoredEntry> receiver) {
+        connection.run(() -> find(keys, null, (key, found) -> receiver.accept(FromBson.entry(found))));
+    }
+
+    private void find(
+            Collection<String> keys, @Nullable Bson projection, BiConsumer<String, RawBsonDocument> receiver) {
+        for (List<String> part : Bulks.of(List.copyOf(keys))) {
+            var wanted = new HashSet<>(part);
+            entries.find(in("_id", Ids.of(part)))
+                    .projection(projection)
+                    .sort(BY_ID)
+                    .batchSize(part.size() + 1)
+                    .timeoutMode(TimeoutMode.ITERATION)
+                    .forEach(found -> {
+                        String key = Ids.keyOf(Ids.idOf(found));
+                        if (wanted.remove(key)) {
+                            receiver.accept(key, found);
+                        }
+                    });
+        }
+    }
+
+    /** Returns the {@code _id}s under which the store holds those of the keys that need not be strings. */
+    private Map<String, BsonValue> heldIds(Stream<String> keys) {
+        var ids = new HashMap<String, BsonValue>();
+        find(
+                keys.filter(key -> Ids.foreign(key).isPresent()).toList(),
+                ID_ONLY,
+                (key, found) -> ids.put(key, Ids.idOf(found)));
+        return ids;
+    }
+
+    @Override
+    public List<String> put(List<NewEntry> batch) {
+        var tags = new ArrayList<String>();
+        for (List<NewEntry> part : Bulks.of(batch)) {
+            connection.run(() -> {
+                Map<String, BsonValue> held = heldIds(part.stream().map(NewEntry::key));
+                var writes = new ArrayList<WriteModel<RawBsonDocument>>();
+                for (NewEntry entry : part) {
+                    BsonValue id = held.getOrDefault(entry.key(), new BsonString(entry.key()));
+                    RawBsonDocument stored = ToBson.entry(id, entry);
+                    writes.add(replacement(eq(id), stored, true));
+                    tags.add(FromBson.tag(stored));
+                }
+                entries.bulkWrite(writes, new BulkWriteOptions().ordered(false));
+            });
+        }
+        return tags;
+    }
+
+    @Override
+    public Optional<String> putIf(NewEntry entry, @Nullable String seenTag) {
+        return connection
+                .call(() -> seenTag == null
+                        ? insert(entry)
+                        : seen(entry.key(), seenTag).flatMap(seen -> replace(seen, entry)))
+                .map(FromBson::tag);
+    }
+
+    private Optional<RawBsonDocument> insert(NewEntry entry) {
+        RawBsonDocument stored = ToBson.entry(new BsonString(entry.key()), entry);
+        boolean wasFree = heldIds(Stream.of(entry.key())).isEmpty() && Errors.inserts(() -> entries.insertOne(stored));
+        return wasFree ? Optional.of(stored) : Optional.empty();
+    }
+
+    private Optional<RawBsonDocument> replace(RawBsonDocument seen, NewEntry entry) {
+        RawBsonDocument stored = ToBson.entry(Ids.idOf(seen), entry);
+        int matched = entries.bulkWrite(List.of(replacement(unchanged(seen), stored, false)))
+                .getMatchedCount();
+        return matched == 1 ? Optional.of(stored) : Optional.empty();
+    }
+
+    /** A plain replacement takes a name that begins with {@code $} for an operator; a pipeline's literal does not. */
+    private static WriteModel<RawBsonDocument> replacement(Bson filter, RawBsonDocument stored, boolean upsert) {
+        return ToBson.hasDollarNames(stored)
+                ? new UpdateOneModel<>(
+                        filter, List.of(Aggregates.replaceWith(literal(stored))), new UpdateOptions().upsert(upsert))
+                : new ReplaceOneModel<>(filter, stored, new ReplaceOptions().upsert(upsert));
+    }
+
+    private Optional<RawBsonDocument> seen(String key, String tag) {
+        var held = new ArrayList<RawBsonDocument>(1);
+        find(List.of(key), null, (unused, found) -> held.add(found));
+        return held.stream().filter(found -> FromBson.tag(found).equals(tag)).findFirst();
+    }
+
+    /** Another program's change raises no version, so only the whole document can show that there was none. */
+    private static Bson unchanged(RawBsonDocument seen) {
+        var operands = new BsonArray(List.of(new BsonString("$$ROOT"), literal(seen)));
+        return and(eq(Ids.idOf(seen)), Filters.expr(new BsonDocument("$eq", operands)));
+    }
+
+    private static BsonDocument literal(BsonDocument document) {
+        return new BsonDocument("$literal", document);
+    }
+
+    @Override
+    public void delete(String key) {
+        connection.run(() -> entries.deleteMany(in("_id", Ids.of(List.of(key)))));
+    }
+
+    @Override
+    public boolean deleteIf(String key, String seenTag) {
+        return connection.call(() -> seen(key, seenTag)
+                .map(seen -> entries.deleteOne(unchanged(seen)).getDeletedCount() == 1)
+                .orElse(false));
+    }
+
+    @Override
+    public Slice scan(@Nullable String cursor, int maxEntries, int maxBytes) {
+        // $gt would stop at the end of one BSON type; an index bound goes on through all of them.
+        FindIterable<RawBsonDocument> from = entries.find()
+                .hint(BY_ID)
+                .min(cursor == null ? null : bound(cursor))
+                .sort(BY_ID)
+                .limit(maxEntries + 1)
+                .batchSize(maxEntries + 1);
+        return connection.call(() -> {
+            var page = new PageBuilder<StoredEntry>(maxEntries, maxBytes);
+            try (MongoCursor<RawBsonDocument> found = from.cursor()) {
+                while (found.hasNext()) {
+                    RawBsonDocument stored = found.next();
+                    if (!page.hasRoom()) {
+                        return new Slice(page.items(), new BsonDocument("_id", Ids.idOf(stored)).toJson(EXACT));
+                    }
+                    StoredEntry entry = FromBson.entry(stored);
+                    page.add(entry, entry.document().size());
+                }
+            }
+            return new Slice(page.items(), null);
+        });
+    }
+
+    private static BsonDocument bound(String cursor) {
+        try {
+            BsonDocument bound = BsonDocument.parse(Json.parse(cursor).toString());
+            if (bound.keySet().equals(Set.of("_id"))) {
+                return bound;
+            }
+        } catch (MillraceException | JsonParseException | BSONException | IllegalArgumentException notOurs) {
+            // Refused below, like any other text that no scan returned.
+        }
+        throw new MillraceException(Code.INVALID_QUERY, "that is not a cursor; give one exactly as a scan returned it");
+    }
+
+    @Override
+    public List<String> newest(int count, Instant now) {
+        return connection.call(() -> entries.find(not(expired(now)))
+                .projection(ID_ONLY)
+                .sort(Sorts.descending(WRITTEN_AT))
+                .limit(count)
+                .timeoutMode(TimeoutMode.ITERATION)
+                .map(found -> Ids.keyOf(Ids.idOf(found)))
+                .into(new ArrayList<>()));
+    }
+
+    @Override
+    public int sweep(Instant now, int limit) {
+        return connection.call(() -> {
+            List<BsonValue> ids = entries.find(expired(now))
+                    .projection(ID_ONLY)
+                    .limit(limit)
+                    .map(found -> Ids.idOf(found))
+                    .into(new ArrayList<>());
+            if (!ids.isEmpty()) {
+                entries.deleteMany(and(in("_id", ids), expired(now)));
+            }
+            return ids.size();
+        });
+    }
+
+    private static Bson expired(Instant now) {
+        return lte(EXPIRES_AT, new BsonDateTime(now.toEpochMilli()));
+    }
+
+    @Override
+    public ChangeFeed changes(@Nullable String token, Runnable wake) {
+        return new MongoFeed(connection, entries, token, this::createIndexes, wake);
+    }
+
+    private void createIndexes() {
+        entries.createIndexes(List.of(
+                new IndexModel(Indexes.ascending(EXPIRES_AT), new IndexOptions().sparse(true)),
+                new IndexModel(Indexes.ascending(WRITTEN_AT))));
+    }
+}

@@ -1,0 +1,126 @@
+package dev.millrace.mongodb;
+
+import com.mongodb.MongoServerException;
+import com.mongodb.client.ChangeStreamIterable;
+import com.mongodb.client.ClientSession;
+import com.mongodb.client.MongoChangeStreamCursor;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.model.Aggregates;
+import com.mongodb.client.model.Projections;
+import com.mongodb.client.model.changestream.ChangeStreamDocument;
+import com.mongodb.client.model.changestream.OperationType;
+import dev.millrace.document.ChangeFeed;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.bson.BsonDocument;
+import org.bson.BsonTimestamp;
+import org.bson.RawBsonDocument;
+import org.jspecify.annotations.Nullable;
+
+/** A change stream of keys only, since an event with two large documents in it would end the stream. */
+final class MongoFeed implements ChangeFeed {
+    private static final int BATCH_KEYS = 1_000;
+    private static final long WAIT_MILLIS = 500;
+
+    /** InvalidResumeToken, ChangeStreamFatalError and ChangeStreamHistoryLost. */
+    private static final Set<Integer> CANNOT_RESUME = Set.of(260, 280, 286);
+
+    private final Connection connection;
+    private final MongoCollection<RawBsonDocument> entries;
+    private final Runnable prepare;
+    private final Runnable wake;
+
+    /** MongoDB's resume token; before it has given one, the time to start at; empty if the feed must begin anew. */
+    private String token;
+
+    private @Nullable MongoChangeStreamCursor<ChangeStreamDocument<RawBsonDocument>> stream;
+
+    /** Takes in {@code prepare} what must be done anew whenever the collection may have been dropped. */
+    MongoFeed(
+            Connection connection,
+            MongoCollection<RawBsonDocument> entries,
+            @Nullable String token,
+            Runnable prepare,
+            Runnable wake) {
+        this.connection = connection;
+        this.entries = entries;
+        this.token = Objects.requireNonNullElse(token, "");
+        this.prepare = prepare;
+        this.wake = wake;
+    }
+
+    @Override
+    public Changes poll() {
+        // The server does the waiting, so the caller need never rest.
+        wake.run();
+        return connection.call(() -> {
+            try {
+                return token.isEmpty() ? beginAnew() : next();
+            } catch (MongoServerException e) {
+                if (!CANNOT_RESUME.contains(e.getCode())) {
+                    throw e;
+                }
+                return beginAnew();
+            }
+        });
+    }
+
+    private Changes next() {
+        if (stream == null) {
+            stream = token.startsWith("{")
+                    ? watch().resumeAfter(BsonDocument.parse(token)).cursor()
+                    : watch().startAtOperationTime(new BsonTimestamp(Long.parseLong(token)))
+                            .cursor();
+        }
+        var keys = new HashSet<String>();
+        for (var event = stream.tryNext(); event != null; event = stream.available() > 0 ? stream.next() : null) {
+            if (event.getOperationType() == OperationType.INVALIDATE) {
+                return beginAnew();
+            }
+            if (event.getDocumentKey() != null) {
+                keys.add(Ids.keyOf(Ids.idOf(event.getDocumentKey())));
+            }
+        }
+        token = Optional.ofNullable(stream.getResumeToken())
+                .map(BsonDocument::toJson)
+                .orElse(token);
+        return new Changes(keys, false, token);
+    }
+
+    private Changes beginAnew() {
+        close();
+        token = "";
+        prepare.run();
+        token = Long.toString(afterMajorityCommit());
+        return new Changes(Set.of(), true, token);
+    }
+
+    /**
+     * Left to itself a stream begins after the latest write, even one that reads cannot see yet because no majority has
+     * it. Such a write would be missed by both the stream and the scan that follows.
+     */
+    private long afterMajorityCommit() {
+        try (ClientSession session = connection.startSession()) {
+            entries.find(session).projection(Projections.include("_id")).first();
+            return session.getOperationTime().getValue() + 1;
+        }
+    }
+
+    private ChangeStreamIterable<RawBsonDocument> watch() {
+        return entries.watch(List.of(Aggregates.project(Projections.include("operationType", "documentKey"))))
+                .batchSize(BATCH_KEYS)
+                .maxAwaitTime(WAIT_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    @Override
+    public void close() {
+        if (stream != null) {
+            stream.close();
+            stream = null;
+        }
+    }
+}

@@ -1,0 +1,164 @@
+package dev.millrace.mongodb;
+
+import static com.mongodb.client.model.Filters.and;
+import static com.mongodb.client.model.Filters.eq;
+import static com.mongodb.client.model.Filters.gte;
+import static com.mongodb.client.model.Filters.in;
+import static com.mongodb.client.model.Filters.lt;
+
+import com.mongodb.MongoBulkWriteException;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoCursor;
+import com.mongodb.client.cursor.TimeoutMode;
+import com.mongodb.client.model.BulkWriteOptions;
+import com.mongodb.client.model.ReplaceOneModel;
+import com.mongodb.client.model.ReplaceOptions;
+import com.mongodb.client.model.Sorts;
+import dev.millrace.cluster.PartitionSet;
+import dev.millrace.cluster.Partitions;
+import dev.millrace.document.Document;
+import dev.millrace.document.DocumentTable;
+import dev.millrace.document.KeyRange;
+import dev.millrace.document.PageBuilder;
+import dev.millrace.document.Revision;
+import dev.millrace.json.Json;
+import dev.millrace.log.Position;
+import java.util.Collection;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.function.Consumer;
+import org.bson.BsonBinary;
+import org.bson.BsonDocument;
+import org.bson.BsonInt64;
+import org.bson.BsonString;
+import org.bson.conversions.Bson;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A generation's documents, opaque to other programs. An {@code _id} is the partition in two hexadecimal digits and then
+ * the key, so the one index that MongoDB keeps anyway serves both gets and scans.
+ */
+final class MongoTable implements DocumentTable {
+    private static final int PARTITION_DIGITS = 2;
+    private static final String REVISION = "revision";
+
+    private final Connection connection;
+    private final MongoCollection<BsonDocument> documents;
+
+    MongoTable(Connection connection, String name) {
+        this.connection = connection;
+        this.documents = connection.collection(name);
+    }
+
+    @Override
+    public void get(Collection<String> keys, Consumer<Document> receiver) {
+        for (List<String> ids : Bulks.of(keys.stream().map(MongoTable::id).toList())) {
+            connection.run(() -> documents
+                    .find(in("_id", ids))
+                    .batchSize(ids.size() + 1)
+                    .timeoutMode(TimeoutMode.ITERATION)
+                    .forEach(found -> receiver.accept(read(found))));
+        }
+    }
+
+    @Override
+    public void put(List<Document> batch) {
+        for (List<Document> part : Bulks.of(batch)) {
+            // A taken id means that the revision is there already, or that another writer inserted a lower one just
+            // now.
+            connection.run(() -> write(write(part, true), false));
+        }
+    }
+
+    /** Writes where the table holds a lower revision, and returns the documents whose insertion found the id taken. */
+    private List<Document> write(List<Document> batch, boolean upsert) {
+        if (batch.isEmpty()) {
+            return batch;
+        }
+        List<ReplaceOneModel<BsonDocument>> writes = batch.stream()
+                .map(document -> new ReplaceOneModel<>(
+                        and(
+                                eq(id(document.key())),
+                                lt(REVISION, document.revision().value())),
+                        stored(document),
+                        new ReplaceOptions().upsert(upsert)))
+                .toList();
+        try {
+            documents.bulkWrite(writes, new BulkWriteOptions().ordered(false));
+            return List.of();
+        } catch (MongoBulkWriteException e) {
+            if (e.getWriteConcernError() != null || !e.getWriteErrors().stream().allMatch(Errors::isIdTaken)) {
+                throw e;
+            }
+            return e.getWriteErrors().stream()
+                    .map(error -> batch.get(error.getIndex()))
+                    .toList();
+        }
+    }
+
+    @Override
+    public List<Document> scan(PartitionSet partitions, @Nullable String afterKey, int maxDocuments, int maxBytes) {
+        return connection.call(
+                () -> KeyRange.scan(partitions, afterKey, new PageBuilder<>(maxDocuments, maxBytes), this::fill));
+    }
+
+    private void fill(KeyRange range, PageBuilder<Document> page) {
+        Bson from = gte("_id", prefix(range.firstPartition()) + range.firstKey());
+        try (MongoCursor<BsonDocument> cursor = documents
+                .find(
+                        range.endPartition() == Partitions.COUNT
+                                ? from
+                                : and(from, lt("_id", prefix(range.endPartition()))))
+                .sort(Sorts.ascending("_id"))
+                .limit(page.itemsLeft())
+                .batchSize(page.itemsLeft())
+                .cursor()) {
+            while (page.hasRoom() && cursor.hasNext()) {
+                Document document = read(cursor.next());
+                page.add(document, document.size());
+            }
+        }
+    }
+
+    @Override
+    public boolean replace(String key, @Nullable Revision seen, @Nullable Document replacement) {
+        return connection.call(() -> {
+            if (seen == null) {
+                return replacement == null
+                        ? documents.find(eq(id(key))).first() == null
+                        : Errors.inserts(() -> documents.insertOne(stored(replacement)));
+            }
+            Bson asSeen = and(eq(id(key)), eq(REVISION, seen.value()));
+            return replacement == null
+                    ? documents.deleteOne(asSeen).getDeletedCount() == 1
+                    : documents.replaceOne(asSeen, stored(replacement)).getMatchedCount() == 1;
+        });
+    }
+
+    private static String prefix(int partition) {
+        return HexFormat.of().toHexDigits((byte) partition);
+    }
+
+    private static String id(String key) {
+        return prefix(Partitions.of(key)) + key;
+    }
+
+    private static BsonDocument stored(Document document) {
+        return new BsonDocument("_id", new BsonString(id(document.key())))
+                .append(REVISION, new BsonInt64(document.revision().value()))
+                .append("position", new BsonString(document.position().toString()))
+                .append("state", new BsonString(document.state().name()))
+                .append("body", new BsonBinary(document.body().bytes()))
+                .append("memo", new BsonBinary(document.memo().bytes()));
+    }
+
+    private static Document read(BsonDocument stored) {
+        return new Document(
+                stored.getString("_id").getValue().substring(PARTITION_DIGITS),
+                new Revision(stored.getInt64(REVISION).getValue()),
+                Position.parse(stored.getString("position").getValue()),
+                Document.State.valueOf(stored.getString("state").getValue()),
+                Json.trusted(stored.getBinary("body").getData()),
+                Json.trusted(stored.getBinary("memo").getData()));
+    }
+}

@@ -1,0 +1,5 @@
+/** Documents, catalog and collections on MongoDB. */
+@NullMarked
+package dev.millrace.mongodb;
+
+import org.jspecify.annotations.NullMarked;
