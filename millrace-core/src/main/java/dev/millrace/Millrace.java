@@ -15,7 +15,10 @@ import dev.millrace.limit.Names;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Log;
 import dev.millrace.log.LogStore;
+import dev.millrace.query.Rows;
+import dev.millrace.query.Statement;
 import dev.millrace.task.Signal;
+import dev.millrace.view.After;
 import dev.millrace.view.Outline;
 import dev.millrace.view.View;
 import dev.millrace.view.ViewControl;
@@ -26,9 +29,12 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An event log, and the views and collections that are kept beside it. It is safe for any number of threads. Everything
@@ -92,6 +98,17 @@ public final class Millrace implements AutoCloseable {
     /** Returns the live definition of every view, in order of name. */
     public List<Outline> definitions() {
         return parts.viewsIfAny().map(Views::outlines).orElse(List.of());
+    }
+
+    /** Runs one SQL {@code SELECT} over what a view or collection holds now. */
+    public Rows sql(String statement, @Nullable Object... parameters) {
+        return sql(statement, Arrays.asList(parameters), After.ANY);
+    }
+
+    /** Runs one SQL {@code SELECT} over a collection, or over a view once it is fresh enough. */
+    public Rows sql(String statement, List<?> parameters, After after) {
+        Statement parsed = Statement.parse(statement, new ArrayList<>(parameters));
+        return viewsWith(parsed.source()).sql(parsed, after);
     }
 
     /**

@@ -4,9 +4,13 @@ import dev.millrace.backend.Deployment;
 import dev.millrace.cluster.Group;
 import dev.millrace.cluster.Groups;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.grid.GridMap;
 import dev.millrace.index.SearchStore;
 import dev.millrace.json.Json;
 import dev.millrace.log.Position;
+import dev.millrace.query.Rows;
+import dev.millrace.query.Schema;
+import dev.millrace.query.Statement;
 import dev.millrace.task.Scheduler;
 import dev.millrace.view.After;
 import dev.millrace.view.Outline;
@@ -139,6 +143,19 @@ public final class Views implements AutoCloseable {
 
     public List<ViewStatus> statuses() {
         return existing(readIfUp()).map(this::statusOf).toList();
+    }
+
+    /** Runs or explains an SQL statement over the view that it names. */
+    public Rows sql(Statement statement, After after) {
+        String view = ViewCatalog.keyOf(statement.source());
+        if (statement.isExplain()) {
+            Generation live = reads.entry(view).requireLive();
+            Schema schema = live.outline().schema();
+            return statement.explain(
+                    schema, copies.grid(live).indexesFor(statement.plan(schema).where()));
+        }
+        GridMap.Answer<Rows> answer = new LiveReader<>(reads, view, Json.class, after).run(statement::plan);
+        return answer.result().withProblems(answer.census().problems());
     }
 
     /**
