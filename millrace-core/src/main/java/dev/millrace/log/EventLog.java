@@ -151,6 +151,14 @@ public final class EventLog implements Log, AutoCloseable {
         return new MillraceException(Code.CLOSED, "the log has been closed; start Millrace again to use it");
     }
 
+    /** Returns a back end's failure on finding that its log is no longer the one that it opened. */
+    public static MillraceException replaced(String where) {
+        return new MillraceException(
+                Code.LOG_MISMATCH,
+                "the log in " + where + " was dropped, replaced or cut short while Millrace was running; "
+                        + "put it back, or restart Millrace to use what is there now");
+    }
+
     private void awaitCallbacks() {
         try {
             if (ForkJoinTask.getPool() != callbacks) {

@@ -1,0 +1,93 @@
+package dev.millrace.rocksdb;
+
+import static dev.millrace.testsupport.Failures.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.millrace.backend.Backend;
+import dev.millrace.failure.Code;
+import dev.millrace.json.Json;
+import dev.millrace.json.JsonCodec;
+import dev.millrace.log.EventLog;
+import dev.millrace.log.Expected;
+import dev.millrace.log.Filter;
+import dev.millrace.log.LogStore;
+import dev.millrace.log.NewEvent;
+import dev.millrace.log.Range;
+import dev.millrace.testkit.contract.LogContract;
+import dev.millrace.testsupport.Deployments;
+import dev.millrace.testsupport.Project;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RocksLogTest extends LogContract {
+    @TempDir
+    Path data;
+
+    @Override
+    protected LogStore open() {
+        return new RocksLogBackend().at(Backend.EMBEDDED).open(Deployments.fresh(data));
+    }
+
+    @Override
+    protected boolean isShared() {
+        return false;
+    }
+
+    @Test
+    void aDirectoryInUseIsRefusedByName() {
+        log().head();
+
+        assertFails(Code.DATA_IN_USE, this::open).contains(data.toString());
+    }
+
+    @Test
+    void aNewerFormatIsRefusedThoughItHasOtherFamilies() {
+        Rocks.open(data.resolve("log"), "the log", 2, "novel").close();
+
+        assertFails(Code.NEWER_FORMAT, this::open).contains("format 2");
+        assertFails(Code.NEWER_FORMAT, this::open);
+    }
+
+    @Test
+    void closingUnderReadersFailsThemInsteadOfCrashing() {
+        EventLog log = log();
+        log.append("s", Expected.any(), NewEvent.of("T", 1));
+        var reads = new AtomicInteger();
+        var reader = CompletableFuture.runAsync(() -> assertFails(Code.CLOSED, () -> {
+            while (!log.readAll(Filter.ALL, Range.forward()).events().isEmpty()) {
+                reads.incrementAndGet();
+            }
+        }));
+        await().until(() -> reads.get() > 0);
+
+        log.close();
+
+        reader.join();
+    }
+
+    @Test
+    void everyValidValueOfJsonTestSuiteComesBackMeaningTheSame() throws IOException {
+        List<Path> files;
+        try (Stream<Path> all = Files.list(Project.sharedData("jsontestsuite"))) {
+            files = all.filter(file -> file.getFileName().toString().startsWith("y_"))
+                    .toList();
+        }
+        assertThat(files).isNotEmpty();
+        for (Path file : files) {
+            byte[] text = Files.readAllBytes(file);
+            log().append("s", Expected.any(), NewEvent.of("T", Json.parse(text)));
+
+            assertThat(JsonCodec.tree(log().last("s").orElseThrow().data()))
+                    .as(file.toString())
+                    .isEqualTo(JsonCodec.MAPPER.readTree(text));
+        }
+    }
+}
