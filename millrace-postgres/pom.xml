@@ -27,7 +27,7 @@
     <dependency>
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
-      <version>4.3.1</version>
+      <version>3.55.1</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

@@ -103,6 +103,12 @@ final class Database implements AutoCloseable {
         checkOpen();
         try (Connection connection = pool.getConnection()) {
             return ownPool == null ? asGuest(connection, work) : work.run(connection);
+        } catch (SQLException e) {
+            // Whatever ended this connection has probably ended the others, and each would fail one more call.
+            if (ownPool != null && SqlFailures.isHangUp(e)) {
+                ownPool.getHikariPoolMXBean().softEvictConnections();
+            }
+            throw e;
         }
     }
 

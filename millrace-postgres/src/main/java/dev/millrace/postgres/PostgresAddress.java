@@ -22,7 +22,7 @@ final class PostgresAddress {
     private static final String HOST = "(?:[\\w.-]+|\\[[0-9a-fA-F:.]+])(?::\\d{1,5})?";
     private static final Pattern FORM =
             Pattern.compile("postgres(?:ql)?://(?:(?<user>[^:/?]*)(?::(?<password>[^/?]*))?@)?" + "(?<hosts>" + HOST
-                    + "(?:," + HOST + ")*)(?:/(?<database>[^?@]*))?(?:\\?(?<options>.*))?");
+                    + "(?:," + HOST + ")*)(?:/(?<database>[^?@]*))?(?:\\?(?<options>[^@]*))?");
 
     /** The driver's names for options that are better known by libpq's. */
     private static final Map<String, String> DRIVER_NAMES = Map.of(
@@ -114,6 +114,6 @@ final class PostgresAddress {
         return new MillraceException(
                 Code.INVALID_CONFIGURATION,
                 setting + ": the address is not of the form postgresql://user:password@host:5432/database; "
-                        + "percent-encode any / ? or % in the password");
+                        + "percent-encode any / ? @ or % in the password");
     }
 }

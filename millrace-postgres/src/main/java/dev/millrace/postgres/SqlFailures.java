@@ -2,7 +2,9 @@ package dev.millrace.postgres;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import java.net.SocketTimeoutException;
 import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
 import java.util.Objects;
 import java.util.Set;
 
@@ -20,8 +22,15 @@ final class SqlFailures {
     }
 
     /** Returns whether the connection broke or was ended, so that a commit on it may or may not have happened. */
-    static boolean isConnectionLost(SQLException e) {
+    private static boolean isConnectionLost(SQLException e) {
         return state(e).startsWith("08") || state(e).startsWith("57P");
+    }
+
+    /** Tells a broken connection from a time-out, after which a second try would only double the wait. */
+    static boolean isHangUp(SQLException e) {
+        return isConnectionLost(e)
+                && !(e instanceof SQLTransientConnectionException)
+                && !(e.getCause() instanceof SocketTimeoutException);
     }
 
     /** Returns whether the schema, or a table or routine of it, is not there. */

@@ -1,0 +1,175 @@
+package dev.millrace.postgres;
+
+import dev.millrace.log.StreamId;
+import java.util.Arrays;
+import java.util.stream.Collectors;
+
+/**
+ * The log's tables and routines, format 1.
+ *
+ * <p>Every query lies in a function, which fixes the planner's settings. Otherwise a plan that was cached while the
+ * table was empty would go on scanning it whole as it grows. And no query could use more than one of the indexes.
+ */
+final class LogSchema {
+    static final int FORMAT = 1;
+
+    /** The SQLSTATE of a call that finds another log than it expects, or a shorter one. */
+    static final String MISMATCH = "MR001";
+
+    private static final String PLANNER =
+            "SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan";
+
+    /**
+     * The one row of log_head is locked and never updated. While any long transaction is open PostgreSQL keeps every
+     * old version of a row, and each append would have to walk past them all.
+     */
+    private static final String TABLES = """
+            CREATE TABLE $schema.log_head (id uuid PRIMARY KEY);
+            INSERT INTO $schema.log_head VALUES (gen_random_uuid());
+            CREATE TABLE $schema.log_events (
+              position bigint CONSTRAINT log_by_position PRIMARY KEY,
+              version bigint NOT NULL,
+              stream text COLLATE "C" NOT NULL,
+              id text COLLATE "C" NOT NULL,
+              body bytea NOT NULL);
+            ALTER TABLE $schema.log_events ALTER body SET STORAGE EXTERNAL;
+            CREATE UNIQUE INDEX log_by_version ON $schema.log_events (stream, version);
+            CREATE UNIQUE INDEX log_by_id ON $schema.log_events ((id || chr(10) || stream));
+            """;
+
+    private static final String LAST_POSITION =
+            "coalesce((SELECT e.position FROM $schema.log_events e ORDER BY e.position DESC LIMIT 1), 0)";
+
+    private static final String LAST_VERSIONS = """
+            ARRAY(SELECT coalesce(
+                (SELECT e.version FROM $schema.log_events e WHERE e.stream = s ORDER BY e.version DESC LIMIT 1), -1)
+              FROM unnest(streams) s)""";
+
+    private static final String NAMESAKES = """
+            unnest(keys) k, LATERAL (SELECT e.position, e.version, e.body FROM $schema.log_events e
+              WHERE e.id || chr(10) || e.stream = k LIMIT 1) n""";
+
+    private static final String READING = """
+            CREATE FUNCTION $schema.log_position(log_id uuid, seen bigint) RETURNS bigint
+            LANGUAGE plpgsql STABLE $planner AS $$
+            DECLARE head bigint;
+            BEGIN
+              SELECT $lastPosition INTO head FROM $schema.log_head h WHERE h.id = log_id;
+              IF NOT FOUND OR head < seen THEN RAISE SQLSTATE '$mismatch'; END IF;
+              RETURN head;
+            END $$;
+
+            CREATE FUNCTION $schema.log_inspect(log_id uuid, seen bigint, streams text[], keys text[])
+            RETURNS TABLE (place bigint, version bigint, body bytea, lasts bigint[])
+            LANGUAGE plpgsql STABLE $planner AS $$
+            BEGIN
+              PERFORM $schema.log_position(log_id, seen);
+              RETURN QUERY SELECT NULL::bigint, NULL::bigint, NULL::bytea, $lastVersions;
+              RETURN QUERY SELECT n.position, n.version, n.body, NULL::bigint[] FROM $namesakes;
+            END $$;
+            """;
+
+    /** Taking the length of a large body does not fetch it, so what lies past max_bytes is never read. */
+    private static final String SCAN = """
+            CREATE FUNCTION $schema.$name(
+              log_id uuid, seen bigint, of_stream text, first bigint, max_events int, max_bytes int)
+            RETURNS TABLE (place bigint, version bigint, body bytea)
+            LANGUAGE plpgsql STABLE $planner AS $$
+            BEGIN
+              PERFORM $schema.log_position(log_id, seen);
+              RETURN QUERY SELECT p.position, p.version, p.body FROM (
+                SELECT e.position, e.version, e.body,
+                  sum(octet_length(e.body)) OVER (ORDER BY $order ROWS UNBOUNDED PRECEDING) - octet_length(e.body) AS bytes
+                FROM $schema.log_events e WHERE $where ORDER BY $order LIMIT max_events) p
+              WHERE p.bytes < greatest(max_bytes, 1);
+            END $$;
+            """;
+
+    /**
+     * The lock lasts until the commit is visible, so positions become visible in order. The procedure commits by
+     * itself: even in autocommit the server would first wait for one more message, which a frozen client never sends.
+     */
+    private static final String APPENDING = """
+            CREATE FUNCTION $schema.log_insert(log_id uuid, seen bigint, writer text,
+              streams text[], lowest bigint[], highest bigint[], keys text[],
+              event_guards int[], event_steps int[], event_streams text[], event_ids text[], event_bodies bytea[])
+            RETURNS bigint[] LANGUAGE plpgsql $planner SET lock_timeout = '5s' AS $$
+            DECLARE head bigint; lasts bigint[]; is_same boolean;
+            BEGIN
+              PERFORM FROM $schema.log_head h WHERE h.id = log_id FOR UPDATE;
+              is_same := FOUND;
+              SELECT $lastPosition, $lastVersions INTO head, lasts;
+              IF NOT is_same OR head < seen THEN RAISE SQLSTATE '$mismatch'; END IF;
+              FOR i IN 1 .. cardinality(lasts) LOOP
+                IF lasts[i] NOT BETWEEN lowest[i] AND highest[i] THEN RETURN NULL; END IF;
+              END LOOP;
+              IF cardinality(keys) > 0 THEN
+                PERFORM FROM $namesakes LIMIT 1;
+                IF FOUND THEN RETURN NULL; END IF;
+              END IF;
+              INSERT INTO $schema.log_events (position, version, stream, id, body)
+              SELECT head + generate_series(1, cardinality(event_ids)), lasts[unnest(event_guards)] + unnest(event_steps),
+                unnest(event_streams), unnest(event_ids), unnest(event_bodies);
+              PERFORM pg_notify('$channel', writer);
+              RETURN lasts || head;
+            END $$;
+
+            CREATE PROCEDURE $schema.log_append(log_id uuid, seen bigint, writer text,
+              streams text[], lowest bigint[], highest bigint[], keys text[],
+              event_guards int[], event_steps int[], event_streams text[], event_ids text[], event_bodies bytea[],
+              INOUT lasts_and_head bigint[])
+            LANGUAGE plpgsql AS $$
+            BEGIN
+              IF current_setting('transaction_isolation') <> 'read committed' THEN
+                COMMIT;
+                SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+              END IF;
+              IF current_setting('synchronous_commit') = 'off' THEN SET LOCAL synchronous_commit = on; END IF;
+              lasts_and_head := $schema.log_insert(log_id, seen, writer, streams, lowest, highest, keys,
+                event_guards, event_steps, event_streams, event_ids, event_bodies);
+              COMMIT;
+            END $$;
+            """;
+
+    /** The four ways to read. */
+    enum Scan {
+        LOG_FORWARD("e.position >= first", "e.position"),
+        LOG_BACKWARD("e.position <= first", "e.position DESC"),
+        LOG_STREAM_FORWARD("e.stream = of_stream AND e.version >= first", "e.version"),
+        LOG_STREAM_BACKWARD("e.stream = of_stream AND e.version <= first", "e.version DESC");
+
+        private final String where;
+        private final String order;
+
+        Scan(String where, String order) {
+            this.where = where;
+            this.order = order;
+        }
+
+        String query() {
+            return "SELECT * FROM $schema." + name() + "(?, ?, ?, ?, ?, ?)";
+        }
+    }
+
+    private LogSchema() {}
+
+    static String script(String channel) {
+        String scans = Arrays.stream(Scan.values())
+                .map(scan -> SCAN.replace("$name(", scan.name() + "(")
+                        .replace("$where", scan.where)
+                        .replace("$order", scan.order))
+                .collect(Collectors.joining());
+        return (TABLES + READING + scans + APPENDING)
+                .replace("$planner", PLANNER)
+                .replace("$lastPosition", LAST_POSITION)
+                .replace("$lastVersions", LAST_VERSIONS)
+                .replace("$namesakes", NAMESAKES)
+                .replace("$mismatch", MISMATCH)
+                .replace("$channel", channel);
+    }
+
+    /** Returns an event's key in the index of ids. Neither part can hold a line feed. */
+    static String key(StreamId stream, String eventId) {
+        return eventId + '\n' + stream.value();
+    }
+}

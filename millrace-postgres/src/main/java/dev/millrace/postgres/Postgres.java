@@ -1,0 +1,18 @@
+package dev.millrace.postgres;
+
+import dev.millrace.backend.Opener;
+import dev.millrace.log.LogStore;
+import javax.sql.DataSource;
+
+/** Keeps Millrace's data in a PostgreSQL database whose pool the application owns. Millrace never closes that pool. */
+public final class Postgres {
+    private Postgres() {}
+
+    /**
+     * Returns an opener of the log. Appends commit by themselves, so give a plain pool, not one that hands out the
+     * connection of the caller's transaction. Once anything follows the log, one connection stays taken to listen.
+     */
+    public static Opener<LogStore> log(DataSource pool) {
+        return deployment -> Database.borrow("log", pool, deployment).handTo(PostgresLog::new);
+    }
+}

@@ -1,0 +1,256 @@
+package dev.millrace.postgres;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.failure.MillraceException;
+import dev.millrace.log.Batch;
+import dev.millrace.log.Direction;
+import dev.millrace.log.Event;
+import dev.millrace.log.EventCodec;
+import dev.millrace.log.EventLog;
+import dev.millrace.log.LogStore;
+import dev.millrace.log.Place;
+import dev.millrace.log.Position;
+import dev.millrace.log.StreamId;
+import dev.millrace.log.Version;
+import dev.millrace.postgres.LogSchema.Scan;
+import dev.millrace.task.Registration;
+import java.nio.ByteBuffer;
+import java.sql.Array;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The log on PostgreSQL. Its positions are 1, 2, 3 and so on. Each call names the log and the highest position that this
+ * process has seen, so that the server notices when the log is not the one it was.
+ */
+final class PostgresLog implements LogStore {
+    private static final String UNIQUE_VIOLATION = "23505";
+    private static final int INSPECTED_ROWS_AT_ONCE = 64;
+
+    private final Database database;
+    private final UUID id;
+    private final LogWatch watch;
+    private final String append;
+    private final AtomicLong seen = new AtomicLong();
+
+    PostgresLog(Database database) {
+        this.database = database;
+        String channel = database.schema() + ".log";
+        Installer.install(database, "log", LogSchema.FORMAT, LogSchema.script(channel));
+        id = call(this::identify);
+        watch = new LogWatch(database, channel, this::head);
+        append = database.sql("CALL $schema.log_append(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)");
+    }
+
+    @Override
+    public String id() {
+        return id.toString();
+    }
+
+    @Override
+    public Position head() {
+        return call(connection -> {
+            try (var query = prepare(connection, database.sql("SELECT $schema.log_position(?, ?)"));
+                    ResultSet row = query.executeQuery()) {
+                row.next();
+                return see(row.getLong(1));
+            }
+        });
+    }
+
+    @Override
+    public List<Event> read(Position from, Direction direction, int maxEvents, int maxBytes) {
+        Scan scan = direction == Direction.FORWARD ? Scan.LOG_FORWARD : Scan.LOG_BACKWARD;
+        return scan(scan, "", from.firstWhole(direction), maxEvents, maxBytes);
+    }
+
+    @Override
+    public List<Event> readStream(StreamId stream, Version from, Direction direction, int maxEvents, int maxBytes) {
+        Scan scan = direction == Direction.FORWARD ? Scan.LOG_STREAM_FORWARD : Scan.LOG_STREAM_BACKWARD;
+        return scan(scan, stream.value(), from.value(), maxEvents, maxBytes);
+    }
+
+    @Override
+    public long countAfter(Position position) {
+        return Math.max(0, head().major() - position.major());
+    }
+
+    @Override
+    public Registration onAppend(Runnable listener) {
+        return watch.add(listener);
+    }
+
+    @Override
+    public Optional<List<Place>> write(Batch batch) {
+        Optional<List<Place>> places;
+        try {
+            places = database.attempt(connection -> append(connection, batch));
+        } catch (SQLException e) {
+            if (!SqlFailures.isHangUp(e)) {
+                throw translate(e);
+            }
+            // If the first try was committed, the index of ids refuses this one.
+            places = call(connection -> append(connection, batch));
+            watch.tell();
+        }
+        if (places.isPresent()) {
+            watch.tell();
+        }
+        return places;
+    }
+
+    @Override
+    public Map<StreamId, Version> inspect(Map<StreamId, Set<String>> ids, Consumer<Event> found) {
+        List<StreamId> streams = List.copyOf(ids.keySet());
+        String[] names = streams.stream().map(StreamId::value).toArray(String[]::new);
+        String[] keys = ids.entrySet().stream()
+                .flatMap(of -> of.getValue().stream().map(eventId -> LogSchema.key(of.getKey(), eventId)))
+                .toArray(String[]::new);
+        String sql = database.sql("SELECT * FROM $schema.log_inspect(?, ?, ?, ?)");
+        // Only within a transaction does the driver fetch a few rows at a time, and each may hold a megabyte.
+        long[] lasts = call(pooled -> Database.inTransaction(pooled, connection -> {
+            try (var query = prepare(connection, sql, names, keys)) {
+                query.setFetchSize(INSPECTED_ROWS_AT_ONCE);
+                try (ResultSet rows = query.executeQuery()) {
+                    rows.next();
+                    long[] versions = requireNonNull(longs(rows, 4));
+                    while (rows.next()) {
+                        found.accept(event(rows));
+                    }
+                    return versions;
+                }
+            }
+        }));
+        return IntStream.range(0, lasts.length)
+                .filter(i -> lasts[i] != Batch.NO_VERSION)
+                .boxed()
+                .collect(Collectors.toMap(streams::get, i -> new Version(lasts[i])));
+    }
+
+    @Override
+    public void close() {
+        watch.close();
+        database.close();
+    }
+
+    private Optional<List<Place>> append(Connection connection, Batch batch) throws SQLException {
+        try (var call = prepare(connection, append, arguments(batch));
+                ResultSet row = call.executeQuery()) {
+            row.next();
+            long[] lastsAndHead = longs(row, 1);
+            if (lastsAndHead == null) {
+                return Optional.empty();
+            }
+            long head = lastsAndHead[lastsAndHead.length - 1];
+            see(head + batch.entries().size());
+            return Optional.of(batch.places(lastsAndHead, i -> new Position(head + 1 + i, 0)));
+        } catch (SQLException e) {
+            if (SqlFailures.state(e).equals(UNIQUE_VIOLATION)) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    private Object[] arguments(Batch batch) {
+        List<Batch.Guard> guards = batch.guards();
+        List<Batch.Entry> entries = batch.entries();
+        return new Object[] {
+            watch.writer(),
+            guards.stream().map(guard -> guard.stream().value()).toArray(String[]::new),
+            guards.stream().mapToLong(Batch.Guard::lowest).toArray(),
+            guards.stream().mapToLong(Batch.Guard::highest).toArray(),
+            entries.stream()
+                    .filter(entry -> !entry.isIdFresh())
+                    .map(entry -> LogSchema.key(batch.streamOf(entry), entry.id()))
+                    .toArray(String[]::new),
+            entries.stream().mapToInt(entry -> entry.guard() + 1).toArray(),
+            entries.stream().mapToInt(Batch.Entry::step).toArray(),
+            entries.stream().map(entry -> batch.streamOf(entry).value()).toArray(String[]::new),
+            entries.stream().map(Batch.Entry::id).toArray(String[]::new),
+            entries.stream().map(Batch.Entry::body).toArray(byte[][]::new)
+        };
+    }
+
+    private List<Event> scan(Scan scan, String stream, long first, int maxEvents, int maxBytes) {
+        return call(connection -> {
+            try (var query = prepare(connection, database.sql(scan.query()), stream, first, maxEvents, maxBytes);
+                    ResultSet rows = query.executeQuery()) {
+                List<Event> events = new ArrayList<>();
+                while (rows.next()) {
+                    events.add(event(rows));
+                }
+                return events;
+            }
+        });
+    }
+
+    private Event event(ResultSet row) throws SQLException {
+        return EventCodec.decode(new Version(row.getLong(2)), see(row.getLong(1)), ByteBuffer.wrap(row.getBytes(3)));
+    }
+
+    private Position see(long position) {
+        if (position > seen.get()) {
+            seen.accumulateAndGet(position, Math::max);
+        }
+        return new Position(position, 0);
+    }
+
+    /** Prepares a call of one of the log's routines, whose first two arguments are always the same. */
+    private PreparedStatement prepare(Connection connection, String sql, Object... arguments) throws SQLException {
+        PreparedStatement statement = connection.prepareStatement(sql);
+        statement.setObject(1, id);
+        statement.setLong(2, seen.get());
+        for (int i = 0; i < arguments.length; i++) {
+            statement.setObject(i + 3, arguments[i]);
+        }
+        return statement;
+    }
+
+    private UUID identify(Connection connection) throws SQLException {
+        try (Statement query = connection.createStatement();
+                ResultSet row = query.executeQuery(database.sql("SELECT id FROM $schema.log_head"))) {
+            row.next();
+            return row.getObject(1, UUID.class);
+        }
+    }
+
+    private <T> T call(Database.Work<T> work) {
+        try {
+            return database.attempt(work);
+        } catch (SQLException e) {
+            throw translate(e);
+        }
+    }
+
+    private MillraceException translate(SQLException e) {
+        return SqlFailures.isMissing(e) || SqlFailures.state(e).equals(LogSchema.MISMATCH)
+                ? EventLog.replaced("the PostgreSQL schema " + database.schema())
+                : database.translate(e);
+    }
+
+    private static long @Nullable [] longs(ResultSet row, int column) throws SQLException {
+        Array array = row.getArray(column);
+        return array == null
+                ? null
+                : Arrays.stream((Long[]) array.getArray())
+                        .mapToLong(Long::longValue)
+                        .toArray();
+    }
+}
