@@ -1,0 +1,163 @@
+package dev.millrace.foundationdb;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.apple.foundationdb.Transaction;
+import com.apple.foundationdb.directory.DirectoryLayer;
+import com.apple.foundationdb.subspace.Subspace;
+import com.apple.foundationdb.tuple.Tuple;
+import dev.millrace.backend.Deployment;
+import dev.millrace.limit.Limits;
+import dev.millrace.log.Batch;
+import dev.millrace.log.Direction;
+import dev.millrace.log.Event;
+import dev.millrace.log.EventLog;
+import dev.millrace.log.LogStore;
+import dev.millrace.log.Place;
+import dev.millrace.log.Position;
+import dev.millrace.log.StreamId;
+import dev.millrace.log.Version;
+import dev.millrace.task.Registration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** The log on FoundationDB. Positions are versionstamps, so their order is that of the commits. See {@link Layout}. */
+final class FdbLog implements LogStore {
+    private static final int FORMAT = 1;
+
+    private final Transactions transactions;
+    private final Layout layout;
+    private final Bell bell;
+    private final String id;
+
+    FdbLog(Transactions transactions, Subspace directory) {
+        this.transactions = transactions;
+        layout = new Layout(directory);
+        bell = new Bell(transactions, layout.bell());
+        id = transactions.run(this::identify);
+    }
+
+    static FdbLog open(Transactions transactions, Deployment deployment) {
+        return new FdbLog(
+                transactions,
+                transactions.run(transaction -> DirectoryLayer.getDefault()
+                        .createOrOpen(transaction, List.of(deployment.name()))
+                        .join()));
+    }
+
+    @Override
+    public String id() {
+        return id;
+    }
+
+    @Override
+    public Position head() {
+        return reading(Reads::head);
+    }
+
+    @Override
+    public List<Event> read(Position from, Direction direction, int maxEvents, int maxBytes) {
+        return reading(reads -> reads.log(from, direction, maxEvents, maxBytes));
+    }
+
+    @Override
+    public List<Event> readStream(StreamId stream, Version from, Direction direction, int maxEvents, int maxBytes) {
+        return reading(reads -> reads.stream(stream, from, direction, maxEvents, maxBytes));
+    }
+
+    @Override
+    public long countAfter(Position position) {
+        return reading(reads -> reads.countAfter(position));
+    }
+
+    @Override
+    public Registration onAppend(Runnable listener) {
+        return bell.add(listener);
+    }
+
+    @Override
+    public Optional<List<Place>> write(Batch batch) {
+        Optional<List<Place>> places =
+                inThisLog(new Write(layout, batch)::tryIn).map(Supplier::get);
+        if (places.isPresent()) {
+            bell.tell();
+        }
+        return places;
+    }
+
+    @Override
+    public Map<StreamId, Version> inspect(Map<StreamId, Set<String>> ids, Consumer<Event> found) {
+        Map<StreamId, Version> lasts = new HashMap<>();
+        List<byte[]> pointers = reading(reads -> {
+            Map<StreamId, CompletableFuture<Long>> lastReads = new HashMap<>();
+            List<CompletableFuture<byte[]>> namesakes = new ArrayList<>();
+            ids.forEach((stream, wanted) -> {
+                lastReads.put(stream, reads.lastVersion(stream));
+                wanted.forEach(eventId -> namesakes.add(reads.pointer(stream, eventId)));
+            });
+            lastReads.forEach((stream, last) -> {
+                if (last.join() != Batch.NO_VERSION) {
+                    lasts.put(stream, new Version(last.join()));
+                }
+            });
+            return namesakes.stream()
+                    .map(CompletableFuture::join)
+                    .filter(Objects::nonNull)
+                    .toList();
+        });
+        // Events never change, so their bodies may come from later transactions.
+        for (int done = 0; done < pointers.size(); ) {
+            List<byte[]> rest = pointers.subList(done, pointers.size());
+            List<Event> events = reading(reads -> reads.follow(rest, Limits.PAGE_BYTES));
+            events.forEach(found);
+            done += events.size();
+        }
+        return lasts;
+    }
+
+    @Override
+    public void close() {
+        bell.close();
+        transactions.close();
+    }
+
+    private <T> T reading(Function<Reads, T> work) {
+        return inThisLog(transaction -> work.apply(new Reads(transaction.snapshot(), layout)));
+    }
+
+    /** Reads the log's id beside the work's own reads, so that checking it costs no round trip. */
+    private <T> T inThisLog(Function<Transaction, T> work) {
+        return transactions.run(transaction -> {
+            CompletableFuture<byte[]> found = transaction.get(layout.id());
+            T result = work.apply(transaction);
+            if (!Arrays.equals(found.join(), id.getBytes(UTF_8))) {
+                throw EventLog.replaced("its FoundationDB directory");
+            }
+            return result;
+        });
+    }
+
+    private String identify(Transaction transaction) {
+        byte[] format = transaction.get(layout.format()).join();
+        if (format != null) {
+            Limits.checkFormat(
+                    "the log in FoundationDB", (int) Tuple.fromBytes(format).getLong(0), FORMAT);
+            return new String(transaction.get(layout.id()).join(), UTF_8);
+        }
+        String fresh = UUID.randomUUID().toString();
+        transaction.set(layout.format(), Tuple.from(FORMAT).pack());
+        transaction.set(layout.id(), fresh.getBytes(UTF_8));
+        return fresh;
+    }
+}
