@@ -2,7 +2,6 @@ package dev.millrace.server.config;
 
 import dev.millrace.cluster.Cluster;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Reads the {@code cluster}. */
@@ -12,34 +11,26 @@ final class ClusterSection {
     static Cluster.Builder read(Setting cluster) {
         Section section = cluster.section("host", "port", "advertise", "seeds", "aws", "kubernetes");
         Cluster.Builder builder = Cluster.builder();
-        for (String key : section.members().keySet()) {
-            Cluster.Builder before = builder;
-            // "aws:" has nothing to say but its name, so it counts even without a value.
-            builder = (key.equals("aws") ? Optional.ofNullable(section.members().get(key)) : section.find(key))
-                    .map(setting -> with(before, key, setting))
-                    .orElse(before);
-        }
-        return builder;
+        builder = section.with("host", builder, (before, host) -> host.apply(before::host));
+        builder = section.with("port", builder, (before, port) -> before.port(port.integer(1, HttpSettings.LAST_PORT)));
+        builder = section.with("advertise", builder, (before, address) -> address.apply(before::advertise));
+        builder = section.with("seeds", builder, ClusterSection::seeds);
+        builder = section.with(
+                "kubernetes",
+                builder,
+                (before, kubernetes) ->
+                        kubernetes.section("service").require("service").apply(before::kubernetes));
+        // "aws:" has nothing to say but its name, so it counts even without a value.
+        Setting aws = section.members().get("aws");
+        return aws == null ? builder : aws.section().owner().blame(builder::aws);
     }
 
-    private static Cluster.Builder with(Cluster.Builder builder, String key, Setting setting) {
-        return switch (key) {
-            case "host" -> setting.apply(builder::host);
-            case "port" -> builder.port(setting.integer(1, HttpSettings.LAST_PORT));
-            case "advertise" -> setting.apply(builder::advertise);
-            case "seeds" -> {
-                // One variable can then hold them all.
-                List<String> seeds = setting.items().stream()
-                        .flatMap(seed -> Pattern.compile(",").splitAsStream(seed.filledText()))
-                        .map(String::strip)
-                        .toList();
-                yield setting.blame(() -> builder.seeds(seeds));
-            }
-            case "aws" -> {
-                setting.section();
-                yield setting.blame(builder::aws);
-            }
-            default -> setting.section("service").require("service").apply(builder::kubernetes);
-        };
+    /** An item may hold several addresses with commas between, so that one variable can name them all. */
+    private static Cluster.Builder seeds(Cluster.Builder builder, Setting seeds) {
+        List<String> addresses = seeds.items().stream()
+                .flatMap(seed -> Pattern.compile(",").splitAsStream(seed.filledText()))
+                .map(String::strip)
+                .toList();
+        return seeds.blame(() -> builder.seeds(addresses));
     }
 }

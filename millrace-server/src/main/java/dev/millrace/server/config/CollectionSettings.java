@@ -10,13 +10,10 @@ final class CollectionSettings {
 
     static CollectionDefinition<Json> read(String name, Setting definition) {
         Section section = definition.section("ttl", "fields", "indexes", "cache");
-        CollectionDefinition<Json> declared = Fields.declare(
-                section,
-                definition.blame(() -> CollectionDefinition.of(name, Json.class)),
-                CollectionDefinition::field);
-        CollectionDefinition<Json> expiring =
-                section.find("ttl").map(ttl -> withTtl(declared, ttl)).orElse(declared);
-        return section.find("cache").map(cache -> withCache(expiring, cache)).orElse(expiring);
+        CollectionDefinition<Json> collection = definition.blame(() -> CollectionDefinition.of(name, Json.class));
+        collection = Fields.declare(section, collection, CollectionDefinition::field);
+        collection = section.with("ttl", collection, CollectionSettings::withTtl);
+        return section.with("cache", collection, CollectionSettings::withCache);
     }
 
     private static CollectionDefinition<Json> withTtl(CollectionDefinition<Json> collection, Setting ttl) {

@@ -1,7 +1,11 @@
 package dev.millrace.server.config;
 
+import dev.millrace.Millrace;
+import dev.millrace.json.Json;
+import dev.millrace.view.View;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** All that {@code millrace.yaml} says, checked. It is immutable, and reading it contacts nothing. */
 public final class Configuration {
@@ -9,15 +13,17 @@ public final class Configuration {
 
     private final HttpSettings http;
     private final Path data;
+    private final Millrace.Builder builder;
 
-    private Configuration(HttpSettings http, Path data) {
+    private Configuration(HttpSettings http, Path data, Millrace.Builder builder) {
         this.http = http;
         this.data = data;
+        this.builder = builder;
     }
 
     /** Returns what holds without a file: everything embedded, in {@code ./millrace-data}. */
     public static Configuration defaults() {
-        return new Configuration(HttpSettings.DEFAULT, Path.of(DATA));
+        return new Configuration(HttpSettings.DEFAULT, Path.of(DATA), Millrace.builder());
     }
 
     /**
@@ -32,7 +38,8 @@ public final class Configuration {
                 root.find("http").map(HttpSettings::read).orElse(HttpSettings.DEFAULT),
                 root.find("data")
                         .map(Setting::path)
-                        .orElseGet(() -> root.owner().resolve(DATA)));
+                        .orElseGet(() -> root.owner().resolve(DATA)),
+                deployment(root));
     }
 
     public HttpSettings http() {
@@ -44,11 +51,35 @@ public final class Configuration {
         return data;
     }
 
+    /** Returns a builder of the deployment, which can also fold the views that only the catalog holds. */
+    public Millrace.Builder builder() {
+        return builder.data(data).viewCompiler(new ViewDefinitions());
+    }
+
     public Configuration withPort(int port) {
-        return new Configuration(http.withPort(port), data);
+        return new Configuration(http.withPort(port), data, builder);
     }
 
     public Configuration withData(Path data) {
-        return new Configuration(http, data);
+        return new Configuration(http, data, builder);
+    }
+
+    private static Millrace.Builder deployment(Section root) {
+        // A store's address that was lost from its line must not quietly become a new, empty, embedded store.
+        Stream.of("log", "documents", "search")
+                .map(root.members()::get)
+                .filter(store -> store != null && store.isNull())
+                .forEach(Setting::filledText);
+        Millrace.Builder builder = Millrace.builder();
+        builder = root.with("name", builder, (before, name) -> name.apply(before::name));
+        builder = root.with("site", builder, (before, site) -> site.apply(before::site));
+        builder = root.with("log", builder, Stores::log);
+        builder = root.with("documents", builder, (before, documents) -> documents.apply(before::documents));
+        builder = root.with("search", builder, Stores::search);
+        builder = root.with("cluster", builder, (before, cluster) -> before.cluster(ClusterSection.read(cluster)));
+        for (View<Json> view : ViewDefinitions.readAll(root)) {
+            builder = builder.view(view);
+        }
+        return builder;
     }
 }

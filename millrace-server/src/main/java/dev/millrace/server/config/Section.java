@@ -12,6 +12,11 @@ record Section(Setting owner, Map<String, Setting> members) {
         return Optional.ofNullable(members.get(key)).filter(member -> !member.isNull());
     }
 
+    /** Changes a definition by a member, if that is given. */
+    <T> T with(String key, T definition, BiFunction<T, Setting, T> change) {
+        return find(key).map(member -> change.apply(definition, member)).orElse(definition);
+    }
+
     /** Returns the items of a list that may be left out. */
     List<Setting> items(String key) {
         return find(key).map(Setting::items).orElse(List.of());

@@ -3,6 +3,7 @@ package dev.millrace.server.config;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
 import dev.millrace.json.JsonCodec;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.snakeyaml.engine.v2.common.FlowStyle;
@@ -112,6 +114,10 @@ final class Setting {
     }
 
     String filledText() {
+        if (!Set.of(Tag.STR, Tag.INT, Tag.FLOAT, Tag.BOOL, Tag.NULL, Tag.ENV_TAG, Tag.MAP, Tag.SEQ)
+                .contains(node.getTag())) {
+            throw refuse("YAML reads a leading ! as a tag; put the value in quotes");
+        }
         String text = isNull() ? "" : text();
         if (text.isBlank()) {
             throw refuse("it is empty; give it a value or leave it out");
@@ -159,14 +165,14 @@ final class Setting {
 
     /** Reads a path, relative to the file. */
     Path path() {
-        return resolve(filledText());
+        return apply(this::resolve);
     }
 
     Path resolve(String path) {
         try {
             return origin.resolve(path);
         } catch (InvalidPathException e) {
-            throw refuse("it is not a path: " + e.getReason());
+            throw new MillraceException(Code.INVALID_CONFIGURATION, "it is not a path: " + e.getReason());
         }
     }
 

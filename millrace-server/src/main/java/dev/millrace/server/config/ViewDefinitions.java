@@ -83,13 +83,12 @@ public final class ViewDefinitions implements ViewSource.Compiler {
     private static View<Json> withPrograms(View<Json> view, Section section) {
         Setting fold = section.find("fold")
                 .orElseThrow(() -> section.owner().refuse("fold is missing; give a jq program, or latest"));
+        if (source(fold).matches("(?i)late\\w*") && !source(fold).equals(LATEST)) {
+            throw fold.refuse("unknown value; did you mean " + LATEST + "?");
+        }
         View<Json> folded = source(fold).equals(LATEST) ? view.latest() : view.fold(compile(fold, Jq::fold));
-        View<Json> keyed = section.find("key")
-                .map(key -> folded.keys(compile(key, Jq::keys)))
-                .orElse(folded);
-        return section.find("newest")
-                .map(rank -> keyed.newest(compile(rank, Jq::rank)))
-                .orElse(keyed);
+        folded = section.with("key", folded, (before, key) -> before.keys(compile(key, Jq::keys)));
+        return section.with("newest", folded, (before, rank) -> before.newest(compile(rank, Jq::rank)));
     }
 
     /** Drops the white space around a program, so that its style of YAML is no change of definition. */

@@ -1,0 +1,90 @@
+package dev.millrace.server.config;
+
+import static dev.millrace.testsupport.Failures.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.failure.Code;
+import dev.millrace.json.Json;
+import dev.millrace.log.Filter;
+import dev.millrace.query.Field;
+import dev.millrace.view.Outline;
+import dev.millrace.view.SearchOptions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ViewDefinitionsTest {
+    private final ViewDefinitions compiler = new ViewDefinitions();
+
+    @Test
+    void aFilesViewsAreReadWithoutItsOtherVariablesAndCompileToThemselves(@TempDir Path directory) throws IOException {
+        Path file = Files.writeString(directory.resolve("millrace.yaml"), """
+                log: ${UNSET}
+                views:
+                  orders: &orders
+                    version: ${VERSION}
+                    streams: ${PREFIX}
+                    types: [Placed, 404]
+                    key: '"${\\(.id)}"'
+                    newest: .version
+                    fold: latest
+                    fields: {a.b: keyword, note: text}
+                    indexes: [a.b]
+                    search: {rate: 500, settings: {number_of_shards: 2, hidden: false}}
+                    switch: manual
+                  copy: {<<: *orders, version: 9}
+                """);
+        Map<String, Json> definitions = ViewDefinitions.load(file, Map.of("VERSION", "2", "PREFIX", "007"));
+        Outline outline = compiler.compile("orders", definitions.get("orders")).outline();
+
+        assertThat(outline.version()).isEqualTo(2);
+        assertThat(outline.filter()).isEqualTo(new Filter("007", Set.of("Placed", "404")));
+        assertThat(outline.schema().fields())
+                .containsExactly(Field.keyword("a.b").indexed(), Field.text("note"));
+        assertThat(outline.search())
+                .isEqualTo(SearchOptions.DEFAULT
+                        .withRate(500)
+                        .withSettings(Json.parse("{\"number_of_shards\":2,\"hidden\":false}")));
+        assertThat(outline.manualSwitch()).isTrue();
+        assertThat(outline.source().programs().as(Map.class))
+                .isEqualTo(Map.of("key", "\"${\\(.id)}\"", "fold", "latest", "newest", ".version"));
+        assertThat(outline.source().definition()).isEqualTo(definitions.get("orders"));
+        assertThat(compiler.compile("copy", definitions.get("copy")).outline().version())
+                .isEqualTo(9);
+    }
+
+    @Test
+    void spellingOutADefaultIsNoChangeAndNewFieldsNeedNoNewFold() {
+        Outline bare = outline("{'fold': '.a = 1'}");
+        assertThat(outline("{'fold': '.a = 1\\n', 'key': '.stream', 'types': [], 'search': false, 'switch': 'auto'}")
+                        .definesSameAs(bare))
+                .isTrue();
+        assertThat(outline("{'fold': '.a = 1', 'fields': {'a': 'number'}}"))
+                .matches(bare::foldsSameAs)
+                .matches(other -> !bare.definesSameAs(other));
+        assertThat(outline("{'fold': '.a = 2'}").foldsSameAs(bare)).isFalse();
+    }
+
+    @Test
+    void aDefinitionThatCameAsJsonCannotReadTheEnvironment() {
+        assertThat(outline("{'fold': 'latest', 'streams': '${PATH}'}").filter().streamPrefix())
+                .isEqualTo("${PATH}");
+    }
+
+    @Test
+    void aBadDefinitionIsRefusedByItsPath() {
+        assertFails(Code.INVALID_CONFIGURATION, () -> outline("{'fodl': '.'}"))
+                .startsWith("views.v: unknown setting \"fodl\"; did you mean fold?");
+        assertFails(Code.INVALID_CONFIGURATION, () -> outline("{'fold': '.\\n| nope'}"))
+                .startsWith("views.v.fold: line 2 of the jq program");
+        assertFails(Code.INVALID_CONFIGURATION, () -> outline("[]")).contains("expected a mapping");
+    }
+
+    private Outline outline(String definition) {
+        return compiler.compile("v", Json.parse(definition.replace('\'', '"'))).outline();
+    }
+}
