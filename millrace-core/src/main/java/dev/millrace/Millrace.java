@@ -65,9 +65,9 @@ public final class Millrace implements AutoCloseable {
         return parts.log();
     }
 
-    /** Returns a reader of a view's live generation, whichever version that has. */
+    /** Returns a reader of a view's live generation, whichever version that has. It may be taken before the view is applied. */
     public <T> ViewReader<T> view(View<T> view) {
-        return viewsWith(view.name()).reader(view.name(), view.type());
+        return parts.views().reader(view.name(), view.type());
     }
 
     /** Returns a reader of a view's documents as JSON. */
@@ -88,6 +88,17 @@ public final class Millrace implements AutoCloseable {
      */
     public ViewStatus apply(View<?> view) {
         return parts.views().apply(view);
+    }
+
+    /** Adds views as {@link Builder#view} does, for a framework that has them only after the start. */
+    public void declare(List<View<?>> views) {
+        Builder checked = builder();
+        for (View<?> view : views) {
+            checked = checked.view(view);
+        }
+        if (!views.isEmpty()) {
+            parts.views().declare(checked.settings.views);
+        }
     }
 
     /** Returns the status of every view, in order of name. */
