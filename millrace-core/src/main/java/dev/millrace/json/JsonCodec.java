@@ -61,7 +61,7 @@ public final class JsonCodec {
                 }
             }
         }
-        return Json.trusted(bytes.toByteArray());
+        return readable(bytes.toByteArray());
     }
 
     public static JsonNode tree(Json json) {
@@ -88,7 +88,7 @@ public final class JsonCodec {
 
     static Json write(@Nullable Object value) {
         try {
-            return Json.trusted(DEPTH_LIMITED.writeValueAsBytes(value));
+            return readable(DEPTH_LIMITED.writeValueAsBytes(value));
         } catch (JsonProcessingException e) {
             throw invalid("the value cannot be written as JSON: " + e.getOriginalMessage(), e);
         }
@@ -119,6 +119,22 @@ public final class JsonCodec {
             // Such as an exponent beyond BigDecimal's range, where only the same text is known to mean the same.
             return false;
         }
+    }
+
+    /** Jackson writes half of a surrogate pair as an escape, but in a member's name it cannot read that back. */
+    private static Json readable(byte[] utf8) {
+        for (int i = 2; i < utf8.length; i++) {
+            if (utf8[i - 2] == '\\' && utf8[i - 1] == 'u' && utf8[i] == 'D') {
+                try (JsonParser parser = MAPPER.createParser(utf8)) {
+                    parser.nextToken();
+                    parser.skipChildren();
+                    break;
+                } catch (IOException e) {
+                    throw invalid("a member's name has half of a surrogate pair; give whole characters", e);
+                }
+            }
+        }
+        return Json.trusted(utf8);
     }
 
     private static int compareScalars(JsonNode left, JsonNode right) {

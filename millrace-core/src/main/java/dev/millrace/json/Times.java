@@ -11,6 +11,8 @@ import java.util.regex.Pattern;
 /** Reads a time as events and date fields may give it. */
 public final class Times {
     private static final Pattern MILLISECONDS = Pattern.compile("-?\\d{1,15}");
+    private static final Pattern BELOW_NANOS = Pattern.compile("(?<=\\.\\d{9})\\d+");
+    private static final Pattern LEAP_SECOND = Pattern.compile("(?<=\\d\\d:\\d\\d:)60");
     private static final int DATE_LENGTH = "2000-01-01".length();
     private static final Instant FIRST = Instant.parse("0000-01-01T00:00:00Z");
     private static final Instant LAST = Instant.parse("9999-12-31T23:59:59.999999999Z");
@@ -38,6 +40,9 @@ public final class Times {
         if (text.length() == DATE_LENGTH) {
             return LocalDate.parse(text).atStartOfDay().toInstant(ZoneOffset.UTC);
         }
-        return OffsetDateTime.parse(text.replace(' ', 'T')).toInstant();
+        // RFC 3339 allows a leap second and any number of digits, and an Instant has room for neither.
+        String fitting =
+                LEAP_SECOND.matcher(BELOW_NANOS.matcher(text).replaceFirst("")).replaceFirst("59");
+        return OffsetDateTime.parse(fitting.replace(' ', 'T')).toInstant();
     }
 }
