@@ -1,8 +1,10 @@
 package dev.millrace.log;
 
 import dev.millrace.limit.Limits;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 
 /** A live reader's place in the log. For one thread at a time. */
 final class Cursor {
@@ -10,6 +12,10 @@ final class Cursor {
 
     private final LogReader log;
     private final Filter filter;
+
+    /** Matches of the last batch that were not yet asked for. Reading them again for each request would be quadratic. */
+    private final Queue<Event> surplus = new ArrayDeque<>();
+
     private Position passed;
     private boolean isAtHead;
 
@@ -19,18 +25,22 @@ final class Cursor {
         this.passed = after;
     }
 
-    /** Reads one batch, and returns up to so many matches from it. There may be none, though more of the log follows. */
+    /** Returns up to so many matches, reading at most one batch. There may be none, though more of the log follows. */
     List<Event> advance(int maxMatches) {
-        int wanted = filter.equals(Filter.ALL) ? maxMatches : BATCH_EVENTS;
-        List<Event> read = log.read(passed.next(), Direction.FORWARD, wanted, Limits.APPEND_BYTES);
-        isAtHead = read.isEmpty();
-        List<Event> matches = new ArrayList<>();
-        for (int i = 0; i < read.size() && matches.size() < maxMatches; i++) {
-            Event event = read.get(i);
-            passed = event.position();
-            if (filter.matches(event)) {
-                matches.add(event);
+        if (surplus.isEmpty()) {
+            int wanted = filter.equals(Filter.ALL) ? maxMatches : BATCH_EVENTS;
+            List<Event> read = log.read(passed.next(), Direction.FORWARD, wanted, Limits.APPEND_BYTES);
+            isAtHead = read.isEmpty();
+            for (Event event : read) {
+                passed = event.position();
+                if (filter.matches(event)) {
+                    surplus.add(event);
+                }
             }
+        }
+        List<Event> matches = new ArrayList<>();
+        while (!surplus.isEmpty() && matches.size() < maxMatches) {
+            matches.add(surplus.remove());
         }
         return matches;
     }

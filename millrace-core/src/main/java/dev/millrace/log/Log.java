@@ -51,6 +51,9 @@ public interface Log {
     /** Subscribes to the matching events after a position. */
     Subscription subscribe(Position after, Filter filter);
 
-    /** Publishes the matching events after a position, reading no further ahead than each subscriber asks for. */
+    /**
+     * Publishes the matching events after a position, reading only on demand and at most one batch ahead. It never
+     * completes. A failed read, or closing the log, ends it with an error; subscribe again after the last event seen.
+     */
     Flow.Publisher<Event> publisher(Position after, Filter filter);
 }
