@@ -2,6 +2,9 @@ package dev.millrace;
 
 import dev.millrace.backend.Opener;
 import dev.millrace.cluster.Cluster;
+import dev.millrace.collection.CollectionDefinition;
+import dev.millrace.collection.CollectionEngine;
+import dev.millrace.collection.DocumentCollection;
 import dev.millrace.consumer.ConsumerDefinition;
 import dev.millrace.consumer.EventConsumer;
 import dev.millrace.consumer.EventHandler;
@@ -87,6 +90,7 @@ public final class Millrace implements AutoCloseable {
      * @throws MillraceException {@code definition_conflict} if the version is known with another definition
      */
     public ViewStatus apply(View<?> view) {
+        parts.checkNameIsFree(view);
         return parts.views().apply(view);
     }
 
@@ -111,6 +115,21 @@ public final class Millrace implements AutoCloseable {
         return parts.viewsIfAny().map(Views::outlines).orElse(List.of());
     }
 
+    /** Returns a collection that the builder was given. */
+    public <T> DocumentCollection<T> collection(CollectionDefinition<T> collection) {
+        return collection(collection.name(), collection.type());
+    }
+
+    /** Returns a collection with its documents as JSON. */
+    public DocumentCollection<Json> collection(String name) {
+        return collection(name, Json.class);
+    }
+
+    /** Returns the definition of every collection, in order of name. */
+    public List<CollectionDefinition<?>> collections() {
+        return parts.collectionsIfAny().map(CollectionEngine::definitions).orElse(List.of());
+    }
+
     /** Runs one SQL {@code SELECT} over what a view or collection holds now. */
     public Rows sql(String statement, @Nullable Object... parameters) {
         return sql(statement, Arrays.asList(parameters), After.ANY);
@@ -119,7 +138,9 @@ public final class Millrace implements AutoCloseable {
     /** Runs one SQL {@code SELECT} over a collection, or over a view once it is fresh enough. */
     public Rows sql(String statement, List<?> parameters, After after) {
         Statement parsed = Statement.parse(statement, new ArrayList<>(parameters));
-        return viewsWith(parsed.source()).sql(parsed, after);
+        return parts.collectionsWith(parsed.source())
+                .map(collections -> collections.sql(parsed))
+                .orElseGet(() -> viewsWith(parsed.source()).sql(parsed, after));
     }
 
     /**
@@ -168,6 +189,12 @@ public final class Millrace implements AutoCloseable {
     @Override
     public void close() {
         parts.close();
+    }
+
+    private <T> DocumentCollection<T> collection(String name, Class<T> type) {
+        return parts.collectionsWith(name)
+                .orElseThrow(() -> CollectionEngine.notFound(name))
+                .collection(name, type);
     }
 
     private Views viewsWith(String name) {
@@ -244,6 +271,11 @@ public final class Millrace implements AutoCloseable {
                                 + " is declared twice; keep one");
             }
             return with(changed -> changed.views = plus(settings.views, view));
+        }
+
+        /** Adds a collection, which is loaded at the start. It needs no log. */
+        public Builder collection(CollectionDefinition<?> collection) {
+            return with(changed -> changed.collections = plus(settings.collections, collection));
         }
 
         /** Lets this member fold the views that the catalog keeps as text. */

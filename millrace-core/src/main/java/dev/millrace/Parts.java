@@ -4,9 +4,12 @@ import dev.millrace.backend.DataDirectory;
 import dev.millrace.backend.Deployment;
 import dev.millrace.backend.Opener;
 import dev.millrace.cluster.Cluster;
+import dev.millrace.collection.CollectionEngine;
 import dev.millrace.consumer.ConsumerDefinition;
 import dev.millrace.consumer.EventConsumer;
 import dev.millrace.document.DocumentStore;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
 import dev.millrace.generation.Stores;
 import dev.millrace.generation.Views;
 import dev.millrace.grid.Grid;
@@ -17,6 +20,7 @@ import dev.millrace.log.LogReader;
 import dev.millrace.log.LogStore;
 import dev.millrace.task.Lazy;
 import dev.millrace.task.Scheduler;
+import dev.millrace.view.View;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import java.nio.file.Files;
@@ -47,6 +51,7 @@ final class Parts implements AutoCloseable {
     private final Lazy<SearchStore> search;
     private final Lazy<Cluster> cluster = new Lazy<>(this::joinCluster);
     private final Lazy<Views> views = new Lazy<>(this::startViews);
+    private final Lazy<CollectionEngine> collections = new Lazy<>(this::startCollections);
 
     private record LogParts(LogReader reader, Log api, Scheduler.Running watch) {}
 
@@ -60,6 +65,7 @@ final class Parts implements AutoCloseable {
 
     /** Opens all that is configured or has been stored, so that a fault in it shows now. */
     void start() {
+        settings.views.forEach(this::checkNameIsFree);
         boolean hasLog = settings.log != null || (settings.cluster.isAlone() && StoreKind.LOG.hasEmbedded());
         boolean hasDocuments = settings.documents != null || hasStored(StoreKind.DOCUMENTS);
         if (hasLog || !settings.views.isEmpty()) {
@@ -78,6 +84,9 @@ final class Parts implements AutoCloseable {
         }
         if (!settings.views.isEmpty() || (hasLog && hasDocuments)) {
             views.get().declare(settings.views);
+        }
+        if (!settings.collections.isEmpty()) {
+            collections.get();
         }
     }
 
@@ -99,6 +108,25 @@ final class Parts implements AutoCloseable {
         return views.ifOpen();
     }
 
+    Optional<CollectionEngine> collectionsIfAny() {
+        engines.checkOpen();
+        return collections.ifOpen();
+    }
+
+    /** Returns the collections' engine if it has one of this name. */
+    Optional<CollectionEngine> collectionsWith(String name) {
+        return collectionsIfAny().filter(engine -> engine.has(name));
+    }
+
+    void checkNameIsFree(View<?> view) {
+        if (settings.collections.stream()
+                .anyMatch(collection -> collection.name().equalsIgnoreCase(view.name()))) {
+            throw new MillraceException(
+                    Code.INVALID_CONFIGURATION,
+                    view.name() + " names both a view and a collection, which SQL could not tell apart; rename one");
+        }
+    }
+
     EventConsumer consume(ConsumerDefinition definition) {
         return engines.keep(
                 new EventConsumer(definition, log.get().reader, documents.get(), cluster(), scheduler, deployment));
@@ -111,6 +139,7 @@ final class Parts implements AutoCloseable {
         List<String> reasons = new ArrayList<>();
         log.ifOpen().flatMap(open -> open.watch.failure()).ifPresent(reasons::add);
         views.ifOpen().ifPresent(open -> reasons.addAll(open.reasonsNotReady()));
+        collections.ifOpen().ifPresent(open -> reasons.addAll(open.reasonsNotReady()));
         return reasons.stream().distinct().toList();
     }
 
@@ -145,6 +174,12 @@ final class Parts implements AutoCloseable {
     private Views startViews() {
         var opened = new Stores(log.get().reader, documents.get(), Grid.of(cluster()), search);
         return engines.keep(new Views(opened, cluster(), settings.compiler, scheduler, deployment));
+    }
+
+    private CollectionEngine startCollections() {
+        var opened = new CollectionEngine.Parts(
+                documents.get(), Grid.of(cluster()), cluster(), scheduler, deployment.clock(), deployment.meters());
+        return engines.keep(CollectionEngine.start(settings.collections, opened));
     }
 
     private <S extends AutoCloseable> S open(StoreKind<S> kind, @Nullable Opener<S> chosen) {

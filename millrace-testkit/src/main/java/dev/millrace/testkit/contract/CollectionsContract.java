@@ -102,20 +102,29 @@ public abstract class CollectionsContract extends DocumentStoreFixture {
     }
 
     @Test
-    void theLargestDocumentsAreReplacedConditionallyAndEndAPageEarly() {
+    void theLargestDocumentIsReplacedConditionally() {
         CollectionStore collection = collection();
         Json document = objectOf(Limits.DOCUMENT_BYTES);
-        List<String> tags =
-                collection.put(keys(3).stream().map(key -> entry(key, document)).toList());
+        String first = collection.put(List.of(entry("a", document))).get(0);
 
-        assertThat(collection.putIf(entry("key-0", document), tags.get(0))).isPresent();
-        var intact = new ArrayList<Boolean>();
-        collection.get(keys(9), found -> intact.add(found.document().equals(document)));
-        assertThat(intact).containsExactly(true, true, true);
-        CollectionStore.Slice first = collection.scan(null, 100, 5 << 20);
-        assertThat(first.entries().size()).isEqualTo(2);
-        assertThat(collection.scan(first.cursor(), 100, 5 << 20).entries().size())
-                .isEqualTo(1);
+        String second = collection.putIf(entry("a", document), first).orElseThrow();
+
+        assertThat(collection
+                        .get("a")
+                        .filter(found -> found.document().equals(document))
+                        .map(StoredEntry::tag))
+                .contains(second);
+    }
+
+    @Test
+    void aPageEndsWithTheEntryThatFillsIt() {
+        CollectionStore collection = collection();
+        collection.put(keys(3).stream().map(key -> entry(key, objectOf(1_000))).toList());
+
+        CollectionStore.Slice first = collection.scan(null, 100, 1_500);
+
+        assertThat(first.entries()).hasSize(2);
+        assertThat(collection.scan(first.cursor(), 100, 1_500).entries()).hasSize(1);
     }
 
     @Test

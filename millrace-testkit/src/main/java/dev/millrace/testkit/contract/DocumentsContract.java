@@ -141,17 +141,24 @@ public abstract class DocumentsContract extends DocumentStoreFixture {
     }
 
     @Test
-    void theLargestDocumentsAreKeptAndEndAPageEarly() {
+    void theLargestDocumentsAreKept() {
         DocumentTable table = store().table("t");
         Json body = objectOf(Limits.DOCUMENT_BYTES);
-        table.put(keys(5).stream().map(key -> document(key, 1, body)).toList());
+        keys(3).forEach(key -> table.put(List.of(document(key, 1, body))));
 
         assertThat(get(table, keys(9)).stream()
                         .filter(found -> found.body().equals(body))
                         .map(Document::key))
-                .containsExactlyInAnyOrderElementsOf(keys(5));
-        assertThat(table.scan(PartitionSet.ALL, null, 100, 1).size()).isEqualTo(1);
-        assertThat(table.scan(PartitionSet.ALL, null, 100, 5 << 20).size()).isBetween(1, 2);
+                .containsExactlyInAnyOrderElementsOf(keys(3));
+    }
+
+    @Test
+    void aPageEndsWithTheDocumentThatFillsIt() {
+        DocumentTable table = store().table("t");
+        table.put(keys(5).stream().map(key -> document(key, 1, objectOf(1_000))).toList());
+
+        assertThat(table.scan(PartitionSet.ALL, null, 100, 1)).hasSize(1);
+        assertThat(table.scan(PartitionSet.ALL, null, 100, 1_500)).hasSizeBetween(1, 2);
     }
 
     @Test

@@ -1,0 +1,100 @@
+package dev.millrace.collection;
+
+import dev.millrace.cluster.PartitionSet;
+import dev.millrace.document.ChangeFeed;
+import dev.millrace.grid.MarkChange;
+import dev.millrace.task.Task;
+import io.micrometer.core.instrument.Counter;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows a collection's change feed while this member holds the {@link Lease}, and reads each changed key again. It
+ * does not skip this site's own writes: that second read heals a writer's crash between store and grid. Two followers
+ * at once only repeat each other's work.
+ */
+final class FeedFollower implements Task, AutoCloseable {
+    private static final Duration REST = Duration.ofSeconds(1);
+
+    private final Mirror mirror;
+    private final Lease lease;
+    private final Counter changedKeys;
+    private final Runnable wakeSelf;
+    private final Runnable wakeUpkeep;
+    private @Nullable ChangeFeed feed;
+    private ChangeFeed.@Nullable Changes unapplied;
+    private volatile boolean isFollowing;
+
+    FeedFollower(Mirror mirror, Lease lease, Counter changedKeys, Runnable wakeSelf, Runnable wakeUpkeep) {
+        this.mirror = mirror;
+        this.lease = lease;
+        this.changedKeys = changedKeys;
+        this.wakeSelf = wakeSelf;
+        this.wakeUpkeep = wakeUpkeep;
+    }
+
+    /** Returns whether this member has the feed open, so that a load that begins now misses nothing. */
+    boolean isFollowing() {
+        return isFollowing;
+    }
+
+    @Override
+    public Duration step() {
+        if (feed == null) {
+            feed = lease.claim()
+                    .map(terms -> mirror.store().changes(terms.token(), wakeSelf))
+                    .orElse(null);
+        }
+        if (feed == null) {
+            return REST;
+        }
+        if (unapplied == null) {
+            unapplied = poll(feed);
+        }
+        if (!apply(unapplied)) {
+            close();
+            return Duration.ZERO;
+        }
+        if (!isFollowing || unapplied.historyLost()) {
+            isFollowing = true;
+            wakeUpkeep.run();
+        }
+        unapplied = null;
+        return REST;
+    }
+
+    private ChangeFeed.Changes poll(ChangeFeed open) {
+        try {
+            return open.poll();
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    /** Says whether the lease is still held. */
+    private boolean apply(ChangeFeed.Changes changes) {
+        if (changes.historyLost()) {
+            if (!lease.renew(null)) {
+                return false;
+            }
+            var unload = new MarkChange.Unload(ThreadLocalRandom.current().nextLong());
+            mirror.change(PartitionSet.ALL, partition -> unload);
+        }
+        mirror.refresh(changes.keys());
+        changedKeys.increment(changes.keys().size());
+        return lease.renew(changes.token());
+    }
+
+    @Override
+    public void close() {
+        ChangeFeed open = feed;
+        isFollowing = false;
+        unapplied = null;
+        feed = null;
+        if (open != null) {
+            open.close();
+        }
+    }
+}

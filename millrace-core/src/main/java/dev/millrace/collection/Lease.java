@@ -1,0 +1,79 @@
+package dev.millrace.collection;
+
+import dev.millrace.cluster.Assignment;
+import dev.millrace.cluster.Group;
+import dev.millrace.cluster.Member;
+import dev.millrace.cluster.Partitions;
+import dev.millrace.document.Document;
+import dev.millrace.document.Revision;
+import dev.millrace.grid.GridEntry;
+import dev.millrace.grid.GridMap;
+import dev.millrace.grid.MarkChange;
+import dev.millrace.json.Json;
+import dev.millrace.log.Position;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says which member follows a collection's feed, and how far the grid has been brought. It is the one entry of a grid map
+ * of its own, so it is lost whenever it could be wrong. The holder keeps it for as long as it stays in the group: moving
+ * a feed that cannot be resumed would reload everything each time a member joined.
+ */
+final class Lease {
+    private static final String KEY = "lease";
+
+    /**
+     * What the entry says.
+     *
+     * @param token of the feed, after changes that are all in the grid; null if no such point is known
+     */
+    record Terms(String holder, @Nullable String token) {}
+
+    private final GridMap map;
+    private final Group group;
+    private @Nullable Revision seen;
+
+    Lease(GridMap map, Group group) {
+        this.map = map;
+        this.group = group;
+    }
+
+    /** Takes the lease if it is this member's, or if it is free and this member's turn. */
+    Optional<Terms> claim() {
+        GridEntry entry = read();
+        Terms held = entry == null ? new Terms("", null) : entry.body().as(Terms.class);
+        Assignment assignment = group.assignment();
+        boolean isFree = assignment.owners().keySet().stream().map(Member::id).noneMatch(held.holder()::equals);
+        boolean isMine = isFree
+                ? group.isHandledByMe(KEY)
+                : held.holder().equals(assignment.self().id());
+        seen = entry == null ? null : entry.revision();
+        return isMine && renew(held.token()) ? Optional.of(held) : Optional.empty();
+    }
+
+    /** Saves a token unless the lease has been lost, and says whether it is still held. */
+    boolean renew(@Nullable String token) {
+        // Random, since counting would repeat itself after the entry was lost.
+        var next = new Revision(ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE));
+        Json terms = Json.of(new Terms(group.assignment().self().id(), token));
+        boolean isHeld = map.replace(
+                KEY, seen, new GridEntry(KEY, next, Position.START, Document.State.PRESENT, terms, null, null));
+        if (isHeld) {
+            seen = next;
+        }
+        return isHeld;
+    }
+
+    private @Nullable GridEntry read() {
+        Optional<GridMap.Lookup> lookup = map.get(KEY, Position.START);
+        if (lookup.isEmpty()) {
+            // There is nothing to load, so every member may use the same token.
+            map.change(Map.of(Partitions.of(KEY), new MarkChange.Plant(1)));
+            map.change(Map.of(Partitions.of(KEY), new MarkChange.Loaded(1, Position.START)));
+            lookup = map.get(KEY, Position.START);
+        }
+        return lookup.map(GridMap.Lookup::entry).orElse(null);
+    }
+}

@@ -1,0 +1,128 @@
+package dev.millrace.collection;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.document.CollectionStore;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.grid.GridEntry;
+import dev.millrace.grid.GridMap;
+import dev.millrace.json.Json;
+import dev.millrace.limit.Limits;
+import dev.millrace.limit.Names;
+import dev.millrace.log.Position;
+import dev.millrace.query.Documents;
+import dev.millrace.query.Plan;
+import dev.millrace.query.Plans;
+import dev.millrace.query.Query;
+import dev.millrace.query.Rows;
+import dev.millrace.query.Statement;
+import dev.millrace.task.Signal;
+import io.micrometer.core.instrument.Counter;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Base64;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Answers gets and queries from the grid, and scans from the store. */
+final class Reader {
+    private static final Duration WAIT = Duration.ofSeconds(5);
+    private static final Duration LOOK_AGAIN = Duration.ofMillis(25);
+
+    private final CollectionDefinition<?> definition;
+    private final Mirror mirror;
+    private final InstantSource clock;
+    private final Counter misses;
+
+    Reader(CollectionDefinition<?> definition, Mirror mirror, InstantSource clock, Counter misses) {
+        this.definition = definition;
+        this.mirror = mirror;
+        this.clock = clock;
+        this.misses = misses;
+    }
+
+    Optional<Entry<Json>> get(String key, boolean fresh) {
+        GridEntry held = mirror.map()
+                .get(Names.checkId("key", key), Position.START)
+                .map(GridMap.Lookup::entry)
+                .orElse(null);
+        if (!fresh) {
+            if (held != null && held.isVisible(clock.instant())) {
+                return Optional.of(new Entry<>(key, held.body(), held.expiresAt(), requireNonNull(held.tag())));
+            }
+            misses.increment();
+        }
+        return mirror.readThrough(key, held == null ? null : held.tag())
+                .filter(stored -> !stored.hasExpired(clock.instant()))
+                .map(Handle::entry);
+    }
+
+    Documents<Json> query(Query query) {
+        checkQueryable();
+        GridMap.Answer<Documents<Json>> answer = run(Plans.page(definition.schema(), query));
+        return answer.result().withProblems(answer.census().problems());
+    }
+
+    private <R> GridMap.Answer<R> run(Plan<R> plan) {
+        long deadline = System.nanoTime() + WAIT.toNanos();
+        do {
+            Optional<GridMap.Answer<R>> answer = mirror.map().run(plan, Position.START, clock.instant());
+            if (answer.isPresent()) {
+                return answer.get();
+            }
+            // Another member may be loading, and says nothing when it is done.
+            new Signal().awaitChange(0, LOOK_AGAIN);
+        } while (System.nanoTime() - deadline < 0);
+        throw new MillraceException(
+                Code.NOT_CAUGHT_UP,
+                "collection " + definition.name() + " is still loading; try again once it is ready");
+    }
+
+    Rows sql(Statement statement) {
+        checkQueryable();
+        Plan<Rows> plan = statement.plan(definition.schema());
+        if (statement.isExplain()) {
+            return statement.explain(definition.schema(), mirror.map().indexesFor(plan.where()));
+        }
+        GridMap.Answer<Rows> answer = run(plan);
+        return answer.result().withProblems(answer.census().problems());
+    }
+
+    Entries<Json> scan(@Nullable String cursor, int limit) {
+        CollectionStore.Slice slice = mirror.store()
+                .scan(cursor == null ? null : decode(cursor), Limits.checkPageItems(limit), Limits.PAGE_BYTES);
+        Instant now = clock.instant();
+        String next = slice.cursor();
+        return new Entries<>(
+                slice.entries().stream()
+                        .filter(entry -> !entry.hasExpired(now))
+                        .map(Handle::entry)
+                        .toList(),
+                next == null ? null : Base64.getUrlEncoder().withoutPadding().encodeToString(next.getBytes(UTF_8)));
+    }
+
+    private static String decode(String cursor) {
+        try {
+            String text = new String(Base64.getUrlDecoder().decode(cursor), UTF_8);
+            if (text.indexOf('\0') < 0) {
+                return text;
+            }
+        } catch (IllegalArgumentException notBase64) {
+            // Refused below, like any other text that no scan returned.
+        }
+        throw new MillraceException(Code.INVALID_QUERY, "that is not a cursor; give one exactly as a scan returned it");
+    }
+
+    private void checkQueryable() {
+        if (definition.cacheSize().isPresent()) {
+            throw new MillraceException(
+                    Code.INVALID_QUERY,
+                    "collection " + definition.name() + " keeps only "
+                            + definition.cacheSize().getAsInt()
+                            + " entries in the grid, so a query could miss some; get by key, or set cache: all");
+        }
+    }
+}
