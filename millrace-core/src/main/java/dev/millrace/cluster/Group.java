@@ -10,7 +10,7 @@ import java.util.function.Consumer;
  * all: use a consumer for work that must not be lost.
  */
 public interface Group extends AutoCloseable {
-    /** Returns the present assignment, without a call to another member. */
+    /** Returns the present assignment, without a call to another member. Once this is closed, it has no owners. */
     Assignment assignment();
 
     default boolean isHandledByMe(String id) {

@@ -81,6 +81,7 @@ final class Observations {
         private final String group;
         private final Runnable leave;
         private final Listeners<Assignment> listeners = new Listeners<>(threads);
+        private volatile boolean isClosed;
 
         Place(String group, Runnable leave) {
             this.group = group;
@@ -89,13 +90,15 @@ final class Observations {
 
         @Override
         public Assignment assignment() {
-            return Observations.this.assignment(group);
+            Assignment assignment = Observations.this.assignment(group);
+            // The member may have other places in the group, but this one no longer has a share.
+            return isClosed ? new Assignment(assignment.self(), Map.of()) : assignment;
         }
 
         @Override
         public Registration onChange(Consumer<Assignment> listener) {
             synchronized (Observations.this) {
-                if (threads.isShutdown() || !groupListeners.containsKey(listeners)) {
+                if (threads.isShutdown() || isClosed) {
                     throw new MillraceException(
                             Code.CLOSED, "this member has left the group " + group + "; join it again");
                 }
@@ -109,6 +112,7 @@ final class Observations {
                 if (groupListeners.remove(listeners) == null) {
                     return;
                 }
+                isClosed = true;
                 listeners.clear();
             }
             leave.run();

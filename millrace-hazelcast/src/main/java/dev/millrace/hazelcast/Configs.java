@@ -28,8 +28,8 @@ final class Configs {
     private static final Map<String, String> DEFAULTS = Map.ofEntries(
             Map.entry("hazelcast.heartbeat.interval.seconds", "1"),
             Map.entry("hazelcast.max.no.heartbeat.seconds", "7"),
-            Map.entry("hazelcast.merge.first.run.delay.seconds", "5"),
-            Map.entry("hazelcast.merge.next.run.delay.seconds", "5"),
+            Map.entry("hazelcast.merge.first.run.delay.seconds", "3"),
+            Map.entry("hazelcast.merge.next.run.delay.seconds", "3"),
             Map.entry("hazelcast.wait.seconds.before.join", "0"),
             Map.entry("hazelcast.max.join.seconds", "30"),
             Map.entry("hazelcast.max.join.merge.target.seconds", "10"),
@@ -52,6 +52,9 @@ final class Configs {
             "hazelcast.partition.count", Integer.toString(Partitions.COUNT),
             "hazelcast.index.copy.behavior", "COPY_ON_READ");
 
+    /** Unbounded, an attempt made during a split could outlast its healing by a minute. */
+    private static final int CONNECT_SECONDS = 2;
+
     private Configs() {}
 
     static Config of(ClusterSettings settings, MemberService service) {
@@ -59,6 +62,10 @@ final class Configs {
         config.getMetricsConfig().setEnabled(false);
         for (ClusterSettings.Customizer<?> customizer : settings.customizers()) {
             config = customizer.applyTo(Config.class, config);
+        }
+        if (!(settings.join() instanceof ClusterSettings.Seeds)) {
+            // Each search for the other side of a split calls a cloud's API.
+            config.getProperties().putIfAbsent("hazelcast.merge.next.run.delay.seconds", "6");
         }
         DEFAULTS.forEach(config.getProperties()::putIfAbsent);
         ENFORCED.forEach(config::setProperty);
@@ -82,6 +89,7 @@ final class Configs {
         var join = new JoinConfig();
         join.getMulticastConfig().setEnabled(false);
         join.getAutoDetectionConfig().setEnabled(false);
+        join.getTcpIpConfig().setConnectionTimeoutSeconds(CONNECT_SECONDS);
         if (settings.join() instanceof ClusterSettings.Kubernetes kubernetes) {
             JoinConfig given =
                     ConfigAccessor.getActiveMemberNetworkConfig(config).getJoin();
@@ -93,6 +101,7 @@ final class Configs {
             join.setKubernetesConfig(plugIn);
         }
         var endpoint = new ServerSocketEndpointConfig().setPort(settings.port()).setPortAutoIncrement(false);
+        endpoint.setSocketConnectTimeoutSeconds(CONNECT_SECONDS);
         config.setNetworkConfig(new NetworkConfig());
         config.setAdvancedNetworkConfig(
                 new AdvancedNetworkConfig().setEnabled(true).setJoin(join).setMemberEndpointConfig(endpoint));

@@ -3,6 +3,7 @@ package dev.millrace.hazelcast;
 import com.hazelcast.instance.impl.HazelcastInstanceFactory;
 import com.hazelcast.logging.LogEvent;
 import com.hazelcast.logging.LoggingService;
+import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
@@ -19,6 +20,7 @@ final class HazelcastLog {
     /** A member that is lost gets one warning of Millrace's own, instead of one for each connection and call. */
     private static final List<String> ROUTINE = List.of(
             "com.hazelcast.instance.impl.Node",
+            "com.hazelcast.internal.cluster.impl.MembershipManager",
             "com.hazelcast.internal.server.tcp.",
             "com.hazelcast.internal.networking.",
             "com.hazelcast.spi.impl.operationservice.impl.Invocation",
@@ -33,7 +35,7 @@ final class HazelcastLog {
         Level level = adviser.getLevel();
         adviser.setLevel(Level.SEVERE);
         try {
-            java.lang.invoke.MethodHandles.lookup().ensureInitialized(HazelcastInstanceFactory.class);
+            MethodHandles.lookup().ensureInitialized(HazelcastInstanceFactory.class);
         } catch (IllegalAccessException e) {
             throw new LinkageError("Hazelcast's factory is not public", e);
         } finally {
@@ -51,11 +53,16 @@ final class HazelcastLog {
         LogRecord entry = event.getLogRecord();
         if (entry.getLevel().equals(Level.SEVERE)) {
             LOG.error(entry.getMessage(), entry.getThrown());
-        } else if (entry.getLevel().equals(Level.WARNING)
-                && ROUTINE.stream().noneMatch(entry.getLoggerName()::startsWith)) {
+        } else if (entry.getLevel().equals(Level.WARNING) && !isRoutine(entry)) {
             LOG.warn(entry.getMessage(), entry.getThrown());
         } else {
             LOG.debug(entry.getMessage(), entry.getThrown());
         }
+    }
+
+    private static boolean isRoutine(LogRecord entry) {
+        // The first migration to a new member often outruns the news that it has joined, and is then tried again.
+        return ROUTINE.stream().anyMatch(entry.getLoggerName()::startsWith)
+                || (entry.getMessage() + entry.getThrown()).contains("before startup is completed");
     }
 }

@@ -9,7 +9,6 @@ import com.hazelcast.instance.impl.DefaultNodeContext;
 import com.hazelcast.instance.impl.HazelcastInstanceFactory;
 import com.hazelcast.instance.impl.Node;
 import com.hazelcast.internal.cluster.Joiner;
-import com.hazelcast.internal.cluster.impl.TcpIpJoiner;
 import dev.millrace.cluster.ClusterSettings;
 import dev.millrace.cluster.ClusterSettings.Alone;
 import dev.millrace.cluster.ClusterSettings.Discovered;
@@ -19,24 +18,19 @@ import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
-import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Tells Hazelcast where a member listens and where it looks for the others. */
 final class Network extends DefaultNodeContext implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Network.class);
-
     private final Endpoint endpoint;
     private final @Nullable Discovery discovery;
 
     /** Null if Hazelcast's own plug-in finds the members, or there are none to find. */
-    private @Nullable List<String> seeds;
+    private final @Nullable List<String> seeds;
 
-    private boolean isDiscoveryFailing;
+    private @Nullable SeedJoiner joiner;
 
     private Network(Endpoint endpoint, @Nullable List<String> seeds, @Nullable Discovery discovery) {
         this.endpoint = endpoint;
@@ -70,7 +64,12 @@ final class Network extends DefaultNodeContext implements AutoCloseable {
     }
 
     HazelcastInstance start(Config config) {
-        return HazelcastInstanceFactory.newHazelcastInstance(config, config.getInstanceName(), this);
+        HazelcastInstance hazelcast =
+                HazelcastInstanceFactory.newHazelcastInstance(config, config.getInstanceName(), this);
+        if (joiner != null) {
+            hazelcast.getCluster().addMembershipListener(joiner);
+        }
+        return hazelcast;
     }
 
     @Override
@@ -84,12 +83,9 @@ final class Network extends DefaultNodeContext implements AutoCloseable {
         if (seeds == null) {
             return super.createJoiner(node);
         }
-        return new TcpIpJoiner(node) {
-            @Override
-            protected Collection<String> getMembers() {
-                return freshSeeds();
-            }
-        };
+        List<String> first = seeds;
+        joiner = new SeedJoiner(node, first, discovery == null ? () -> first : discovery::hosts);
+        return joiner;
     }
 
     @Override
@@ -99,21 +95,6 @@ final class Network extends DefaultNodeContext implements AutoCloseable {
                 discovery.close();
             }
         }
-    }
-
-    private synchronized List<String> freshSeeds() {
-        if (discovery != null) {
-            try {
-                seeds = discovery.hosts();
-                isDiscoveryFailing = false;
-            } catch (MillraceException e) {
-                if (!isDiscoveryFailing) {
-                    LOG.warn("discovery fails, so the last hosts it found stay the seeds: {}", e.getMessage());
-                }
-                isDiscoveryFailing = true;
-            }
-        }
-        return requireNonNull(seeds);
     }
 
     private static Endpoint bind(ClusterSettings settings, String defaultHost, @Nullable String defaultAdvertise) {

@@ -3,8 +3,12 @@ package dev.millrace.hazelcast;
 import static java.util.Objects.requireNonNull;
 
 import com.hazelcast.cluster.Address;
+import com.hazelcast.cluster.MembershipAdapter;
+import com.hazelcast.cluster.MembershipEvent;
+import com.hazelcast.internal.partition.InternalPartition;
 import com.hazelcast.internal.partition.PartitionReplica;
 import com.hazelcast.spi.impl.NodeEngine;
+import com.hazelcast.spi.impl.executionservice.ExecutionService;
 import dev.millrace.cluster.Assignment;
 import dev.millrace.cluster.Member;
 import dev.millrace.cluster.PartitionSet;
@@ -70,9 +74,9 @@ final class Rosters {
             tell();
             return engine.getClusterService().getSize() == 1 ? POLL_ALONE : POLL;
         });
-        engine.getHazelcastInstance().getCluster().addMembershipListener(new com.hazelcast.cluster.MembershipAdapter() {
+        engine.getHazelcastInstance().getCluster().addMembershipListener(new MembershipAdapter() {
             @Override
-            public void memberAdded(com.hazelcast.cluster.MembershipEvent event) {
+            public void memberAdded(MembershipEvent event) {
                 task.wake();
             }
         });
@@ -117,7 +121,7 @@ final class Rosters {
                 var answer = calls.send(address, new MemberRequests.Announce(now.self(), mine))
                         .thenAcceptAsync(
                                 theirs -> presences.hear(id, theirs),
-                                engine.getExecutionService().getExecutor("hz:async"));
+                                engine.getExecutionService().getExecutor(ExecutionService.ASYNC_EXECUTOR));
                 told.put(id, new Telling(now.self(), mine, answer));
             }
         });
@@ -173,7 +177,7 @@ final class Rosters {
     }
 
     private boolean isHolder(UUID member, int partition) {
-        PartitionReplica holder = ((com.hazelcast.internal.partition.InternalPartition)
+        PartitionReplica holder = ((InternalPartition)
                         engine.getPartitionService().getPartition(partition, false))
                 .getOwnerReplicaOrNull();
         return holder != null && holder.uuid().equals(member);

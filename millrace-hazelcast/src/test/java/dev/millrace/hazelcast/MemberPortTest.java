@@ -17,6 +17,7 @@ import java.io.Serializable;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -154,7 +155,7 @@ class MemberPortTest {
             for (Path descriptor : descriptors.toList()) {
                 try {
                     open.add(Files.readSymbolicLink(descriptor).toString());
-                } catch (java.nio.file.NoSuchFileException closedMeanwhile) {
+                } catch (NoSuchFileException closedMeanwhile) {
                     // What has been closed is not listening.
                 }
             }

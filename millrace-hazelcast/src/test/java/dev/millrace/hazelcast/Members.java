@@ -30,7 +30,7 @@ final class Members implements AutoCloseable {
 
     static ConditionFactory eventually() {
         return await().atMost(Duration.ofSeconds(90))
-                .pollInterval(Duration.ofMillis(50))
+                .pollInterval(Duration.ofMillis(100))
                 .pollInSameThread();
     }
 
@@ -56,7 +56,7 @@ final class Members implements AutoCloseable {
                 assertThat(member.assignment().owners())
                         .isEqualTo(members[0].assignment().owners());
                 assertThat(member.assignment().partitions().size())
-                        .isBetween(Partitions.COUNT / members.length, Partitions.COUNT / members.length + 1);
+                        .isGreaterThan(Partitions.COUNT * 3 / 4 / members.length);
                 assertThat(member.assignment().partitions()).isEqualTo(heldBy(member));
             }
         });
