@@ -19,6 +19,11 @@ public final class EventBuffer {
         return events.isEmpty() || (events.size() < maxEvents && bytesLeft > 0);
     }
 
+    /** Returns how many more events may be added, if they are small. */
+    int room() {
+        return hasRoom() ? maxEvents - events.size() : 0;
+    }
+
     public void add(Event event) {
         events.add(event);
         bytesLeft -= event.size();

@@ -15,8 +15,7 @@ final class Pages {
         var page = new EventBuffer(range.limit(), Limits.PAGE_BYTES);
         Version from = Objects.requireNonNullElse(range.from(), isForward ? Version.FIRST : NEWEST);
         while (true) {
-            int wanted = range.limit() - page.events().size() + 1;
-            List<Event> read = log.readStream(stream, from, range.direction(), wanted, Limits.PAGE_BYTES);
+            List<Event> read = log.readStream(stream, from, range.direction(), page.room() + 1, Limits.PAGE_BYTES);
             if (read.isEmpty()) {
                 return new Page<>(page.events(), isForward ? from : null, true);
             }
@@ -38,8 +37,10 @@ final class Pages {
         boolean isForward = range.direction() == Direction.FORWARD;
         var page = new EventBuffer(range.limit(), Limits.PAGE_BYTES);
         Position from = Objects.requireNonNullElse(range.from(), isForward ? Position.START : Position.END);
-        // The reads grow, so that a filter that matches often reads little and one that matches seldom asks seldom.
-        for (int wanted = range.limit() + 1; ; wanted = Math.min(4 * wanted, Limits.PAGE_ITEMS)) {
+        // Filtered reads grow, so that a filter that matches often reads little and one that matches seldom asks
+        // seldom.
+        for (int scan = range.limit() + 1; ; scan = Math.min(4 * scan, Limits.PAGE_ITEMS)) {
+            int wanted = filter.equals(Filter.ALL) ? page.room() + 1 : scan;
             List<Event> read = log.read(from, range.direction(), wanted, Limits.PAGE_BYTES);
             if (read.isEmpty()) {
                 return new Page<>(page.events(), isForward ? from : null, true);
