@@ -74,12 +74,7 @@ final class Blueprint {
                 .anyMatch(setting -> setting.getKey().startsWith("analysis.analyzer.default"));
         var fields = new HashMap<String, String>();
         for (Field field : definition.schema().fields()) {
-            JsonNode mapping = mappings;
-            for (String step : field.name().split("\\.", -1)) {
-                mapping = mapping.path("type").asText().equals("nested")
-                        ? mapping.path("")
-                        : mapping.path("properties").path(step);
-            }
+            JsonNode mapping = mappingOf(field);
             boolean text = field.type() == Field.Type.TEXT
                     && mapping.path("type").asText().equals("text");
             if (text && (byDefault || mapping.has("analyzer"))) {
@@ -87,6 +82,18 @@ final class Blueprint {
             }
         }
         return fields;
+    }
+
+    /** Finds nothing within an object of the type {@code nested}, where a plain query would not either. */
+    private JsonNode mappingOf(Field field) {
+        JsonNode mapping = mappings;
+        for (String step : field.name().split("\\.", -1)) {
+            if (mapping.path("type").asText().equals("nested")) {
+                return mappings.missingNode();
+            }
+            mapping = mapping.path("properties").path(step);
+        }
+        return mapping;
     }
 
     private ObjectNode ownMapping() {

@@ -6,7 +6,6 @@ import dev.millrace.index.Phrase;
 import dev.millrace.query.Condition;
 import dev.millrace.query.Field;
 import dev.millrace.query.Order;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,9 +17,6 @@ final class Dsl {
     static final String KEY = Source.slot(Layout.KEY);
     static final Object REJECTED = Map.of("term", Map.of(Source.STATE, Source.REJECTED));
     static final Object NO_TOMBSTONES = not(exists(Source.STATE));
-
-    /** The servers' default for {@code index.max_terms_count}. */
-    private static final int TERMS = 65_536;
 
     private Dsl() {}
 
@@ -83,13 +79,7 @@ final class Dsl {
             return exists(slot(exists.field()));
         }
         if (condition instanceof Condition.In in) {
-            var lists = new ArrayList<Object>();
-            for (int from = 0; from < in.values().size(); from += TERMS) {
-                List<Object> terms = in.values()
-                        .subList(from, Math.min(from + TERMS, in.values().size()));
-                lists.add(Map.of("terms", Map.of(slot(in.field()), terms)));
-            }
-            return any(lists);
+            return Map.of("terms", Map.of(slot(in.field()), in.values()));
         }
         if (condition instanceof Condition.Like like) {
             return Map.of("wildcard", Map.of(slot(like.field()), Lookup.wildcard(like)));

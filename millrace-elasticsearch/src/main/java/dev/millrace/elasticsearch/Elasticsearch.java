@@ -101,7 +101,11 @@ public final class Elasticsearch implements Opener<SearchStore> {
      */
     @Override
     public SearchStore open(Deployment deployment) {
-        return new ElasticsearchStore(new Server(url, authorization, Trust.of(ca), timeout), deployment);
+        return new ElasticsearchStore(connect(), deployment);
+    }
+
+    Server connect() {
+        return new Server(url, authorization, Trust.of(ca), timeout);
     }
 
     /** Returns the address without its credentials. */

@@ -16,6 +16,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,8 +56,11 @@ final class Member {
     private static final int PATH_STEPS = 19;
     private static final int KEYWORD_CHARS = 8_191;
 
-    private static final String DATE_FORMATS =
-            "strict_date_optional_time||epoch_millis||uuuu-MM-dd HH:mm:ss[.SSSSSSSSS][.SSSSSS][.SSS]XXX";
+    /** The last is RFC 3339 with a space for its T. A pattern has no other way to say "up to nine digits". */
+    private static final String DATE_FORMATS = IntStream.iterate(9, digits -> digits > 0, digits -> digits - 1)
+            .mapToObj(digits -> "[." + "S".repeat(digits) + "]")
+            .collect(Collectors.joining("", "strict_date_optional_time||epoch_millis||uuuu-MM-dd HH:mm:ss", "XXX"));
+
     private static final Member UNMAPPED = new Member();
 
     private final Map<String, Member> members = new LinkedHashMap<>();

@@ -45,6 +45,7 @@ record OutsideAlias(Server server, String name, String prefix) {
                 actions.add(Map.of("remove", Map.of("index", holder, "alias", name)));
             }
         });
+        // This fails if the index itself is missing.
         target.call("GET", "/_alias", null);
         Reply reply = server.call("POST", "/_aliases", Map.of("actions", actions));
         if (reply.status() == 400) {

@@ -1,0 +1,13 @@
+package dev.millrace.elasticsearch;
+
+import dev.millrace.backend.Opener;
+import dev.millrace.index.SearchStore;
+import dev.millrace.testkit.contract.IndexContract;
+import dev.millrace.testsupport.Servers;
+
+class OpenSearchContractTest extends IndexContract {
+    @Override
+    protected Opener<SearchStore> opener() {
+        return new ElasticsearchBackend().at(Servers.OPENSEARCH.address());
+    }
+}

@@ -1,0 +1,145 @@
+package dev.millrace.testkit.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.backend.Deployment;
+import dev.millrace.backend.Opener;
+import dev.millrace.cluster.PartitionSet;
+import dev.millrace.document.Document;
+import dev.millrace.document.Revision;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.index.Hits;
+import dev.millrace.index.IndexDefinition;
+import dev.millrace.index.SearchIndex;
+import dev.millrace.index.SearchIndex.Copy;
+import dev.millrace.index.SearchStore;
+import dev.millrace.json.Json;
+import dev.millrace.log.Position;
+import dev.millrace.query.Field;
+import dev.millrace.query.Query;
+import dev.millrace.query.Schema;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Gives each test of a search store a fresh deployment, and drops its indexes afterwards. */
+abstract class IndexFixture {
+    static final String NAME = "things.1";
+    static final Schema SCHEMA = new Schema(List.of(
+            Field.keyword("tag"),
+            Field.text("note"),
+            Field.number("size"),
+            Field.bool("open"),
+            Field.date("at"),
+            Field.keyword("owner.name")));
+
+    Deployment deployment;
+    SearchStore store;
+
+    /** Returns the opener under test. Opened twice for one deployment, one after the other, it gives the same indexes. */
+    protected abstract Opener<SearchStore> opener();
+
+    @BeforeEach
+    final void openStore(@TempDir Path data) {
+        String name = "t" + UUID.randomUUID().toString().substring(0, 13);
+        deployment = new Deployment(name, "main", data, InstantSource.system(), new SimpleMeterRegistry());
+        store = opener().open(deployment);
+    }
+
+    @AfterEach
+    final void dropIndexes() {
+        if (store != null) {
+            try (SearchStore used = store) {
+                used.identities().keySet().forEach(used::drop);
+            }
+        }
+    }
+
+    static IndexDefinition definition(Schema schema) {
+        return new IndexDefinition(schema, Json.EMPTY_OBJECT, Json.EMPTY_OBJECT);
+    }
+
+    /** Creates the index, and makes these documents visible in it. */
+    final SearchIndex indexOf(Schema schema, List<Document> documents) {
+        store.create(NAME, definition(schema));
+        SearchIndex index = store.index(NAME, definition(schema));
+        index.write(documents);
+        index.refresh();
+        return index;
+    }
+
+    /** Does the same for bodies, in which ' stands for ", under the keys a, b, c and so on. */
+    final SearchIndex indexOf(String... bodies) {
+        return indexOf(
+                SCHEMA,
+                IntStream.range(0, bodies.length)
+                        .mapToObj(number -> present(Character.toString('a' + number), 1, bodies[number]))
+                        .toList());
+    }
+
+    static Document present(String key, long revision, String body) {
+        return present(key, revision, Json.parse(body.replace('\'', '"')));
+    }
+
+    static Document present(String key, long revision, Json body) {
+        return document(key, revision, Document.State.PRESENT, body);
+    }
+
+    static Document document(String key, long revision, Document.State state, Json body) {
+        return new Document(key, new Revision(revision), new Position(revision, 0), state, body, Json.NULL);
+    }
+
+    static void write(SearchIndex index, Document... documents) {
+        index.write(List.of(documents));
+        index.refresh();
+    }
+
+    /** Returns the keys of all hits, having checked that each page gives the exact total and only the last no cursor. */
+    static List<String> keys(SearchIndex index, String text, Query query) {
+        var keys = new ArrayList<String>();
+        var totals = new HashSet<Long>();
+        String cursor = null;
+        do {
+            Hits<Json> page = index.search(text, query.cursor(cursor));
+            assertThat(cursor == null || !page.hits().isEmpty())
+                    .as("a cursor leads to hits")
+                    .isTrue();
+            page.hits().forEach(hit -> keys.add(hit.key()));
+            assertThat((long) keys.size()).as("hits for %s", query).isLessThanOrEqualTo(page.total());
+            totals.add(page.total());
+            cursor = page.cursor();
+        } while (cursor != null);
+        assertThat(totals).as("totals for %s", query).containsExactly((long) keys.size());
+        return keys;
+    }
+
+    /** Returns the keys that a text finds, sorted and joined. */
+    static String found(SearchIndex index, String text) {
+        return keys(index, text, Query.all()).stream().sorted().collect(Collectors.joining());
+    }
+
+    static Map<String, Copy> copies(SearchIndex index, PartitionSet partitions) {
+        var copies = new HashMap<String, Copy>();
+        index.scan(partitions, copy -> assertThat(copies.put(copy.key(), copy)).isNull());
+        return copies;
+    }
+
+    static void assertFails(Code code, Runnable call) {
+        assertThatThrownBy(call::run)
+                .isInstanceOfSatisfying(
+                        MillraceException.class, e -> assertThat(e.code()).isEqualTo(code));
+    }
+}

@@ -1,0 +1,119 @@
+package dev.millrace.testkit.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.cluster.PartitionSet;
+import dev.millrace.document.Document;
+import dev.millrace.failure.Code;
+import dev.millrace.index.Hits;
+import dev.millrace.index.SearchIndex;
+import dev.millrace.json.Json;
+import dev.millrace.limit.Limits;
+import dev.millrace.query.Query;
+import java.util.Arrays;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** The part of {@link IndexContract} that is about conditions, orders and pages. */
+abstract class IndexQueryContract extends IndexTextContract {
+    @Test
+    final void conditionsAndOrdersAgreeWithTheGrid() {
+        long seed = Long.getLong("millrace.seed", System.nanoTime());
+        System.out.println("-Dmillrace.seed=" + seed);
+        var searches = new RandomSearches(seed, SCHEMA);
+        List<Document> documents =
+                IntStream.range(0, 60).mapToObj(searches::document).toList();
+        SearchIndex index = indexOf(SCHEMA, documents.subList(0, 30));
+        write(index, documents.subList(30, 60).toArray(Document[]::new));
+
+        for (int round = 0; round < (Boolean.getBoolean("millrace.long") ? 1_000 : 60); round++) {
+            Query query = searches.query();
+            assertThat(keys(index, "", query))
+                    .as("seed %d: %s ORDER BY %s", seed, query.condition(), query.order())
+                    .isEqualTo(searches.answer(documents, query));
+        }
+    }
+
+    @Test
+    final void theLastDigitAndTheLastNanosecondCount() {
+        String digits = "1234567890".repeat(4);
+        SearchIndex index = indexOf(
+                "{'size':0." + digits + "2,'at':'2024-01-01T00:00:00.000000002Z'}",
+                "{'size':0." + digits + "1,'at':'2024-01-01T00:00:00.000000001Z'}",
+                "{}");
+
+        assertThat(keys(index, "", Query.where("size > 0." + digits + "1"))).containsExactly("a");
+        assertThat(keys(index, "", Query.all().orderBy("at").limit(1))).containsExactly("b", "a", "c");
+        assertThat(keys(index, "", Query.all().orderBy("size desc").limit(1))).containsExactly("c", "a", "b");
+    }
+
+    @Test
+    final void textsLongerThanATermAreComparedToTheirEnd() {
+        String start = "{'note':'kettle " + "😀".repeat(10_000);
+        SearchIndex index =
+                indexOf(start + " z'}", start + " y'}", start + " x'}", "{'note':'kettle z'}", "{'note':'l'}");
+
+        assertThat(keys(index, "", Query.all().orderBy("note").limit(1))).containsExactly("d", "c", "b", "a", "e");
+        assertThat(keys(index, "kettle", Query.where("note LIKE '%z'").orderBy("note")))
+                .containsExactly("d", "a");
+        assertThat(keys(index, "", Query.where("note = ?", start.substring(9) + " y")))
+                .containsExactly("b");
+        assertThat(found(index, "x")).isEqualTo("c");
+    }
+
+    @Test
+    final void aConditionMayBeLargerThanAnIndexTakes() {
+        SearchIndex index = indexOf("{'size':1}", "{'size':2}", "{'size':10000}");
+        var wide = new StringJoiner(" OR ");
+        IntStream.range(2, 150).forEach(size -> wide.add("(size > " + (size - 1) + " AND size < " + (size + 1) + ")"));
+
+        assertThat(keys(index, "", Query.where(wide.toString()))).containsExactly("b");
+        assertThat(keys(
+                        index,
+                        "",
+                        Query.where(
+                                "size IN (?)",
+                                IntStream.rangeClosed(2, 10_000).boxed().toList())))
+                .containsExactly("b", "c");
+    }
+
+    @Test
+    final void totalsAndCursorsGoPastTenThousand() {
+        List<Document> documents = IntStream.range(10_000, 20_050)
+                .mapToObj(key -> present("k" + key, 1, "{'tag':'x'}"))
+                .toList();
+        SearchIndex index = indexOf(SCHEMA, documents);
+
+        assertThat(keys(index, "x", Query.all().limit(Limits.PAGE_ITEMS)))
+                .isEqualTo(documents.stream().map(Document::key).toList());
+        assertThat(copies(index, PartitionSet.ALL)).hasSameSizeAs(documents);
+    }
+
+    @Test
+    final void aPageOfLargeDocumentsIsCutShort() {
+        String[] bodies = new String[6];
+        Arrays.fill(bodies, "{'filler':'" + "x".repeat(Limits.DOCUMENT_BYTES - 13) + "'}");
+        SearchIndex index = indexOf(bodies);
+
+        Hits<Json> first = index.search("", Query.all());
+        Hits<Json> second = index.search("", Query.all().cursor(first.cursor()));
+
+        assertThat(first.hits()).extracting(Hits.Hit::key).containsExactly("a", "b", "c", "d");
+        assertThat(second.hits()).extracting(Hits.Hit::key).containsExactly("e", "f");
+        assertThat(second.total()).isEqualTo(6);
+        assertThat(second.cursor()).isNull();
+    }
+
+    @Test
+    final void anUnknownFieldOrAForeignCursorIsRefused() {
+        SearchIndex index = indexOf("{'size':1}", "{'size':2}");
+        String cursor = index.search("", Query.all().orderBy("size").limit(1)).cursor();
+
+        assertFails(Code.INVALID_QUERY, () -> index.search("", Query.where("weight = 1")));
+        assertFails(Code.INVALID_QUERY, () -> index.search("", Query.all().orderBy("weight")));
+        assertFails(Code.INVALID_QUERY, () -> index.search("", Query.all().cursor(cursor)));
+        assertFails(Code.INVALID_QUERY, () -> index.search("", Query.all().cursor("nonsense")));
+    }
+}
