@@ -31,7 +31,7 @@ final class Configs {
             Map.entry("hazelcast.merge.first.run.delay.seconds", "3"),
             Map.entry("hazelcast.merge.next.run.delay.seconds", "3"),
             Map.entry("hazelcast.wait.seconds.before.join", "0"),
-            Map.entry("hazelcast.max.join.seconds", "30"),
+            Map.entry("hazelcast.max.join.seconds", "20"),
             Map.entry("hazelcast.max.join.merge.target.seconds", "10"),
             Map.entry("hazelcast.mastership.claim.timeout.seconds", "10"),
             Map.entry("hazelcast.member.list.publish.interval.seconds", "5"),
@@ -63,7 +63,11 @@ final class Configs {
         for (ClusterSettings.Customizer<?> customizer : settings.customizers()) {
             config = customizer.applyTo(Config.class, config);
         }
-        if (!(settings.join() instanceof ClusterSettings.Seeds)) {
+        if (settings.join() instanceof ClusterSettings.Alone) {
+            // It has nobody to watch, so it need neither wake each second nor warn after a long pause.
+            config.getProperties().putIfAbsent("hazelcast.heartbeat.interval.seconds", "60");
+            config.getProperties().putIfAbsent("hazelcast.max.no.heartbeat.seconds", "86400");
+        } else if (!(settings.join() instanceof ClusterSettings.Seeds)) {
             // Each search for the other side of a split calls a cloud's API.
             config.getProperties().putIfAbsent("hazelcast.merge.next.run.delay.seconds", "6");
         }
@@ -108,6 +112,11 @@ final class Configs {
     }
 
     private static void setSerialization(SerializationConfig serialization) {
+        // An application may hand over the same configuration for a second start.
+        serialization
+                .getSerializerConfigs()
+                .removeIf(given -> given.getImplementation() != null
+                        && given.getImplementation().getClass().getPackage().equals(Configs.class.getPackage()));
         var nothing = new JavaSerializationFilterConfig().setDefaultsDisabled(true);
         // Every class's name begins with the empty text.
         nothing.getBlacklist().addPrefixes("");

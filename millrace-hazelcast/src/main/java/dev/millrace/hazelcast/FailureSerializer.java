@@ -23,7 +23,9 @@ final class FailureSerializer implements StreamSerializer<Throwable> {
     }
 
     @Override
-    public void write(ObjectDataOutput out, Throwable failure) throws IOException {
+    public void write(ObjectDataOutput out, Throwable thrown) throws IOException {
+        // Hazelcast wraps what a serializer throws, such as the refusal of a newer format.
+        Throwable failure = thrown.getCause() instanceof MillraceException cause ? cause : thrown;
         out.writeString(
                 failure instanceof MillraceException known ? known.code().name() : null);
         out.writeString(failure.getClass().getName());

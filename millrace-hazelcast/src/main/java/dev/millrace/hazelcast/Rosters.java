@@ -134,7 +134,8 @@ final class Rosters {
         engine.getClusterService().getMembers().forEach(member -> members.put(member.getUuid(), member.getAddress()));
         members.putIfAbsent(self, engine.getThisAddress());
         var known = new HashMap<>(presences.keepOnly(members.keySet()));
-        known.put(self, presences.mine());
+        // Hazelcast may have stopped by itself, and then this member must not claim every partition.
+        known.put(self, calls.isClosed() ? Presence.FIRST : presences.mine());
         var now = new Basis(self, members, engine.getPartitionService().getPartitionStateStamp(), known);
         if (!now.equals(basis)) {
             if (basis != null && !calls.isClosed()) {

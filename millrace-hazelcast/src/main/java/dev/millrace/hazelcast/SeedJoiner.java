@@ -32,6 +32,19 @@ final class SeedJoiner extends TcpIpJoiner implements InitialMembershipListener 
         this.source = source;
     }
 
+    /**
+     * If a seed takes connections but never answers, Hazelcast gives up and stops the member, even in a merge. A second
+     * cluster is harmless, and merges as soon as it can.
+     */
+    @Override
+    public void doJoin() {
+        super.doJoin();
+        if (shouldRetry()) {
+            LOG.warn("no seed let this member join in time, so it founds a cluster and keeps looking for the others");
+            node.getClusterService().getClusterJoinManager().setThisMemberAsMaster();
+        }
+    }
+
     @Override
     protected synchronized Collection<String> getMembers() {
         try {

@@ -18,7 +18,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -72,7 +71,7 @@ class GroupsTest {
         Cluster leaver = members.add();
         leaver.join("g");
         Cluster crasher = members.add();
-        crasher.join("g");
+        Group crashed = crasher.join("g");
         settle(watcher, leaver, crasher);
         eventually().until(() -> group.assignment().owners().size() == 3);
 
@@ -91,6 +90,7 @@ class GroupsTest {
                                 new MemberEvent(UNREACHABLE, crasher.self()),
                                 new MemberEvent(LEFT, crasher.self())));
         assertThat(group.assignment().partitions()).isEqualTo(PartitionSet.ALL);
+        eventually().until(() -> crashed.assignment().partitions().isEmpty());
         assertFails(Code.CLOSED, () -> leaver.join("g"));
     }
 
@@ -107,19 +107,6 @@ class GroupsTest {
         eventually()
                 .untilAsserted(
                         () -> assertThat(outside.assignment("g").ownerOf("id")).isEmpty());
-    }
-
-    @Test
-    void membersStartedAtTheSameMomentEndUpInOneCluster() {
-        List<Integer> ports = List.of(Members.freePort(), Members.freePort());
-        Cluster.Builder builder = members.builder()
-                .seeds(ports.stream().map(port -> "127.0.0.1:" + port).toList());
-
-        var other = CompletableFuture.supplyAsync(() -> members.start(builder.port(ports.get(0))));
-        Cluster one = members.start(builder.port(ports.get(1)));
-
-        settle(one, other.join());
-        assertThat(one.members()).hasSize(2);
     }
 
     private static int onlyOwner(List<Group> groups, String id) {

@@ -1,10 +1,23 @@
 package dev.millrace.hazelcast;
 
+import static dev.millrace.testsupport.Failures.assertFails;
+
 import dev.millrace.cluster.Cluster;
+import dev.millrace.failure.Code;
 import dev.millrace.grid.Grid;
+import dev.millrace.grid.GridMap;
+import dev.millrace.query.Condition;
+import dev.millrace.query.Plan;
+import dev.millrace.query.Plans;
+import dev.millrace.query.Query;
+import dev.millrace.query.Schema;
+import dev.millrace.query.Tally;
 import dev.millrace.testkit.grid.GridContract;
+import dev.millrace.testkit.grid.GridFixture;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 
 class ThreeMembersGridTest extends GridContract {
     private static final Members MEMBERS = new Members();
@@ -25,5 +38,38 @@ class ThreeMembersGridTest extends GridContract {
     @Override
     protected Grid grid() {
         return grid;
+    }
+
+    @Test
+    void aRefusalOnAnotherMemberKeepsItsCode() {
+        GridMap map = GridFixture.fresh(grid).load(List.of()).map();
+        Plan<?> page = Plans.page(GridFixture.SCHEMA, Query.all());
+
+        assertFails(
+                        Code.NEWER_FORMAT,
+                        () -> map.run(new FromALaterRelease<>(page), GridFixture.LOADED, GridFixture.NOW))
+                .contains("upgrade");
+    }
+
+    private record FromALaterRelease<R>(Plan<R> plan) implements Plan<R> {
+        @Override
+        public Schema schema() {
+            return plan.schema();
+        }
+
+        @Override
+        public Condition where() {
+            return plan.where();
+        }
+
+        @Override
+        public Tally<R> tally() {
+            return plan.tally();
+        }
+
+        @Override
+        public byte[] encode() {
+            return new byte[] {99};
+        }
     }
 }
