@@ -1,6 +1,7 @@
 package dev.millrace.server.config;
 
 import dev.millrace.Millrace;
+import dev.millrace.collection.CollectionDefinition;
 import dev.millrace.json.Json;
 import dev.millrace.view.View;
 import java.nio.file.Path;
@@ -79,6 +80,9 @@ public final class Configuration {
         builder = root.with("cluster", builder, (before, cluster) -> before.cluster(ClusterSection.read(cluster)));
         for (View<Json> view : ViewDefinitions.readAll(root)) {
             builder = builder.view(view);
+        }
+        for (CollectionDefinition<Json> collection : root.named("collections", CollectionSettings::read)) {
+            builder = builder.collection(collection);
         }
         return builder;
     }

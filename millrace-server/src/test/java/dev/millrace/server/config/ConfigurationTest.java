@@ -96,6 +96,7 @@ class ConfigurationTest {
                     .untilAsserted(
                             () -> assertThat(millrace.view("orders").after(last).get("bestellung-ä1"))
                                     .contains(Json.parse("{\"paid\":0.3}")));
+            assertThat(millrace.collection("requests").get("absent")).isEmpty();
         }
     }
 
@@ -204,6 +205,8 @@ class ConfigurationTest {
             views: {v: {fold: latest, search: yes}} ==> 1 ==> true or false
             views: {v: {fold: latest, search: {rate: 0}}} ==> 1 ==> above 0
             views: {v: {fold: latest, search: {settings: &a {b: *a}}}} ==> 1 ==> contains itself
+            collections: {c: {ttl: 24}} ==> 1 ==> a duration such as
+            collections: {c: {cache: some}} ==> 1 ==> all, or a number
             """)
     void aMistakeIsRefusedWithFileLineAndCureButNoSecret(String yaml, int line, String message) throws IOException {
         Path file = write(yaml.replace('¶', '\n').getBytes(UTF_8));
