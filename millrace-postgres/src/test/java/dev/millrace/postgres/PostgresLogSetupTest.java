@@ -9,6 +9,7 @@ import dev.millrace.backend.Deployment;
 import dev.millrace.failure.Code;
 import dev.millrace.log.Appended;
 import dev.millrace.log.Direction;
+import dev.millrace.log.Event;
 import dev.millrace.log.EventLog;
 import dev.millrace.log.Expected;
 import dev.millrace.log.Filter;
@@ -18,6 +19,9 @@ import dev.millrace.log.Position;
 import dev.millrace.log.Range;
 import dev.millrace.testsupport.Deployments;
 import dev.millrace.testsupport.FaultProxy;
+import dev.millrace.testsupport.Project;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -61,6 +65,19 @@ class PostgresLogSetupTest {
         } finally {
             server.run("DROP SCHEMA \"$schema-2\" CASCADE");
         }
+    }
+
+    @Test
+    void aLogOfFormatOneIsReadAndContinued() throws IOException {
+        server.run(Files.readString(Project.root().resolve("millrace-postgres/src/test/resources/log-format-1.sql")));
+        EventLog log = server.log();
+
+        assertThat(log.append("s", Expected.any(), EVENT.withId("a"), EVENT.withId("c"))
+                        .appended())
+                .isOne();
+        assertThat(log.read("s", Range.forward()).events())
+                .extracting(Event::id)
+                .containsExactly("a", "b", "c");
     }
 
     @Test

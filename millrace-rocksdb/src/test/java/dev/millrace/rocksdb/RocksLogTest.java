@@ -1,6 +1,7 @@
 package dev.millrace.rocksdb;
 
 import static dev.millrace.testsupport.Failures.assertFails;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -8,6 +9,7 @@ import dev.millrace.backend.Backend;
 import dev.millrace.failure.Code;
 import dev.millrace.json.Json;
 import dev.millrace.json.JsonCodec;
+import dev.millrace.log.Event;
 import dev.millrace.log.EventLog;
 import dev.millrace.log.Expected;
 import dev.millrace.log.Filter;
@@ -20,6 +22,7 @@ import dev.millrace.testsupport.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -46,6 +49,33 @@ class RocksLogTest extends LogContract {
         log().head();
 
         assertFails(Code.DATA_IN_USE, this::open).contains(data.toString());
+    }
+
+    @Test
+    void aLogOfFormatOneIsReadAndContinued() {
+        HexFormat hex = HexFormat.of();
+        byte[] position = hex.parseHex("0000000000000001");
+        byte[] event = hex.parseHex("0000000000000000" + "00000000006955b90000000000" + "000173000161000154" + "31");
+        try (Rocks rocks = Rocks.open(data.resolve("log"), "the log", 1, "events")) {
+            rocks.write(open -> {
+                open.db().put(open.family("events"), position, event);
+                open.db().put(hex.parseHex("73010000000000000000"), position);
+                open.db().put(hex.parseHex("730261"), position);
+                open.db().put(hex.parseHex("006964"), "first".getBytes(UTF_8));
+                return null;
+            });
+        }
+
+        log().append(
+                        "s",
+                        Expected.any(),
+                        NewEvent.of("T", 1).withId("a"),
+                        NewEvent.of("T", 2).withId("b"));
+
+        assertThat(log().read("s", Range.forward()).events())
+                .extracting(Event::id)
+                .containsExactly("a", "b");
+        assertThat(store().id()).isEqualTo("first");
     }
 
     @Test
