@@ -98,6 +98,7 @@ public final class Millrace implements AutoCloseable {
     public void declare(List<View<?>> views) {
         Builder checked = builder();
         for (View<?> view : views) {
+            parts.checkNameIsFree(view);
             checked = checked.view(view);
         }
         if (!views.isEmpty()) {
@@ -115,8 +116,9 @@ public final class Millrace implements AutoCloseable {
         return parts.viewsIfAny().map(Views::outlines).orElse(List.of());
     }
 
-    /** Returns a collection that the builder was given. */
+    /** Returns a collection. If none of its name is open, it is opened as if the builder had been given it. */
     public <T> DocumentCollection<T> collection(CollectionDefinition<T> collection) {
+        parts.addCollection(collection);
         return collection(collection.name(), collection.type());
     }
 

@@ -4,6 +4,7 @@ import dev.millrace.backend.DataDirectory;
 import dev.millrace.backend.Deployment;
 import dev.millrace.backend.Opener;
 import dev.millrace.cluster.Cluster;
+import dev.millrace.collection.CollectionDefinition;
 import dev.millrace.collection.CollectionEngine;
 import dev.millrace.consumer.ConsumerDefinition;
 import dev.millrace.consumer.EventConsumer;
@@ -118,12 +119,23 @@ final class Parts implements AutoCloseable {
         return collectionsIfAny().filter(engine -> engine.has(name));
     }
 
+    void addCollection(CollectionDefinition<?> collection) {
+        if (collectionsWith(collection.name()).isPresent()) {
+            return;
+        }
+        if (viewsIfAny().stream()
+                .flatMap(open -> open.outlines().stream())
+                .anyMatch(view -> view.name().equalsIgnoreCase(collection.name()))) {
+            throw namedTwice(collection.name());
+        }
+        collections.get().add(collection);
+    }
+
     void checkNameIsFree(View<?> view) {
-        if (settings.collections.stream()
-                .anyMatch(collection -> collection.name().equalsIgnoreCase(view.name()))) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
-                    view.name() + " names both a view and a collection, which SQL could not tell apart; rename one");
+        if (collectionsWith(view.name()).isPresent()
+                || settings.collections.stream()
+                        .anyMatch(collection -> collection.name().equalsIgnoreCase(view.name()))) {
+            throw namedTwice(view.name());
         }
     }
 
@@ -147,6 +159,12 @@ final class Parts implements AutoCloseable {
     public void close() {
         engines.close();
         stores.close();
+    }
+
+    private static MillraceException namedTwice(String name) {
+        return new MillraceException(
+                Code.INVALID_CONFIGURATION,
+                name + " names both a view and a collection, which SQL could not tell apart; rename one");
     }
 
     private LogParts openLog() {

@@ -13,7 +13,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 
 /** Runs a member's collections. Applications reach them through {@code Millrace}, which creates this. */
 public final class CollectionEngine implements AutoCloseable {
@@ -26,9 +26,13 @@ public final class CollectionEngine implements AutoCloseable {
             InstantSource clock,
             MeterRegistry meters) {}
 
-    private final Map<String, OpenCollection> collections = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, OpenCollection> collections = new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Parts parts;
+    private boolean closed;
 
-    private CollectionEngine() {}
+    private CollectionEngine(Parts parts) {
+        this.parts = parts;
+    }
 
     /**
      * Opens the collections, which go on to load in the background.
@@ -36,9 +40,9 @@ public final class CollectionEngine implements AutoCloseable {
      * @throws MillraceException {@code invalid_configuration} if two have one name, or the store refuses a name
      */
     public static CollectionEngine start(List<CollectionDefinition<?>> definitions, Parts parts) {
-        var engine = new CollectionEngine();
+        var engine = new CollectionEngine(parts);
         try {
-            definitions.forEach(definition -> engine.open(definition, parts));
+            definitions.forEach(engine::open);
             return engine;
         } catch (RuntimeException e) {
             engine.close();
@@ -48,6 +52,16 @@ public final class CollectionEngine implements AutoCloseable {
 
     public static MillraceException notFound(String name) {
         return new MillraceException(Code.NOT_FOUND, "there is no collection called " + name + "; declare it first");
+    }
+
+    /** Opens one more collection, unless one of its name is open. */
+    public synchronized void add(CollectionDefinition<?> definition) {
+        if (closed) {
+            throw new MillraceException(Code.CLOSED, "the collections have been closed; start Millrace again");
+        }
+        if (!has(definition.name())) {
+            open(definition);
+        }
     }
 
     /** Returns the definitions in order of name. */
@@ -87,12 +101,13 @@ public final class CollectionEngine implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
+        closed = true;
         collections.values().forEach(OpenCollection::stop);
         collections.values().forEach(OpenCollection::close);
     }
 
-    private void open(CollectionDefinition<?> definition, Parts parts) {
+    private void open(CollectionDefinition<?> definition) {
         String name = definition.name();
         if (collections.containsKey(name)) {
             throw new MillraceException(

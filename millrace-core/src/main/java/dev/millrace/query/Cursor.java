@@ -36,7 +36,7 @@ public record Cursor(@Nullable Object value, String key) {
             var sealed = new ValueReader(Base64.getUrlDecoder().decode(text));
             long checksum = sealed.count();
             byte[] body = sealed.bytes();
-            if (checksum == checksum(ordering, body) && body[0] != ValueWriter.LIST) {
+            if (checksum == checksum(ordering, body)) {
                 var in = new ValueReader(body);
                 var cursor = new Cursor(valueType.cast(in.value()), in.text());
                 if (cursor.encode(ordering).equals(text)) {
