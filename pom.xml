@@ -28,12 +28,15 @@
     <module>millrace-aws</module>
     <module>millrace-embedded</module>
     <module>millrace-server</module>
+    <module>millrace-spring-boot-starter</module>
+    <module>examples</module>
     <module>acceptance</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <spring-boot.version>4.2.0</spring-boot.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
     <!-- True runs the big checks at their full sizes. -->
     <millrace.long>false</millrace.long>
@@ -151,6 +154,11 @@
       <dependency>
         <groupId>dev.millrace</groupId>
         <artifactId>millrace-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>millrace-spring-boot-starter</artifactId>
         <version>${project.version}</version>
       </dependency>
     </dependencies>

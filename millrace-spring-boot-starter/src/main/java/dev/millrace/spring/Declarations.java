@@ -1,0 +1,45 @@
+package dev.millrace.spring;
+
+import dev.millrace.Millrace;
+import dev.millrace.collection.CollectionDefinition;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.view.View;
+import java.util.ArrayList;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+
+/**
+ * Hands the beans of views and collections to Millrace once every bean exists. Millrace itself depends on none of them,
+ * so they may inject anything, even beans that inject Millrace.
+ */
+final class Declarations implements SmartInitializingSingleton {
+    private final Millrace millrace;
+    private final ConfigurableListableBeanFactory beans;
+
+    Declarations(Millrace millrace, ConfigurableListableBeanFactory beans) {
+        this.millrace = millrace;
+        this.beans = beans;
+    }
+
+    @Override
+    public void afterSingletonsInstantiated() {
+        var views = new ArrayList<View<?>>();
+        beans.getBeansOfType(View.class).forEach((name, view) -> {
+            views.add(view);
+            // A fold that called a bean after its destruction would park its key, so Millrace is closed before that.
+            for (String instance : beans.getBeanNamesForType(Millrace.class)) {
+                beans.registerDependentBean(name, instance);
+            }
+        });
+        millrace.declare(views);
+        for (CollectionDefinition<?> collection :
+                beans.getBeansOfType(CollectionDefinition.class).values()) {
+            millrace.collection(collection);
+            if (!millrace.collections().contains(collection)) {
+                throw new MillraceException(
+                        Code.INVALID_CONFIGURATION, "collection " + collection.name() + " is declared twice; keep one");
+            }
+        }
+    }
+}

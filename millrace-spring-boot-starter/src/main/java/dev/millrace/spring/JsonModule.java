@@ -1,0 +1,43 @@
+package dev.millrace.spring;
+
+import dev.millrace.json.Json;
+import java.io.ByteArrayOutputStream;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.DeserializationContext;
+import tools.jackson.databind.SerializationContext;
+import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.ValueSerializer;
+import tools.jackson.databind.module.SimpleModule;
+
+/** Lets Boot's Jackson 3 read and write {@link Json}, so that controllers can take and return it with every digit. */
+final class JsonModule extends SimpleModule {
+    private static final long serialVersionUID = 1;
+    private static final JsonFactory FACTORY = new JsonFactory();
+
+    JsonModule() {
+        super("millrace");
+        addSerializer(Json.class, new Writer());
+        addDeserializer(Json.class, new Reader());
+    }
+
+    private static final class Writer extends ValueSerializer<Json> {
+        @Override
+        public void serialize(Json value, JsonGenerator out, SerializationContext context) {
+            out.writeRawValue(value.toString());
+        }
+    }
+
+    private static final class Reader extends ValueDeserializer<Json> {
+        @Override
+        public Json deserialize(JsonParser parser, DeserializationContext context) {
+            var bytes = new ByteArrayOutputStream();
+            try (JsonGenerator out = FACTORY.createGenerator(ObjectWriteContext.empty(), bytes)) {
+                out.copyCurrentStructureExact(parser);
+            }
+            return Json.parse(bytes.toByteArray());
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package dev.millrace.spring;
+
+import dev.millrace.Millrace;
+import dev.millrace.consumer.ConsumerDefinition;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import tools.jackson.databind.JacksonModule;
+
+/** Starts one {@link Millrace} with the context and closes it with the context. With no properties it runs embedded. */
+@AutoConfiguration
+@EnableConfigurationProperties(MillraceProperties.class)
+public final class MillraceAutoConfiguration {
+    static final String BEAN = "millrace";
+
+    /** Stands between Millrace and the application's registry, whose own binders may then inject Millrace. */
+    private final CompositeMeterRegistry meters = new CompositeMeterRegistry();
+
+    @Bean(BEAN)
+    @ConditionalOnMissingBean
+    Millrace millrace(MillraceProperties properties, ConfigurableListableBeanFactory beans) {
+        return Startup.builder(properties, beans, meters).start();
+    }
+
+    @Bean
+    Declarations millraceDeclarations(Millrace millrace, ConfigurableListableBeanFactory beans) {
+        return new Declarations(millrace, beans);
+    }
+
+    @Bean
+    MillraceListeners millraceListeners(
+            Millrace millrace, ObjectProvider<ConsumerDefinition> consumers, ObjectProvider<GroupListener> groups) {
+        return new MillraceListeners(millrace, consumers, groups);
+    }
+
+    @Bean
+    SmartInitializingSingleton millraceMeters(ObjectProvider<MeterRegistry> registry) {
+        return () -> registry.ifUnique(meters::add);
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(HealthIndicator.class)
+    static final class Actuator {
+        @Bean
+        @ConditionalOnEnabledHealthIndicator("millrace")
+        @ConditionalOnMissingBean(name = "millraceHealthIndicator")
+        HealthIndicator millraceHealthIndicator(Millrace millrace) {
+            return new MillraceHealth(millrace);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(JacksonModule.class)
+    static final class Jackson {
+        @Bean
+        JacksonModule millraceJsonModule() {
+            return new JsonModule();
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package dev.millrace.spring;
+
+import dev.millrace.Millrace;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+
+/** Tells Actuator whether the stores answer and the grid has been loaded, and if not, why. */
+final class MillraceHealth implements HealthIndicator {
+    private final Millrace millrace;
+
+    MillraceHealth(Millrace millrace) {
+        this.millrace = millrace;
+    }
+
+    @Override
+    public Health health() {
+        var health = millrace.health();
+        return (health.ready() ? Health.up() : Health.outOfService().withDetail("reasons", health.reasons())).build();
+    }
+}

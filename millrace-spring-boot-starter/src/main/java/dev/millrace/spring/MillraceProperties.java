@@ -1,0 +1,112 @@
+package dev.millrace.spring;
+
+import dev.millrace.query.Field;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.core.io.Resource;
+
+/**
+ * The {@code millrace.*} properties. An unknown one stops the start.
+ *
+ * @param name Name of the deployment. Deployments with different names can share servers.
+ * @param site Name of this site. Sites share the log and the collections, and each keeps its own views.
+ * @param data Directory of the embedded parts.
+ * @param log Where events are kept: embedded, a postgresql:// or foundationdb: address, or datasource[:BEAN] for the
+ *     application's own pool.
+ * @param documents Where documents are kept: embedded, a mongodb:// or postgresql:// address, or datasource[:BEAN] or
+ *     mongo-client:DATABASE for the application's own pool or client.
+ * @param search The search index.
+ * @param cluster The cluster. Leave it out for one machine.
+ * @param hazelcast Hazelcast's own configuration.
+ * @param collections Collections of JSON documents, by name.
+ */
+@ConfigurationProperties(prefix = "millrace", ignoreUnknownFields = false)
+public record MillraceProperties(
+        @DefaultValue("millrace") String name,
+        @DefaultValue("main") String site,
+        @DefaultValue("millrace-data") String data,
+        @DefaultValue("embedded") String log,
+        @DefaultValue("embedded") String documents,
+        @DefaultValue Search search,
+        @Nullable Cluster cluster,
+        @DefaultValue Hazelcast hazelcast,
+        @DefaultValue Map<String, Collection> collections) {
+
+    /** Leaves the addresses out, since they may hold passwords. */
+    @Override
+    public String toString() {
+        return "the properties of " + name + " at " + site;
+    }
+
+    /**
+     * The search index.
+     *
+     * @param url Either embedded, or the URL of Elasticsearch or OpenSearch.
+     * @param apiKey API key to sign in with.
+     * @param ca PEM file of the certificates to trust.
+     */
+    public record Search(
+            @DefaultValue("embedded") String url,
+            @Nullable String apiKey,
+            @Nullable String ca) {
+        /** Lets {@code millrace.search} itself be the URL, as in {@code millrace.yaml}. */
+        public static Search valueOf(String url) {
+            return new Search(url, null, null);
+        }
+
+        @Override
+        public String toString() {
+            return "the properties of the search index";
+        }
+    }
+
+    /**
+     * The cluster.
+     *
+     * @param host Address to bind, on a private network. By default loopback, or with discovery the machine's own.
+     * @param port Port to bind.
+     * @param advertise HOST:PORT at which other members reach this one, if that is not what it binds.
+     * @param seeds Addresses of other members.
+     * @param aws Whether to find the members in this instance's Auto Scaling group.
+     * @param kubernetes Finding the members in Kubernetes.
+     */
+    public record Cluster(
+            @Nullable String host,
+            @DefaultValue("25551") int port,
+            @Nullable String advertise,
+            @DefaultValue List<String> seeds,
+            boolean aws,
+            @Nullable Kubernetes kubernetes) {}
+
+    /**
+     * Finding the members in Kubernetes.
+     *
+     * @param service Name of the service whose endpoints are the members.
+     */
+    public record Kubernetes(String service) {}
+
+    /**
+     * Hazelcast's own configuration.
+     *
+     * @param config Hazelcast XML or YAML file to start from.
+     */
+    public record Hazelcast(@Nullable Resource config) {}
+
+    /**
+     * One collection.
+     *
+     * @param ttl How long an entry lives unless its put says otherwise. By default for ever.
+     * @param fields Type of each field that queries can name.
+     * @param indexes Fields that get an index.
+     * @param cache Either all, or how many entries the grid holds.
+     */
+    public record Collection(
+            @Nullable Duration ttl,
+            @DefaultValue Map<String, Field.Type> fields,
+            @DefaultValue List<String> indexes,
+            @DefaultValue("all") String cache) {}
+}

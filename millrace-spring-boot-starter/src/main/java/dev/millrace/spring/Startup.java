@@ -1,0 +1,104 @@
+package dev.millrace.spring;
+
+import com.hazelcast.config.Config;
+import dev.millrace.Millrace;
+import dev.millrace.cluster.Cluster;
+import dev.millrace.collection.CollectionDefinition;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.json.Json;
+import dev.millrace.query.Field;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.io.Resource;
+
+/** Turns the properties and the customizer beans into a builder. */
+final class Startup {
+    private Startup() {}
+
+    static Millrace.Builder builder(
+            MillraceProperties properties, ConfigurableListableBeanFactory beans, MeterRegistry meters) {
+        Millrace.Builder builder = Millrace.builder()
+                .name(properties.name())
+                .site(properties.site())
+                .meters(meters)
+                .data(Path.of(properties.data()))
+                .cluster(customized(
+                        cluster(properties.cluster()), properties.hazelcast().config(), beans));
+        builder = new StoreChoice(beans).applyTo(builder, properties);
+        for (var named : properties.collections().entrySet()) {
+            builder = builder.collection(collection(named.getKey(), named.getValue()));
+        }
+        for (MillraceCustomizer customizer :
+                beans.getBeanProvider(MillraceCustomizer.class).orderedStream().toList()) {
+            builder = customizer.customize(builder);
+        }
+        return builder;
+    }
+
+    static MillraceException invalid(String property, String fault) {
+        return new MillraceException(Code.INVALID_CONFIGURATION, "millrace." + property + " " + fault);
+    }
+
+    private static Cluster.Builder cluster(MillraceProperties.@Nullable Cluster given) {
+        if (given == null) {
+            return Cluster.builder().alone();
+        }
+        Cluster.Builder cluster = Cluster.builder().port(given.port()).seeds(given.seeds());
+        cluster = given.host() == null ? cluster : cluster.host(given.host());
+        cluster = given.advertise() == null ? cluster : cluster.advertise(given.advertise());
+        cluster = given.kubernetes() == null
+                ? cluster
+                : cluster.kubernetes(given.kubernetes().service());
+        return given.aws() ? cluster.aws() : cluster;
+    }
+
+    private static Cluster.Builder customized(Cluster.Builder cluster, @Nullable Resource file, BeanFactory beans) {
+        Config loaded = file == null ? null : load(file);
+        List<HazelcastCustomizer> customizers =
+                beans.getBeanProvider(HazelcastCustomizer.class).orderedStream().toList();
+        return cluster.customize(Config.class, defaults -> {
+            Config config = Objects.requireNonNullElse(loaded, defaults);
+            customizers.forEach(customizer -> customizer.customize(config));
+            return config;
+        });
+    }
+
+    private static Config load(Resource file) {
+        try (InputStream in = file.getInputStream()) {
+            return Config.loadFromStream(in);
+        } catch (IOException | RuntimeException e) {
+            throw new MillraceException(
+                    Code.INVALID_CONFIGURATION,
+                    "millrace.hazelcast.config is " + file.getDescription()
+                            + ", which cannot be read; name a valid Hazelcast XML or YAML file",
+                    e);
+        }
+    }
+
+    private static CollectionDefinition<Json> collection(String name, MillraceProperties.Collection given) {
+        if (!given.fields().keySet().containsAll(given.indexes())) {
+            throw invalid(
+                    "collections." + name + ".indexes", "names a field that is not under fields; declare it there");
+        }
+        CollectionDefinition<Json> definition = CollectionDefinition.of(name, Json.class);
+        // In order of name, since the members must agree on it and property sources need not.
+        for (var field : new TreeMap<>(given.fields()).entrySet()) {
+            definition = definition.field(
+                    new Field(field.getKey(), field.getValue(), given.indexes().contains(field.getKey())));
+        }
+        definition = given.ttl() == null ? definition : definition.ttl(given.ttl());
+        if (!given.cache().matches("all|\\d{1,9}")) {
+            throw invalid("collections." + name + ".cache", "is neither all nor a number of entries; give one of them");
+        }
+        return given.cache().equals("all") ? definition : definition.cache(Integer.parseInt(given.cache()));
+    }
+}
