@@ -1,0 +1,186 @@
+package dev.millrace.server.importer;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.millrace.json.Json;
+import dev.millrace.json.JsonCodec;
+import dev.millrace.server.client.Value;
+import java.io.BufferedReader;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.commons.csv.CSVException;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Reads each row below a header as an object of texts, but for the columns that are said to hold numbers. */
+final class CsvRecords implements Records {
+    private static final Pattern TOTAL = Pattern.compile("(grand )?totals?:?|sum:?", Pattern.CASE_INSENSITIVE);
+
+    private final Lines lines;
+    private final Dialect dialect;
+    private final Set<String> wanted = new LinkedHashSet<>();
+    private final List<String> numberColumns;
+    private final NumberSpelling numbers;
+    private final @Nullable String timeColumn;
+    private final TimeSpelling times;
+    private final CSVParser parser;
+    private final Iterator<CSVRecord> rows;
+    private final List<String> notes = new ArrayList<>();
+    private List<String> headings = List.of();
+    private List<String> names = List.of();
+    private long line;
+
+    /** @param fields the columns that templates name */
+    CsvRecords(Lines lines, Layout layout, List<String> fields, @Nullable String timeColumn) throws IOException {
+        this.lines = lines;
+        this.timeColumn = timeColumn;
+        numberColumns = layout.numbers().stream().map(String::strip).toList();
+        wanted.addAll(fields);
+        wanted.addAll(numberColumns);
+        dialect = Dialect.of(lines.sample(), layout.delimiter(), wanted);
+        numbers = new NumberSpelling(layout.decimal(), dialect.delimiter() == ';');
+        times = new TimeSpelling(layout);
+        BufferedReader text = lines.text();
+        if (text.lines()
+                        .limit(dialect.linesAbove())
+                        .filter(above -> !above.isBlank() && !above.contains("sep="))
+                        .count()
+                > 0) {
+            notes.add("The header is on line " + (dialect.linesAbove() + 1) + "; the text above it was left out.");
+        }
+        parser = CSVParser.parse(text, dialect.format());
+        rows = parser.iterator();
+    }
+
+    @Override
+    public @Nullable Value next() throws IOException {
+        List<String> cells = nextRow();
+        if (cells != null && names.isEmpty()) {
+            readHeader(cells);
+            cells = nextRow();
+        }
+        while (cells != null && repeatsHeader(cells)) {
+            cells = nextRow();
+        }
+        if (cells == null) {
+            return null;
+        }
+        checkShape(cells);
+        refuseTotals(cells);
+        return record(cells);
+    }
+
+    @Override
+    public long line() {
+        return line;
+    }
+
+    @Override
+    public boolean isTable() {
+        return true;
+    }
+
+    @Override
+    public List<String> notes() {
+        return notes;
+    }
+
+    /** Returns the next row that is not empty. */
+    private @Nullable List<String> nextRow() throws IOException {
+        try {
+            while (true) {
+                lines.endRecord();
+                line = dialect.linesAbove() + parser.getCurrentLineNumber() + 1;
+                if (!rows.hasNext()) {
+                    return null;
+                }
+                List<String> cells = Arrays.asList(rows.next().values());
+                if (Dialect.width(cells) > 0) {
+                    return cells;
+                }
+            }
+        } catch (UncheckedIOException e) {
+            if (e.getCause() instanceof CSVException || e.getCause() instanceof Lines.Overlong) {
+                throw new BadRecord("a quoted cell does not end as it should, or the row is over 8 MiB long; "
+                        + "close the cell's quotes, and double any quote within it");
+            }
+            throw requireNonNull(e.getCause());
+        }
+    }
+
+    private void readHeader(List<String> cells) {
+        headings = Columns.headings(cells);
+        names = Columns.name(headings, wanted);
+        if (!names.equals(headings)) {
+            notes.add("The columns were named as the options spell them: " + BadRecord.quote(names) + ".");
+        }
+    }
+
+    /** Files that were joined end to end have their header several times. */
+    private boolean repeatsHeader(List<String> cells) {
+        return headings.size() > 1
+                && cells.size() > 1
+                && cells.get(1).strip().equals(headings.get(1))
+                && Columns.headings(cells).equals(headings);
+    }
+
+    private void checkShape(List<String> cells) {
+        if (cells.size() < names.size() || Dialect.width(cells) > names.size()) {
+            int count = cells.size() < names.size() ? cells.size() : Dialect.width(cells);
+            throw new BadRecord("the row has " + count + (count == 1 ? " cell" : " cells") + " and the header has "
+                    + names.size() + "; "
+                    + (count < names.size()
+                            ? "complete or remove the row"
+                            : "quote any cell that holds the delimiter"));
+        }
+        for (int i = 0; i < names.size(); i++) {
+            if (names.get(i).isEmpty() && !cells.get(i).isEmpty()) {
+                throw new BadRecord(
+                        "column " + (i + 1) + " has a value but no heading; name it in the header, or remove it");
+            }
+        }
+    }
+
+    private void refuseTotals(List<String> cells) {
+        boolean likeTotals = TOTAL.matcher(cells.get(0)).matches()
+                && cells.subList(0, names.size()).contains("");
+        if (likeTotals && !rows.hasNext()) {
+            throw new BadRecord("the last row looks like a row of totals; remove it, or move it up if it is a record");
+        }
+    }
+
+    private Value record(List<String> cells) throws IOException {
+        var bytes = new ByteArrayOutputStream(256);
+        try (JsonGenerator out = JsonCodec.MAPPER.createGenerator(bytes)) {
+            out.writeStartObject();
+            for (int i = 0; i < names.size(); i++) {
+                if (!names.get(i).isEmpty()) {
+                    write(out, names.get(i), cells.get(i));
+                }
+            }
+            out.writeEndObject();
+        }
+        return new Value(Json.trusted(bytes.toByteArray()));
+    }
+
+    private void write(JsonGenerator out, String name, String cell) throws IOException {
+        out.writeFieldName(name);
+        if (!numberColumns.contains(name)) {
+            out.writeString(name.equals(timeColumn) && !cell.isEmpty() ? times.standard(cell) : cell);
+        } else if (cell.isBlank()) {
+            out.writeNull();
+        } else {
+            out.writeNumber(numbers.read(name, cell.strip()));
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package dev.millrace.server.importer;
+
+import dev.millrace.json.Json;
+import dev.millrace.log.Payload;
+import dev.millrace.server.client.Value;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** An event as a record gives it, before templates fill in or replace its parts. */
+record Draft(
+        @Nullable String stream,
+        @Nullable String type,
+        @Nullable String id,
+        @Nullable String time,
+        Payload payload,
+        Json metadata) {
+
+    private static final String DEFAULT_TYPE = "Imported";
+    private static final Set<String> EXPORTED = Set.of(
+            "stream", "version", "position", "id", "type", "time", "recordedAt", "data", "dataBase64", "metadata");
+    private static final Set<String> NOT_METADATA = Set.of("id", "type", "time", "data", "data_base64");
+
+    /** Takes the whole record as the data. */
+    static Draft ofData(Value record) {
+        return new Draft(null, DEFAULT_TYPE, null, null, Payload.of(record.json()), Json.EMPTY_OBJECT);
+    }
+
+    /** Reads a CloudEvent, or an event as {@code export} writes it. */
+    static Draft ofEnvelope(Value record) {
+        if (record.members().containsKey("specversion")) {
+            return ofCloudEvent(record);
+        }
+        if (record.get("stream").isNull()) {
+            throw new BadRecord("the record is neither an event with a \"stream\" nor a CloudEvent; "
+                    + Records.wrapperHint(record).map(hint -> hint + ", and ").orElse("")
+                    + "to take each record as an event's data, name its stream, as in --stream 'order-{id}'");
+        }
+        List<String> unknown = record.members().keySet().stream()
+                .filter(name -> !EXPORTED.contains(name))
+                .toList();
+        if (!unknown.isEmpty()) {
+            throw new BadRecord(
+                    "an event has no place for " + BadRecord.quote(unknown)
+                            + "; move that into \"data\" or \"metadata\", or take the whole record as data with --stream '{stream}'");
+        }
+        Value metadata = record.get("metadata");
+        return of(
+                record, text(record, "stream"), "dataBase64", metadata.isNull() ? Json.EMPTY_OBJECT : metadata.json());
+    }
+
+    private static Draft ofCloudEvent(Value record) {
+        Map<String, Json> metadata = new LinkedHashMap<>();
+        record.members().forEach((name, value) -> {
+            if (!NOT_METADATA.contains(name) && !value.isNull()) {
+                metadata.put(name, value.json());
+            }
+        });
+        String subject = text(record, "subject");
+        String stream = subject == null || subject.isEmpty() ? text(record, "source") : subject;
+        return of(record, stream, "data_base64", Json.of(metadata));
+    }
+
+    private static Draft of(Value record, @Nullable String stream, String base64Member, Json metadata) {
+        return new Draft(
+                stream,
+                text(record, "type"),
+                text(record, "id"),
+                text(record, "time"),
+                payload(record, base64Member),
+                metadata);
+    }
+
+    private static Payload payload(Value record, String base64Member) {
+        String base64 = text(record, base64Member);
+        if (base64 == null) {
+            return Payload.of(record.get("data").json());
+        }
+        if (!record.get("data").isNull()) {
+            throw new BadRecord("the event has both \"data\" and \"" + base64Member + "\"; keep one");
+        }
+        try {
+            return Payload.binary(Base64.getDecoder().decode(base64));
+        } catch (IllegalArgumentException e) {
+            throw new BadRecord(
+                    "\"" + base64Member + "\" is not Base64; encode the bytes as RFC 4648 says, on one line");
+        }
+    }
+
+    private static @Nullable String text(Value record, String member) {
+        Value value = record.get(member);
+        if (!value.isNull() && !value.isText() && !value.isNumber()) {
+            throw new BadRecord("the event's \"" + member + "\" must be a text");
+        }
+        return value.isNull() ? null : value.text();
+    }
+}

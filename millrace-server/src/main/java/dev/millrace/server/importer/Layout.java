@@ -1,0 +1,41 @@
+package dev.millrace.server.importer;
+
+import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the user says about a file. Null leaves a matter to the file itself.
+ *
+ * @param fileName whose extension tells the format where the content does not
+ * @param records the dotted path of the array of records in a JSON file
+ * @param numbers the CSV columns that hold numbers
+ * @param zone of times that carry no offset
+ */
+public record Layout(
+        String fileName,
+        @Nullable String records,
+        @Nullable Character delimiter,
+        List<String> numbers,
+        @Nullable Decimal decimal,
+        @Nullable Dates dates,
+        @Nullable ZoneId zone) {
+
+    /** JSON Lines, as {@code export} writes them. */
+    public static final Layout EXPORT = new Layout("export.jsonl", null, null, List.of(), null, null, null);
+
+    /** What stands between a number's whole part and its fraction. */
+    public enum Decimal {
+        POINT,
+        COMMA
+    }
+
+    /** How to read times that could mean several things. */
+    public enum Dates {
+        DMY,
+        MDY,
+        MILLIS,
+        SECONDS,
+        EXCEL
+    }
+}

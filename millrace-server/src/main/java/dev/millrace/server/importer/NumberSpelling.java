@@ -1,0 +1,115 @@
+package dev.millrace.server.importer;
+
+import dev.millrace.limit.Limits;
+import dev.millrace.server.importer.Layout.Decimal;
+import java.math.BigDecimal;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads numbers as people and spreadsheets spell them, and refuses those that could mean two things. */
+final class NumberSpelling {
+    private static final Pattern JSON = Pattern.compile("(-?)(0|[1-9]\\d*)(?:\\.(\\d+))?(?:[eE]([-+]?\\d{1,9}))?");
+    private static final Pattern SIGNED = Pattern.compile("\\((.+)\\)|[-−]\\h?(.+)|(.+)[-−]|\\+?(.+)");
+    private static final Pattern POINT = spelling("\\.", ",");
+    private static final Pattern COMMA = spelling(",", "\\.");
+    private static final Pattern THOUSAND_OR_FRACTION = Pattern.compile("[1-9]\\d{0,2}[.,]\\d{3}");
+
+    private final @Nullable Decimal decimal;
+    private boolean pointsMayGroup;
+
+    /** @param pointsMayGroup whether the file looks as if it came from where 1.234 is over a thousand */
+    NumberSpelling(@Nullable Decimal decimal, boolean pointsMayGroup) {
+        this.decimal = decimal;
+        this.pointsMayGroup = pointsMayGroup;
+    }
+
+    /** Returns the number as JSON spells it, with all of its digits. */
+    String read(String column, String cell) {
+        Matcher signed = SIGNED.matcher(cell);
+        if (signed.matches()) {
+            int form = IntStream.rangeClosed(1, 4)
+                    .filter(i -> signed.group(i) != null)
+                    .findFirst()
+                    .orElseThrow();
+            String digits = signed.group(form);
+            if (decimal == null
+                    && THOUSAND_OR_FRACTION.matcher(digits).matches()
+                    && (pointsMayGroup || digits.contains(","))) {
+                throw new BadRecord(BadRecord.quote(cell) + " in column " + BadRecord.quote(column)
+                        + " may have a fraction or thousands; say which with --decimal point or --decimal comma");
+            }
+            Matcher point = POINT.matcher(digits);
+            if (decimal != Decimal.COMMA && point.matches()) {
+                return json(form < 4, point);
+            }
+            Matcher comma = COMMA.matcher(digits);
+            if (decimal != Decimal.POINT && comma.matches()) {
+                pointsMayGroup = true;
+                return json(form < 4, comma);
+            }
+        }
+        throw new BadRecord(BadRecord.quote(cell) + " in column " + BadRecord.quote(column) + " is not a number"
+                + (decimal == null ? "" : " with a decimal " + decimal.name().toLowerCase(Locale.ROOT))
+                + "; mend or empty the cell, or leave the column out of --numbers");
+    }
+
+    /** Spells a JSON number for use in a name: with no exponent, and with no fraction that is all zeros. */
+    static String plain(String number) {
+        Matcher parts = JSON.matcher(number);
+        if (number.length() > Limits.ID_BYTES || !parts.matches() || Math.abs(exponent(parts)) > Limits.ID_BYTES) {
+            return number;
+        }
+        var exact = new BigDecimal(number);
+        BigDecimal stripped = exact.stripTrailingZeros();
+        return (parts.group(4) != null || stripped.scale() <= 0 ? stripped : exact).toPlainString();
+    }
+
+    /** Returns one text for all spellings of a JSON number, in time linear in its length. */
+    static String canonical(String number) {
+        Matcher parts = JSON.matcher(number);
+        if (!parts.matches()) {
+            return number;
+        }
+        String digits = parts.group(2) + Objects.toString(parts.group(3), "");
+        int from = 0;
+        int to = digits.length();
+        while (from < to && digits.charAt(from) == '0') {
+            from++;
+        }
+        while (from < to && digits.charAt(to - 1) == '0') {
+            to--;
+        }
+        long exponent = exponent(parts) + parts.group(2).length() - to;
+        return from == to ? "0" : parts.group(1) + digits.substring(from, to) + "e" + exponent;
+    }
+
+    private static long exponent(Matcher parts) {
+        return parts.group(4) == null ? 0 : Long.parseLong(parts.group(4));
+    }
+
+    /** Groups are of three digits, or of two before the last as in India, and share one separator. */
+    private static Pattern spelling(String mark, String grouping) {
+        return Pattern.compile("(?=" + mark + "?\\d)(?<whole>\\d*|[1-9]\\d{0,2}(?<sep>[" + grouping
+                + "\\h'’])(?:(?:\\d{3}\\k<sep>){0,20}|(?:\\d{2}\\k<sep>){1,20})\\d{3})(?:" + mark
+                + "(?<fraction>\\d*))?(?<exponent>[eE][-+]?\\d+)?");
+    }
+
+    private static String json(boolean negative, Matcher parts) {
+        var text = new StringBuilder(negative ? "-" : "");
+        int start = text.length();
+        parts.group("whole")
+                .chars()
+                .filter(Character::isDigit)
+                .dropWhile(c -> c == '0')
+                .forEach(c -> text.append((char) c));
+        String fraction = Objects.toString(parts.group("fraction"), "");
+        return text
+                + (text.length() == start ? "0" : "")
+                + (fraction.isEmpty() ? "" : "." + fraction)
+                + Objects.toString(parts.group("exponent"), "");
+    }
+}

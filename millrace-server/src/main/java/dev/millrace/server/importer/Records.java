@@ -1,0 +1,32 @@
+package dev.millrace.server.importer;
+
+import dev.millrace.server.client.Value;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The records of a file, in order. */
+interface Records {
+    /** Returns the next record, or null at the end. */
+    @Nullable
+    Value next() throws IOException;
+
+    /** Returns the line on which the record last returned, or being read, begins. */
+    long line();
+
+    /** Returns whether the names of a record's fields are column headings, whose letter case means nothing. */
+    boolean isTable();
+
+    /** Returns what the user should know about how the file was read. */
+    List<String> notes();
+
+    /** Suggests {@code --records} if what was taken for a record seems to hold the records. */
+    static Optional<String> wrapperHint(Value record) {
+        return record.members().entrySet().stream()
+                .filter(member -> member.getValue().toString().startsWith("[{"))
+                .findFirst()
+                .map(member ->
+                        "if the records lie in " + BadRecord.quote(member.getKey()) + ", name that with --records");
+    }
+}

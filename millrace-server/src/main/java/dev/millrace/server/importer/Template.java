@@ -1,0 +1,100 @@
+package dev.millrace.server.importer;
+
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.json.Json;
+import dev.millrace.server.client.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Text with holes that a record fills: {@code {a.b}} is a field, {@code {#}} the record's number, and a doubled brace
+ * is a brace.
+ */
+public final class Template {
+    private static final Pattern PART = Pattern.compile("\\{\\{|}}|\\{([^{}]+)}|[^{}]+");
+    private static final Pattern INDEX = Pattern.compile("\\d{1,9}");
+    private static final String NUMBER = "#";
+
+    private final String source;
+    private final List<Part> parts = new ArrayList<>();
+
+    private record Part(String text, boolean isField) {}
+
+    /** @throws MillraceException {@code invalid_input} if a brace has no partner */
+    public Template(String source) {
+        this.source = source;
+        Matcher part = PART.matcher(source);
+        for (int at = 0; at < source.length(); at = part.end()) {
+            if (!part.region(at, source.length()).lookingAt()) {
+                throw new MillraceException(
+                        Code.INVALID_INPUT,
+                        "the template " + source
+                                + " has a stray brace; write a field as {name}, and a brace as {{ or }}");
+            }
+            parts.add(
+                    part.group(1) != null
+                            ? new Part(part.group(1).strip(), true)
+                            : new Part(part.group().replace("{{", "{").replace("}}", "}"), false));
+        }
+    }
+
+    /** Returns the names of the fields that it reads. */
+    List<String> fields() {
+        return parts.stream()
+                .filter(part -> part.isField() && !part.text().equals(NUMBER))
+                .map(Part::text)
+                .toList();
+    }
+
+    /** Returns the field, if the template is just that. */
+    Optional<String> onlyField() {
+        return parts.size() == 1 ? fields().stream().findFirst() : Optional.empty();
+    }
+
+    String fill(Value record, long number) {
+        var text = new StringBuilder();
+        for (Part part : parts) {
+            if (!part.isField()) {
+                text.append(part.text());
+            } else if (part.text().equals(NUMBER)) {
+                text.append(number);
+            } else {
+                text.append(read(record, part.text()));
+            }
+        }
+        return text.toString();
+    }
+
+    private String read(Value record, String field) {
+        Value value = find(record, field);
+        if (value.isObject() || value.isArray()) {
+            throw new BadRecord("{" + field + "} is an object or an array; in " + source + ", name a text or a number");
+        }
+        if (value.isNull() || value.text().isEmpty()) {
+            throw new BadRecord("the record has no value for {" + field + "} in " + source + "; "
+                    + Records.wrapperHint(record)
+                            .orElse("fill it in, or name one of "
+                                    + BadRecord.quote(record.members().keySet())));
+        }
+        return value.isNumber() ? NumberSpelling.plain(value.text()) : value.text();
+    }
+
+    /** A name that has dots itself, as a column's may, wins over a path. */
+    private static Value find(Value within, String path) {
+        int dot = path.indexOf('.');
+        if (dot >= 0 && !within.members().containsKey(path)) {
+            return find(find(within, path.substring(0, dot)), path.substring(dot + 1));
+        }
+        if (within.isArray() && INDEX.matcher(path).matches()) {
+            return within.elements().stream()
+                    .skip(Integer.parseInt(path))
+                    .findFirst()
+                    .orElse(new Value(Json.NULL));
+        }
+        return within.get(path);
+    }
+}

@@ -1,0 +1,182 @@
+package dev.millrace.server.importer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.json.Times;
+import dev.millrace.server.importer.Layout.Dates;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.Month;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads times as people and spreadsheets spell them, and refuses those that could mean two things. */
+final class TimeSpelling {
+    private static final Pattern RFC_3339 =
+            Pattern.compile("\\d{4}-\\d\\d-\\d\\d(T\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,9})?(Z|[-+]\\d\\d:\\d\\d))?");
+    private static final Pattern NUMBER = Pattern.compile("-?\\d{1,15}(\\.\\d{1,15})?");
+    private static final Pattern LIKELY_MILLISECONDS = Pattern.compile("-?\\d{11,13}");
+    private static final Pattern DATE_AND_TIME = Pattern.compile(
+            "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\\h)?"
+                    + "(?<a>\\d{1,4}|[a-z]{3,9})[-/.\\h]{1,2}(?<b>\\d{1,2}|[a-z]{3,9})[-/.,\\h]{1,2}(?<c>\\d{1,4})"
+                    + "(?:(?:t|,?\\h+)(?<hour>\\d{1,2}):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,9}))?)?"
+                    + "\\h?(?<half>[ap]m)?\\h?(?<utc>z|utc|gmt)?(?<offset>[-+]\\d\\d(?::?\\d\\d)?)?)?",
+            Pattern.CASE_INSENSITIVE);
+    private static final LocalDate EXCEL_EPOCH = LocalDate.of(1899, 12, 30);
+
+    private final @Nullable Dates dates;
+    private final @Nullable ZoneId zone;
+
+    TimeSpelling(Layout layout) {
+        this.dates = layout.dates();
+        this.zone = layout.zone();
+    }
+
+    Instant read(String text) {
+        return Times.parse(standard(text)).orElseThrow(() -> unreadable(text));
+    }
+
+    /** Returns the time as RFC 3339, a plain date or epoch milliseconds; the text itself if it is one of them. */
+    String standard(String text) {
+        if (RFC_3339.matcher(text).matches()) {
+            return text;
+        }
+        try {
+            String stripped = text.strip();
+            if (NUMBER.matcher(stripped).matches()) {
+                return ofNumber(stripped);
+            }
+            Matcher parts = DATE_AND_TIME.matcher(stripped);
+            if (!parts.matches()) {
+                throw unreadable(text);
+            }
+            LocalDate date = date(text, parts.group("a"), parts.group("b"), parts.group("c"));
+            return parts.group("hour") == null
+                    ? date.toString()
+                    : withOffset(text, date.atTime(time(parts)), offset(parts));
+        } catch (DateTimeException | NumberFormatException | ArithmeticException e) {
+            throw unreadable(text);
+        }
+    }
+
+    /** Returns the instant of a text that spells one fully, with its year first, or else the text. */
+    static String canonical(String text) {
+        boolean likely =
+                text.length() >= "2000-01-01T00:00Z".length() && text.charAt(4) == '-' && text.charAt(13) == ':';
+        Matcher parts = likely ? DATE_AND_TIME.matcher(text) : null;
+        try {
+            ZoneOffset offset = parts != null && parts.matches() ? offset(parts) : null;
+            return parts == null || offset == null
+                    ? text
+                    : LocalDate.parse(text.substring(0, 10))
+                            .atTime(time(parts))
+                            .toInstant(offset)
+                            .toString();
+        } catch (DateTimeException noTime) {
+            return text;
+        }
+    }
+
+    private String ofNumber(String text) {
+        var number = new BigDecimal(text);
+        if (dates == Dates.SECONDS) {
+            long seconds = number.longValue();
+            long nanos = number.subtract(BigDecimal.valueOf(seconds))
+                    .movePointRight(9)
+                    .longValue();
+            return Instant.ofEpochSecond(seconds, nanos).toString();
+        }
+        if (dates == Dates.EXCEL) {
+            long seconds = number.multiply(BigDecimal.valueOf(86_400))
+                    .setScale(0, RoundingMode.HALF_UP)
+                    .longValueExact();
+            LocalDateTime local = EXCEL_EPOCH.atStartOfDay().plusSeconds(seconds);
+            return number.scale() == 0 ? local.toLocalDate().toString() : withOffset(text, local, null);
+        }
+        if (dates == Dates.MILLIS || LIKELY_MILLISECONDS.matcher(text).matches()) {
+            return text;
+        }
+        throw new BadRecord(
+                "the time " + BadRecord.quote(text) + " may count milliseconds, seconds or a spreadsheet's days; "
+                        + "say which with --dates millis, seconds or excel, or write it as 2024-01-31");
+    }
+
+    private LocalDate date(String text, String a, String b, String c) {
+        if (a.length() == 4 && !isName(a)) {
+            return LocalDate.of(Integer.parseInt(a), month(b), Integer.parseInt(c));
+        }
+        if (c.length() != 4) {
+            throw new BadRecord(
+                    "the time " + BadRecord.quote(text) + " has no four-digit year; write the year in full");
+        }
+        boolean dayFirst = isName(b) || (!isName(a) && isDayFirst(text, Integer.parseInt(a), Integer.parseInt(b)));
+        return LocalDate.of(Integer.parseInt(c), month(dayFirst ? b : a), Integer.parseInt(dayFirst ? a : b));
+    }
+
+    private boolean isDayFirst(String text, int first, int second) {
+        if (dates == Dates.DMY || dates == Dates.MDY) {
+            return dates == Dates.DMY;
+        }
+        if (first <= 12 && second <= 12 && first != second) {
+            throw new BadRecord("the time " + BadRecord.quote(text)
+                    + " may have its day or its month first; say which with --dates dmy or --dates mdy");
+        }
+        return first > 12;
+    }
+
+    private String withOffset(String text, LocalDateTime local, @Nullable ZoneOffset given) {
+        if (given == null && zone == null) {
+            throw new BadRecord("the time " + BadRecord.quote(text)
+                    + " has no offset; name its zone, as in --zone UTC or --zone Europe/Paris");
+        }
+        return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(
+                local.atZone(given == null ? requireNonNull(zone) : given));
+    }
+
+    private static LocalTime time(Matcher parts) {
+        int hour = Integer.parseInt(parts.group("hour"));
+        if (parts.group("half") != null && hour <= 12) {
+            hour = hour % 12 + (parts.group("half").equalsIgnoreCase("pm") ? 12 : 0);
+        }
+        return LocalTime.of(
+                hour,
+                Integer.parseInt(parts.group("minute")),
+                Integer.parseInt(Objects.toString(parts.group("second"), "0")),
+                Integer.parseInt((Objects.toString(parts.group("fraction"), "") + "000000000").substring(0, 9)));
+    }
+
+    private static @Nullable ZoneOffset offset(Matcher parts) {
+        if (parts.group("offset") != null) {
+            return ZoneOffset.of(parts.group("offset"));
+        }
+        return parts.group("utc") == null ? null : ZoneOffset.UTC;
+    }
+
+    private static Month month(String text) {
+        return Arrays.stream(Month.values())
+                .filter(month -> month.name().startsWith(text.toUpperCase(Locale.ROOT)))
+                .findFirst()
+                .orElseGet(() -> Month.of(Integer.parseInt(text)));
+    }
+
+    private static boolean isName(String part) {
+        return Character.isLetter(part.charAt(0));
+    }
+
+    private static BadRecord unreadable(String text) {
+        return new BadRecord(BadRecord.quote(text)
+                + " is not a time; write it as 2024-01-31T09:30:00Z, as 2024-01-31 or in epoch milliseconds");
+    }
+}

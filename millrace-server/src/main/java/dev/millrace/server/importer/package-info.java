@@ -1,0 +1,5 @@
+/** Streams the records of a JSON, JSON Lines or CSV file into the log or into a collection. */
+@NullMarked
+package dev.millrace.server.importer;
+
+import org.jspecify.annotations.NullMarked;

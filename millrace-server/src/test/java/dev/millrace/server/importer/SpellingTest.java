@@ -1,0 +1,107 @@
+package dev.millrace.server.importer;
+
+import static dev.millrace.testsupport.Failures.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.failure.Code;
+import dev.millrace.server.importer.Layout.Dates;
+import dev.millrace.server.importer.Layout.Decimal;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SpellingTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            1.50 | | 1.50
+            1.234 | | 1.234
+            -1.5E+03 | | -1.5E+03
+            +007 | | 7
+            .5 | | 0.5
+            5. | | 5
+            0,125 | | 0.125
+            12,5 | | 12.5
+            1,234,567 | | 1234567
+            1.234.567 | | 1234567
+            12,34,567.8 | | 1234567.8
+            1 234,50 | | 1234.50
+            1'234.5 | | 1234.5
+            −3 | | -3
+            3- | | -3
+            1,234 | POINT | 1234
+            1,234 | COMMA | 1.234
+            1.234 | COMMA | 1234
+            12345678901234567890123456789012345678901 | | 12345678901234567890123456789012345678901
+            """)
+    void aNumberKeepsItsDigits(String cell, Decimal decimal, String json) {
+        assertThat(new NumberSpelling(decimal, false).read("n", cell)).isEqualTo(json);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1,234", "1,2,3", "1,234 567", "--1", "-", ".", "1e", "NaN", "5%", "$5", "0x10", "(-1)"})
+    void whatIsNotOneNumberIsRefused(String cell) {
+        assertFails(Code.INVALID_INPUT, () -> new NumberSpelling(null, false).read("n", cell))
+                .contains(cell);
+    }
+
+    @Test
+    void aPointBeforeThreeDigitsIsInDoubtOnceTheFileHasShownADecimalComma() {
+        var numbers = new NumberSpelling(null, false);
+        numbers.read("n", "12,5");
+        assertFails(Code.INVALID_INPUT, () -> numbers.read("n", "1.234")).contains("--decimal");
+    }
+
+    @Test
+    void equalNumbersAndOnlyThoseShareTheirCanonicalText() {
+        assertThat(Stream.of("120", "120.0", "1.2e2", "0.012E+4", "1200e-1").map(NumberSpelling::canonical))
+                .containsOnly("12e1");
+        assertThat(Stream.of("0", "12", "-12", "1.2", "120", "0.12").map(NumberSpelling::canonical))
+                .doesNotHaveDuplicates();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            2024-03-15 10:20:30.5+0530 | | 2024-03-15T04:50:30.500Z
+            2024-03-15 10:20:30 UTC | | 2024-03-15T10:20:30Z
+            2024-03-15 10:20:30+01 | | 2024-03-15T09:20:30Z
+            2024/3/5 | | 2024-03-05T00:00:00Z
+            15.03.2024 | | 2024-03-15T00:00:00Z
+            3/15/2024 12:05 AM | | 2024-03-14T23:05:00Z
+            03/03/2024 | | 2024-03-03T00:00:00Z
+            June 5, 2024 | | 2024-06-05T00:00:00Z
+            5-Jun-2024 1:05 pm | | 2024-06-05T11:05:00Z
+            Fri, 15 Mar 2024 10:20:30 GMT | | 2024-03-15T10:20:30Z
+            1517966773840 | | 2018-02-07T01:26:13.840Z
+            01/02/2024 | DMY | 2024-02-01T00:00:00Z
+            01/02/2024 | MDY | 2024-01-02T00:00:00Z
+            1517966773.25 | SECONDS | 2018-02-07T01:26:13.250Z
+            1000 | MILLIS | 1970-01-01T00:00:01Z
+            45366 | EXCEL | 2024-03-15T00:00:00Z
+            45366.5 | EXCEL | 2024-03-15T11:00:00Z
+            """)
+    void aTimeIsReadAsItIsMeant(String text, Dates dates, Instant instant) {
+        var paris = new Layout("-", null, null, List.of(), null, dates, ZoneId.of("Europe/Paris"));
+        assertThat(new TimeSpelling(paris).read(text)).isEqualTo(instant);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            01/02/2024 | --dates dmy
+            15/03/24 | four-digit year
+            2024-03-15 10:20:30 | --zone
+            45366 | excel
+            1517966773 | seconds
+            2024-02-30 | is not a time
+            31/31/2024 | is not a time
+            5 Foo 2024 | is not a time
+            """)
+    void aTimeInDoubtIsNeverGuessed(String text, String cure) {
+        assertFails(Code.INVALID_INPUT, () -> new TimeSpelling(Rehearsal.PLAIN).read(text))
+                .contains(text, cure);
+    }
+}
