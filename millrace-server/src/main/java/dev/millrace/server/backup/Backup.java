@@ -1,0 +1,75 @@
+package dev.millrace.server.backup;
+
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.json.Json;
+import dev.millrace.server.client.Client;
+import dev.millrace.server.client.Request;
+import dev.millrace.server.client.Scans;
+import dev.millrace.server.client.Value;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import java.util.stream.Stream;
+
+/** Copies a serving deployment: the log up to the head as it is at the start, the views' definitions, the collections. */
+public final class Backup {
+    private final Client client;
+    private final LongConsumer progress;
+    private long copied;
+
+    /** @param progress told how many events and documents have been copied */
+    public Backup(Client client, LongConsumer progress) {
+        this.client = client;
+        this.progress = progress;
+    }
+
+    /** Writes the backup into a directory that is empty or not there yet. */
+    public Manifest into(Path directory) throws IOException {
+        String head = Scans.head(client);
+        Instant started = Instant.now();
+        try (Stream<Path> present = Files.list(Files.createDirectories(directory))) {
+            if (present.findAny().isPresent()) {
+                throw new MillraceException(
+                        Code.INVALID_INPUT, directory + " is not empty; give each backup a directory of its own");
+            }
+        }
+        Manifest.Part views = PartFile.write(directory.resolve(Manifest.VIEWS), this::copyViews);
+        Manifest.Part events = PartFile.write(
+                directory.resolve(Manifest.EVENTS),
+                out -> Scans.log(client, Request.get("events"), head, counted(out)));
+        Map<String, Manifest.Part> collections = new HashMap<>();
+        for (String name : Scans.names(client, "collections")) {
+            collections.put(
+                    name,
+                    PartFile.write(
+                            directory.resolve(Manifest.fileOf(name)),
+                            out -> Scans.entries(client, name, counted(out))));
+        }
+        var manifest = new Manifest(Manifest.FORMAT, started, head, events, views, collections);
+        manifest.write(directory);
+        return manifest;
+    }
+
+    private void copyViews(Consumer<Json> out) {
+        for (String name : Scans.names(client, "views")) {
+            Json definition = client.find(Request.get("views", name, "definition"))
+                    .map(Value::json)
+                    .orElse(Json.NULL);
+            out.accept(Json.of(new TreeMap<>(Map.of("view", name, "definition", definition))));
+        }
+    }
+
+    private Consumer<Value> counted(Consumer<Json> out) {
+        return value -> {
+            out.accept(value.json());
+            progress.accept(++copied);
+        };
+    }
+}

@@ -1,0 +1,96 @@
+package dev.millrace.server.backup;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.json.Json;
+import dev.millrace.limit.Limits;
+import dev.millrace.limit.Names;
+import dev.millrace.server.client.Value;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Instant;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * What a backup holds. It is written last, so a directory without one is a backup that was cut off.
+ *
+ * @param position of the last event
+ * @param views one line for each view: its name and its definition, which is null for a view written in Java
+ */
+public record Manifest(
+        int format, Instant createdAt, String position, Part events, Part views, Map<String, Part> collections) {
+    static final int FORMAT = 1;
+    static final String EVENTS = "events.jsonl";
+    static final String VIEWS = "views.jsonl";
+
+    private static final String FILE = "manifest.json";
+
+    /** One file of JSON Lines. */
+    public record Part(long count, long bytes, String sha256) {}
+
+    public Manifest {
+        requireNonNull(events);
+        requireNonNull(views);
+        collections = new TreeMap<>(Map.copyOf(collections));
+    }
+
+    static String fileOf(String collection) {
+        return "collection-" + Names.checkName("collection", collection) + ".jsonl";
+    }
+
+    /** Reads a directory's manifest, and checks every file against it. */
+    static Manifest check(Path directory) throws IOException {
+        if (!Files.isRegularFile(directory.resolve(FILE))) {
+            throw damaged(directory, "it has no " + FILE + ", so it is no backup, or one that was cut off");
+        }
+        Manifest manifest = parse(directory, Files.readAllBytes(directory.resolve(FILE)));
+        Map<String, Part> files = new TreeMap<>(Map.of(EVENTS, manifest.events(), VIEWS, manifest.views()));
+        manifest.collections().forEach((name, part) -> files.put(fileOf(name), part));
+        for (Map.Entry<String, Part> file : files.entrySet()) {
+            Path path = directory.resolve(file.getKey());
+            if (!Files.isRegularFile(path)) {
+                throw damaged(directory, file.getKey() + " is missing");
+            }
+            if (!PartFile.measure(path).equals(file.getValue())) {
+                throw damaged(directory, file.getKey() + " does not match its checksum, so it is damaged or cut off");
+            }
+        }
+        return manifest;
+    }
+
+    void write(Path directory) throws IOException {
+        Path draft = directory.resolve(FILE + ".part");
+        PartFile.write(draft, line -> line.accept(Json.of(this)));
+        Files.move(draft, directory.resolve(FILE), StandardCopyOption.ATOMIC_MOVE);
+        try (FileChannel entries = FileChannel.open(directory)) {
+            entries.force(true);
+        }
+    }
+
+    private static Manifest parse(Path directory, byte[] bytes) {
+        try {
+            Json json = Json.parse(bytes);
+            Limits.checkFormat(
+                    "the backup in " + directory,
+                    Integer.parseInt(new Value(json).get("format").text()),
+                    FORMAT);
+            return json.as(Manifest.class);
+        } catch (MillraceException | NumberFormatException e) {
+            throw e instanceof MillraceException known && known.code() == Code.NEWER_FORMAT
+                    ? known
+                    : damaged(directory, FILE + " is damaged");
+        }
+    }
+
+    private static MillraceException damaged(Path directory, String fault) {
+        return new MillraceException(
+                Code.INVALID_INPUT,
+                "cannot restore " + directory + ": " + fault + "; use another backup. Nothing was written.");
+    }
+}

@@ -1,0 +1,91 @@
+package dev.millrace.server.backup;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.server.client.Client;
+import dev.millrace.server.client.Request;
+import dev.millrace.server.client.Value;
+import dev.millrace.server.importer.EventTemplates;
+import dev.millrace.server.importer.Importer;
+import dev.millrace.server.importer.Layout;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Fills a running, empty deployment from a backup. Every write can be repeated, so a second run finishes a first. */
+public final class Restore {
+    private final Client client;
+    private final LongConsumer progress;
+    private final List<String> notes = new ArrayList<>();
+    private long restored;
+
+    /** @param progress told how many events and documents are in */
+    public Restore(Client client, LongConsumer progress) {
+        this.client = client;
+        this.progress = progress;
+    }
+
+    /** Checks the backup and the deployment, and only then writes. */
+    public Manifest from(Path directory) throws IOException {
+        Manifest manifest = Manifest.check(directory);
+        Vacancy.check(client, directory, manifest);
+        try (Stream<Value> views = PartFile.read(directory.resolve(Manifest.VIEWS))) {
+            // Applying a version that the deployment has writes nothing, but is refused if the definition differs.
+            Map<Boolean, List<Value>> byPresence = views.collect(Collectors.partitioningBy(this::hasSameVersion));
+            Stream.of(true, false)
+                    .flatMap(present -> requireNonNull(byPresence.get(present)).stream())
+                    .forEach(this::apply);
+        }
+        load(directory.resolve(Manifest.EVENTS), Importer.toLog(client, Layout.EXPORT, EventTemplates.NONE));
+        for (String name : manifest.collections().keySet()) {
+            load(directory.resolve(Manifest.fileOf(name)), Importer.toCollection(client, Layout.EXPORT, name, null));
+        }
+        return manifest;
+    }
+
+    /** Returns what the user should know about views that did not come along as they were. */
+    public List<String> notes() {
+        return List.copyOf(notes);
+    }
+
+    private boolean hasSameVersion(Value view) {
+        return client.find(Request.get("views", view.get("view").text()))
+                .filter(status -> status.get("version").asLong() == versionOf(view))
+                .isPresent();
+    }
+
+    private void apply(Value view) {
+        String name = view.get("view").text();
+        if (view.get("definition").isNull()) {
+            notes.add("View " + name + " is written in Java; its application builds it again from the log.");
+            return;
+        }
+        Value status = client.persist(
+                Request.of("PUT", "views", name).withBody(view.get("definition").json()));
+        if (status.get("version").asLong() > versionOf(view)) {
+            notes.add("View " + name + " stays at the deployment's version, which is above the backup's.");
+        } else if (!status.get("building").isNull()) {
+            notes.add(
+                    "View " + name + " is being built at the backup's version; `millrace status` shows how far it is.");
+        }
+    }
+
+    private static long versionOf(Value view) {
+        return view.get("definition").get("version").asLong(1);
+    }
+
+    private void load(Path file, Importer importer) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            long before = restored;
+            restored += importer.run(in, records -> progress.accept(before + records))
+                    .records();
+        }
+    }
+}
