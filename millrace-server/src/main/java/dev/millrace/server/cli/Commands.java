@@ -1,0 +1,72 @@
+package dev.millrace.server.cli;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import picocli.CommandLine;
+
+/** The list of commands. */
+final class Commands {
+    private static final Set<String> SHARED_OPTIONS_WITH_A_VALUE = Set.of("--url", "--ca", "--retry");
+    private static final Map<String, Supplier<BaseCommand>> ALL = new LinkedHashMap<>();
+
+    static {
+        ALL.put("import", ImportCommand::new);
+        ALL.put("export", ExportCommand::new);
+        ALL.put("backup", BackupCommands.Take::new);
+        ALL.put("restore", BackupCommands.Bring::new);
+        ALL.put("append", AppendCommand::new);
+        ALL.put("read", ReadCommand::new);
+        ALL.put("tail", TailCommand::new);
+        ALL.put("get", GetCommand::new);
+        ALL.put("query", ListCommands.Query::new);
+        ALL.put("search", ListCommands.Search::new);
+        ALL.put("sql", SqlCommand::new);
+        ALL.put("status", StatusCommand::new);
+        ALL.put("problems", ProblemsCommand::new);
+        ALL.put("verify", VerifyCommand::new);
+        ALL.put("pause", PaceCommands.Pause::new);
+        ALL.put("resume", PaceCommands.Resume::new);
+        ALL.put("throttle", PaceCommands.Throttle::new);
+        ALL.put("rebuild", GenerationCommands.Rebuild::new);
+        ALL.put("reindex", GenerationCommands.Reindex::new);
+        ALL.put("rollback", GenerationCommands.Rollback::new);
+        ALL.put("switch", GenerationCommands.Switch::new);
+        ALL.put("cancel", GenerationCommands.Cancel::new);
+        ALL.put("drop", GenerationCommands.Drop::new);
+        ALL.put("completion", CompletionCommand::new);
+    }
+
+    private Commands() {}
+
+    /** Moves the command's name ahead of any options, so that {@code millrace --json status} works too. */
+    static List<String> nameFirst(List<String> args) {
+        int at = 0;
+        while (at < args.size() && args.get(at).startsWith("-")) {
+            at += SHARED_OPTIONS_WITH_A_VALUE.contains(args.get(at)) ? 2 : 1;
+        }
+        List<String> words = new ArrayList<>(args);
+        if (at < words.size() && ALL.containsKey(words.get(at))) {
+            words.add(0, words.remove(at));
+        }
+        return words;
+    }
+
+    /** Adds only the command that is named, if that is enough: reading them all would slow every start. */
+    static void addTo(CommandLine parser, List<String> words, Shell shell, Output output) {
+        boolean all = words.isEmpty()
+                || !ALL.containsKey(words.get(0))
+                || words.get(0).equals("completion");
+        ALL.forEach((name, maker) -> {
+            if (all || name.equals(words.get(0))) {
+                parser.addSubcommand(name, maker.get().in(shell, output));
+            }
+        });
+        if (all) {
+            parser.addSubcommand(new CommandLine.HelpCommand());
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package dev.millrace.server.cli;
+
+import dev.millrace.server.client.Client;
+import dev.millrace.server.client.Request;
+import dev.millrace.server.client.Scans;
+import dev.millrace.server.client.Value;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(description = "Print the log, or a collection, as JSON Lines that import takes.")
+final class ExportCommand extends ClientCommand {
+    @Option(names = "--collection", paramLabel = "NAME", description = "Print this collection's entries.")
+    private @Nullable String collection;
+
+    @Mixin
+    private LogFilter filter = new LogFilter();
+
+    @Override
+    void run(Client client) {
+        Consumer<Value> print = record -> out.json(record.json());
+        if (collection == null) {
+            Scans.log(client, filter.of(Request.get("events")), Scans.head(client), print);
+        } else {
+            require(!filter.isGiven(), "--streams and --types are for the log, not for a collection");
+            Scans.entries(client, collection, print);
+        }
+    }
+}

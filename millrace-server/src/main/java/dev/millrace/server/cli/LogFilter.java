@@ -1,0 +1,22 @@
+package dev.millrace.server.cli;
+
+import dev.millrace.server.client.Request;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that choose among the log's events. */
+final class LogFilter {
+    @Option(names = "--streams", paramLabel = "PREFIX", description = "Only streams whose id begins so.")
+    private @Nullable String streams;
+
+    @Option(names = "--types", paramLabel = "TYPES", description = "Only these types, separated by commas.")
+    private @Nullable String types;
+
+    Request of(Request request) {
+        return request.with("streams", streams).with("types", types);
+    }
+
+    boolean isGiven() {
+        return streams != null || types != null;
+    }
+}

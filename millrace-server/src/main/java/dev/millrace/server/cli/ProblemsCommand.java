@@ -1,0 +1,31 @@
+package dev.millrace.server.cli;
+
+import dev.millrace.limit.Limits;
+import dev.millrace.server.client.Client;
+import dev.millrace.server.client.Request;
+import dev.millrace.server.client.Value;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(description = "List the events and documents that a view could not process.")
+final class ProblemsCommand extends ViewCommand {
+    @Option(names = "--build", description = "Those of the build under way.")
+    private boolean build;
+
+    @Option(names = "--limit", paramLabel = "N", description = "How many to print. Default: 100.")
+    private int limit = Limits.DEFAULT_PAGE_ITEMS;
+
+    @Override
+    void run(Client client) {
+        Request request = Request.get("views", view, "problems")
+                .with("of", build ? "build" : "live")
+                .with("limit", limit);
+        show(client.call(request), answer -> {
+            List<Value> problems = answer.get("problems").elements();
+            Table.of(problems, "key", "stream", "version", "message").print(out);
+            out.line(Text.count(problems.size(), "problem")
+                    + (problems.size() == limit ? "; raise --limit for any more" : ""));
+        });
+    }
+}
