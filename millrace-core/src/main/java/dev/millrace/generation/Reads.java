@@ -83,7 +83,7 @@ final class Reads {
                 return answer.get();
             }
             if (isLast) {
-                throw notCaughtUp(entry, part, asked, after);
+                throw notCaughtUp(entry, part, asked);
             }
             long left = after.patience().toNanos() - (System.nanoTime() - began);
             copies.progress().awaitChange(seen, Duration.ofNanos(Math.min(pause, left)));
@@ -134,15 +134,13 @@ final class Reads {
         }
     }
 
-    private MillraceException notCaughtUp(ViewEntry entry, Part part, Position asked, After after) {
+    private MillraceException notCaughtUp(ViewEntry entry, Part part, Position asked) {
         String copy = part == Part.SEARCH ? "the search index" : "the grid";
         String fault = asked.equals(Position.START) ? " was not fully loaded" : " did not reach position " + asked;
         String cure = entry.pace(part).paused() || entry.pace(Part.GRID).paused()
                 ? "it is paused, so resume it"
                 : failures.apply(entry.name()).orElse("wait longer, or see the view's status for its lag");
         return new MillraceException(
-                Code.NOT_CAUGHT_UP,
-                copy + " of view " + entry.name() + fault + " within "
-                        + after.patience().toMillis() + " ms; " + cure);
+                Code.NOT_CAUGHT_UP, copy + " of view " + entry.name() + fault + " in time; " + cure);
     }
 }

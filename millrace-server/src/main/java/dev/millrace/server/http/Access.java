@@ -1,0 +1,89 @@
+package dev.millrace.server.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.server.config.HttpSettings;
+import dev.millrace.server.http.Refusal.Reason;
+import io.javalin.http.Context;
+import java.security.MessageDigest;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides who gets in. With tokens, the token decides. Without them every program on this machine is trusted, but no
+ * web page is: a browser names the page in {@code Origin}, and a rebound DNS name shows in {@code Host}.
+ */
+final class Access {
+    private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+)");
+    private static final Pattern LOOPBACK = Pattern.compile("(?i)localhost|127(\\.\\d{1,3}){3}|\\[::1]");
+
+    private final Map<Role, byte[]> tokens = new EnumMap<>(Role.class);
+    private final String ownHost;
+
+    Access(HttpSettings settings) {
+        ownHost = Listener.inUrl(settings.host());
+        add(Role.READ, settings.tokens().read());
+        add(Role.WRITE, settings.tokens().write());
+        add(Role.ADMIN, settings.tokens().admin());
+    }
+
+    void check(Role needed, Context context) {
+        if (tokens.isEmpty()) {
+            checkLocal(needed, context);
+        } else if (needed != Role.ANYONE) {
+            checkToken(needed, context);
+        }
+    }
+
+    private void add(Role role, @Nullable String token) {
+        if (token != null) {
+            tokens.put(role, token.getBytes(UTF_8));
+        }
+    }
+
+    private void checkToken(Role needed, Context context) {
+        Matcher bearer = BEARER.matcher(Objects.toString(context.header("Authorization"), ""));
+        if (!bearer.matches()) {
+            throw new Refusal(Reason.UNAUTHORIZED, "this call needs a token; send Authorization: Bearer TOKEN");
+        }
+        byte[] given = bearer.group(1).getBytes(UTF_8);
+        Role held = Role.ANYONE;
+        for (Map.Entry<Role, byte[]> token : tokens.entrySet()) {
+            // The time that this takes depends on the length of its first argument alone.
+            if (MessageDigest.isEqual(given, token.getValue())) {
+                held = token.getKey();
+            }
+        }
+        if (held == Role.ANYONE) {
+            throw new Refusal(Reason.UNAUTHORIZED, "the token is not one of this server's; send one from http.tokens");
+        }
+        if (!held.includes(needed)) {
+            throw new Refusal(
+                    Reason.FORBIDDEN, "the " + held + " token does not cover this call; send the " + needed + " token");
+        }
+    }
+
+    private void checkLocal(Role needed, Context context) {
+        String authority = Objects.toString(context.header("Host"), ownHost);
+        String host = authority.replaceFirst(":\\d*$", "");
+        if (!LOOPBACK.matcher(host).matches() && !host.equalsIgnoreCase(ownHost)) {
+            throw new Refusal(
+                    Reason.FORBIDDEN,
+                    "a server without tokens answers only to a loopback Host; call it as localhost, or set http.tokens");
+        }
+        String origin = context.header("Origin");
+        boolean foreignOrigin = origin != null && !origin.equalsIgnoreCase(context.scheme() + "://" + authority);
+        // A page's plain GET, such as of an image, has no Origin. A link to the console is harmless.
+        String site = context.header("Sec-Fetch-Site");
+        boolean foreignSite = needed != Role.ANYONE && site != null && site.endsWith("-site");
+        if (foreignOrigin || foreignSite) {
+            throw new Refusal(
+                    Reason.FORBIDDEN,
+                    "the call comes from a web page of another Origin; make it from a program instead");
+        }
+    }
+}

@@ -1,0 +1,124 @@
+package dev.millrace.server.http;
+
+import dev.millrace.failure.MillraceException;
+import dev.millrace.limit.Limits;
+import dev.millrace.limit.Names;
+import dev.millrace.log.Filter;
+import dev.millrace.log.Log;
+import dev.millrace.log.Position;
+import dev.millrace.query.Query;
+import dev.millrace.server.config.Durations;
+import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** A request as a route's handler sees it. Each getter refuses a wrong value with a 400 that names it. */
+final class Call {
+    private static final Pattern WHOLE_NUMBER = Pattern.compile("\\d{1,18}");
+
+    private final Context context;
+    private final Target target;
+    private final Body body;
+
+    Call(Context context, Target target, Body body) {
+        this.context = context;
+        this.target = target;
+        this.body = body;
+    }
+
+    /** Reads a number from 0 up. */
+    static Optional<Long> wholeNumber(String text) {
+        return WHOLE_NUMBER.matcher(text).matches() ? Optional.of(Long.parseLong(text)) : Optional.empty();
+    }
+
+    /** Reads a position, and names the parameter or member if it is none. */
+    static Position position(String name, String text) {
+        try {
+            return Position.parse(text);
+        } catch (MillraceException e) {
+            throw Problems.invalid(name + ": " + e.getMessage());
+        }
+    }
+
+    static Position positionOrHead(String name, String text, Log log) {
+        return text.equals("head") ? log.head() : position(name, text);
+    }
+
+    static Duration duration(String name, String text) {
+        return Durations.parse(text)
+                .orElseThrow(() -> Problems.invalid(name + " must be a duration such as 500ms, 30s, 5m, 12h or 7d"));
+    }
+
+    String path(String name) {
+        return target.segment(name);
+    }
+
+    /** Returns a query parameter. An empty one, as a form sends it, counts as left out. */
+    Optional<String> text(String name) {
+        return target.parameter(name).filter(text -> !text.isEmpty());
+    }
+
+    Optional<Long> number(String name) {
+        return text(name)
+                .map(text -> wholeNumber(text).orElseThrow(() -> Problems.invalid(name + " must be a whole number")));
+    }
+
+    /** Returns whether a parameter is {@code true}, or given with no value. */
+    boolean flag(String name) {
+        return switch (target.parameter(name).orElse("false")) {
+            case "true", "" -> true;
+            case "false" -> false;
+            default -> throw Problems.invalid(name + " must be true or false");
+        };
+    }
+
+    <E extends Enum<E>> E choice(String name, E fallback) {
+        List<E> all = List.of(fallback.getDeclaringClass().getEnumConstants());
+        List<String> names =
+                all.stream().map(each -> each.name().toLowerCase(Locale.ROOT)).toList();
+        int index = text(name).map(names::indexOf).orElse(all.indexOf(fallback));
+        if (index < 0) {
+            throw Problems.invalid(name + " must be one of " + String.join(", ", names));
+        }
+        return all.get(index);
+    }
+
+    int limit() {
+        long limit = number("limit").orElse((long) Limits.DEFAULT_PAGE_ITEMS);
+        return Limits.checkPageItems((int) Math.min(limit, Integer.MAX_VALUE));
+    }
+
+    /** Returns what {@code streams} and {@code types} choose. */
+    Filter filter() {
+        List<String> types =
+                text("types").map(list -> List.of(list.split(",", -1))).orElse(List.of());
+        types.forEach(type -> Names.checkId("type in types", type));
+        return Filter.streams(text("streams").orElse("")).withTypes(types);
+    }
+
+    /** Returns what {@code where}, {@code order}, {@code limit} and {@code cursor} choose. */
+    Query query() {
+        return new Query(
+                text("where").orElse(null),
+                List.of(),
+                text("order").orElse(null),
+                limit(),
+                text("cursor").orElse(null));
+    }
+
+    Optional<String> header(String name) {
+        return Optional.ofNullable(context.header(name));
+    }
+
+    boolean isHead() {
+        return context.method().equals(HandlerType.HEAD);
+    }
+
+    Body body() {
+        return body;
+    }
+}

@@ -1,0 +1,125 @@
+package dev.millrace.server.http;
+
+import dev.millrace.Millrace;
+import io.javalin.Javalin;
+import io.javalin.compression.CompressionStrategy;
+import io.javalin.config.JavalinConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.nio.channels.ServerSocketChannel;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+import org.eclipse.jetty.server.NetworkConnectionLimit;
+import org.eclipse.jetty.server.handler.GracefulHandler;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The HTTP API of a running Millrace, listening. */
+public final class HttpApi implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(HttpApi.class);
+
+    /** Beyond those in counted handlers: for probes, and for moving bytes. */
+    private static final int SPARE_THREADS = 64;
+
+    /** While all connections are taken, idle ones make way for new ones this soon. */
+    private static final Duration CROWDED_IDLE = Duration.ofSeconds(2);
+
+    private final GracefulHandler inFlight = new GracefulHandler();
+    private final Capacity capacity;
+    private final LiveEvents live;
+    private final List<Route> routes;
+    private final Javalin javalin;
+    private final String url;
+
+    HttpApi(Millrace millrace, Listener listener, PrometheusMeterRegistry meters, Capacity capacity) {
+        this.capacity = capacity;
+        live = new LiveEvents(millrace.log(), capacity, meters);
+        routes = routes(millrace, meters, capacity, live);
+        var exchanges = new Exchanges(listener.access(), capacity, meters);
+        ServerSocketChannel bound = listener.bind();
+        url = listener.url(bound.socket().getLocalPort());
+        javalin = Javalin.start(config -> {
+            configureJetty(config, listener, bound);
+            new Routing(routes, exchanges).addTo(config);
+        });
+    }
+
+    /**
+     * Starts to listen, with limits that fit this JVM's heap.
+     *
+     * @param meters where the API's own meters go, and what {@code /metrics} shows
+     * @throws MillraceException {@code invalid_configuration} if the port cannot be had
+     */
+    public static HttpApi start(Millrace millrace, Listener listener, PrometheusMeterRegistry meters) {
+        return new HttpApi(
+                millrace, listener, meters, Capacity.ofHeap(Runtime.getRuntime().maxMemory()));
+    }
+
+    /** Returns the address, with the port that was bound and no slash at the end. */
+    public String url() {
+        return url;
+    }
+
+    /** Refuses new requests, ends live streams, lets requests in flight finish, and stops. Millrace stays open. */
+    @Override
+    public void close() {
+        CompletableFuture<Void> drained = inFlight.shutdown();
+        live.end();
+        try {
+            drained.get(capacity.drain().toMillis(), TimeUnit.MILLISECONDS);
+        } catch (TimeoutException | ExecutionException e) {
+            LOG.warn("Stopping with {} requests unfinished", inFlight.getCurrentRequestCount());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            javalin.stop();
+        }
+    }
+
+    List<Route> routes() {
+        return routes;
+    }
+
+    private static List<Route> routes(
+            Millrace millrace, PrometheusMeterRegistry meters, Capacity capacity, LiveEvents live) {
+        var pages = new Turns(capacity.pages(), capacity.queueing());
+        var items = new Turns(capacity.items(), capacity.queueing());
+        return Stream.of(
+                        new AppendRoutes(millrace.log()).routes(),
+                        new LogRoutes(millrace.log(), pages, items).routes(),
+                        live.routes(),
+                        new ReadRoutes(millrace, pages, items).routes(),
+                        new ViewRoutes(millrace, pages).routes(),
+                        new CollectionRoutes(millrace, pages, items).routes(),
+                        new ServerRoutes(millrace, meters).routes(),
+                        ConsoleRoutes.routes())
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private void configureJetty(JavalinConfig config, Listener listener, ServerSocketChannel bound) {
+        config.startup.showJavalinBanner = false;
+        config.startup.showOldJavalinVersionWarning = false;
+        config.startup.startupWatcherEnabled = false;
+        config.http.compressionStrategy = CompressionStrategy.NONE;
+        var threads = new QueuedThreadPool(3 * capacity.requests() + SPARE_THREADS, 8);
+        threads.setName("millrace-http");
+        config.jetty.threadPool = threads;
+        var deadline = new HeaderDeadline(capacity.patience().multipliedBy(2));
+        config.jetty.modifyServer(jetty -> {
+            jetty.setErrorHandler(new JettyErrors());
+            deadline.setHandler(inFlight);
+            jetty.setHandler(deadline);
+            jetty.addConnector(listener.connector(jetty, bound, capacity.patience(), deadline));
+            var limit = new NetworkConnectionLimit(capacity.connections(), jetty);
+            limit.setEndPointIdleTimeout(CROWDED_IDLE.toMillis());
+            jetty.addBean(limit);
+        });
+        config.jetty.modifyServletContextHandler(context -> context.setErrorHandler(new JettyErrors()));
+    }
+}

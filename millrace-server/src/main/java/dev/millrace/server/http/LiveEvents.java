@@ -1,0 +1,134 @@
+package dev.millrace.server.http;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.json.JsonCodec;
+import dev.millrace.log.Event;
+import dev.millrace.log.Filter;
+import dev.millrace.log.Log;
+import dev.millrace.log.Position;
+import dev.millrace.log.Subscription;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+
+/**
+ * The log as server-sent events. Each subscriber has a thread of its own, outside the pool that serves requests, and
+ * holds one batch at most; the log is its buffer. One that stops reading is cut off by the connection's time-out.
+ */
+final class LiveEvents {
+    private final Log log;
+    private final Duration heartbeat;
+    private final Semaphore places;
+    private final Set<Subscription> subscriptions = ConcurrentHashMap.newKeySet();
+    private volatile boolean ended;
+
+    LiveEvents(Log log, Capacity capacity, MeterRegistry meters) {
+        this.log = log;
+        this.heartbeat = capacity.heartbeat();
+        this.places = new Semaphore(capacity.subscribers());
+        Gauge.builder("millrace.http.subscribers", subscriptions, Set::size)
+                .description("Live streams open")
+                .register(meters);
+    }
+
+    List<Route> routes() {
+        return List.of(Route.get("/events/live", Role.READ, this::subscribe).taking("after", "streams", "types"));
+    }
+
+    /** Ends every stream cleanly. Clients come back with {@code Last-Event-ID}. */
+    void end() {
+        ended = true;
+        subscriptions.forEach(Subscription::close);
+    }
+
+    private Answer subscribe(Call call) {
+        Position after = call.header("Last-Event-ID")
+                .filter(id -> !id.isEmpty())
+                .map(id -> Call.position("Last-Event-ID", id))
+                .or(() -> call.text("after").map(text -> Call.positionOrHead("after", text, log)))
+                .orElse(Position.START);
+        Filter filter = call.filter();
+        if (call.isHead()) {
+            return Reply.of(Feed.CONTENT_TYPE, new byte[0]);
+        }
+        Subscription subscription = log.subscribe(after, filter);
+        if (!places.tryAcquire()) {
+            subscription.close();
+            throw Problems.overloaded("live subscribers");
+        }
+        subscriptions.add(subscription);
+        return new Feed(subscription);
+    }
+
+    private final class Feed implements Answer {
+        static final String CONTENT_TYPE = "text/event-stream";
+
+        private final Subscription subscription;
+
+        Feed(Subscription subscription) {
+            this.subscription = subscription;
+        }
+
+        @Override
+        public int status() {
+            return 200;
+        }
+
+        @Override
+        public long size() {
+            return 0;
+        }
+
+        @Override
+        public CompletableFuture<Void> send(HttpServletResponse response, Pace pace) {
+            return CompletableFuture.runAsync(() -> run(response), task -> {
+                var thread = new Thread(task, "millrace-live");
+                thread.setDaemon(true);
+                thread.start();
+            });
+        }
+
+        private void run(HttpServletResponse response) {
+            try (subscription) {
+                response.setContentType(CONTENT_TYPE);
+                response.setHeader("X-Accel-Buffering", "no");
+                JsonGenerator out = JsonCodec.MAPPER.createGenerator(response.getOutputStream());
+                out.setRootValueSeparator(null);
+                write(List.of(), out);
+                while (!ended) {
+                    write(subscription.poll(heartbeat), out);
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            } catch (MillraceException e) {
+                if (!ended) {
+                    throw e;
+                }
+            } finally {
+                subscriptions.remove(subscription);
+                places.release();
+            }
+        }
+
+        private static void write(List<Event> events, JsonGenerator out) throws IOException {
+            if (events.isEmpty()) {
+                out.writeRaw(":\n\n");
+            }
+            for (Event event : events) {
+                out.writeRaw("id: " + event.position() + "\ndata: ");
+                EventJson.write(event, out);
+                out.writeRaw("\n\n");
+            }
+            out.flush();
+        }
+    }
+}

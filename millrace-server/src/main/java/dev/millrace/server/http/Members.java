@@ -1,0 +1,174 @@
+package dev.millrace.server.http;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.json.Json;
+import dev.millrace.json.JsonCodec;
+import dev.millrace.json.Times;
+import dev.millrace.limit.Limits;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * A JSON object of a request's body, checked against the members that it may have. Its values are copied and never
+ * built into a tree, so they keep every digit and character, take no more memory than their text, and have their depth
+ * counted from themselves.
+ */
+final class Members {
+    private static final int SCALARS_BYTES = 256 << 10;
+
+    private final String path;
+    private final Map<String, Json> values = new HashMap<>();
+    private final Map<String, List<Members>> lists = new HashMap<>();
+
+    /**
+     * The members that an object may have.
+     *
+     * @param lists those that are arrays of objects, with the shape of the elements
+     */
+    record Shape(List<String> values, Map<String, Shape> lists) {
+        static Shape of(String... values) {
+            return new Shape(List.of(values), Map.of());
+        }
+
+        Shape withList(String name, Shape elements) {
+            return new Shape(values, Map.of(name, elements));
+        }
+    }
+
+    private Members(String path) {
+        this.path = path;
+    }
+
+    /** Reads the object at the parser's current token. */
+    static Members read(JsonParser parser, Shape shape) throws IOException {
+        return new Members("").fill(parser, shape, new HashMap<>());
+    }
+
+    /** Returns whether the member is there, even as null. */
+    boolean has(String name) {
+        return values.containsKey(name);
+    }
+
+    /** Returns a member's value, or nothing if it is missing or null. */
+    Optional<Json> json(String name) {
+        return Optional.ofNullable(values.get(name)).filter(value -> !value.isNull());
+    }
+
+    Optional<String> text(String name) {
+        return json(name).map(value -> {
+            if (!isText(value)) {
+                throw wrong(name, "a string");
+            }
+            return value.as(String.class);
+        });
+    }
+
+    /** Returns a string's text, or any other value as it is spelled. */
+    Optional<String> spelling(String name) {
+        return json(name).map(value -> isText(value) ? value.as(String.class) : value.toString());
+    }
+
+    String requiredText(String name) {
+        return text(name).orElseThrow(() -> missing(name));
+    }
+
+    Optional<Instant> time(String name) {
+        return spelling(name)
+                .map(text -> Times.parse(text)
+                        .orElseThrow(() -> wrong(name, "RFC 3339, a plain date or epoch milliseconds")));
+    }
+
+    /** Returns an array's strings, exact numbers, booleans and nulls; none if it is missing. */
+    List<Object> scalars(String name) {
+        Json array = json(name).orElseGet(() -> Json.of(List.of()));
+        if (array.size() > SCALARS_BYTES) {
+            throw Problems.invalid(path(name) + " is larger than " + (SCALARS_BYTES >> 10) + " KiB; give fewer");
+        }
+        if (array.bytes()[0] != '[') {
+            throw wrong(name, "an array");
+        }
+        List<Object> scalars = Arrays.asList(array.as(Object[].class));
+        if (scalars.stream().anyMatch(value -> value instanceof Map || value instanceof List)) {
+            throw wrong(name, "an array of strings, numbers, booleans and nulls");
+        }
+        return scalars;
+    }
+
+    List<Members> list(String name) {
+        return Optional.ofNullable(lists.get(name)).orElseThrow(() -> missing(name));
+    }
+
+    MillraceException missing(String name) {
+        return Problems.invalid("the body lacks " + path(name) + "; add it");
+    }
+
+    MillraceException wrong(String name, String expected) {
+        return Problems.invalid(path(name) + " must be " + expected);
+    }
+
+    /** Makes a value of this object, and says where in the body it is if that fails. */
+    <T> T locating(Supplier<T> maker) {
+        try {
+            return maker.get();
+        } catch (MillraceException e) {
+            throw path.isEmpty() ? e : new MillraceException(e.code(), path + ": " + e.getMessage(), e);
+        }
+    }
+
+    String path(String name) {
+        return path.isEmpty() ? name : path + "." + name;
+    }
+
+    private Members fill(JsonParser parser, Shape shape, Map<String, Integer> counts) throws IOException {
+        if (!parser.isExpectedStartObjectToken()) {
+            throw Problems.invalid((path.isEmpty() ? "the body" : path) + " must be a JSON object");
+        }
+        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+            parser.nextToken();
+            Shape elements = shape.lists().get(name);
+            if (has(name) || lists.containsKey(name)) {
+                throw Problems.invalid("the body has " + path(name) + " twice; give it once");
+            } else if (elements != null) {
+                lists.put(name, readList(parser, name, elements, counts));
+            } else if (shape.values().contains(name)) {
+                values.put(name, JsonCodec.copy(parser));
+            } else {
+                List<String> known = Stream.concat(shape.values().stream(), shape.lists().keySet().stream())
+                        .toList();
+                throw Problems.unknown("member", path(name), known);
+            }
+        }
+        return this;
+    }
+
+    private List<Members> readList(JsonParser parser, String name, Shape elements, Map<String, Integer> counts)
+            throws IOException {
+        if (!parser.isExpectedStartArrayToken()) {
+            throw wrong(name, "an array of objects");
+        }
+        var list = new ArrayList<Members>();
+        while (parser.nextToken() != JsonToken.END_ARRAY) {
+            if (counts.merge(name, 1, Integer::sum) > Limits.APPEND_EVENTS) {
+                throw new MillraceException(
+                        Code.TOO_LARGE, "the body has over 1,000 " + name + "; send them in several requests");
+            }
+            list.add(new Members(path(name) + "[" + list.size() + "]").fill(parser, elements, counts));
+        }
+        return list;
+    }
+
+    private static boolean isText(Json value) {
+        return value.bytes()[0] == '"';
+    }
+}

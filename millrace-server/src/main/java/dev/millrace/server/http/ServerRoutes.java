@@ -1,0 +1,92 @@
+package dev.millrace.server.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.Health;
+import dev.millrace.Millrace;
+import dev.millrace.cluster.Assignment;
+import dev.millrace.cluster.Member;
+import dev.millrace.cluster.PartitionSet;
+import dev.millrace.cluster.Partitions;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.limit.Names;
+import dev.millrace.server.http.Refusal.Reason;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+
+/** What the server says of itself: members, probes, metrics and the API's description. */
+final class ServerRoutes {
+    private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
+
+    private final Millrace millrace;
+    private final PrometheusMeterRegistry meters;
+
+    private record MemberJson(String address, int partitions, boolean self) {}
+
+    private record Owner(int partition, String address, boolean mine) {}
+
+    ServerRoutes(Millrace millrace, PrometheusMeterRegistry meters) {
+        this.millrace = millrace;
+        this.meters = meters;
+    }
+
+    List<Route> routes() {
+        return List.of(
+                Route.get("/cluster", Role.READ, call -> members()),
+                Route.get("/cluster/owner/{id}", Role.READ, this::owner),
+                Route.get("/health/live", Role.ANYONE, call -> Reply.json(Map.of("live", true))),
+                Route.get("/health/ready", Role.ANYONE, call -> ready()),
+                Route.get(
+                        "/metrics",
+                        Role.READ,
+                        call -> Reply.of(PROMETHEUS_TEXT, meters.scrape().getBytes(UTF_8))),
+                Route.get("/openapi.json", Role.READ, call -> description()));
+    }
+
+    private Reply members() {
+        Assignment table = millrace.cluster().assignment();
+        return Reply.json(Map.of(
+                "members",
+                millrace.cluster().members().stream()
+                        .map(member -> new MemberJson(
+                                member.address(),
+                                table.owners()
+                                        .getOrDefault(member, PartitionSet.NONE)
+                                        .size(),
+                                member.equals(table.self())))
+                        .toList()));
+    }
+
+    private Reply owner(Call call) {
+        String id = Names.checkId("id", call.path("id"));
+        Assignment table = millrace.cluster().assignment();
+        Member owner = table.ownerOf(id)
+                .orElseThrow(() -> new MillraceException(
+                        Code.UNAVAILABLE, "the id's partition has no owner just now; try again shortly"));
+        return Reply.json(new Owner(Partitions.of(id), owner.address(), owner.equals(table.self())));
+    }
+
+    private Reply ready() {
+        Health health = millrace.health();
+        if (health.ready()) {
+            return Reply.json(Map.of("ready", true));
+        }
+        return Problems.of(Reason.NOT_READY, String.join("; ", health.reasons()), Map.of("reasons", health.reasons()));
+    }
+
+    private static Reply description() {
+        try (InputStream yaml = requireNonNull(ServerRoutes.class.getResourceAsStream("openapi.yaml"))) {
+            return Reply.json(new Load(LoadSettings.builder().build()).loadFromInputStream(yaml));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package dev.millrace.server.http;
+
+import dev.millrace.view.Part;
+import dev.millrace.view.ViewStatus;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A view's status as replies spell it. */
+record StatusJson(
+        String name,
+        int version,
+        int generation,
+        long documents,
+        long problems,
+        Copies<Long> lag,
+        Copies<Double> lagSeconds,
+        Copies<Boolean> paused,
+        Throttles throttles,
+        @Nullable Building building,
+        ViewStatus.@Nullable Previous previous,
+        List<FieldJson> fields,
+        boolean searchable,
+        boolean loaded,
+        boolean stalled,
+        @Nullable String error) {
+
+    record Copies<T>(T grid, T search) {}
+
+    record Throttles(
+            @Nullable Double grid,
+            @Nullable Double search,
+            @Nullable Double build) {}
+
+    record Building(
+            int generation,
+            int version,
+            ViewStatus.Kind kind,
+            double progress,
+            long problems,
+            boolean ready,
+            boolean paused,
+            double rate,
+            @Nullable Double secondsLeft,
+            @Nullable String held) {}
+
+    static StatusJson of(ViewStatus status) {
+        ViewStatus.Lag lag = status.lag();
+        Set<Part> paused = status.paused();
+        Map<Part, Double> rates = status.throttles();
+        ViewStatus.Build build = status.building();
+        return new StatusJson(
+                status.name(),
+                status.version(),
+                status.generation(),
+                status.documents(),
+                status.problems(),
+                new Copies<>(lag.grid(), lag.search()),
+                new Copies<>(seconds(lag.gridAge()), seconds(lag.searchAge())),
+                new Copies<>(paused.contains(Part.GRID), paused.contains(Part.SEARCH)),
+                new Throttles(rates.get(Part.GRID), rates.get(Part.SEARCH), rates.get(Part.BUILD)),
+                build == null ? null : building(build, paused.contains(Part.BUILD)),
+                status.previous(),
+                FieldJson.of(status.fields()),
+                status.searchable(),
+                status.loaded(),
+                status.stalled(),
+                status.error());
+    }
+
+    private static Building building(ViewStatus.Build build, boolean paused) {
+        Duration left = build.timeLeft();
+        return new Building(
+                build.generation(),
+                build.version(),
+                build.kind(),
+                build.progress(),
+                build.problems(),
+                build.ready(),
+                paused,
+                build.rate(),
+                left == null ? null : seconds(left),
+                build.held());
+    }
+
+    private static double seconds(Duration duration) {
+        return duration.toMillis() / 1000.0;
+    }
+}

@@ -1,0 +1,126 @@
+package dev.millrace.server.http;
+
+import dev.millrace.Millrace;
+import dev.millrace.limit.Names;
+import dev.millrace.server.config.ViewDefinitions;
+import dev.millrace.view.Outline;
+import dev.millrace.view.Part;
+import dev.millrace.view.ViewControl;
+import dev.millrace.view.ViewSource;
+import dev.millrace.view.ViewStatus;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.regex.Pattern;
+
+/** Looking after views: their status and definitions, and the operator's verbs. */
+final class ViewRoutes {
+    private static final Pattern RATE = Pattern.compile("\\d{1,12}(\\.\\d{1,9})?([eE]-?\\d)?");
+
+    private final Millrace millrace;
+    private final Turns pages;
+
+    private enum Generation {
+        LIVE,
+        BUILD
+    }
+
+    ViewRoutes(Millrace millrace, Turns pages) {
+        this.millrace = millrace;
+        this.pages = pages;
+    }
+
+    List<Route> routes() {
+        return List.of(
+                Route.get("/views", Role.READ, call -> all()),
+                Route.get(
+                        "/views/{view}", Role.READ, call -> status(control(call).status())),
+                Route.put("/views/{view}", Role.ADMIN, this::apply),
+                Route.delete("/views/{view}", Role.ADMIN, this::drop),
+                Route.get("/views/{view}/definition", Role.READ, this::definition),
+                Route.get("/views/{view}/problems", Role.READ, this::problems).taking("limit", "of"),
+                Route.get("/views/{view}/documents/{key}/events", Role.READ, this::history)
+                        .taking("limit"),
+                verb("pause", (view, call) -> view.pause(part(call))).taking("part"),
+                verb("resume", (view, call) -> view.resume(part(call))).taking("part"),
+                verb("throttle", ViewRoutes::throttle).taking("rate", "part"),
+                verb("rebuild", (view, call) -> view.rebuild()),
+                verb("reindex", (view, call) -> view.reindex()),
+                verb("rollback", (view, call) -> view.rollback()),
+                verb("switch", (view, call) -> view.switchOver()),
+                verb("cancel", (view, call) -> view.cancel()),
+                Route.post("/views/{view}/verify", Role.ADMIN, this::verify).taking("repair"));
+    }
+
+    private Route verb(String name, BiFunction<ViewControl, Call, ViewStatus> action) {
+        return Route.post("/views/{view}/" + name, Role.ADMIN, call -> status(action.apply(control(call), call)));
+    }
+
+    private Reply all() {
+        return Reply.json(
+                Map.of("views", millrace.views().stream().map(StatusJson::of).toList()));
+    }
+
+    private Reply apply(Call call) {
+        return status(millrace.apply(
+                new ViewDefinitions().compile(call.path("view"), call.body().json())));
+    }
+
+    private Reply drop(Call call) {
+        control(call).drop();
+        return Reply.noContent();
+    }
+
+    private Reply definition(Call call) {
+        String view = call.path("view");
+        return Reply.json(millrace.definitions().stream()
+                .filter(outline -> outline.name().equals(view))
+                .findFirst()
+                .map(Outline::source)
+                .map(ViewSource::definition)
+                .orElseThrow(() -> Problems.notFound(
+                        "there is no view " + view + ", or it is written in Java; GET /views lists the views")));
+    }
+
+    private Reply problems(Call call) {
+        ViewControl view = control(call);
+        boolean live = call.choice("of", Generation.LIVE) == Generation.LIVE;
+        int limit = call.limit();
+        return pages.take(
+                () -> Reply.json(Map.of("problems", live ? view.problems(limit) : view.buildProblems(limit))));
+    }
+
+    private Reply history(Call call) {
+        String key = Names.checkId("key", call.path("key"));
+        int limit = call.limit();
+        return pages.take(() -> Reply.json(Map.of("events", control(call).history(key, limit))));
+    }
+
+    private Reply verify(Call call) {
+        return Reply.json(
+                call.flag("repair") ? control(call).repair() : control(call).verify());
+    }
+
+    private ViewControl control(Call call) {
+        return millrace.control(call.path("view"));
+    }
+
+    private static ViewStatus throttle(ViewControl view, Call call) {
+        String rate = call.text("rate").orElse("");
+        if (rate.equals("off")) {
+            return view.unthrottle(part(call));
+        }
+        if (!RATE.matcher(rate).matches() || Double.parseDouble(rate) == 0) {
+            throw Problems.invalid("rate must be a number above 0, per second, or off");
+        }
+        return view.throttle(part(call), Double.parseDouble(rate));
+    }
+
+    private static Part part(Call call) {
+        return call.choice("part", Part.SEARCH);
+    }
+
+    private static Reply status(ViewStatus status) {
+        return Reply.json(StatusJson.of(status));
+    }
+}

@@ -1,0 +1,1007 @@
+openapi: 3.1.0
+info:
+  title: Millrace
+  version: "1"
+  description: An event log and the read models built from it. Ids and keys are percent-encoded path segments.
+  license: {name: Apache-2.0, identifier: Apache-2.0}
+
+paths:
+  /streams/{stream}:
+    post:
+      operationId: append
+      summary: Appends to one stream, all or none
+      security: [{token: [write]}]
+      parameters:
+        - $ref: "#/components/parameters/stream"
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Append"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Appended"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+    get:
+      operationId: readStream
+      summary: Reads a page of a stream
+      security: [{token: [read]}]
+      parameters:
+        - $ref: "#/components/parameters/stream"
+        - $ref: "#/components/parameters/fromVersion"
+        - $ref: "#/components/parameters/direction"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/StreamPage"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /streams/{stream}/{version}:
+    get:
+      operationId: readEvent
+      summary: Reads one event
+      security: [{token: [read]}]
+      parameters:
+        - $ref: "#/components/parameters/stream"
+        - $ref: "#/components/parameters/version"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Event"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /events:
+    post:
+      operationId: appendAll
+      summary: Appends to several streams, all or nothing
+      security: [{token: [write]}]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Appends"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/AppendedAll"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+    get:
+      operationId: readLog
+      summary: Reads a page of the whole log
+      security: [{token: [read]}]
+      parameters:
+        - $ref: "#/components/parameters/fromPosition"
+        - $ref: "#/components/parameters/direction"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/streams"
+        - $ref: "#/components/parameters/types"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/LogPage"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /events/live:
+    get:
+      operationId: followLog
+      summary: Streams the backlog and then live events
+      security: [{token: [read]}]
+      parameters:
+        - $ref: "#/components/parameters/liveAfter"
+        - $ref: "#/components/parameters/streams"
+        - $ref: "#/components/parameters/types"
+        - $ref: "#/components/parameters/Last-Event-ID"
+      responses:
+        "200": {description: "Each message has a position as its id and an Event as its data", content: {"text/event-stream": {}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /head:
+    get:
+      operationId: readHead
+      summary: Gives the position of the newest event
+      security: [{token: [read]}]
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Head"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /views:
+    get:
+      operationId: listViews
+      summary: Gives every view's status
+      security: [{token: [read]}]
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Views"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /views/{view}:
+    get:
+      operationId: viewStatus
+      summary: Gives a view's status
+      security: [{token: [read]}]
+      parameters:
+        - $ref: "#/components/parameters/view"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+    put:
+      operationId: applyView
+      summary: Applies a definition, as a start does
+      security: [{token: [admin]}]
+      parameters:
+        - $ref: "#/components/parameters/view"
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Definition"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+    delete:
+      operationId: dropView
+      summary: Deletes every generation of a view
+      security: [{token: [admin]}]
+      parameters:
+        - $ref: "#/components/parameters/view"
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Failure"}
+  /views/{view}/definition:
+    get:
+      operationId: viewDefinition
+      summary: Gives the live definition
+      security: [{token: [read]}]
+      parameters:
+        - $ref: "#/components/parameters/view"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Definition"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /views/{view}/documents:
+    get:
+      operationId: queryView
+      summary: Filters and orders a view's documents
+      security: [{token: [read]}]
+      parameters:
+        - $ref: "#/components/parameters/view"
+        - $ref: "#/components/parameters/where"
+        - $ref: "#/components/parameters/order"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/wait"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Documents"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /views/{view}/documents/{key}:
+    get:
+      operationId: getViewDocument
+      summary: Reads a key's document
+      security: [{token: [read]}]
+      parameters:
+        - $ref: "#/components/parameters/view"
+        - $ref: "#/components/parameters/key"
+        - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/wait"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Versioned"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /views/{view}/documents/{key}/events:
+    get:
+      operationId: documentHistory
+      summary: Gives the events that made a document, newest first
+      security: [{token: [read]}]
+      parameters:
+        - $ref: "#/components/parameters/view"
+        - $ref: "#/components/parameters/key"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/History"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /views/{view}/search:
+    get:
+      operationId: searchView
+      summary: Searches a view's index
+      security: [{token: [read]}]
+      parameters:
+        - $ref: "#/components/parameters/view"
+        - $ref: "#/components/parameters/q"
+        - $ref: "#/components/parameters/where"
+        - $ref: "#/components/parameters/order"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/wait"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Hits"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /views/{view}/problems:
+    get:
+      operationId: viewProblems
+      summary: Lists what could not be processed
+      security: [{token: [read]}]
+      parameters:
+        - $ref: "#/components/parameters/view"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/of"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Problems"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /views/{view}/pause:
+    post:
+      operationId: pause
+      summary: Pauses a part of a view's work
+      security: [{token: [admin]}]
+      parameters:
+        - $ref: "#/components/parameters/view"
+        - $ref: "#/components/parameters/part"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /views/{view}/resume:
+    post:
+      operationId: resume
+      summary: Resumes a part of a view's work
+      security: [{token: [admin]}]
+      parameters:
+        - $ref: "#/components/parameters/view"
+        - $ref: "#/components/parameters/part"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /views/{view}/throttle:
+    post:
+      operationId: throttle
+      summary: Limits a part of a view's work
+      security: [{token: [admin]}]
+      parameters:
+        - $ref: "#/components/parameters/view"
+        - $ref: "#/components/parameters/rate"
+        - $ref: "#/components/parameters/part"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /views/{view}/rebuild:
+    post:
+      operationId: rebuild
+      summary: Starts a generation that folds the whole log again
+      security: [{token: [admin]}]
+      parameters:
+        - $ref: "#/components/parameters/view"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /views/{view}/reindex:
+    post:
+      operationId: reindex
+      summary: Starts a generation that makes a new index from the stored documents
+      security: [{token: [admin]}]
+      parameters:
+        - $ref: "#/components/parameters/view"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /views/{view}/rollback:
+    post:
+      operationId: rollback
+      summary: Lets the previous generation catch up and switches back to it
+      security: [{token: [admin]}]
+      parameters:
+        - $ref: "#/components/parameters/view"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /views/{view}/switch:
+    post:
+      operationId: switchOver
+      summary: Releases a build, which goes live once it has caught up
+      security: [{token: [admin]}]
+      parameters:
+        - $ref: "#/components/parameters/view"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /views/{view}/cancel:
+    post:
+      operationId: cancel
+      summary: Abandons the build under way
+      security: [{token: [admin]}]
+      parameters:
+        - $ref: "#/components/parameters/view"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /views/{view}/verify:
+    post:
+      operationId: verify
+      summary: Compares the copies with a replay of the log, which may take minutes
+      security: [{token: [admin]}]
+      parameters:
+        - $ref: "#/components/parameters/view"
+        - $ref: "#/components/parameters/repair"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Verification"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /sql:
+    post:
+      operationId: sql
+      summary: Runs one SELECT on a view or collection
+      security: [{token: [read]}]
+      parameters:
+        - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/wait"
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Statement"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Rows"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /collections:
+    get:
+      operationId: listCollections
+      summary: Lists the collections
+      security: [{token: [read]}]
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Collections"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /collections/{name}/documents:
+    get:
+      operationId: queryCollection
+      summary: Filters and orders a collection's documents
+      security: [{token: [read]}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/where"
+        - $ref: "#/components/parameters/order"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Documents"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+    post:
+      operationId: putAll
+      summary: Writes up to 1,000 documents
+      security: [{token: [write]}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Puts"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/PutCount"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /collections/{name}/documents/{key}:
+    get:
+      operationId: getEntry
+      summary: Reads a document, with its ETag
+      security: [{token: [read]}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/key"
+        - $ref: "#/components/parameters/fresh"
+      responses:
+        "200":
+          description: OK
+          headers: {ETag: {schema: {type: string}}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/Entry"}}}
+        default: {$ref: "#/components/responses/Failure"}
+    put:
+      operationId: putEntry
+      summary: Writes a document and sets its expiry anew
+      security: [{token: [write]}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/key"
+        - $ref: "#/components/parameters/ttl"
+        - $ref: "#/components/parameters/If-Match"
+        - $ref: "#/components/parameters/If-None-Match"
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Document"}}}}
+      responses:
+        "200":
+          description: OK
+          headers: {ETag: {schema: {type: string}}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/Written"}}}
+        default: {$ref: "#/components/responses/Failure"}
+    delete:
+      operationId: deleteEntry
+      summary: Removes a document if it is there
+      security: [{token: [write]}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/key"
+        - $ref: "#/components/parameters/If-Match"
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Failure"}
+  /collections/{name}/entries:
+    get:
+      operationId: scanCollection
+      summary: Scans the store, for export and backup
+      security: [{token: [read]}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Entries"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /cluster:
+    get:
+      operationId: listMembers
+      summary: Lists the members
+      security: [{token: [read]}]
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Cluster"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /cluster/owner/{id}:
+    get:
+      operationId: findOwner
+      summary: Says which member holds an id
+      security: [{token: [read]}]
+      parameters:
+        - $ref: "#/components/parameters/id"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Owner"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /health/live:
+    get:
+      operationId: live
+      summary: Answers while the process runs
+      security: []
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Live"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /health/ready:
+    get:
+      operationId: ready
+      summary: Says whether this member should get traffic
+      security: []
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Ready"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /metrics:
+    get:
+      operationId: metrics
+      summary: Gives the meters
+      security: [{token: [read]}]
+      responses:
+        "200": {description: "The Prometheus text format", content: {"text/plain": {}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /openapi.json:
+    get:
+      operationId: describe
+      summary: Gives this description
+      security: [{token: [read]}]
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Document"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /:
+    get:
+      operationId: console
+      summary: Serves the console
+      security: []
+      responses:
+        "200": {description: "The console's page", content: {"text/html": {}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /console/{file}:
+    get:
+      operationId: consoleFile
+      summary: Serves a file of the console
+      security: []
+      parameters:
+        - $ref: "#/components/parameters/file"
+      responses:
+        "200": {description: "The file", content: {"*/*": {}}}
+        default: {$ref: "#/components/responses/Failure"}
+
+components:
+  securitySchemes:
+    token:
+      type: http
+      scheme: bearer
+      description: Needed once the server has tokens. A write token includes read, and an admin token both.
+
+  responses:
+    Failure:
+      description: The call failed. A 429 or 503 has Retry-After.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Failure"}}}
+
+  parameters:
+    stream: {name: stream, in: path, required: true, schema: {type: string}}
+    view: {name: view, in: path, required: true, schema: {type: string}}
+    key: {name: key, in: path, required: true, schema: {type: string}}
+    name: {name: name, in: path, required: true, schema: {type: string}}
+    id: {name: id, in: path, required: true, schema: {type: string}}
+    file: {name: file, in: path, required: true, schema: {type: string}}
+    version: {name: version, in: path, required: true, description: A number or last, schema: {type: string}}
+    fromVersion:
+      name: from
+      in: query
+      description: The first version to read
+      schema: {type: integer, minimum: 0}
+    fromPosition:
+      name: from
+      in: query
+      description: The first position to read, or a page's next
+      schema: {type: string}
+    direction:
+      name: direction
+      in: query
+      description: Which way to read
+      schema: {type: string, enum: [forward, backward], default: forward}
+    limit:
+      name: limit
+      in: query
+      description: The most items on a page
+      schema: {type: integer, minimum: 1, maximum: 4096, default: 100}
+    streams:
+      name: streams
+      in: query
+      description: A prefix of stream ids
+      schema: {type: string}
+    types:
+      name: types
+      in: query
+      description: Event types, separated by commas
+      schema: {type: string}
+    liveAfter:
+      name: after
+      in: query
+      description: A position or head; by default the stream starts at the first event
+      schema: {type: string}
+    after:
+      name: after
+      in: query
+      description: A position or head; the answer reflects every event up to there
+      schema: {type: string}
+    wait:
+      name: wait
+      in: query
+      description: How long to wait for that
+      schema: {type: string, default: 5s}
+    q:
+      name: q
+      in: query
+      description: Words, "phrases" and field:value, all of which must match
+      schema: {type: string}
+    where:
+      name: where
+      in: query
+      description: An SQL condition over declared fields
+      schema: {type: string}
+    order:
+      name: order
+      in: query
+      description: A field, or a field and desc
+      schema: {type: string}
+    cursor:
+      name: cursor
+      in: query
+      description: From the page before
+      schema: {type: string}
+    of:
+      name: of
+      in: query
+      description: Whose problems
+      schema: {type: string, enum: [live, build], default: live}
+    part:
+      name: part
+      in: query
+      description: The live index, the folding or the build
+      schema: {type: string, enum: [search, grid, build], default: search}
+    rate:
+      name: rate
+      in: query
+      required: true
+      description: Per second for the whole cluster, or off
+      schema: {type: string}
+    repair:
+      name: repair
+      in: query
+      description: Whether to mend what differs
+      schema: {type: boolean, default: false}
+    fresh:
+      name: fresh
+      in: query
+      description: Whether to ask the store and not the grid
+      schema: {type: boolean, default: false}
+    ttl:
+      name: ttl
+      in: query
+      description: How long the entry lives, such as 30s or 7d
+      schema: {type: string}
+    Last-Event-ID:
+      name: Last-Event-ID
+      in: header
+      description: The last position received; wins over after
+      schema: {type: string}
+    If-Match:
+      name: If-Match
+      in: header
+      description: ETags of which the entry must have one, or * for any entry
+      schema: {type: string}
+    If-None-Match:
+      name: If-None-Match
+      in: header
+      description: Write only if there is no entry
+      schema: {type: string, enum: ["*"]}
+
+  schemas:
+    Position: {type: string, description: Opaque; sorts in log order}
+    Document: {type: object}
+    Definition: {type: object, description: A view as millrace.yaml defines it}
+    Expected:
+      oneOf: [{type: string, enum: [any, none, exists]}, {type: integer, minimum: 0}]
+    Time: {type: [string, integer], description: "RFC 3339, a plain date or epoch milliseconds"}
+    NewEvent:
+      type: object
+      additionalProperties: false
+      required: [type]
+      properties:
+        id: {type: string}
+        type: {type: string}
+        data: {}
+        dataBase64: {type: string, contentEncoding: base64}
+        metadata: {$ref: "#/components/schemas/Document"}
+        time: {$ref: "#/components/schemas/Time"}
+    Append:
+      type: object
+      additionalProperties: false
+      required: [events]
+      properties:
+        expected: {$ref: "#/components/schemas/Expected"}
+        events: {type: array, items: {$ref: "#/components/schemas/NewEvent"}}
+    StreamAppend:
+      type: object
+      additionalProperties: false
+      required: [stream, events]
+      properties:
+        stream: {type: string}
+        expected: {$ref: "#/components/schemas/Expected"}
+        events: {type: array, items: {$ref: "#/components/schemas/NewEvent"}}
+    Appends:
+      type: object
+      additionalProperties: false
+      required: [appends]
+      properties:
+        appends: {type: array, items: {$ref: "#/components/schemas/StreamAppend"}}
+    Appended:
+      type: object
+      additionalProperties: false
+      required: [version, position, appended]
+      properties:
+        version: {type: integer}
+        position: {$ref: "#/components/schemas/Position"}
+        appended: {type: integer}
+    AppendedAll:
+      type: object
+      additionalProperties: false
+      required: [position, results]
+      properties:
+        position: {$ref: "#/components/schemas/Position"}
+        results: {type: array, items: {$ref: "#/components/schemas/Appended"}}
+    Event:
+      type: object
+      additionalProperties: false
+      required: [stream, version, position, id, type, time, recordedAt, metadata]
+      properties:
+        stream: {type: string}
+        version: {type: integer}
+        position: {$ref: "#/components/schemas/Position"}
+        id: {type: string}
+        type: {type: string}
+        time: {type: string, format: date-time}
+        recordedAt: {type: string, format: date-time}
+        data: {}
+        dataBase64: {type: string, contentEncoding: base64}
+        metadata: {$ref: "#/components/schemas/Document"}
+    StreamPage:
+      type: object
+      additionalProperties: false
+      required: [events, next, end]
+      properties:
+        events: {type: array, items: {$ref: "#/components/schemas/Event"}}
+        next: {type: [integer, "null"]}
+        end: {type: boolean}
+    LogPage:
+      type: object
+      additionalProperties: false
+      required: [events, next, end]
+      properties:
+        events: {type: array, items: {$ref: "#/components/schemas/Event"}}
+        next: {type: [string, "null"]}
+        end: {type: boolean}
+    Head:
+      type: object
+      additionalProperties: false
+      required: [position]
+      properties:
+        position: {$ref: "#/components/schemas/Position"}
+    History:
+      type: object
+      additionalProperties: false
+      required: [events]
+      properties:
+        events: {type: array, items: {$ref: "#/components/schemas/Event"}}
+    Versioned:
+      type: object
+      additionalProperties: false
+      required: [key, revision, position, document]
+      properties:
+        key: {type: string}
+        revision: {type: integer}
+        position: {$ref: "#/components/schemas/Position"}
+        document: {$ref: "#/components/schemas/Document"}
+    Keyed:
+      type: object
+      additionalProperties: false
+      required: [key, document]
+      properties:
+        key: {type: string}
+        document: {$ref: "#/components/schemas/Document"}
+    Documents:
+      type: object
+      additionalProperties: false
+      required: [documents, cursor, problems]
+      properties:
+        documents: {type: array, items: {$ref: "#/components/schemas/Keyed"}}
+        cursor: {type: [string, "null"]}
+        problems: {type: integer}
+    Hit:
+      type: object
+      additionalProperties: false
+      required: [key, score, document]
+      properties:
+        key: {type: string}
+        score: {type: number}
+        document: {$ref: "#/components/schemas/Document"}
+    Hits:
+      type: object
+      additionalProperties: false
+      required: [total, hits, cursor, problems]
+      properties:
+        total: {type: integer}
+        hits: {type: array, items: {$ref: "#/components/schemas/Hit"}}
+        cursor: {type: [string, "null"]}
+        problems: {type: integer}
+    Statement:
+      type: object
+      additionalProperties: false
+      required: [sql]
+      properties:
+        sql: {type: string}
+        parameters: {type: array, items: {type: [string, number, boolean, "null"]}}
+        after: {type: string}
+        wait: {type: string}
+    Rows:
+      type: object
+      additionalProperties: false
+      required: [columns, rows, problems]
+      properties:
+        columns: {type: array, items: {type: string}}
+        rows: {type: array, items: {type: array}}
+        problems: {type: integer}
+    Field:
+      type: object
+      additionalProperties: false
+      required: [name, type, indexed]
+      properties:
+        name: {type: string}
+        type: {type: string, enum: [keyword, text, number, boolean, date]}
+        indexed: {type: boolean}
+    Lag:
+      type: object
+      additionalProperties: false
+      required: [grid, search]
+      properties:
+        grid: {type: integer}
+        search: {type: integer}
+    LagSeconds:
+      type: object
+      additionalProperties: false
+      required: [grid, search]
+      properties:
+        grid: {type: number}
+        search: {type: number}
+    Paused:
+      type: object
+      additionalProperties: false
+      required: [grid, search]
+      properties:
+        grid: {type: boolean}
+        search: {type: boolean}
+    Throttles:
+      type: object
+      additionalProperties: false
+      required: [grid, search, build]
+      properties:
+        grid: {type: [number, "null"]}
+        search: {type: [number, "null"]}
+        build: {type: [number, "null"]}
+    Build:
+      type: object
+      additionalProperties: false
+      required: [generation, version, kind, progress, problems, ready, paused, rate, secondsLeft, held]
+      properties:
+        generation: {type: integer}
+        version: {type: integer}
+        kind: {type: string, enum: [rebuild, reindex, rollback]}
+        progress: {type: number, minimum: 0, maximum: 1}
+        problems: {type: integer}
+        ready: {type: boolean}
+        paused: {type: boolean}
+        rate: {type: number}
+        secondsLeft: {type: [number, "null"]}
+        held: {type: [string, "null"]}
+    Previous:
+      type: object
+      additionalProperties: false
+      required: [generation, version]
+      properties:
+        generation: {type: integer}
+        version: {type: integer}
+    Status:
+      type: object
+      additionalProperties: false
+      required: [name, version, generation, documents, problems, lag, lagSeconds, paused, throttles, building, previous, fields, searchable, loaded, stalled, error]
+      properties:
+        name: {type: string}
+        version: {type: integer}
+        generation: {type: integer}
+        documents: {type: integer}
+        problems: {type: integer}
+        lag: {$ref: "#/components/schemas/Lag"}
+        lagSeconds: {$ref: "#/components/schemas/LagSeconds"}
+        paused: {$ref: "#/components/schemas/Paused"}
+        throttles: {$ref: "#/components/schemas/Throttles"}
+        building: {oneOf: [{$ref: "#/components/schemas/Build"}, {type: "null"}]}
+        previous: {oneOf: [{$ref: "#/components/schemas/Previous"}, {type: "null"}]}
+        fields: {type: array, items: {$ref: "#/components/schemas/Field"}}
+        searchable: {type: boolean}
+        loaded: {type: boolean}
+        stalled: {type: boolean}
+        error: {type: [string, "null"]}
+    Views:
+      type: object
+      additionalProperties: false
+      required: [views]
+      properties:
+        views: {type: array, items: {$ref: "#/components/schemas/Status"}}
+    Problem:
+      type: object
+      additionalProperties: false
+      required: [key, stream, version, message]
+      properties:
+        key: {type: [string, "null"]}
+        stream: {type: string}
+        version: {type: integer}
+        message: {type: string}
+    Problems:
+      type: object
+      additionalProperties: false
+      required: [problems]
+      properties:
+        problems: {type: array, items: {$ref: "#/components/schemas/Problem"}}
+    Difference:
+      type: object
+      additionalProperties: false
+      required: [key, copy, kind]
+      properties:
+        key: {type: string}
+        copy: {type: string, enum: [documents, grid, index]}
+        kind: {type: string, enum: [missing, extra, different]}
+    Verification:
+      type: object
+      additionalProperties: false
+      required: [checked, found, differences, repaired]
+      properties:
+        checked: {type: integer}
+        found: {type: integer}
+        differences: {type: array, items: {$ref: "#/components/schemas/Difference"}}
+        repaired: {type: boolean}
+    Collection:
+      type: object
+      additionalProperties: false
+      required: [name, fields, documents]
+      properties:
+        name: {type: string}
+        fields: {type: array, items: {$ref: "#/components/schemas/Field"}}
+        documents: {type: [integer, "null"]}
+    Collections:
+      type: object
+      additionalProperties: false
+      required: [collections]
+      properties:
+        collections: {type: array, items: {$ref: "#/components/schemas/Collection"}}
+    Put:
+      type: object
+      additionalProperties: false
+      required: [key, document]
+      properties:
+        key: {type: string}
+        document: {$ref: "#/components/schemas/Document"}
+        ttl: {type: string}
+        expiresAt: {oneOf: [{$ref: "#/components/schemas/Time"}, {type: "null"}]}
+    Puts:
+      type: object
+      additionalProperties: false
+      required: [documents]
+      properties:
+        documents: {type: array, items: {$ref: "#/components/schemas/Put"}}
+    PutCount:
+      type: object
+      additionalProperties: false
+      required: [written]
+      properties:
+        written: {type: integer}
+    Written:
+      type: object
+      additionalProperties: false
+      required: [key, expiresAt]
+      properties:
+        key: {type: string}
+        expiresAt: {type: [string, "null"], format: date-time}
+    Entry:
+      type: object
+      additionalProperties: false
+      required: [key, expiresAt, document]
+      properties:
+        key: {type: string}
+        expiresAt: {type: [string, "null"], format: date-time}
+        document: {$ref: "#/components/schemas/Document"}
+    Entries:
+      type: object
+      additionalProperties: false
+      required: [entries, cursor]
+      properties:
+        entries: {type: array, items: {$ref: "#/components/schemas/Entry"}}
+        cursor: {type: [string, "null"]}
+    Member:
+      type: object
+      additionalProperties: false
+      required: [address, partitions, self]
+      properties:
+        address: {type: string}
+        partitions: {type: integer}
+        self: {type: boolean}
+    Cluster:
+      type: object
+      additionalProperties: false
+      required: [members]
+      properties:
+        members: {type: array, items: {$ref: "#/components/schemas/Member"}}
+    Owner:
+      type: object
+      additionalProperties: false
+      required: [partition, address, mine]
+      properties:
+        partition: {type: integer}
+        address: {type: string}
+        mine: {type: boolean}
+    Live:
+      type: object
+      additionalProperties: false
+      required: [live]
+      properties:
+        live: {type: boolean}
+    Ready:
+      type: object
+      additionalProperties: false
+      required: [ready]
+      properties:
+        ready: {type: boolean}
+    Failure:
+      type: object
+      additionalProperties: false
+      required: [status, title, code, detail]
+      properties:
+        status: {type: integer}
+        title: {type: string}
+        code: {$ref: "#/components/schemas/Code"}
+        detail: {type: string}
+        stream: {type: string}
+        expected: {$ref: "#/components/schemas/Expected"}
+        actual: {type: [integer, "null"]}
+        key: {type: [string, "null"]}
+        version: {type: integer}
+        current: {oneOf: [{$ref: "#/components/schemas/Document"}, {type: "null"}]}
+        reasons: {type: array, items: {type: string}}
+    Code:
+      type: string
+      enum:
+        - invalid_input
+        - invalid_query
+        - invalid_configuration
+        - too_large
+        - not_found
+        - version_conflict
+        - event_id_reused
+        - document_parked
+        - definition_conflict
+        - wrong_state
+        - precondition_failed
+        - not_caught_up
+        - unavailable
+        - index_missing
+        - overloaded
+        - storage_full
+        - log_mismatch
+        - newer_format
+        - data_in_use
+        - closed
+        - unauthorized
+        - forbidden
+        - method_not_allowed
+        - request_timeout
+        - unsupported_media_type
+        - not_ready
+        - internal_error

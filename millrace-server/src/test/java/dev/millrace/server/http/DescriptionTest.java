@@ -1,0 +1,181 @@
+package dev.millrace.server.http;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.failure.Code;
+import dev.millrace.testsupport.Project;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(Served.Shared.class)
+class DescriptionTest {
+    private final Served served;
+    private final Set<String> answered = new TreeSet<>();
+
+    DescriptionTest(Served served) {
+        this.served = served;
+    }
+
+    @Test
+    void describesExactlyTheRoutesWithTheirRolesParametersAndBodies() {
+        var real = new TreeMap<String, String>();
+        for (Route route : served.routes()) {
+            String name =
+                    route.method().name() + " " + route.path().replace('<', '{').replace('>', '}');
+            real.put(name, summary(route.role().toString(), route.parameters(), route.takesBody()));
+        }
+        var described = new TreeMap<String, String>();
+        Description.operations()
+                .forEach((name, operation) -> described.put(
+                        name,
+                        summary(
+                                operation.at("/security/0/token/0").asText("anyone"),
+                                parameters(operation, "query"),
+                                operation.has("requestBody"))));
+
+        assertThat(described).isEqualTo(real);
+    }
+
+    @Test
+    void declaresEachPathParameter() {
+        Description.operations()
+                .forEach((name, operation) -> assertThat(parameters(operation, "path"))
+                        .as(name)
+                        .isEqualTo(Pattern.compile("\\{(\\w+)}")
+                                .matcher(name)
+                                .results()
+                                .map(found -> found.group(1))
+                                .toList()));
+    }
+
+    @Test
+    void listsEveryCodeAsTheManualDoes() throws IOException {
+        List<String> codes = Stream.concat(Stream.of(Code.values()), Stream.of(Refusal.Reason.values()))
+                .map(code -> code.name().toLowerCase(Locale.ROOT))
+                .toList();
+
+        assertThat(Description.DOCUMENT
+                        .at("/components/schemas/Code/enum")
+                        .valueStream()
+                        .map(JsonNode::asText))
+                .containsExactlyInAnyOrderElementsOf(codes);
+        assertThat(Files.readString(Project.root().resolve("docs/http.md"))).contains(codes);
+    }
+
+    @Test
+    void isWhatTheServerServes() {
+        assertThat(served.client().get("/openapi.json").ok().json("")).isEqualTo(Description.DOCUMENT);
+    }
+
+    @Test
+    void refusesAReplyWithAMemberThatItDoesNotDescribe() {
+        Response head = served.client().get("/head");
+        var altered = new Response(200, head.headers(), "{\"position\": \"0\", \"more\": 1}");
+
+        assertThatThrownBy(() -> Description.check("GET", "/head", null, altered))
+                .isInstanceOf(AssertionError.class);
+    }
+
+    @Test
+    void fitsARealReplyOfEveryOperation() {
+        callTheLog();
+        callAView();
+        callACollection();
+        Stream.of(
+                        "/cluster",
+                        "/cluster/owner/a",
+                        "/health/live",
+                        "/metrics",
+                        "/openapi.json",
+                        "/",
+                        "/console/index.html")
+                .forEach(path -> call("GET", path, null));
+        await().atMost(Client.PATIENCE).untilAsserted(() -> call("GET", "/health/ready", null));
+
+        assertThat(answered).isEqualTo(Description.operations().keySet());
+    }
+
+    private void callTheLog() {
+        String events = "\"events\": [{\"type\": \"Tour\", \"data\": {\"name\": \"ada\"}}]";
+        call("POST", "/streams/tour-1", "{" + events + "}");
+        call("POST", "/events", "{\"appends\": [{\"stream\": \"tour-2\", " + events + "}]}");
+        Stream.of("/streams/tour-1", "/streams/tour-1/0", "/events?streams=tour-", "/head")
+                .forEach(path -> call("GET", path, null));
+        try (var live = new Subscriber(served.client(), "streams=tour-")) {
+            Description.validate(
+                    Description.DOCUMENT.at("/components/schemas/Event"),
+                    live.next().data());
+            answered.add("GET /events/live");
+        }
+    }
+
+    private void callAView() {
+        String definition = """
+                {"version": %d, "streams": "tour-", "fold": "latest", "fields": {"name": "keyword"}, "search": true,
+                 "switch": "manual"}""";
+        call("PUT", "/views/tour", definition.formatted(1));
+        Stream.of("documents/tour-1", "documents", "search")
+                .forEach(read -> call("GET", "/views/tour/" + read + "?after=head&wait=2m", null));
+        Stream.of("", "/tour", "/tour/definition", "/tour/problems", "/tour/documents/tour-1/events")
+                .forEach(read -> call("GET", "/views" + read, null));
+        call("POST", "/sql", "{\"sql\": \"SELECT name FROM tour\"}");
+        Stream.of("pause", "resume", "throttle?rate=1000", "verify").forEach(this::operate);
+        Stream.of("pause?part=grid", "rebuild", "cancel", "resume?part=grid").forEach(this::operate);
+        call("PUT", "/views/tour", definition.formatted(2));
+        Stream.of("switch", "rollback", "reindex").forEach(verb -> {
+            operate(verb);
+            await().atMost(Client.PATIENCE)
+                    .until(() -> verb.equals("reindex")
+                            || served.client()
+                                    .get("/views/tour")
+                                    .json("/building")
+                                    .isNull());
+        });
+        call("DELETE", "/views/tour", null);
+    }
+
+    private void callACollection() {
+        String documents = "/collections/requests/documents";
+        call("PUT", documents + "/tour", "{}");
+        call("POST", documents, "{\"documents\": [{\"key\": \"tour\", \"document\": {}}]}");
+        Stream.of("/collections", documents, documents + "/tour", "/collections/requests/entries")
+                .forEach(path -> call("GET", path, null));
+        call("DELETE", documents + "/tour", null);
+    }
+
+    private void operate(String verb) {
+        call("POST", "/views/tour/" + verb, null);
+    }
+
+    private void call(String method, String target, String body) {
+        served.client().send(method, target, body).ok();
+        answered.add(Description.operationOf(method, target.replaceFirst("\\?.*", ""))
+                .orElseThrow());
+    }
+
+    private static String summary(String role, List<String> parameters, boolean body) {
+        return role + " " + new TreeSet<>(parameters) + (body ? " with a body" : "");
+    }
+
+    private static List<String> parameters(JsonNode operation, String place) {
+        return operation
+                .path("parameters")
+                .valueStream()
+                .map(Description::resolve)
+                .filter(parameter -> parameter.get("in").asText().equals(place))
+                .map(parameter -> parameter.get("name").asText())
+                .toList();
+    }
+}
