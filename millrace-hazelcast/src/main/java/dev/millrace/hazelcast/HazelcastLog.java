@@ -1,6 +1,7 @@
 package dev.millrace.hazelcast;
 
 import com.hazelcast.instance.impl.HazelcastInstanceFactory;
+import com.hazelcast.internal.partition.PartitionStateVersionMismatchException;
 import com.hazelcast.logging.LogEvent;
 import com.hazelcast.logging.LoggingService;
 import java.lang.invoke.MethodHandles;
@@ -63,6 +64,7 @@ final class HazelcastLog {
     private static boolean isRoutine(LogRecord entry) {
         // The first migration to a new member often outruns the news that it has joined, and is then tried again.
         return ROUTINE.stream().anyMatch(entry.getLoggerName()::startsWith)
-                || (entry.getMessage() + entry.getThrown()).contains("before startup is completed");
+                || (entry.getMessage() + entry.getThrown()).contains("before startup is completed")
+                || entry.getThrown() instanceof PartitionStateVersionMismatchException;
     }
 }

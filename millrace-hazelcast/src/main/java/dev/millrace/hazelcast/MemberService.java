@@ -3,12 +3,12 @@ package dev.millrace.hazelcast;
 import static java.util.Objects.requireNonNull;
 
 import com.hazelcast.internal.partition.MigrationAwareService;
-import com.hazelcast.internal.partition.MigrationEndpoint;
 import com.hazelcast.internal.partition.PartitionMigrationEvent;
 import com.hazelcast.internal.partition.PartitionReplicationEvent;
 import com.hazelcast.internal.services.ManagedService;
 import com.hazelcast.spi.impl.NodeEngine;
 import com.hazelcast.spi.impl.operationservice.Operation;
+import dev.millrace.cluster.PartitionSet;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
@@ -57,8 +57,8 @@ final class MemberService implements ManagedService, MigrationAwareService {
 
     @Override
     public void beforeMigration(PartitionMigrationEvent event) {
-        if (changesHolder(event)) {
-            slots().beginMove(event.getPartitionId(), event.getMigrationEndpoint() == MigrationEndpoint.SOURCE);
+        if (event.getCurrentReplicaIndex() == HOLDER) {
+            slots().beforeLeaving(event.getPartitionId());
         }
     }
 
@@ -72,30 +72,26 @@ final class MemberService implements ManagedService, MigrationAwareService {
 
     @Override
     public void commitMigration(PartitionMigrationEvent event) {
-        if (changesHolder(event)) {
-            slots().endMove(event.getPartitionId(), event.getNewReplicaIndex() == HOLDER);
+        if (event.getNewReplicaIndex() != HOLDER) {
+            slots().drop(event.getPartitionId());
         }
     }
 
     @Override
     public void rollbackMigration(PartitionMigrationEvent event) {
-        if (changesHolder(event)) {
-            slots().endMove(event.getPartitionId(), event.getCurrentReplicaIndex() == HOLDER);
+        if (event.getCurrentReplicaIndex() != HOLDER) {
+            slots().drop(event.getPartitionId());
         }
     }
 
     /** Called on the joining side of a healed split, whose entries Hazelcast has just discarded. */
     @Override
     public void reset() {
-        slots().clear();
+        PartitionSet.ALL.forEach(slots()::drop);
     }
 
     @Override
     public void shutdown(boolean terminate) {
         opened.clear();
-    }
-
-    private static boolean changesHolder(PartitionMigrationEvent event) {
-        return event.getCurrentReplicaIndex() == HOLDER || event.getNewReplicaIndex() == HOLDER;
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.hazelcast;
 
+import com.hazelcast.internal.partition.IPartition;
 import com.hazelcast.spi.exception.RetryableHazelcastException;
 import com.hazelcast.spi.impl.NodeEngine;
 import dev.millrace.cluster.PartitionSet;
@@ -13,7 +14,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
@@ -37,7 +37,6 @@ final class Slots {
     private final Map<String, AtomicReferenceArray<@Nullable Slot>> maps = new ConcurrentHashMap<>();
     private final Object[] locks =
             Stream.generate(Object::new).limit(Partitions.COUNT).toArray();
-    private final AtomicIntegerArray moving = new AtomicIntegerArray(Partitions.COUNT);
     private final AtomicLong stamp = new AtomicLong();
 
     Slots(NodeEngine engine) {
@@ -123,32 +122,25 @@ final class Slots {
         });
     }
 
-    /** Keeps reads and changes of marks away from a partition that is about to come or go. */
-    void beginMove(int partition, boolean isLeaving) {
+    /** Voids the reads under way, and waits out a change of the marks, of a partition that is about to leave. */
+    void beforeLeaving(int partition) {
         synchronized (locks[partition]) {
-            moving.set(partition, 1);
-            if (isLeaving) {
-                stamp.incrementAndGet();
-            }
+            stamp.incrementAndGet();
         }
     }
 
-    void endMove(int partition, boolean staysHere) {
+    void drop(int partition) {
         synchronized (locks[partition]) {
-            if (!staysHere) {
-                maps.keySet().forEach(map -> drop(map, partition));
-            }
-            moving.set(partition, 0);
+            maps.keySet().forEach(map -> drop(map, partition));
         }
     }
 
-    void clear() {
-        stamp.incrementAndGet();
-        PartitionSet.ALL.forEach(partition -> endMove(partition, false));
-    }
-
-    /** The table names this member before an arriving partition is whole, so it is read first. */
+    /**
+     * The table names this member before an arriving partition is whole, so it is read first. Hazelcast's flag stays
+     * raised until every service has finished the migration, and so until the entries are in the indexes.
+     */
     private boolean isHere(int partition) {
-        return engine.getPartitionService().isPartitionOwner(partition) && moving.get(partition) == 0;
+        IPartition state = engine.getPartitionService().getPartition(partition, false);
+        return state.isLocal() && !state.isMigrating();
     }
 }

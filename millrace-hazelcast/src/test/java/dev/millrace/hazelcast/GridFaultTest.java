@@ -21,7 +21,9 @@ import dev.millrace.grid.GridEntry;
 import dev.millrace.grid.MarkChange;
 import dev.millrace.testkit.grid.GridFixture;
 import dev.millrace.testsupport.FaultProxy;
+import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -83,6 +85,33 @@ class GridFaultTest {
                 .isSubsetOf(PartitionSet.ALL.minus(kept))
                 .isNotEmpty();
         assertThat(map.load(numbered(DOCUMENTS)).keys("size >= 0")).hasSize(DOCUMENTS);
+    }
+
+    @Test
+    void aCrashOfTheOldestInTheMiddleOfARebalanceLeavesEachPartitionWholeOrUnmarked() {
+        Cluster oldest = members.add();
+        GridFixture loaded = GridFixture.fresh(Grid.of(oldest)).load(numbered(DOCUMENTS));
+        Cluster second = members.add();
+        settle(oldest, second);
+        Cluster third = members.add();
+        eventually()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(1))
+                .until(() -> !third.assignment().partitions().isEmpty());
+
+        Members.crash(oldest);
+        settle(second, third);
+
+        GridFixture map = GridFixture.open(Grid.of(third), loaded.name());
+        Set<Integer> marked = map.map().marks(PartitionSet.ALL).keySet();
+        List<GridEntry> whole = numbered(DOCUMENTS).stream()
+                .filter(entry -> marked.contains(Partitions.of(entry.key())))
+                .toList();
+        assertThat(PartitionSet.ALL.stream().boxed().flatMap(partition -> map.map().entries(partition).stream()))
+                .isNotEmpty()
+                .containsExactlyInAnyOrderElementsOf(whole);
+        assertThat(map.load(numbered(DOCUMENTS)).keys("size >= 0")).hasSize(DOCUMENTS);
+        assertThat(map.map().census()).isEqualTo(new Census(DOCUMENTS, 0));
     }
 
     @Test
