@@ -14,6 +14,8 @@ final class Commands {
     private static final Map<String, Supplier<BaseCommand>> ALL = new LinkedHashMap<>();
 
     static {
+        ALL.put("demo", DemoCommand::new);
+        ALL.put("serve", ServeCommand::new);
         ALL.put("import", ImportCommand::new);
         ALL.put("export", ExportCommand::new);
         ALL.put("backup", BackupCommands.Take::new);
@@ -26,6 +28,7 @@ final class Commands {
         ALL.put("search", ListCommands.Search::new);
         ALL.put("sql", SqlCommand::new);
         ALL.put("status", StatusCommand::new);
+        ALL.put("apply", ApplyCommand::new);
         ALL.put("problems", ProblemsCommand::new);
         ALL.put("verify", VerifyCommand::new);
         ALL.put("pause", PaceCommands.Pause::new);
