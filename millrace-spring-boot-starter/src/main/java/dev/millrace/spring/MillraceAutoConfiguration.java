@@ -2,10 +2,7 @@ package dev.millrace.spring;
 
 import dev.millrace.Millrace;
 import dev.millrace.consumer.ConsumerDefinition;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -23,13 +20,10 @@ import tools.jackson.databind.JacksonModule;
 public final class MillraceAutoConfiguration {
     static final String BEAN = "millrace";
 
-    /** Stands between Millrace and the application's registry, whose own binders may then inject Millrace. */
-    private final CompositeMeterRegistry meters = new CompositeMeterRegistry();
-
     @Bean(BEAN)
     @ConditionalOnMissingBean
     Millrace millrace(MillraceProperties properties, ConfigurableListableBeanFactory beans) {
-        return Startup.builder(properties, beans, meters).start();
+        return Startup.builder(properties, beans).start();
     }
 
     @Bean
@@ -41,11 +35,6 @@ public final class MillraceAutoConfiguration {
     MillraceListeners millraceListeners(
             Millrace millrace, ObjectProvider<ConsumerDefinition> consumers, ObjectProvider<GroupListener> groups) {
         return new MillraceListeners(millrace, consumers, groups);
-    }
-
-    @Bean
-    SmartInitializingSingleton millraceMeters(ObjectProvider<MeterRegistry> registry) {
-        return () -> registry.ifUnique(meters::add);
     }
 
     @Configuration(proxyBeanMethods = false)

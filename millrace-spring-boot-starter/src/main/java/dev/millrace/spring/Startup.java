@@ -24,15 +24,15 @@ import org.springframework.core.io.Resource;
 final class Startup {
     private Startup() {}
 
-    static Millrace.Builder builder(
-            MillraceProperties properties, ConfigurableListableBeanFactory beans, MeterRegistry meters) {
+    static Millrace.Builder builder(MillraceProperties properties, ConfigurableListableBeanFactory beans) {
         Millrace.Builder builder = Millrace.builder()
                 .name(properties.name())
                 .site(properties.site())
-                .meters(meters)
                 .data(Path.of(properties.data()))
                 .cluster(customized(
                         cluster(properties.cluster()), properties.hazelcast().config(), beans));
+        MeterRegistry meters = beans.getBeanProvider(MeterRegistry.class).getIfUnique();
+        builder = meters == null ? builder : builder.meters(meters);
         builder = new StoreChoice(beans).applyTo(builder, properties);
         for (var named : properties.collections().entrySet()) {
             builder = builder.collection(collection(named.getKey(), named.getValue()));
