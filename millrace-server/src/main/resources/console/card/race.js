@@ -1,0 +1,72 @@
+import { h, setText } from "../dom.js";
+import { counted, duration, whole } from "../format.js";
+
+/**
+ * @typedef {import("../monitor.js").Status} Status
+ * @typedef {import("./controls.js").Controls} Controls
+ */
+
+/** A lag younger than this is only the batch in hand. */
+const CURRENT_SECONDS = 2;
+
+/**
+ * Draws the way of events from the log to the grid and on to the search index.
+ * @param {Controls} controls
+ */
+export function race(controls) {
+  const folding = reach(controls, "grid", "folding");
+  const indexing = reach(controls, "search", "indexing");
+  const documents = h("span", "figure");
+  const fields = h("span", "figure");
+  const index = basin("Search", fields, "fields");
+  const element = h("div", "race", h("div", "basin source", h("span", "label", "Log")),
+    folding.element, basin("Grid", documents, "documents"), indexing.element, index);
+  /** @param {Status} status */
+  const update = (status) => {
+    folding.update(status);
+    indexing.update(status);
+    setText(documents, whole(status.documents));
+    setText(fields, whole(status.fields.length));
+    index.hidden = indexing.element.hidden = !status.searchable;
+  };
+  return { element, update };
+}
+
+/**
+ * @param {Status} status
+ * @param {"grid" | "search"} part
+ */
+export const isBehind = (status, part) => status.lag[part] > 0 && status.lagSeconds[part] >= CURRENT_SECONDS;
+
+/**
+ * @param {string} name
+ * @param {HTMLElement} figure
+ * @param {string} unit
+ */
+const basin = (name, figure, unit) => h("div", "basin", h("span", "label", name), figure, h("span", "faint", unit));
+
+/**
+ * @param {Controls} controls
+ * @param {"grid" | "search"} part
+ * @param {string} work
+ */
+function reach(controls, part, work) {
+  const lag = h("span");
+  const sluice = controls.sluice(part, work);
+  const element = h("div", {}, lag, h("div", "channel"), sluice.element);
+  /** @param {Status} status */
+  const update = (status) => {
+    const paused = status.paused[part];
+    const throttle = status.throttles[part];
+    const behind = isBehind(status, part);
+    setText(lag, [
+      paused && "paused",
+      status.lag[part] === 0 ? "up to date" : `${counted(status.lag[part], "event")} behind`,
+      behind && duration(status.lagSeconds[part]),
+      throttle !== null && `at most ${throttle}/s`,
+    ].filter(Boolean).join(" · "));
+    element.className = `reach ${paused || behind ? "warn" : "good"}${paused ? " shut" : ""}`;
+    sluice.update(paused);
+  };
+  return { element, update };
+}

@@ -1,0 +1,80 @@
+import { h, setText } from "./dom.js";
+import { whole } from "./format.js";
+import { WINDOW_MILLIS, watch } from "./monitor.js";
+
+/**
+ * @typedef {import("./monitor.js").Sample} Sample
+ * @typedef {{label: string, tone: string, value: (sample: Sample) => number}} Series
+ */
+
+/**
+ * Draws throughput and lag side by side.
+ * @param {string | null} view whose lag; null for the worst of all
+ * @param {AbortSignal} until
+ */
+export function charts(view, until) {
+  /** @param {"grid" | "search"} part */
+  const lag = (part) => (/** @type {Sample} */ sample) =>
+    Math.max(0, ...sample.views.filter(({ name }) => view === null || name === view).map((one) => one.lag[part]));
+  const throughput = [{ label: "events a second", tone: "good", value: (/** @type {Sample} */ { rate }) => rate }];
+  const lags = [
+    { label: "grid", tone: "good", value: lag("grid") },
+    { label: "search", tone: "warn", value: lag("search") },
+  ];
+  return h("div", "halves",
+    chart("Appended through this member", throughput, until),
+    chart(view === null ? "Greatest lag, in events" : "Lag, in events", lags, until));
+}
+
+/**
+ * @param {string} title
+ * @param {Series[]} series
+ * @param {AbortSignal} until
+ */
+function chart(title, series, until) {
+  const plot = svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": "true" });
+  plot.append(svg("path", { class: "rules", d: "M0 0H100M0 50H100M0 100H100" }));
+  const drawn = series.map(({ label, tone, value }) => {
+    const figure = h("span", "figure", "–");
+    const area = plot.appendChild(svg("path", { class: `area ${tone}` }));
+    const line = plot.appendChild(svg("path", { class: `line ${tone}` }));
+    return { value, figure, area, line, reading: h("span", `reading ${tone}`, figure, h("span", "faint", label)) };
+  });
+  const scale = h("span", "faint");
+  watch((latest, samples) => {
+    const top = roundUp(Math.max(10, ...series.flatMap(({ value }) => samples.map(value))));
+    /** @param {Sample} sample */
+    const x = (sample) => 100 - (100 * (latest.at - sample.at)) / WINDOW_MILLIS;
+    setText(scale, `0 to ${whole(top)}`);
+    for (const { value, figure, area, line } of drawn) {
+      const points = samples.map((sample) => `${x(sample)} ${100 - (100 * value(sample)) / top}`).join("L");
+      line.setAttribute("d", `M${points}`);
+      area.setAttribute("d", `M${points}V100H${x(samples[0])}Z`);
+      setText(figure, whole(value(latest)));
+    }
+  }, until);
+  const readings = h("span", {}, ...drawn.map(({ reading }) => reading));
+  return h("figure", "card chart",
+    h("figcaption", {}, h("span", "label", title), readings, scale),
+    plot,
+    h("div", "axis", h("span", {}, "a minute ago"), h("span", {}, "now")));
+}
+
+/**
+ * Rounds up to 1, 2 or 5 times a power of ten.
+ * @param {number} value
+ */
+function roundUp(value) {
+  const power = 10 ** Math.floor(Math.log10(value));
+  return power * ([1, 2, 5].find((step) => step * power >= value) ?? 10);
+}
+
+/**
+ * @param {"svg" | "path"} tag
+ * @param {Record<string, string>} attributes
+ */
+function svg(tag, attributes) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  Object.entries(attributes).forEach(([name, value]) => element.setAttribute(name, value));
+  return element;
+}

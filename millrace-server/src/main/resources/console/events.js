@@ -1,0 +1,42 @@
+import { h, link } from "./dom.js";
+import { counted, moment } from "./format.js";
+import { jsonBlock, jsonPreview } from "./json.js";
+
+/**
+ * @typedef {object} LogEvent
+ * @property {string} stream
+ * @property {number} version
+ * @property {string} position
+ * @property {string} id
+ * @property {string} type
+ * @property {string} time
+ * @property {string} recordedAt
+ * @property {unknown} [data]
+ * @property {string} [dataBase64]
+ * @property {object} metadata
+ */
+
+export const EVENT_COLUMNS = ["Time (UTC)", "Event", "Type", "Data"];
+
+/** @param {{stream: string, version: number}} event */
+export const eventLink = ({ stream, version }) =>
+  link(`${stream} #${version}`, "event", { stream, version: String(version) });
+
+/** @param {LogEvent} event */
+export const eventRow = (event) => [moment(event.time), eventLink(event), event.type, payload(event, jsonPreview)];
+
+/** @param {LogEvent} event */
+export const eventCard = (event) =>
+  h("article", "card stack",
+    h("div", "row", h("h3", {}, event.type), eventLink(event), h("span", "faint end", moment(event.time))),
+    payload(event, jsonBlock));
+
+/**
+ * @param {LogEvent} event
+ * @param {(value: unknown) => HTMLElement} show
+ */
+export function payload(event, show) {
+  return event.dataBase64 === undefined
+    ? show(event.data)
+    : h("span", "faint", `${counted(atob(event.dataBase64).length, "byte")} of binary data`);
+}
