@@ -10,19 +10,28 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
 /** The {@code --limit} option, and the reading of as many pages as it takes. */
 final class Pages {
+    @Option(
+            names = "--limit",
+            order = 50,
+            paramLabel = "N|all",
+            converter = Limit.class,
+            description = "How many to print. Default: 100.")
     private long limit = Limits.DEFAULT_PAGE_ITEMS;
 
-    @Option(names = "--limit", order = 50, paramLabel = "N|all", description = "How many to print. Default: 100.")
-    void limit(String text) {
-        if (!text.matches("all|[1-9]\\d{0,17}")) {
-            throw new TypeConversionException("give a number from 1, or all");
+    static final class Limit implements ITypeConverter<Long> {
+        @Override
+        public Long convert(String text) {
+            if (!text.matches("all|[1-9]\\d{0,17}")) {
+                throw new TypeConversionException("give a number from 1, or all");
+            }
+            return text.equals("all") ? Long.MAX_VALUE : Long.parseLong(text);
         }
-        limit = text.equals("all") ? Long.MAX_VALUE : Long.parseLong(text);
     }
 
     /**
