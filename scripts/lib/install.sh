@@ -25,7 +25,7 @@ maven_file() {
   local artifact version type
   IFS=: read -r _ artifact version type <<<"$1"
   local file=$2/$artifact-$version.$type
-  [[ -f $file ]] || (cd "$2" && mvn --batch-mode --quiet org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy \
+  [[ -f $file ]] || (cd "$2" && mvn --batch-mode --quiet -Djansi.noreset=true org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy \
     -Dartifact="$1" -DoutputDirectory="$2" >&2) || fail "cannot fetch $1 with Maven"
   echo "$file"
 }
