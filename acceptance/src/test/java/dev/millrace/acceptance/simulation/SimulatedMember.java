@@ -1,0 +1,171 @@
+package dev.millrace.acceptance.simulation;
+
+import dev.millrace.backend.Deployment;
+import dev.millrace.cluster.Member;
+import dev.millrace.consumer.ConsumerDefinition;
+import dev.millrace.consumer.EventConsumer;
+import dev.millrace.document.DocumentStore;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.generation.Stores;
+import dev.millrace.generation.Views;
+import dev.millrace.grid.Grid;
+import dev.millrace.index.SearchStore;
+import dev.millrace.log.LogReader;
+import dev.millrace.log.Position;
+import dev.millrace.task.Lazy;
+import dev.millrace.task.Registration;
+import dev.millrace.task.Scheduler;
+import dev.millrace.task.Task;
+import dev.millrace.testsupport.MemoryGrid;
+import dev.millrace.view.After;
+import dev.millrace.view.View;
+import dev.millrace.view.ViewControl;
+import dev.millrace.view.ViewReader;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** One member of a {@link World}: the real engine, with the world between it and every store. */
+final class SimulatedMember implements Scheduler {
+    /** The calls that reach no server. */
+    private static final Set<String> LOCAL = Set.of("id", "onAppend", "catalog", "map", "index", "table");
+
+    private final World world;
+    private final SimulatedGroups groups;
+    private final Deployment deployment;
+    private final List<SimulatedTask> tasks = new ArrayList<>();
+    private final LogReader log;
+    private final DocumentStore documents;
+    private MemoryGrid grid;
+    private Views views;
+    private boolean frozen;
+    private boolean dead;
+
+    SimulatedMember(World world, String id) {
+        this.world = world;
+        this.groups = new SimulatedGroups(new Member(id, id));
+        this.deployment = new Deployment("simulation", "main", Path.of("unused"), world, new CompositeMeterRegistry());
+        this.grid = world.grid;
+        this.log = intercept(LogReader.class, () -> world.logStore);
+        this.documents = intercept(DocumentStore.class, () -> world.documents);
+    }
+
+    static MillraceException unavailable() {
+        return new MillraceException(Code.UNAVAILABLE, "an injected fault");
+    }
+
+    void start(List<View<?>> declared) {
+        var search = new Lazy<>(() -> intercept(SearchStore.class, () -> world.search));
+        views = new Views(
+                new Stores(log, documents, intercept(Grid.class, () -> grid), search), groups, null, this, deployment);
+        views.declare(declared);
+    }
+
+    Views views() {
+        return views;
+    }
+
+    ViewControl control() {
+        return views.control(Ledger.VIEW);
+    }
+
+    /** Returns a reader that does not wait, since nothing happens in the world meanwhile. */
+    ViewReader<Ledger.Account> reader(Position after) {
+        return views.reader(Ledger.VIEW, Ledger.Account.class)
+                .after(After.of(after).waitingUpTo(Duration.ZERO));
+    }
+
+    EventConsumer consume(ConsumerDefinition definition) {
+        return new EventConsumer(definition, log, documents, groups, this, deployment);
+    }
+
+    /** Learns who else there is on its side of any split. A member that is frozen counts as gone. */
+    void look() {
+        groups.believeIn(world.members.stream()
+                .filter(other -> other.grid.equals(grid) && !other.frozen)
+                .map(other -> other.groups)
+                .toList());
+    }
+
+    /** Puts it on the other side of a split, or with the world's own grid back. */
+    void useGrid(MemoryGrid side) {
+        grid = side;
+    }
+
+    /** Stands still, wherever it is, while something else happens. */
+    void frozenDuring(Runnable meanwhile) {
+        frozen = true;
+        meanwhile.run();
+        frozen = false;
+    }
+
+    boolean isAwake() {
+        return !frozen && views != null;
+    }
+
+    void kill() {
+        dead = true;
+        world.members.remove(this);
+    }
+
+    Stream<SimulatedTask> dueTasks() {
+        return frozen ? Stream.of() : tasks.stream().filter(SimulatedTask::isDue);
+    }
+
+    @Override
+    public Running start(String name, Task task) {
+        var running = new SimulatedTask(task, world);
+        tasks.add(running);
+        return running;
+    }
+
+    private <T> T intercept(Class<T> contract, Supplier<? extends T> target) {
+        return contract.cast(Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {contract}, (proxy, method, arguments) -> {
+                    Supplier<Object> call = () -> {
+                        try {
+                            return method.invoke(target.get(), arguments);
+                        } catch (InvocationTargetException e) {
+                            if (e.getCause() instanceof Error error) {
+                                throw error;
+                            }
+                            throw (RuntimeException) e.getCause();
+                        } catch (IllegalAccessException e) {
+                            throw new IllegalStateException(e);
+                        }
+                    };
+                    if (LOCAL.contains(method.getName())) {
+                        return handle(method.getReturnType(), call);
+                    }
+                    String name = contract.getSimpleName() + "." + method.getName();
+                    reach("before " + name);
+                    Object result = call.get();
+                    reach("after " + name);
+                    return result;
+                }));
+    }
+
+    /** A handle is looked up anew for each call, so that it follows the member from one grid to another. */
+    private <T> Object handle(Class<T> type, Supplier<Object> lookUp) {
+        return type.isInterface() && type != Registration.class
+                ? intercept(type, () -> type.cast(lookUp.get()))
+                : lookUp.get();
+    }
+
+    private void reach(String call) {
+        if (!dead) {
+            world.atCall.accept(this, call);
+        }
+        if (dead) {
+            throw unavailable();
+        }
+    }
+}
