@@ -17,11 +17,13 @@ import java.util.concurrent.TimeUnit;
 
 /** {@code millrace serve} in a process of its own, which can be killed, frozen and started again on the same port. */
 public final class ServerProcess implements AutoCloseable {
+    private static final String COMMAND_LINE = "dev.millrace.server.cli.Main";
     private static final Duration PATIENCE = Duration.ofMinutes(3);
 
     private final Path directory;
     private final int port = Ports.free();
     private final List<String> jvmOptions;
+    private String serverMain = COMMAND_LINE;
     private Process process;
 
     /** What a command printed, and its exit code. */
@@ -57,9 +59,16 @@ public final class ServerProcess implements AutoCloseable {
         });
     }
 
+    /** Has another class, which takes the arguments of {@code serve}, run in the command line's place. */
+    public ServerProcess withMain(Class<?> main) {
+        serverMain = main.getName();
+        return this;
+    }
+
     /** Starts the process, without waiting for it. */
     public ServerProcess launch() {
-        process = io(() -> millrace(jvmOptions, "serve", "--config", "millrace.yaml", "--port", Integer.toString(port))
+        process = io(() -> millrace(
+                        serverMain, jvmOptions, "serve", "--config", "millrace.yaml", "--port", Integer.toString(port))
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(
                         directory.resolve("server.log").toFile()))
@@ -107,7 +116,7 @@ public final class ServerProcess implements AutoCloseable {
         return io(() -> {
             Path out = Files.createTempFile(directory, "out", ".txt");
             Path err = Files.createTempFile(directory, "err", ".txt");
-            ProcessBuilder command = millrace(List.of("-Xmx256m"), arguments)
+            ProcessBuilder command = millrace(COMMAND_LINE, List.of("-Xmx256m"), arguments)
                     .redirectOutput(out.toFile())
                     .redirectError(err.toFile());
             command.environment().put("MILLRACE_URL", url());
@@ -150,7 +159,7 @@ public final class ServerProcess implements AutoCloseable {
         kill();
     }
 
-    private ProcessBuilder millrace(List<String> options, String... arguments) {
+    private ProcessBuilder millrace(String main, List<String> options, String... arguments) {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-cp",
@@ -163,7 +172,7 @@ public final class ServerProcess implements AutoCloseable {
             command.add("-XX:TieredStopAtLevel=1");
         }
         command.addAll(options);
-        command.add("dev.millrace.server.cli.Main");
+        command.add(main);
         command.addAll(List.of(arguments));
         return new ProcessBuilder(command).directory(directory.toFile());
     }

@@ -1,0 +1,244 @@
+package dev.millrace.acceptance;
+
+import static dev.millrace.acceptance.Eventually.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.json.Json;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+
+/**
+ * Writers that add to, change and delete accounts over HTTP, retry on any member, and read their own writes by key,
+ * filter and search. Each account has one writer, so every answer is known exactly.
+ */
+public final class Traffic implements AutoCloseable {
+    private static final int ACCOUNTS_A_WRITER = 10;
+    private static final Set<Integer> REFUSALS = Set.of(0, 429, 503);
+
+    private final List<Http> members;
+    private final int readPercent;
+    private final String patience;
+    private final List<Thread> writers = new ArrayList<>();
+    private final Map<String, Long> sums = new ConcurrentHashMap<>();
+    private final Set<String> acknowledged = ConcurrentHashMap.newKeySet();
+    private final AtomicLong deposits = new AtomicLong();
+    private final AtomicLong answered = new AtomicLong();
+    private final Queue<String> refused = new ConcurrentLinkedQueue<>();
+    private final Queue<String> wrong = new ConcurrentLinkedQueue<>();
+    private volatile boolean stopping;
+    private volatile boolean abandoned;
+
+    /**
+     * Starts writing.
+     *
+     * @param readPercent how many writes in a hundred are read back
+     * @param patience what each read gives as {@code wait}
+     */
+    public Traffic(List<Http> members, int writerCount, int readPercent, String patience) {
+        this.members = members;
+        this.readPercent = readPercent;
+        this.patience = patience;
+        for (int number = 0; number < writerCount; number++) {
+            int writer = number;
+            var thread = new Thread(() -> write(writer), "writer " + writer);
+            thread.setUncaughtExceptionHandler((same, failure) -> wrong.add(failure.toString()));
+            writers.add(thread);
+            thread.start();
+        }
+    }
+
+    /** Returns the definition of the accounts' view, whose documents say which version made them. */
+    public static Map<String, Object> accounts(int version) {
+        return Map.of(
+                "version",
+                version,
+                "streams",
+                "account-",
+                "fold",
+                "if $event.type == \"Closed\" then null else {writer: $event.data.writer, madeBy: " + version
+                        + ", sum: ((.sum // 0) + $event.data.amount)} end",
+                "fields",
+                Map.of("writer", "keyword", "sum", "number"),
+                "indexes",
+                List.of("writer"),
+                "search",
+                true);
+    }
+
+    /** Returns the configuration of that view, and of one that sums all deposits under a single key. */
+    public static String views(int version) {
+        Map<String, Object> totals = Map.of(
+                "types", List.of("Deposited"), "key", "\"all\"", "fold", "{sum: ((.sum // 0) + $event.data.amount)}");
+        return "views: " + Json.of(Map.of("accounts", accounts(version), "totals", totals)) + "\n";
+    }
+
+    /** Waits until so many more writes have been acknowledged. */
+    public void awaitWrites(int more) {
+        long goal = acknowledged.size() + (long) more;
+        eventually(() -> assertThat(!wrong.isEmpty() || acknowledged.size() >= goal)
+                .as("writes go on")
+                .isTrue());
+    }
+
+    /** Waits until so many more reads have been answered. */
+    public void awaitReads(int more) {
+        long goal = answered.get() + more;
+        eventually(() -> assertThat(!wrong.isEmpty() || answered.get() >= goal)
+                .as("reads are answered")
+                .isTrue());
+    }
+
+    /** Returns the calls that got no answer, or a 429 or 503. */
+    public List<String> refusals() {
+        return List.copyOf(refused);
+    }
+
+    public String summary() {
+        return "%d events acknowledged, %d reads answered and right, %d calls refused"
+                .formatted(acknowledged.size(), answered.get(), refused.size());
+    }
+
+    /** Lets each writer finish its append, and asserts that the log and every copy hold exactly what was acknowledged. */
+    public void stopAndCheck(Http http) {
+        stopping = true;
+        eventually(() -> assertThat(writers).noneMatch(Thread::isAlive));
+        assertThat(wrong).isEmpty();
+        List<String> ids =
+                events(http).stream().map(event -> event.get("id").asText()).toList();
+        assertThat(ids).hasSameSizeAs(acknowledged);
+        assertThat(new HashSet<>(ids).equals(acknowledged))
+                .as("the log holds each acknowledged event")
+                .isTrue();
+        String fresh = "?after=head&wait=2m";
+        assertThat(sumsIn(http.all("/views/accounts/documents" + fresh))).isEqualTo(sums);
+        assertThat(sumsIn(http.all("/views/accounts/search" + fresh))).isEqualTo(sums);
+        assertThat(http.get("/views/totals/documents/all" + fresh)
+                        .ok()
+                        .at("/document/sum")
+                        .asLong())
+                .isEqualTo(deposits.get());
+        for (String view : List.of("accounts", "totals")) {
+            assertThat(http.post("/views/" + view + "/verify").ok().get("differences"))
+                    .isEmpty();
+        }
+    }
+
+    /** Reads the whole log. */
+    public static List<JsonNode> events(Http http) {
+        List<JsonNode> events = new ArrayList<>();
+        for (String from = ""; from != null; ) {
+            JsonNode page = http.get("/events?limit=4096" + from).ok();
+            page.get("events").forEach(events::add);
+            from = page.get("end").asBoolean()
+                    ? null
+                    : "&from=" + page.get("next").asText();
+        }
+        return events;
+    }
+
+    @Override
+    public void close() {
+        stopping = true;
+        abandoned = true;
+    }
+
+    private void write(int writer) {
+        var random = new Random(writer);
+        for (int count = 0; !stopping; count++) {
+            String prefix = "account-" + writer + "-";
+            String account = prefix + random.nextInt(ACCOUNTS_A_WRITER);
+            long amount = random.nextInt(6) == 0 ? 0 : 1 + random.nextInt(1_000);
+            String id = writer + "-" + count;
+            Map<String, Object> event = Map.of(
+                    "id",
+                    id,
+                    "type",
+                    amount == 0 ? "Closed" : "Deposited",
+                    "data",
+                    Map.of("writer", "w" + writer, "amount", amount));
+            String position = append(random, account, event);
+            if (position == null) {
+                return;
+            }
+            sums.compute(account, (same, sum) -> amount == 0 ? null : Long.valueOf((sum == null ? 0 : sum) + amount));
+            deposits.addAndGet(amount);
+            acknowledged.add(id);
+            if (random.nextInt(100) < readPercent) {
+                String fresh = "?after=" + position + "&wait=" + patience;
+                readKey(random, account, fresh);
+                readAll(random, prefix, "documents" + fresh + "&where=" + Http.encode("writer = 'w" + writer + "'"));
+                readAll(random, prefix, "search" + fresh + "&q=writer:w" + writer);
+            }
+        }
+    }
+
+    private String append(Random random, String account, Map<String, Object> event) {
+        while (!abandoned) {
+            Http.Reply reply = anyMember(random).post("/streams/" + account, Map.of("events", List.of(event)));
+            if (!isRefusal(reply)) {
+                return reply.ok().get("position").asText();
+            }
+            LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
+        }
+        return null;
+    }
+
+    private void readKey(Random random, String account, String fresh) {
+        Http.Reply reply = anyMember(random).get("/views/accounts/documents/" + account + fresh);
+        if (!isRefusal(reply)) {
+            Long found = reply.status() == 404
+                    ? null
+                    : Long.valueOf(reply.ok().at("/document/sum").asLong());
+            compare(account + fresh, found, sums.get(account));
+        }
+    }
+
+    private void readAll(Random random, String prefix, String path) {
+        Http.Reply reply = anyMember(random).get("/views/accounts/" + path);
+        if (!isRefusal(reply)) {
+            JsonNode page = reply.ok();
+            Map<String, Long> found = new TreeMap<>();
+            page.path(page.has("hits") ? "hits" : "documents")
+                    .forEach(item -> found.put(
+                            item.get("key").asText(), item.at("/document/sum").asLong()));
+            Map<String, Long> expected = new TreeMap<>(sums);
+            expected.keySet().removeIf(account -> !account.startsWith(prefix));
+            compare(path, found, expected);
+        }
+    }
+
+    private void compare(String read, Object found, Object expected) {
+        answered.incrementAndGet();
+        if (!Objects.equals(found, expected)) {
+            wrong.add(read + " gave " + found + " instead of " + expected);
+        }
+    }
+
+    private boolean isRefusal(Http.Reply reply) {
+        return REFUSALS.contains(reply.status()) && refused.add(reply.status() + " " + reply.text());
+    }
+
+    private Http anyMember(Random random) {
+        return members.get(random.nextInt(members.size()));
+    }
+
+    private static Map<String, Long> sumsIn(Map<String, JsonNode> documents) {
+        return documents.entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, each -> each.getValue().get("sum").asLong()));
+    }
+}

@@ -1,0 +1,103 @@
+package dev.millrace.acceptance.library;
+
+import static dev.millrace.acceptance.Eventually.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.Millrace;
+import dev.millrace.consumer.ConsumerDefinition;
+import dev.millrace.consumer.EventConsumer;
+import dev.millrace.log.Event;
+import dev.millrace.log.Expected;
+import dev.millrace.log.Filter;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ConsumersTest {
+    private final List<String> handled = new CopyOnWriteArrayList<>();
+
+    @TempDir
+    Path data;
+
+    @Test
+    void aConsumerGetsItsEventsInOrderAndGoesOnAfterARestart() {
+        try (Millrace millrace = Millrace.builder().data(data).start()) {
+            Shop.fill(millrace, 2);
+            millrace.consume("mailer", Filter.types(Shop.Placed.class), this::note);
+            eventually(() -> assertThat(handled).containsExactly("order-0@0", "order-1@0"));
+        }
+        try (Millrace millrace = Millrace.builder().data(data).start()) {
+            millrace.log().append("order-1", Expected.any(), new Shop.Placed("ada", "again"));
+            millrace.consume("mailer", Filter.types(Shop.Placed.class), this::note);
+            eventually(() -> assertThat(handled).containsExactly("order-0@0", "order-1@0", "order-1@2"));
+        }
+    }
+
+    @Test
+    void anEventThatKeepsFailingHoldsBackOnlyItsOwnStreamEvenThroughARestart() {
+        try (Millrace millrace = Millrace.builder().data(data).start()) {
+            EventConsumer consumer = millrace.consume("mailer", Filter.ALL, event -> {
+                if (event.stream().value().equals("order-1") && event.version().value() == 0) {
+                    throw new IOException("no such mailbox");
+                }
+                note(event);
+            });
+            Shop.fill(millrace, 3);
+
+            eventually(() -> assertThat(consumer.status().lag()).isZero());
+            assertThat(handled).containsExactly("order-0@0", "order-0@1", "order-2@0", "order-2@1");
+            assertThat(consumer.problems(10)).singleElement().satisfies(problem -> {
+                assertThat(problem.stream() + "@" + problem.version()).isEqualTo("order-1@0");
+                assertThat(problem.message()).contains("no such mailbox");
+            });
+        }
+        handled.clear();
+        try (Millrace millrace = Millrace.builder().data(data).start()) {
+            millrace.log().append("order-1", Expected.any(), new Shop.Cancelled());
+            EventConsumer consumer = millrace.consume("mailer", Filter.ALL, this::note);
+
+            eventually(() -> assertThat(handled).containsExactly("order-1@0", "order-1@1", "order-1@2"));
+            eventually(() -> assertThat(consumer.problems(10)).isEmpty());
+        }
+    }
+
+    @Test
+    void aPauseLastsThroughARestartAndShowsAsLag() {
+        try (Millrace millrace = Millrace.builder().data(data).start()) {
+            millrace.consume("mailer", Filter.ALL, this::note).pause();
+            Shop.fill(millrace, 2);
+        }
+        try (Millrace millrace = Millrace.builder().data(data).start()) {
+            EventConsumer consumer = millrace.consume("mailer", Filter.ALL, this::note);
+            assertThat(consumer.status().paused()).isTrue();
+            assertThat(consumer.status().lag()).isEqualTo(4);
+            assertThat(handled).isEmpty();
+
+            consumer.resume();
+
+            eventually(() -> assertThat(handled).hasSize(4));
+        }
+    }
+
+    @Test
+    void oneThatStartsAtTheHeadPassesOverTheBacklogOnlyOnce() {
+        ConsumerDefinition mailer =
+                ConsumerDefinition.of("mailer", Filter.ALL, this::note).startingAtHead();
+        try (Millrace millrace = Millrace.builder().data(data).start()) {
+            Shop.fill(millrace, 2);
+            millrace.consume(mailer).close();
+            millrace.log().append("order-1", Expected.any(), new Shop.Cancelled());
+
+            millrace.consume(mailer);
+
+            eventually(() -> assertThat(handled).containsExactly("order-1@2"));
+        }
+    }
+
+    private void note(Event event) {
+        handled.add(event.stream() + "@" + event.version());
+    }
+}
