@@ -12,6 +12,10 @@
 
   <modules>
     <module>orders-service</module>
+    <module>broadcast</module>
+    <module>late-messages</module>
+    <module>idempotent-requests</module>
+    <module>cross-reference</module>
   </modules>
 
   <properties>
