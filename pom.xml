@@ -30,6 +30,7 @@
     <module>millrace-spring-boot-starter</module>
     <module>examples</module>
     <module>acceptance</module>
+    <module>bench</module>
   </modules>
 
   <properties>

@@ -1,0 +1,163 @@
+package dev.millrace.bench;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.Millrace;
+import dev.millrace.view.After;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One suite's run: its sizes, its servers and the way in which everything is measured. */
+final class Run {
+    static final After HEAD = After.HEAD.waitingUpTo(Duration.ofMinutes(30));
+
+    private static final int TRIALS = 3;
+
+    private final Options options;
+    private final Path directory;
+    private final List<Result> results = new ArrayList<>();
+
+    /** Gives one measurement. */
+    interface Trial {
+        double measure() throws Exception;
+    }
+
+    /** Something that takes time. */
+    interface Action {
+        void run() throws Exception;
+    }
+
+    /** One writer's next step. */
+    interface Step {
+        void run(int writer, long number) throws Exception;
+    }
+
+    Run(Options options, Path directory) {
+        this.options = options;
+        this.directory = directory;
+    }
+
+    static String server(String name) {
+        return requireNonNull(System.getenv("MILLRACE_TEST_" + name), "MILLRACE_TEST_" + name + " is not set");
+    }
+
+    static String freshName() {
+        return "bench" + Long.toHexString(ThreadLocalRandom.current().nextLong() >>> 16);
+    }
+
+    static double seconds(Action action) throws Exception {
+        long began = System.nanoTime();
+        action.run();
+        return (System.nanoTime() - began) / 1e9;
+    }
+
+    /** A figure is worth nothing unless the work was done. */
+    static void check(long found, long expected, String what) {
+        if (found != expected) {
+            throw new IllegalStateException(what + ": found " + found + " instead of " + expected);
+        }
+    }
+
+    static void await(Callable<Boolean> condition) throws Exception {
+        long deadline = System.nanoTime() + HEAD.patience().toNanos();
+        while (!condition.call()) {
+            if (System.nanoTime() > deadline) {
+                throw new IllegalStateException("the work did not finish");
+            }
+            Thread.sleep(20);
+        }
+    }
+
+    static void delete(Path directory) throws IOException {
+        try (Stream<Path> files = Files.walk(directory)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
+        }
+    }
+
+    boolean wants(String row) {
+        return options.wants(row);
+    }
+
+    int size(int quick, int full) {
+        return options.quick() ? quick : full;
+    }
+
+    Path freshDirectory() throws IOException {
+        return Files.createTempDirectory(directory, "data");
+    }
+
+    Millrace.Builder millrace() throws IOException {
+        return Millrace.builder().name(freshName()).data(freshDirectory());
+    }
+
+    /** Warms both sides up, and then measures them in turn. */
+    void compare(String row, String unit, Trial millrace, @Nullable Trial other) throws Exception {
+        if (!wants(row)) {
+            return;
+        }
+        List<Double> ours = new ArrayList<>();
+        List<Double> theirs = new ArrayList<>();
+        for (int trial = 0; trial <= TRIALS; trial++) {
+            ours.add(millrace.measure());
+            if (other != null) {
+                theirs.add(other.measure());
+            }
+        }
+        report(new Result(
+                row,
+                unit,
+                ours.stream().skip(1).toList(),
+                theirs.stream().skip(1).toList()));
+    }
+
+    void report(Result result) {
+        if (wants(result.name())) {
+            results.add(result);
+            System.err.println(result.line());
+        }
+    }
+
+    List<Result> results() {
+        return results;
+    }
+
+    /** Has some threads take steps for a few seconds, and returns how many they took a second. */
+    double rate(int writers, Step step) throws Exception {
+        ExecutorService threads = Executors.newFixedThreadPool(writers);
+        try {
+            long began = System.nanoTime();
+            long deadline = began + Duration.ofMillis(size(1_500, 4_000)).toNanos();
+            List<Callable<Long>> loops = IntStream.range(0, writers)
+                    .<Callable<Long>>mapToObj(writer -> () -> {
+                        long number = 0;
+                        while (System.nanoTime() < deadline) {
+                            step.run(writer, number++);
+                        }
+                        return number;
+                    })
+                    .toList();
+            long steps = 0;
+            for (Future<Long> loop : threads.invokeAll(loops)) {
+                steps += loop.get();
+            }
+            return steps / ((System.nanoTime() - began) / 1e9);
+        } finally {
+            threads.shutdown();
+        }
+    }
+}

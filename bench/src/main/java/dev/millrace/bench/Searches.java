@@ -1,0 +1,158 @@
+package dev.millrace.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.Millrace;
+import dev.millrace.index.Hits;
+import dev.millrace.json.Json;
+import dev.millrace.json.JsonCodec;
+import dev.millrace.log.Expected;
+import dev.millrace.log.Position;
+import dev.millrace.view.ViewControl;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Indexing into Elasticsearch, beside a client that has its request bodies ready. */
+final class Searches {
+    private static final int BULK_DOCUMENTS = 5_000;
+    private static final int BULKS_IN_FLIGHT = 2;
+    private static final String INDEX = """
+            {"settings": {"number_of_replicas": 0, "refresh_interval": "-1"},
+             "mappings": {"dynamic": false, "properties": {"customer": {"type": "keyword"}, "paid": {"type": "double"}, "note": {"type": "text"}}}}""";
+
+    private final Http server = new Http(Run.server("ELASTICSEARCH"));
+    private final String name = Run.freshName();
+    private final Run run;
+    private long written;
+
+    private Searches(Run run) {
+        this.run = run;
+    }
+
+    static void run(Run run) throws Exception {
+        var searches = new Searches(run);
+        try {
+            if (run.wants("reindex-elasticsearch")) {
+                searches.reindex(run.size(100_000, 200_000));
+            }
+            searches.delay();
+        } finally {
+            searches.deleteIndexes();
+        }
+    }
+
+    private void reindex(int documents) throws Exception {
+        List<byte[]> bulks = new ArrayList<>();
+        for (int first = 0; first < documents; first += BULK_DOCUMENTS) {
+            bulks.add(IntStream.range(first, first + BULK_DOCUMENTS)
+                    .mapToObj(number -> "{\"index\":{\"_id\":\"order-" + number + "\"}}\n" + document(number) + "\n")
+                    .collect(Collectors.joining())
+                    .getBytes(UTF_8));
+        }
+        try (Millrace millrace = start("large")) {
+            Orders.fill(millrace.log(), documents, documents);
+            millrace.view(Orders.VIEW).after(Run.HEAD).search("");
+            run.compare(
+                    "reindex-elasticsearch",
+                    "documents/s",
+                    () -> {
+                        double seconds = Orders.secondsToBuild(millrace, ViewControl::reindex);
+                        Run.check(millrace.view(Orders.VIEW).search("kettle").total(), documents, "Millrace's hits");
+                        return documents / seconds;
+                    },
+                    () -> documents / bulk(bulks, documents));
+        }
+    }
+
+    private double bulk(List<byte[]> bulks, int documents) throws Exception {
+        String index = "/" + name + "-bare-" + ++written;
+        double seconds = Run.seconds(() -> {
+            server.send("PUT", index, INDEX);
+            Deque<CompletableFuture<String>> inFlight = new ArrayDeque<>();
+            for (byte[] bulk : bulks) {
+                if (inFlight.size() == BULKS_IN_FLIGHT) {
+                    inFlight.remove().join();
+                }
+                inFlight.add(server.sendAsync("POST", index + "/_bulk?filter_path=errors", bulk));
+            }
+            inFlight.forEach(CompletableFuture::join);
+            server.send("POST", index + "/_refresh", "");
+        });
+        Run.check(
+                JsonCodec.tree(Json.parse(server.send("GET", index + "/_count", "")))
+                        .path("count")
+                        .asLong(),
+                documents,
+                "documents in the bare index");
+        return seconds;
+    }
+
+    private void delay() throws Exception {
+        String index = "/" + name + "-delay";
+        server.send("PUT", index, INDEX);
+        try (Millrace millrace = start("small")) {
+            run.compare(
+                    "searchable-delay",
+                    "ms",
+                    () -> medianMillis(() -> {
+                        long number = ++written;
+                        Position position = millrace.log()
+                                .append("order-" + number, Expected.none(), Orders.paid(number))
+                                .position();
+                        Hits<Orders.Order> hits =
+                                millrace.view(Orders.VIEW).after(position).search("customer:customer-" + number);
+                        Run.check(hits.total(), 1, "Millrace's hits");
+                    }),
+                    () -> medianMillis(() -> {
+                        long number = ++written;
+                        server.send(
+                                "PUT",
+                                index + "/_doc/order-" + number + "?refresh=true",
+                                document(number).toString());
+                        String hits = server.send(
+                                "POST",
+                                index + "/_search",
+                                "{\"query\":{\"term\":{\"customer\":\"customer-" + number + "\"}}}");
+                        Run.check(
+                                JsonCodec.tree(Json.parse(hits))
+                                        .at("/hits/total/value")
+                                        .asLong(),
+                                1,
+                                "the bare hits");
+                    }));
+        }
+    }
+
+    private double medianMillis(Run.Action action) throws Exception {
+        List<Double> times = new ArrayList<>();
+        for (int count = run.size(150, 400); count > 0; count--) {
+            times.add(1e3 * Run.seconds(action));
+        }
+        return Result.median(times);
+    }
+
+    private Millrace start(String site) throws IOException {
+        return run.millrace()
+                .name(name)
+                .site(site)
+                .search(server.url())
+                .view(Orders.VIEW.searchable())
+                .start();
+    }
+
+    private static Json document(long number) {
+        return Json.of(Orders.fold(null, Orders.paid(number)));
+    }
+
+    private void deleteIndexes() {
+        server.send("GET", "/_cat/indices/*" + name + "*?h=index&format=txt", "")
+                .lines()
+                .forEach(index -> server.send("DELETE", "/" + index.strip(), ""));
+    }
+}

@@ -1,0 +1,50 @@
+package dev.millrace.bench;
+
+import dev.millrace.json.Json;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The rows that share one set-up. */
+enum Suite {
+    APPEND_POSTGRES(
+            PostgresAppends::run,
+            "append-postgres-64",
+            "append-postgres-64-spread",
+            "append-postgres-1",
+            "append-postgres-64-axon"),
+    EMBEDDED_LOG(EmbeddedLog::run, "append-embedded-64", "append-embedded-batch", "read-embedded"),
+    REBUILD(Rebuilds::run, "rebuild-postgres"),
+    SEARCH(Searches::run, "reindex-elasticsearch", "searchable-delay"),
+    GRID(Grids::run, "grid-get", "grid-indexed", "grid-memory"),
+    GROWTH(Growth::run, "growth"),
+    FOLDS(Folds::run, "fold-jq", "ready", "idle-cpu"),
+    HTTP(HttpLatency::run, "http-append-p50", "http-append-p99", "http-get-p50", "http-get-p99"),
+    FOUNDATIONDB(FoundationDbAppends::run, "append-foundationdb-64");
+
+    private final Body body;
+    private final List<String> rows;
+
+    /** A suite's code. */
+    interface Body {
+        void run(Run run) throws Exception;
+    }
+
+    Suite(Body body, String... rows) {
+        this.body = body;
+        this.rows = List.of(rows);
+    }
+
+    boolean isWantedBy(Options options) {
+        return rows.stream().anyMatch(options::wants);
+    }
+
+    /** Takes the suite's name, a directory for its data, a file for its results, and the user's options. */
+    public static void main(String[] arguments) throws Exception {
+        var run = new Run(Options.parse(List.of(arguments).subList(3, arguments.length)), Path.of(arguments[1]));
+        valueOf(arguments[0]).body.run(run);
+        Files.write(Path.of(arguments[2]), Json.of(run.results()).bytes());
+        // Not every peer ends its threads.
+        System.exit(0);
+    }
+}
