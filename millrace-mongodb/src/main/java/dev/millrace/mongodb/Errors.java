@@ -12,6 +12,8 @@ import dev.millrace.failure.MillraceException;
 /** What the driver's exceptions mean. The server's own messages quote documents, so they are never passed on. */
 final class Errors {
     private static final int UNAUTHORIZED = 13;
+    private static final int INDEX_OPTIONS_CONFLICT = 85;
+    private static final int INDEX_SPECS_CONFLICT = 86;
     private static final int FAILED_VALIDATION = 121;
     private static final int OBJECT_TOO_LARGE = 10334;
     private static final int DUPLICATE_KEY = 11000;
@@ -23,6 +25,10 @@ final class Errors {
     /** Returns whether a write failed because its {@code _id} is taken, rather than on someone's unique index. */
     static boolean isIdTaken(WriteError error) {
         return error.getCode() == DUPLICATE_KEY && error.getMessage().contains(" index: _id_ ");
+    }
+
+    static boolean isIndexedOtherwise(MongoCommandException e) {
+        return e.getCode() == INDEX_OPTIONS_CONFLICT || e.getCode() == INDEX_SPECS_CONFLICT;
     }
 
     /** Inserts, and says whether the {@code _id} was free. */

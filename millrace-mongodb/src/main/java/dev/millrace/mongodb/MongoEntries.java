@@ -6,6 +6,7 @@ import static com.mongodb.client.model.Filters.in;
 import static com.mongodb.client.model.Filters.lte;
 import static com.mongodb.client.model.Filters.not;
 
+import com.mongodb.MongoCommandException;
 import com.mongodb.client.FindIterable;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoCursor;
@@ -13,7 +14,6 @@ import com.mongodb.client.cursor.TimeoutMode;
 import com.mongodb.client.model.Aggregates;
 import com.mongodb.client.model.BulkWriteOptions;
 import com.mongodb.client.model.Filters;
-import com.mongodb.client.model.IndexModel;
 import com.mongodb.client.model.IndexOptions;
 import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.Projections;
@@ -259,8 +259,18 @@ final class MongoEntries implements CollectionStore {
     }
 
     private void createIndexes() {
-        entries.createIndexes(List.of(
-                new IndexModel(Indexes.ascending(EXPIRES_AT), new IndexOptions().sparse(true)),
-                new IndexModel(Indexes.ascending(WRITTEN_AT))));
+        createIndex(EXPIRES_AT, new IndexOptions().sparse(true));
+        createIndex(WRITTEN_AT, new IndexOptions());
+    }
+
+    private void createIndex(String field, IndexOptions options) {
+        try {
+            entries.createIndex(Indexes.ascending(field), options);
+        } catch (MongoCommandException e) {
+            // An operator's own index of the field, such as a TTL index, serves as well.
+            if (!Errors.isIndexedOtherwise(e)) {
+                throw e;
+            }
+        }
     }
 }

@@ -18,6 +18,7 @@ final class PostgresCatalog implements Catalog {
                 value bytea NOT NULL,
                 PRIMARY KEY (site, name)
             ) WITH (fillfactor = 50);
+            CREATE TRIGGER durable BEFORE INSERT OR UPDATE OR DELETE ON $schema.catalog EXECUTE FUNCTION $schema.sync_commit();
             """;
 
     private final Relation table;

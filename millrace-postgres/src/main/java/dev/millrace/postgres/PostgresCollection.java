@@ -51,6 +51,7 @@ final class PostgresCollection implements CollectionStore {
             CREATE INDEX ON $table (expires_at) WHERE expires_at IS NOT NULL;
             CREATE TRIGGER changed AFTER INSERT OR UPDATE OR DELETE ON $table
                 FOR EACH ROW EXECUTE FUNCTION $schema.tell_change();
+            CREATE TRIGGER durable BEFORE INSERT OR UPDATE OR DELETE ON $table EXECUTE FUNCTION $schema.sync_commit();
             CREATE TRIGGER truncated AFTER TRUNCATE ON $table EXECUTE FUNCTION $schema.tell_change();
             CREATE TRIGGER untagged BEFORE UPDATE ON $table
                 FOR EACH ROW WHEN (NEW.tag = OLD.tag) EXECUTE FUNCTION $schema.renew_tag();

@@ -17,6 +17,14 @@ final class PostgresStore implements DocumentStore {
     private static final int FORMAT = 1;
     private static final int READABLE_CHARACTERS = 30;
 
+    /** As a trigger, it makes a write durable whatever the server's default, and costs no round trip. */
+    private static final String SYNC_COMMIT = """
+            CREATE FUNCTION $schema.sync_commit() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+                IF current_setting('synchronous_commit') = 'off' THEN SET LOCAL synchronous_commit = on; END IF;
+                RETURN NULL;
+            END $$;
+            """;
+
     private final Database database;
     private final String site;
     private final CollectionChanges changes;
@@ -25,7 +33,11 @@ final class PostgresStore implements DocumentStore {
         this.database = database;
         this.site = site;
         this.changes = new CollectionChanges(database);
-        Installer.install(database, "document store", FORMAT, PostgresCatalog.SCRIPT + PostgresCollection.FUNCTIONS);
+        Installer.install(
+                database,
+                "document store",
+                FORMAT,
+                SYNC_COMMIT + PostgresCatalog.SCRIPT + PostgresCollection.FUNCTIONS);
     }
 
     @Override

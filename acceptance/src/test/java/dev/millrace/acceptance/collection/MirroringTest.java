@@ -1,0 +1,194 @@
+package dev.millrace.acceptance.collection;
+
+import static dev.millrace.acceptance.collection.Item.ITEMS;
+import static dev.millrace.testsupport.Failures.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.cluster.PartitionSet;
+import dev.millrace.cluster.Partitions;
+import dev.millrace.collection.CollectionDefinition;
+import dev.millrace.collection.CollectionEngine;
+import dev.millrace.collection.DocumentCollection;
+import dev.millrace.collection.Entry;
+import dev.millrace.collection.Expiry;
+import dev.millrace.collection.Put;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.query.Field;
+import dev.millrace.query.Query;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** The rules that keep the grid equal to the store, each under the schedule that would break it. */
+class MirroringTest {
+    private final Rig rig = new Rig();
+
+    @Test
+    void aCollectionLoadsAtTheStartAndIsNotReadyUntilThen() {
+        IntStream.range(0, 5_000).forEach(n -> rig.writeElsewhere("k" + n, Item.of(n)));
+        CollectionEngine engine = rig.start(ITEMS);
+        assertThat(engine.reasonsNotReady()).singleElement().asString().contains("items is loading");
+        assertThat(engine.collection("items", Item.class).get("k1")).isPresent();
+
+        rig.settle();
+
+        assertThat(engine.reasonsNotReady()).isEmpty();
+        assertThat(rig.keysHeld()).hasSize(5_000);
+    }
+
+    @Test
+    void aSlowReadOfTheStoreDoesNotBringBackWhatWasDeletedAndPurgedMeanwhile() {
+        DocumentCollection<Item> items = loaded(ITEMS);
+        rig.beforeNext("GridMap.put", () -> {
+            items.delete("a");
+            rig.now = rig.now.plusSeconds(3_600);
+            rig.settle();
+            rig.now = rig.now.plusSeconds(3_600);
+            rig.settle();
+            assertThat(rig.keysHeld()).isEmpty();
+        });
+
+        items.put("a", Item.of(1));
+
+        assertThat(Item.inGrid(items)).isEmpty();
+    }
+
+    @Test
+    void aLoadDoesNotUndoAWriteThatOvertookIt() {
+        rig.writeElsewhere("changed", Item.of(1));
+        rig.writeElsewhere("deleted", Item.of(1));
+        CollectionEngine engine = rig.start(ITEMS);
+        DocumentCollection<Item> items = engine.collection("items", Item.class);
+        rig.tasks.forEach(Rig.Step::step);
+        rig.beforeNext("GridMap.put", () -> {
+            items.put("changed", Item.of(2));
+            items.delete("deleted");
+        });
+
+        Rig.Step upkeepAlone = rig.tasks.get(0);
+        IntStream.range(0, 20).forEach(step -> upkeepAlone.step());
+
+        assertThat(Item.inGrid(items)).isEqualTo(Map.of("changed", Item.of(2)));
+    }
+
+    @Test
+    void theFeedHealsACrashBetweenStoreAndGrid() {
+        DocumentCollection<Item> items = loaded(ITEMS);
+        rig.beforeNext("GridMap.change", () -> {
+            throw new MillraceException(Code.UNAVAILABLE, "the writer has crashed");
+        });
+        assertFails(Code.UNAVAILABLE, () -> items.put("a", Item.of(1)));
+        assertThat(Item.inGrid(items)).isEmpty();
+
+        rig.settle();
+
+        assertThat(Item.inGrid(items)).containsOnlyKeys("a");
+    }
+
+    @Test
+    void aMissOrAFreshGetAsksTheStoreAndMendsTheGrid() {
+        DocumentCollection<Item> items = loaded(ITEMS);
+        items.put("stale", Item.of(1));
+        rig.writeElsewhere("stale", Item.of(2));
+        rig.writeElsewhere("new", Item.of(3));
+
+        assertThat(items.get("stale").map(Entry::document)).contains(Item.of(1));
+        assertThat(items.getFresh("stale").map(Entry::document)).contains(Item.of(2));
+        assertThat(items.get("new").map(Entry::document)).contains(Item.of(3));
+        assertThat(items.get("absent")).isEmpty();
+
+        assertThat(Item.inGrid(items)).isEqualTo(Item.inStore(items));
+        assertThat(rig.keysHeld()).doesNotContain("absent");
+    }
+
+    @Test
+    void whatVanishedWhileNobodyFollowedTheFeedIsDropped() {
+        CollectionEngine first = rig.start(ITEMS);
+        rig.settle();
+        DocumentCollection<Item> items = loaded(ITEMS);
+        items.putAll(List.of(Put.of("kept", Item.of(1)), Put.of("vanished", Item.of(2))));
+        first.close();
+        rig.store.delete("vanished");
+
+        rig.settle();
+
+        assertThat(Item.inGrid(items)).containsOnlyKeys("kept");
+    }
+
+    @Test
+    void aMemberThatJoinsLoadsNothingAndALostPartitionIsLoadedAlone() {
+        loaded(ITEMS).put("a", Item.of(1));
+
+        DocumentCollection<Item> joined = loaded(ITEMS);
+        assertThat(loads()).isEqualTo(Partitions.COUNT);
+
+        rig.grid.lose(PartitionSet.of(Partitions.of("a")));
+        rig.settle();
+        assertThat(loads()).isEqualTo(Partitions.COUNT + 1);
+        assertThat(Item.inGrid(joined)).containsOnlyKeys("a");
+    }
+
+    @Test
+    void expiredEntriesLeaveTheStoreAndThenTheGrid() {
+        DocumentCollection<Item> items = loaded(ITEMS.ttl(Duration.ofMinutes(5)));
+        items.put("expires", Item.of(1));
+        items.put(Put.of("stays", Item.of(2)).expiring(Expiry.NEVER));
+
+        for (int hour = 0; hour < 2; hour++) {
+            rig.now = rig.now.plusSeconds(3_600);
+            rig.settle();
+        }
+
+        assertThat(rig.store.get("expires")).isEmpty();
+        assertThat(rig.keysHeld()).containsExactly("stays");
+    }
+
+    @Test
+    void aCacheStartsWithTheNewestLoadsOnAMissAndRefusesQueries() {
+        for (int n = 0; n < 10; n++) {
+            rig.now = rig.now.plusSeconds(1);
+            rig.writeElsewhere("k" + n, Item.of(n));
+        }
+        DocumentCollection<Item> items = loaded(ITEMS.cache(3));
+        assertThat(rig.keysHeld()).containsExactlyInAnyOrder("k7", "k8", "k9");
+
+        rig.now = rig.now.plusSeconds(1);
+        assertThat(items.get("k0").map(Entry::document)).contains(Item.of(0));
+        rig.settle();
+
+        assertThat(rig.keysHeld()).hasSize(3).contains("k0");
+        assertFails(Code.INVALID_QUERY, () -> items.query(Query.all())).contains("cache: all");
+    }
+
+    @Test
+    void membersWithOtherFieldsKeepInStepAndTheOldMapsAreFreed() {
+        CollectionEngine old = rig.start(ITEMS);
+        Set<String> oldMaps = rig.grid.maps();
+        DocumentCollection<Item> items = loaded(ITEMS.field(Field.text("note")));
+
+        old.collection("items", Item.class).put("a", Item.of(1));
+        rig.now = rig.now.plusSeconds(3_600);
+        rig.settle();
+        assertThat(Item.inGrid(items)).containsOnlyKeys("a");
+        assertThat(rig.grid.maps()).containsAll(oldMaps);
+
+        old.close();
+        rig.now = rig.now.plusSeconds(3_600);
+        rig.settle();
+        assertThat(rig.grid.maps()).isNotEmpty().doesNotContainAnyElementsOf(oldMaps);
+    }
+
+    private DocumentCollection<Item> loaded(CollectionDefinition<Item> definition) {
+        DocumentCollection<Item> items = rig.join(definition);
+        rig.settle();
+        return items;
+    }
+
+    private double loads() {
+        return rig.meters.get("millrace.collection.loads").counter().count();
+    }
+}
