@@ -206,7 +206,8 @@
             </goals>
             <configuration>
               <skip>${maven.install.skip}</skip>
-              <doclint>all,-missing</doclint>
+              <!-- An install must not fail over a comment, after verify has passed. -->
+              <doclint>none</doclint>
               <detectOfflineLinks>false</detectOfflineLinks>
               <legacyMode>true</legacyMode>
               <quiet>true</quiet>

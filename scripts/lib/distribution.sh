@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154 # The caller sets root to the checkout.
-# Builds the runnable form of Millrace: bin/ and lib/.
+# Builds the runnable form of Millrace: bin/, conf/ and lib/.
 
 # Succeeds if target/millrace is newer than all that it is made from. A deleted file shows in its directory's time.
 is_built() {
