@@ -29,7 +29,7 @@ final class Cursor {
     List<Event> advance(int maxMatches) {
         if (surplus.isEmpty()) {
             int wanted = filter.equals(Filter.ALL) ? maxMatches : BATCH_EVENTS;
-            List<Event> read = log.read(passed.next(), Direction.FORWARD, wanted, Limits.APPEND_BYTES);
+            List<Event> read = log.read(passed.next(), Direction.FORWARD, wanted, Limits.EVENT_BYTES);
             isAtHead = read.isEmpty();
             for (Event event : read) {
                 passed = event.position();

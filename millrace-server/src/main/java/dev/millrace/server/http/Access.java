@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Access {
     private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+)");
     private static final Pattern LOOPBACK = Pattern.compile("(?i)localhost|127(\\.\\d{1,3}){3}|\\[::1]");
+    private static final Pattern PORT = Pattern.compile(":\\d*$");
 
     private final Map<Role, byte[]> tokens = new EnumMap<>(Role.class);
     private final String ownHost;
@@ -69,7 +70,7 @@ final class Access {
 
     private void checkLocal(Role needed, Context context) {
         String authority = Objects.toString(context.header("Host"), ownHost);
-        String host = authority.replaceFirst(":\\d*$", "");
+        String host = PORT.matcher(authority).replaceFirst("");
         if (!LOOPBACK.matcher(host).matches() && !host.equalsIgnoreCase(ownHost)) {
             throw new Refusal(
                     Reason.FORBIDDEN,

@@ -15,17 +15,20 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.eclipse.jetty.io.EndPoint;
 
 /** A request as a route's handler sees it. Each getter refuses a wrong value with a 400 that names it. */
 final class Call {
     private static final Pattern WHOLE_NUMBER = Pattern.compile("\\d{1,18}");
 
     private final Context context;
+    private final EndPoint connection;
     private final Target target;
     private final Body body;
 
-    Call(Context context, Target target, Body body) {
+    Call(Context context, EndPoint connection, Target target, Body body) {
         this.context = context;
+        this.connection = connection;
         this.target = target;
         this.body = body;
     }
@@ -112,6 +115,10 @@ final class Call {
 
     Optional<String> header(String name) {
         return Optional.ofNullable(context.header(name));
+    }
+
+    EndPoint connection() {
+        return connection;
     }
 
     boolean isHead() {

@@ -4,11 +4,11 @@ import dev.millrace.limit.Limits;
 import java.time.Duration;
 
 /**
- * How much the server takes on at once. At its worst, each kind of load holds a quarter of the heap.
+ * How much the server takes on at once. At its worst, no one kind of load holds more than a quarter of the heap.
  *
  * @param requests being worked on, for each role, so that a flood of reads holds up neither writes nor operators
- * @param pages being read and serialized, each of which may reach 16 MiB twice over
- * @param items single events and documents being read and serialized
+ * @param pages being read and serialized, for each source, each of which may reach 16 MiB twice over
+ * @param items single events and documents being read and serialized, for each source
  * @param bodyBytes of request bodies, from their arrival to their answer
  * @param replyBytes of replies that clients have yet to take
  * @param subscribers to live events, each of which holds a thread and one batch
@@ -43,7 +43,7 @@ record Capacity(
         return new Capacity(
                 mebibytes * 4,
                 256,
-                mebibytes / 128,
+                Math.max(mebibytes / 256, 2),
                 mebibytes / 64,
                 (long) mebibytes * MEBIBYTE / 16,
                 (long) mebibytes * MEBIBYTE / 8,
@@ -51,6 +51,6 @@ record Capacity(
                 Duration.ofSeconds(30),
                 Duration.ofSeconds(10),
                 Duration.ofSeconds(5),
-                Duration.ofSeconds(15));
+                Duration.ofSeconds(10));
     }
 }

@@ -138,7 +138,7 @@ final class Exchanges {
             if (!route.takesBody() && !body.isEmpty()) {
                 body.members(Members.Shape.of());
             }
-            return route.handler().apply(new Call(context, target, body));
+            return route.handler().apply(new Call(context, connection, target, body));
         }
 
         /** Counts an answer's bytes. One that reports a change cannot be swapped for "nothing was done". */

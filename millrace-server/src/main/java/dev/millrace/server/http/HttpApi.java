@@ -87,15 +87,15 @@ public final class HttpApi implements AutoCloseable {
 
     private static List<Route> routes(
             Millrace millrace, PrometheusMeterRegistry meters, Capacity capacity, LiveEvents live) {
-        var pages = new Turns(capacity.pages(), capacity.queueing());
-        var items = new Turns(capacity.items(), capacity.queueing());
+        Turns logPages = Turns.forPages(capacity);
+        Turns gridPages = Turns.forPages(capacity);
         return Stream.of(
                         new AppendRoutes(millrace.log()).routes(),
-                        new LogRoutes(millrace.log(), pages, items).routes(),
+                        new LogRoutes(millrace.log(), logPages, Turns.forItems(capacity)).routes(),
                         live.routes(),
-                        new ReadRoutes(millrace, pages, items).routes(),
-                        new ViewRoutes(millrace, pages).routes(),
-                        new CollectionRoutes(millrace, pages, items).routes(),
+                        new ReadRoutes(millrace, gridPages, capacity).routes(),
+                        new ViewRoutes(millrace, logPages).routes(),
+                        new CollectionRoutes(millrace, gridPages, Turns.forItems(capacity)).routes(),
                         new ServerRoutes(millrace, meters).routes(),
                         ConsoleRoutes.routes())
                 .flatMap(List::stream)

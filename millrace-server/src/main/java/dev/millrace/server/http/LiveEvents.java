@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import org.eclipse.jetty.io.EndPoint;
 
 /**
  * The log as server-sent events. Each subscriber has a thread of its own, outside the pool that serves requests, and
@@ -28,14 +29,14 @@ final class LiveEvents {
     private final Log log;
     private final Duration heartbeat;
     private final Semaphore places;
-    private final Set<Subscription> subscriptions = ConcurrentHashMap.newKeySet();
+    private final Set<Feed> feeds = ConcurrentHashMap.newKeySet();
     private volatile boolean ended;
 
     LiveEvents(Log log, Capacity capacity, MeterRegistry meters) {
         this.log = log;
         this.heartbeat = capacity.heartbeat();
         this.places = new Semaphore(capacity.subscribers());
-        Gauge.builder("millrace.http.subscribers", subscriptions, Set::size)
+        Gauge.builder("millrace.http.subscribers", feeds, Set::size)
                 .description("Live streams open")
                 .register(meters);
     }
@@ -44,10 +45,10 @@ final class LiveEvents {
         return List.of(Route.get("/events/live", Role.READ, this::subscribe).taking("after", "streams", "types"));
     }
 
-    /** Ends every stream cleanly. Clients come back with {@code Last-Event-ID}. */
+    /** Ends every stream, also one whose client has stopped reading. Clients come back with {@code Last-Event-ID}. */
     void end() {
         ended = true;
-        subscriptions.forEach(Subscription::close);
+        feeds.forEach(Feed::end);
     }
 
     private Answer subscribe(Call call) {
@@ -65,16 +66,18 @@ final class LiveEvents {
             subscription.close();
             throw Problems.overloaded("live subscribers");
         }
-        subscriptions.add(subscription);
-        return new Feed(subscription);
+        return new Feed(subscription, call.connection());
     }
 
     private final class Feed implements Answer {
         static final String CONTENT_TYPE = "text/event-stream";
 
         private final Subscription subscription;
+        private final EndPoint connection;
+        private volatile boolean writing;
 
-        Feed(Subscription subscription) {
+        Feed(Subscription subscription, EndPoint connection) {
+            this.connection = connection;
             this.subscription = subscription;
         }
 
@@ -97,7 +100,15 @@ final class LiveEvents {
             });
         }
 
+        void end() {
+            subscription.close();
+            if (writing) {
+                connection.close();
+            }
+        }
+
         private void run(HttpServletResponse response) {
+            feeds.add(this);
             try (subscription) {
                 response.setContentType(CONTENT_TYPE);
                 response.setHeader("X-Accel-Buffering", "no");
@@ -105,7 +116,12 @@ final class LiveEvents {
                 out.setRootValueSeparator(null);
                 write(List.of(), out);
                 while (!ended) {
-                    write(subscription.poll(heartbeat), out);
+                    List<Event> events = subscription.poll(heartbeat);
+                    writing = true;
+                    if (!ended) {
+                        write(events, out);
+                    }
+                    writing = false;
                 }
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
@@ -114,7 +130,7 @@ final class LiveEvents {
                     throw e;
                 }
             } finally {
-                subscriptions.remove(subscription);
+                feeds.remove(this);
                 places.release();
             }
         }

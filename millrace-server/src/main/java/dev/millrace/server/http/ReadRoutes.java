@@ -18,11 +18,13 @@ final class ReadRoutes {
     private final Millrace millrace;
     private final Turns pages;
     private final Turns items;
+    private final Turns searches;
 
-    ReadRoutes(Millrace millrace, Turns pages, Turns items) {
+    ReadRoutes(Millrace millrace, Turns pages, Capacity capacity) {
         this.millrace = millrace;
         this.pages = pages;
-        this.items = items;
+        this.items = Turns.forItems(capacity);
+        this.searches = Turns.forPages(capacity);
     }
 
     List<Route> routes() {
@@ -52,7 +54,7 @@ final class ReadRoutes {
 
     private Reply search(Call call) {
         Query query = call.query();
-        return read(call, pages, view -> view.search(call.text("q").orElse(""), query));
+        return read(call, searches, view -> view.search(call.text("q").orElse(""), query));
     }
 
     private Reply read(Call call, Turns turns, Function<ViewReader<Json>, Object> read) {

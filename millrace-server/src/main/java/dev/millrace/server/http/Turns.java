@@ -14,7 +14,8 @@ import java.util.function.Supplier;
 
 /**
  * Lets only so many reads build their replies at once. How large a page is shows only once it has been read, so it is
- * their number that bounds the memory.
+ * their number that bounds the memory. Log, grid and index each have turns of their own, so that one that hangs does
+ * not stop reads of the others.
  */
 final class Turns {
     /** Covers the usual distance between a write and its read. */
@@ -28,9 +29,17 @@ final class Turns {
     private final Semaphore free;
     private final Duration queueing;
 
-    Turns(int atOnce, Duration queueing) {
+    private Turns(int atOnce, Duration queueing) {
         this.free = new Semaphore(atOnce, true);
         this.queueing = queueing;
+    }
+
+    static Turns forPages(Capacity capacity) {
+        return new Turns(capacity.pages(), capacity.queueing());
+    }
+
+    static Turns forItems(Capacity capacity) {
+        return new Turns(capacity.items(), capacity.queueing());
     }
 
     Reply take(Supplier<Reply> read) {

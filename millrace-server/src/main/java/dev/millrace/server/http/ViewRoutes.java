@@ -86,8 +86,7 @@ final class ViewRoutes {
         ViewControl view = control(call);
         boolean live = call.choice("of", Generation.LIVE) == Generation.LIVE;
         int limit = call.limit();
-        return pages.take(
-                () -> Reply.json(Map.of("problems", live ? view.problems(limit) : view.buildProblems(limit))));
+        return Reply.json(Map.of("problems", live ? view.problems(limit) : view.buildProblems(limit)));
     }
 
     private Reply history(Call call) {

@@ -64,7 +64,7 @@ public final class Server implements AutoCloseable {
         return millrace;
     }
 
-    /** Lets requests in flight finish for up to 15 seconds, ends live streams, and closes Millrace. */
+    /** Lets requests in flight finish for up to 10 seconds, ends live streams, and closes Millrace. */
     @Override
     public void close() {
         try (metrics;

@@ -97,6 +97,10 @@ class AccessTest {
             http.raw("GET /head HTTP/1.1", "Host: shop.example", "Authorization: Bearer for-read")
                     .ok();
             http.get("/health/live").ok();
+            http.with("Authorization", "Bearer for-read")
+                    .with("X-HTTP-Method-Override", "DELETE")
+                    .get("/views/notes")
+                    .fails(403, "forbidden");
             http.get("/nowhere").fails(401, "unauthorized");
             http.delete("/events").fails(401, "unauthorized");
             try (Wire wire = http.wire(Wire.post("/events", "Content-Length: 1000"))) {

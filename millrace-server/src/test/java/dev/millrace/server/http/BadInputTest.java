@@ -128,6 +128,8 @@ class BadInputTest {
                 "nonsense",
                 "GET / HTTP/9.9",
                 "GET /../a HTTP/1.1",
+                "OPTIONS * HTTP/1.1",
+                "GET /head HTTP/1.1\r\nSec-WebSocket-Version: 13",
                 "GET / HTTP/1.1\r\nno colon",
                 "POST /events HTTP/1.1\r\nContent-Length: x"
             })
@@ -162,7 +164,7 @@ class BadInputTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"DELETE", "OPTIONS", "TRACE", "BREW"})
+    @ValueSource(strings = {"DELETE", "OPTIONS", "TRACE", "BREW", "M-SEARCH", "BEFORE"})
     void aWrongMethodIsToldTheRightOnes(String method) {
         Response response = http.send(method, stream, null);
 
@@ -176,6 +178,15 @@ class BadInputTest {
         http.post("/views/notes/resume", "{\"part\": \"grid\"}")
                 .fails(400, "invalid_input")
                 .contains("part is unknown");
+    }
+
+    @Test
+    void aCharsetThatNobodyKnowsChangesNothing() {
+        http.with("Content-Type", "application/json; charset=nonsense")
+                .post(stream, events(1, "\"é\""))
+                .ok();
+
+        assertThat(http.get(stream + "/0").text("/data")).isEqualTo("é");
     }
 
     private static String events(int count, String data) {

@@ -201,6 +201,21 @@ class OverloadTest {
         served.client().get("/streams/drained/0").ok();
     }
 
+    @Test
+    void closingDoesNotWaitForASubscriberThatHasStoppedReading() {
+        start(2, Duration.ofDays(1));
+        try (var stalled = new Subscriber(http, "streams=" + heavyStream())) {
+            stalled.next();
+            api.close();
+
+            assertThat(stalled.wire
+                            .lines()
+                            .filter(line -> line.startsWith("id: "))
+                            .count())
+                    .isLessThan(11);
+        }
+    }
+
     private void start(int requests, Duration patience) {
         var capacity = new Capacity(
                 1_000,
@@ -213,7 +228,7 @@ class OverloadTest {
                 patience,
                 Client.PATIENCE,
                 Duration.ofMillis(100),
-                Client.PATIENCE);
+                Duration.ofDays(1));
         api = served.another(Served.LOCAL, capacity);
         http = new Client(api.url());
     }

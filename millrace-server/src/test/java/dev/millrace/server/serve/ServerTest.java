@@ -67,7 +67,8 @@ class ServerTest {
             String metrics = read(server.url() + "/metrics");
             Set<String> families = find("(?m)^# TYPE (\\w+)", metrics);
             Set<String> series = find("(?m)^(\\w+)", metrics);
-            Set<String> documented = find("`(millrace_\\w+)`", page("metrics.md"));
+            Set<String> documented =
+                    find("`(millrace_\\w+)`", page("metrics.md").split("## With Elasticsearch", -1)[0]);
 
             assertThat(metrics)
                     .contains("route=\"/views/{view}/documents/{key}\"")
