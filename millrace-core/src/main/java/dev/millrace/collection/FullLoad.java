@@ -53,7 +53,6 @@ final class FullLoad implements Load {
     }
 
     private void finish(PartitionSet partitions) {
-        mirror.change(partitions, tickets::floor);
         partitions.filter(used::contains).forEach(this::dropVanished);
         mirror.change(partitions.filter(tickets.partitions()::contains), tickets::loaded);
         tickets = tickets.without(partitions);

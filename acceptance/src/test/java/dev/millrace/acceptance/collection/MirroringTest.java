@@ -133,6 +133,16 @@ class MirroringTest {
     }
 
     @Test
+    void aQueryFailsRatherThanLeaveOutALostPartition() {
+        DocumentCollection<Item> items = loaded(ITEMS);
+        items.put("a", Item.of(1));
+
+        rig.grid.lose(PartitionSet.of(Partitions.of("a")));
+
+        assertFails(Code.NOT_CAUGHT_UP, () -> items.query(Query.all())).contains("items is still loading");
+    }
+
+    @Test
     void expiredEntriesLeaveTheStoreAndThenTheGrid() {
         DocumentCollection<Item> items = loaded(ITEMS.ttl(Duration.ofMinutes(5)));
         items.put("expires", Item.of(1));
