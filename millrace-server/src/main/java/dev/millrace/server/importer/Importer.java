@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.server.client.Client;
+import java.io.IOException;
 import java.io.InputStream;
 import java.util.EnumSet;
 import java.util.List;
@@ -68,6 +69,9 @@ public final class Importer {
                     .toList();
             return new Summary(records, imported, records - imported, notes);
         } catch (ExecutionException e) {
+            if (e.getCause() instanceof Error error) {
+                throw error;
+            }
             throw stopped(requireNonNull(e.getCause()));
         } catch (MillraceException e) {
             throw stopped(e);
@@ -100,7 +104,8 @@ public final class Importer {
         Code code = cause instanceof MillraceException known ? known.code() : Code.UNAVAILABLE;
         String why = cause instanceof MillraceException
                 ? cause.getMessage()
-                : "cannot read " + layout.fileName() + ": " + cause;
+                : "cannot read " + layout.fileName() + ": "
+                        + (cause instanceof IOException ? cause.getMessage() : cause);
         return new MillraceException(
                 code,
                 String.format(
