@@ -80,7 +80,7 @@ final class Setting {
             return Map.of();
         }
         if (!(node instanceof MappingNode mapping)) {
-            throw mismatch("a mapping of \"name: value\" pairs, with a space after each colon");
+            throw mismatch("a mapping of \"name: value\" pairs, with a plain space after each colon");
         }
         Map<String, Setting> members = new LinkedHashMap<>();
         for (NodeTuple pair : mapping.getValue()) {

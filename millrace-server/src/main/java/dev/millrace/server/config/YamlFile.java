@@ -8,6 +8,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Map;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
@@ -60,6 +61,12 @@ final class YamlFile {
     }
 
     private static String describe(MarkedYamlEngineException e) {
+        if (e.getProblemMark().stream()
+                .flatMapToInt(mark -> Arrays.stream(mark.getBuffer()))
+                .anyMatch(c -> c == '\u00A0')) {
+            return "this is not valid YAML, and there is a non-breaking space nearby, as pasting from a web page leaves;"
+                    + " replace it with a plain space";
+        }
         String problem = e.getProblem().replaceFirst("(undefined alias|undefined tag handle).*", "$1");
         String begun = e.getContextMark()
                 .map(mark -> ", in what begins on line " + (mark.getLine() + 1))

@@ -103,6 +103,8 @@ final class Control {
     /** Returns the first result, if any. Most generators have one at most, and end more cheaply than they are stopped. */
     static @Nullable JsonNode first(Expression generator, Scope scope, JsonNode in) throws JsonQueryException {
         List<JsonNode> results = new ArrayList<>(2);
+        // A generator that is stopped leaves no expression, and callers may do this any number of times.
+        int outer = Budget.current().enter();
         try {
             limit(2, generator, scope, in, null, (value, path) -> results.add(value));
         } catch (JsonQueryException e) {
@@ -110,6 +112,7 @@ final class Control {
                 throw e;
             }
         }
+        Budget.current().leave(outer);
         return results.isEmpty() ? null : results.get(0);
     }
 

@@ -136,6 +136,7 @@ final class Dialect {
         return switch (token) {
             case "end" -> leave(Open.IF) ? " else . end)" : leave(Open.ELSE) ? "end)" : token;
             case ";" -> turn(Open.DEF, Open.AFTER_DEF) ? ";(" : token;
+            case ".." -> "(..)";
             case "\"" -> token + restOfString();
             case ")" -> open.poll() == Open.INTERPOLATION ? token + restOfString() : token;
             case "." -> source.startsWith("[", at) && previous.matches("[.$]\\w+|]") ? "" : token;

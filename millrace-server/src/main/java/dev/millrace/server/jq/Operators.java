@@ -132,7 +132,8 @@ final class Operators {
     }
 
     private static JsonNode repeat(String text, JsonNode times) throws JqError {
-        if (Numbers.looksLikeOne(text) && text.length() > 1) {
+        // A repeated "0" is how programs pad.
+        if (Numbers.looksLikeOne(text) && !text.equals("0")) {
             throw new JqError("* was given a text that looks like a number, and would repeat it. To multiply it, import"
                     + " its CSV column with --numbers, or use tonumber");
         }

@@ -187,6 +187,7 @@ class ConfigurationTest {
             log: postgers://u:hush@db/x ==> 1 ==> postgresql://
             log: ==> 1 ==> it is empty
             http:¶\tport: 1 ==> 2 ==> indent with spaces
+            name:\u00A0a¶site: b ==> 2 ==> non-breaking space
             name: a¶---¶name: b ==> 2 ==> not valid YAML
             search: {url: "http://u:hush@localhost", ca: ca.pem} ==> 1 ==> https://
             search: {url: "http://localhost", apikey: hush} ==> 1 ==> did you mean apiKey?
