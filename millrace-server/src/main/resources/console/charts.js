@@ -61,12 +61,12 @@ function chart(title, series, until) {
 }
 
 /**
- * Rounds up to 1, 2 or 5 times a power of ten.
+ * Rounds up to the next figure with one significant digit.
  * @param {number} value
  */
 function roundUp(value) {
   const power = 10 ** Math.floor(Math.log10(value));
-  return power * ([1, 2, 5].find((step) => step * power >= value) ?? 10);
+  return power * Math.ceil(value / power);
 }
 
 /**

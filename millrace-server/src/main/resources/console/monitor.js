@@ -40,6 +40,8 @@ import { get, send } from "./api.js";
 
 export const WINDOW_MILLIS = 60_000;
 const PERIOD_MILLIS = 1000;
+const SILENCE_MILLIS = 10_000;
+const SILENT = "The server is slow to answer.";
 const APPENDED = /^millrace_events_appended_total\S* (\S+)/m;
 
 /** @type {Sample[]} */
@@ -75,7 +77,10 @@ export async function monitor(report) {
   document.addEventListener("visibilitychange", refresh);
   for (;;) {
     if (!document.hidden) {
+      // A request that waits for a token in a dialog is not the server's silence.
+      const silence = setTimeout(() => document.querySelector("dialog") ?? report(new Error(SILENT)), SILENCE_MILLIS);
       await sample().then(() => report(null), report);
+      clearTimeout(silence);
     }
     await new Promise((resolve) => {
       wake = () => resolve(null);

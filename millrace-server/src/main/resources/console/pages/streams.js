@@ -26,6 +26,6 @@ export function streamsPage(parameters) {
 
 /** @param {URLSearchParams} parameters */
 export const filterBoxes = (parameters) => [
-  textBox(parameters, "streams", "Streams that begin with", "any"),
-  textBox(parameters, "types", "Types, with commas", "any"),
+  textBox(parameters, "streams", "Stream prefix", "any"),
+  textBox(parameters, "types", "Types", "any, or A,B"),
 ];

@@ -18,5 +18,5 @@ export function viewsPage(_, until) {
     views.forEach((status) => cards.get(status.name)?.update(status));
     none.hidden = views.length > 0;
   }, until);
-  return [heading("Views", "The read models, and how closely each follows the log."), charts(null, until), list, none];
+  return [heading("Views", "How closely each read model follows the log."), charts(null, until), list, none];
 }
