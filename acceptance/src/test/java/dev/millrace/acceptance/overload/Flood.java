@@ -64,6 +64,7 @@ final class Flood {
         for (int i = 0; i < 5; i++) {
             http.post("/streams/large", LARGE).ok();
         }
+        http.get("/views/large/search?limit=1&after=head&wait=2m").ok();
         List<Step> kinds = kinds();
         ExecutorService threads = Executors.newFixedThreadPool(clients);
         try {
@@ -88,6 +89,9 @@ final class Flood {
                 client -> expect("query", http.get("/views/counts/documents?after=head"), 200, 429, 503),
                 client -> expect("search", http.get("/views/counts/search?after=head"), 200, 429, 503),
                 client -> expect("large page", discard(get("/streams/large")), 200, 429),
+                client -> expect("large query", discard(get("/views/large/documents")), 200, 429),
+                client -> expect("large search", discard(get("/views/large/search")), 200, 429),
+                client -> expect("large document", discard(get("/views/large/documents/1")), 200, 429),
                 client -> expect("large append", discard(post(LARGE)), 200, 429),
                 client -> expect("oversized", discard(post(OVERSIZED)), 413),
                 client -> expect("crowded", discard(post(CROWDED)), 413, 429),
@@ -140,10 +144,11 @@ final class Flood {
         }
     }
 
-    /** Sends some text, and then neither sends nor reads until the flood is over. */
+    /** Sends some text, and then neither sends nor reads until the flood is over, when it resets the connection. */
     private void stall(String text) throws IOException, InterruptedException {
         Socket socket = send(text);
         try (socket) {
+            socket.setSoLinger(true, 0);
             over.await();
         }
     }

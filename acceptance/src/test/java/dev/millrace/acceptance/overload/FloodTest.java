@@ -7,6 +7,7 @@ import dev.millrace.acceptance.ServerProcess;
 import dev.millrace.testsupport.Project;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.ExecutionException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -16,13 +17,18 @@ class FloodTest {
     private static final String CONFIGURATION = """
             views:
               counts: {streams: writer-, fold: '{n: ((.n // 0) + 1)}', fields: {n: number}, search: true}
+              large: {streams: large, key: '.version % 20', fold: '{text: $event.data}', search: true}
             """;
 
     @Test
     void aFloodCausesNo500AndLosesNothing(@TempDir Path directory) throws Exception {
         try (var server = ServerProcess.start(directory, CONFIGURATION, "-Xmx512m", "-XX:+ExitOnOutOfMemoryError")) {
             var flood = new Flood(server.http());
-            flood.run(CLIENTS, Duration.ofSeconds(Project.size(10, 60)));
+            try {
+                flood.run(CLIENTS, Duration.ofSeconds(Project.size(10, 60)));
+            } catch (ExecutionException e) {
+                throw new AssertionError("a client failed; the server printed:\n" + server.output(), e.getCause());
+            }
             System.out.println("Answers to the flood: " + flood.answers());
 
             assertThat(server.isAlive()).as(server.output()).isTrue();
@@ -38,7 +44,9 @@ class FloodTest {
             assertThat(server.http().post("/views/counts/verify").ok().get("differences"))
                     .isEmpty();
             assertThat(server.terminate()).isZero();
-            assertThat(server.output()).doesNotContain("ERROR", "\tat ");
+            assertThat(server.output())
+                    .containsOnlyOnce("Listening on " + server.url())
+                    .doesNotContain("ERROR", "\tat ");
         }
     }
 }

@@ -2,6 +2,8 @@ package dev.millrace.server.http;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.concurrent.TimeoutException;
+import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.handler.ErrorHandler;
@@ -11,8 +13,14 @@ import org.eclipse.jetty.util.Callback;
 final class JettyErrors implements Request.Handler {
     @Override
     public boolean handle(Request request, Response response, Callback callback) throws IOException {
-        Reply reply = Problems.ofStatus(
-                response.getStatus(), String.valueOf(request.getAttribute(ErrorHandler.ERROR_MESSAGE)));
+        Throwable cause =
+                request.getAttribute(ErrorHandler.ERROR_EXCEPTION) instanceof Throwable thrown ? thrown : null;
+        // Jetty counts a connection that breaks or falls silent as a 500, though the server is not at fault.
+        int status = cause instanceof IOException || cause instanceof TimeoutException
+                ? HttpStatus.BAD_REQUEST_400
+                : response.getStatus();
+        Reply reply =
+                Problems.ofStatus(status, String.valueOf(request.getAttribute(ErrorHandler.ERROR_MESSAGE)), cause);
         response.setStatus(reply.status());
         reply.headers().forEach(response.getHeaders()::put);
         response.write(true, ByteBuffer.wrap(reply.body().read().readAllBytes()), callback);

@@ -78,7 +78,7 @@ final class Problems {
     }
 
     /** Words a refusal by Jetty, which comes before any route is chosen. */
-    static Reply ofStatus(int status, String message) {
+    static Reply ofStatus(int status, String message, @Nullable Throwable cause) {
         return switch (status) {
             case HttpStatus.URI_TOO_LONG_414, HttpStatus.REQUEST_HEADER_FIELDS_TOO_LARGE_431 ->
                 reply(
@@ -88,7 +88,7 @@ final class Problems {
                                 + " KiB; send a long condition through POST /sql",
                         Map.of());
             case HttpStatus.SERVICE_UNAVAILABLE_503 -> of(stopping(null));
-            case HttpStatus.INTERNAL_SERVER_ERROR_500 -> of(new IllegalStateException(message));
+            case HttpStatus.INTERNAL_SERVER_ERROR_500 -> of(new IllegalStateException(message, cause));
             default ->
                 of(invalid("the request is malformed (" + message
                         + "); send HTTP/1.1, with ids and keys as percent-encoded UTF-8"));
