@@ -10,6 +10,7 @@ import dev.millrace.acceptance.ServerProcess;
 import dev.millrace.testsupport.Project;
 import java.io.IOException;
 import java.io.Writer;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
@@ -41,8 +42,9 @@ class ScaleTest {
     void aLargeImportFitsASmallHeapAndASubscriberThatStopsReadingHoldsNothingUp() throws IOException {
         int keys = events / 10;
         try (ServerProcess server = ServerProcess.start(directory, VIEWS, "-Xmx1g");
-                var subscriber =
-                        new Socket("127.0.0.1", URI.create(server.url()).getPort())) {
+                var subscriber = new Socket(
+                        InetAddress.getLoopbackAddress(),
+                        URI.create(server.url()).getPort())) {
             String request = "GET /events/live HTTP/1.1\r\nHost: "
                     + URI.create(server.url()).getAuthority() + "\r\n\r\n";
             subscriber.getOutputStream().write(request.getBytes(UTF_8));
