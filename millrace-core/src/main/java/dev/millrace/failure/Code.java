@@ -28,7 +28,10 @@ public enum Code {
     PRECONDITION_FAILED,
     /** The copy did not reach the position asked for in time, or is still loading. */
     NOT_CAUGHT_UP,
-    /** A service did not answer. A write may or may not have happened; with event ids a retry is safe. */
+    /**
+     * A service did not answer; the message names it before its first colon. A write may or may not have happened; with
+     * event ids a retry is safe.
+     */
     UNAVAILABLE,
     /** The search index has vanished and is being rebuilt. */
     INDEX_MISSING,

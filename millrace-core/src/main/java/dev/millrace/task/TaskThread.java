@@ -1,17 +1,13 @@
 package dev.millrace.task;
 
-import dev.millrace.failure.MillraceException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Steps one task on a thread of its own. It is never interrupted, since that would close the files of embedded stores. */
 final class TaskThread implements Scheduler.Running {
-    private static final Logger LOG = LoggerFactory.getLogger(TaskThread.class);
     private static final Duration FIRST_PAUSE = Duration.ofMillis(50);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
     private static final Duration DRAIN = Duration.ofSeconds(20);
@@ -83,20 +79,20 @@ final class TaskThread implements Scheduler.Running {
                 pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
             }
         }
+        Outages.SHARED.stopped(this);
     }
 
     private void recovered() {
         if (failure != null) {
             failure = null;
-            LOG.info("{} works again", name);
+            Outages.SHARED.recovered(this);
         }
     }
 
     private void failed(Throwable cause) {
-        boolean isNews = failure == null && stopped.count() == 0;
-        failure = cause instanceof MillraceException known ? known.getMessage() : cause.toString();
-        if (isNews) {
-            LOG.warn("{} waits and will retry: {}", name, failure, cause instanceof MillraceException ? null : cause);
+        failure = Outages.describe(cause);
+        if (stopped.count() == 0) {
+            Outages.SHARED.failed(this, name, cause);
         }
     }
 }

@@ -138,6 +138,6 @@ public final class Elasticsearch implements Opener<SearchStore> {
     }
 
     static MillraceException invalid(String fault) {
-        return new MillraceException(Code.INVALID_CONFIGURATION, "the search setting " + fault);
+        return new MillraceException(Code.INVALID_CONFIGURATION, "search: the setting " + fault);
     }
 }

@@ -142,7 +142,7 @@ final class Server implements AutoCloseable {
     }
 
     private String subject() {
-        return "the server of the search setting, " + url + ",";
+        return "search: the server at " + url;
     }
 
     private static boolean isTimeout(IOException failure) {

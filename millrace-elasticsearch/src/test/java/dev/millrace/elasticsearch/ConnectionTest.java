@@ -41,7 +41,7 @@ class ConnectionTest {
             assertOpens(wrong.apiKey(base64("id:key") + "\n"));
             assertOpens(wrong.apiKey("id:key"));
             assertFails(Code.INVALID_CONFIGURATION, () -> assertOpens(wrong))
-                    .contains("search setting", "credentials")
+                    .contains("search: ", "credentials")
                     .doesNotContain("hunter2")
                     .hasLineCount(1);
             assertThat(wrong).hasToString(proxy.url());
@@ -55,7 +55,7 @@ class ConnectionTest {
             assertOpens(Elasticsearch.at(proxy.url()).ca(ca));
 
             assertFails(Code.INVALID_CONFIGURATION, () -> assertOpens(Elasticsearch.at(proxy.url())))
-                    .contains("search setting", "certificate")
+                    .contains("search: ", "certificate")
                     .hasLineCount(1);
             assertFails(
                     Code.INVALID_CONFIGURATION,
@@ -78,7 +78,7 @@ class ConnectionTest {
 
             proxy.set(FaultProxy.Mode.CUT);
             assertFails(Code.UNAVAILABLE, store::identities)
-                    .contains("search setting")
+                    .contains("search: ")
                     .hasLineCount(1);
             proxy.set(FaultProxy.Mode.FREEZE);
             assertFails(Code.UNAVAILABLE, () -> assertOpens(server.timeout(Duration.ofMillis(200))))
@@ -106,7 +106,7 @@ class ConnectionTest {
             })
     void aMalformedAddressIsRefusedWithoutBeingQuoted(String address) {
         assertFails(Code.INVALID_CONFIGURATION, () -> Elasticsearch.at(address))
-                .contains("search setting")
+                .contains("search: ")
                 .doesNotContain("hunter2");
     }
 

@@ -72,7 +72,7 @@ class PropertiesTest {
             millrace.nme=shop                         | millrace.nme
             millrace.log=datasource                   | application's DataSource
             millrace.documents=mongo-client           | mongo-client:DATABASE
-            millrace.search.api-key=secret            | search setting
+            millrace.search.api-key=secret            | search: the setting
             millrace.cluster.port=0                   | cluster.port
             millrace.hazelcast.config=classpath:none  | millrace.hazelcast.config
             millrace.collections.c.indexes=a          | millrace.collections.c.indexes

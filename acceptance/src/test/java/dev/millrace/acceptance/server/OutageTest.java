@@ -82,6 +82,8 @@ class OutageTest {
             assertThat(status.get("generation").asInt()).isEqualTo(1);
             assertThat(status.get("problems").asInt()).isZero();
             assertThat(millrace.output()).doesNotContain("millrace-test", "\tat ");
+            eventually(() -> assertThat(millrace.output()).contains(setting + ": works again"));
+            System.out.println(millrace.output());
         }
     }
 

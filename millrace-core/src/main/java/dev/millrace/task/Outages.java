@@ -1,0 +1,59 @@
+package dev.millrace.task;
+
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Logs once that something has begun to fail, and once that it works again, however many tasks wait for it. There is one
+ * for the process, as there is one log.
+ */
+final class Outages {
+    static final Outages SHARED = new Outages(LoggerFactory.getLogger(Outages.class));
+
+    private final Logger log;
+
+    /** What each failing task waits for: a service, or else its own work. */
+    private final Map<Object, String> subjects = new HashMap<>();
+
+    Outages(Logger log) {
+        this.log = log;
+    }
+
+    static String describe(Throwable failure) {
+        return failure instanceof MillraceException known ? known.getMessage() : failure.toString();
+    }
+
+    synchronized void failed(Object task, String name, Throwable failure) {
+        String message = describe(failure);
+        boolean isService = failure instanceof MillraceException known
+                && (known.code() == Code.UNAVAILABLE || known.code() == Code.STORAGE_FULL);
+        String subject = isService ? message.split(":", 2)[0] : name;
+        if (!subjects.containsValue(subject)) {
+            log.warn(
+                    "{}. Retrying until it works",
+                    isService ? message : name + ": " + message,
+                    failure instanceof MillraceException ? null : failure);
+        }
+        release(subjects.put(task, subject));
+    }
+
+    synchronized void recovered(Object task) {
+        release(subjects.remove(task));
+    }
+
+    /** A task that stops learns nothing of what it waited for. */
+    synchronized void stopped(Object task) {
+        subjects.remove(task);
+    }
+
+    private void release(@Nullable String subject) {
+        if (subject != null && !subjects.containsValue(subject)) {
+            log.info("{}: works again", subject);
+        }
+    }
+}
