@@ -35,7 +35,9 @@ public final class PartitionSet implements Iterable<Integer> {
     public static PartitionSet where(IntPredicate isMember) {
         var bits = new BitSet(Partitions.COUNT);
         for (int partition = 0; partition < Partitions.COUNT; partition++) {
-            bits.set(partition, isMember.test(partition));
+            if (isMember.test(partition)) {
+                bits.set(partition);
+            }
         }
         return new PartitionSet(bits);
     }

@@ -43,20 +43,27 @@ final class IndexKeeper implements Task {
         SearchStore store = copies.stores().search().get();
         Map<String, String> existing = store.identities();
         isFilling = false;
-        Independently.forEach(before, entry -> {
-            entry.active().stream()
-                    .filter(Generation::searchable)
-                    .forEach(each -> provide(store, entry.name(), each, existing));
-            pointAlias(store, entry.name());
-        });
+        try {
+            Independently.forEach(before, entry -> {
+                entry.active().stream()
+                        .filter(Generation::searchable)
+                        .forEach(each -> provide(store, entry.name(), each, existing));
+                pointAlias(store, entry.name());
+            });
+        } finally {
+            sweep(store, existing.keySet());
+        }
+        return isFilling ? WHILE_FILLING : INTERVAL;
+    }
+
+    private void sweep(SearchStore store, Set<String> listed) {
         Set<String> kept = catalog.read().stream()
                 .flatMap(entry -> entry.kept().stream())
                 .map(Generation::index)
                 .collect(Collectors.toSet());
-        existing.keySet().stream()
+        listed.stream()
                 .filter(name -> !kept.contains(name) && !isAliasLagging(name))
                 .forEach(store::drop);
-        return isFilling ? WHILE_FILLING : INTERVAL;
     }
 
     private void provide(SearchStore store, String view, Generation generation, Map<String, String> existing) {
@@ -71,8 +78,13 @@ final class IndexKeeper implements Task {
     }
 
     private void pointAlias(SearchStore store, String view) {
-        Generation live = catalog.read(view).live();
+        ViewEntry entry = catalog.read(view);
+        Generation live = entry.live();
         if (live == null || !live.searchable()) {
+            if (entry.kept().stream().anyMatch(Generation::searchable)) {
+                // The previous index no longer follows the log, so outside clients must not go on reading it.
+                store.removeAlias(view);
+            }
             aliased.remove(view);
             return;
         }

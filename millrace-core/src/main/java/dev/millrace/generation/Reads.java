@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /** Directs each read to the live generation, and waits until that can answer it in full. */
@@ -22,6 +23,7 @@ final class Reads {
 
     private final Copies copies;
     private final ViewCatalog catalog;
+    private final BooleanSupplier storeIsUp;
     private final Function<String, Optional<String>> failures;
     private final Map<String, Serving> serving = new ConcurrentHashMap<>();
     private volatile boolean closed;
@@ -36,9 +38,10 @@ final class Reads {
         Optional<R> read(Serving live, ViewEntry entry, Position asked, boolean askStore);
     }
 
-    Reads(Copies copies, ViewCatalog catalog, Function<String, Optional<String>> failures) {
+    Reads(Copies copies, ViewCatalog catalog, BooleanSupplier storeIsUp, Function<String, Optional<String>> failures) {
         this.copies = copies;
         this.catalog = catalog;
+        this.storeIsUp = storeIsUp;
         this.failures = failures;
     }
 
@@ -90,7 +93,8 @@ final class Reads {
             long now = System.nanoTime();
             boolean isCatalogDue = now - askedCatalog >= CATALOG_INTERVAL_NANOS || left <= 0;
             askStore = isCatalogDue || seen == copies.progress().count();
-            if (isCatalogDue) {
+            // A store that is known to be down would keep the read far beyond its patience.
+            if (isCatalogDue && storeIsUp.getAsBoolean()) {
                 askedCatalog = now;
                 lookForSwitch(view);
             }
@@ -105,7 +109,7 @@ final class Reads {
     private <R> Optional<R> attemptOnce(
             ViewEntry entry, Position asked, boolean askStore, boolean isLast, Attempt<R> attempt) {
         try {
-            return attempt.read(serving(entry), entry, asked, askStore);
+            return attempt.read(serving(entry), entry, asked, askStore && storeIsUp.getAsBoolean());
         } catch (MillraceException e) {
             if (isLast || (e.code() != Code.UNAVAILABLE && e.code() != Code.INDEX_MISSING)) {
                 throw e;

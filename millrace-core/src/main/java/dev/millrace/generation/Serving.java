@@ -9,9 +9,13 @@ import dev.millrace.task.Lazy;
 import dev.millrace.view.Part;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** What this member knows of a live generation beyond the catalog, in order to read it. It is safe for any number of threads. */
 final class Serving {
+    private static final Logger LOG = LoggerFactory.getLogger(Serving.class);
+
     private final Copies copies;
     private final Generation generation;
     private final GridMap grid;
@@ -29,11 +33,14 @@ final class Serving {
         this.generation = generation;
         this.grid = copies.grid(generation);
         this.folded = copies.documentCheckpoints(generation);
-        boolean isSame = before != null && before.generation.number() == generation.number();
-        this.headAtSwitch = before != null && isSame
-                ? before.headAtSwitch
-                : new Lazy<>(
-                        () -> before == null ? Position.START : copies.log().head());
+        this.headAtSwitch = new Lazy<>(before == null ? () -> Position.START : copies.log()::head);
+        if (before != null) {
+            LOG.info(
+                    "View {} now serves generation {}, version {}",
+                    generation.outline().name(),
+                    generation.number(),
+                    generation.outline().version());
+        }
         this.gridIsNew = before != null && (!before.generation.grid().equals(generation.grid()) || before.gridIsNew);
     }
 

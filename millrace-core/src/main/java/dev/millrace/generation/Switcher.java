@@ -14,12 +14,9 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Makes each build live once it has caught up and nothing holds it. Every member does this; the catalog lets one win. */
 final class Switcher implements Task {
-    private static final Logger LOG = LoggerFactory.getLogger(Switcher.class);
     private static final Duration WHILE_BUILDING = Duration.ofMillis(200);
     private static final Duration OTHERWISE = Duration.ofSeconds(1);
 
@@ -66,15 +63,7 @@ final class Switcher implements Task {
             // The alias follows at once, and its clients ask for no refresh.
             copies.index(generation).refresh();
         }
-        ViewEntry after = catalog.update(view, entry -> entry.switchedTo(build));
-        if (generation.equals(after.live())) {
-            LOG.info(
-                    "View {} now serves generation {}, version {}",
-                    view,
-                    generation.number(),
-                    generation.outline().version());
-        }
-        return after;
+        return catalog.update(view, entry -> entry.switchedTo(build));
     }
 
     private void judge(ViewEntry entry) {

@@ -31,6 +31,9 @@ public interface SearchStore extends AutoCloseable {
      */
     void alias(String view, String name);
 
+    /** Removes a view's alias if it is there. */
+    void removeAlias(String view);
+
     @Override
     void close();
 }

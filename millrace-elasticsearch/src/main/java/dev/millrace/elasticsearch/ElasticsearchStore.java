@@ -83,8 +83,17 @@ final class ElasticsearchStore implements SearchStore {
 
     @Override
     public void alias(String view, String name) {
+        aliasOf(view).pointAt(target(name));
+    }
+
+    @Override
+    public void removeAlias(String view) {
+        aliasOf(view).remove();
+    }
+
+    private OutsideAlias aliasOf(String view) {
         String alias = String.join("-", deployment.name(), deployment.site(), view.toLowerCase(Locale.ROOT));
-        new OutsideAlias(server, alias, prefix).pointAt(target(name));
+        return new OutsideAlias(server, alias, prefix);
     }
 
     private Target target(String name) {

@@ -34,6 +34,14 @@ record OutsideAlias(Server server, String name, String prefix) {
         }
     }
 
+    /** Takes it off this site's indexes. */
+    void remove() {
+        Reply reply = server.call("DELETE", "/" + prefix + "*/_alias/" + name, null);
+        if (!reply.isSuccess() && reply.status() != 404) {
+            throw server.refusal(reply);
+        }
+    }
+
     private void move(Target target, JsonNode holders) {
         var actions = new ArrayList<Object>();
         actions.add(Map.of("add", Map.of("index", target.index(), "alias", name, "filter", Dsl.NO_TOMBSTONES)));

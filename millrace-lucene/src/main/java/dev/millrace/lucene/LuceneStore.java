@@ -89,6 +89,11 @@ final class LuceneStore implements SearchStore {
         // No outside client can reach these files.
     }
 
+    @Override
+    public void removeAlias(String view) {
+        // No outside client can reach these files.
+    }
+
     /** Reads an index on the caller's thread. */
     <T> T read(String name, OpenIndex.Work<T> work) {
         OpenIndex index = opened(name);

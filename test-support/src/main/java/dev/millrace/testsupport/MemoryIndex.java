@@ -71,6 +71,11 @@ public final class MemoryIndex implements SearchStore {
     }
 
     @Override
+    public synchronized void removeAlias(String view) {
+        aliases.remove(view);
+    }
+
+    @Override
     public void close() {}
 
     private synchronized MemoryShard shard(String name) {

@@ -7,6 +7,8 @@ import static dev.millrace.testsupport.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.Millrace;
+import dev.millrace.acceptance.Site;
+import dev.millrace.acceptance.Stack;
 import dev.millrace.acceptance.library.Shop.Order;
 import dev.millrace.failure.Code;
 import dev.millrace.json.Json;
@@ -22,6 +24,7 @@ import dev.millrace.view.ViewStatus;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -128,6 +131,26 @@ class GenerationsTest {
             assertThat(millrace.view(ORDERS).after(HEAD).search("kettle").total())
                     .isEqualTo(20);
             assertThat(folds).hasValue(20);
+        }
+    }
+
+    @Test
+    void theAliasGoesWhenTheViewNoLongerSearchesAndReturnsWithARollback() {
+        View<Json> plain = View.of("orders", Json.class).latest();
+        try (Site site = Stack.POSTGRES_ELASTICSEARCH.fresh();
+                Millrace millrace = site.builder(data).view(plain.searchable()).start()) {
+            Supplier<Integer> aliasStatus = () -> site.searchServer()
+                    .get("/" + site.alias("orders") + "/_count")
+                    .status();
+            eventually(() -> assertThat(aliasStatus.get()).isEqualTo(200));
+
+            millrace.apply(plain.version(2));
+
+            eventually(() -> assertThat(aliasStatus.get()).isEqualTo(404));
+            assertFails(Code.INVALID_QUERY, () -> millrace.view(plain).search(""))
+                    .contains("no search index");
+            millrace.control("orders").rollback();
+            eventually(() -> assertThat(aliasStatus.get()).isEqualTo(200));
         }
     }
 
