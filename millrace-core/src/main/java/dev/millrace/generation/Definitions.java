@@ -39,10 +39,8 @@ final class Definitions implements AutoCloseable {
 
     synchronized void add(View<?> view) {
         String name = groupOf(view.outline());
-        Held old = held.put(name, new Held(view.outline(), view.projection(), groups.join(name)));
-        if (old != null) {
-            old.group.close();
-        }
+        Held old = held.get(name);
+        held.put(name, new Held(view.outline(), view.projection(), old == null ? groups.join(name) : old.group));
     }
 
     synchronized Optional<Held> find(Outline outline) {

@@ -80,7 +80,7 @@ public final class Views implements AutoCloseable {
         this.everyone = groups.join("millrace.views");
         this.crew = new Crew(copies, catalog, definitions, everyone, scheduler, clock);
         this.switcher = new Switcher(copies, catalog, definitions, clock);
-        this.reads = new Reads(copies, catalog, this::failure);
+        this.reads = new Reads(copies, catalog, this::storeIsUp, this::failure);
         this.meters = new ViewMeters(deployment.meters(), this::status);
         this.keepingIndexes = scheduler.start("Keeping the search indexes", new IndexKeeper(copies, catalog));
         this.watching = scheduler.start("Watching the catalog", this::watch);
@@ -203,7 +203,7 @@ public final class Views implements AutoCloseable {
                         clock,
                         keepingIndexes.failure().isEmpty(),
                         failure(entry.name()).orElse(null))
-                .make(switcher, stalled, watching.failure().isEmpty());
+                .make(switcher, stalled, storeIsUp());
     }
 
     private Duration watch() {
@@ -261,6 +261,10 @@ public final class Views implements AutoCloseable {
         }
     }
 
+    private boolean storeIsUp() {
+        return watching.failure().isEmpty();
+    }
+
     private Optional<String> failure(String view) {
         boolean searches = catalog.cached(view).active().stream().anyMatch(Generation::searchable);
         return watching.failure()
@@ -270,7 +274,7 @@ public final class Views implements AutoCloseable {
 
     /** Statuses are wanted most while the catalog's store is down, so then what this member knows has to do. */
     private List<ViewEntry> readIfUp() {
-        return watching.failure().isEmpty() ? catalog.read() : catalog.cached();
+        return storeIsUp() ? catalog.read() : catalog.cached();
     }
 
     private static Stream<ViewEntry> existing(List<ViewEntry> entries) {

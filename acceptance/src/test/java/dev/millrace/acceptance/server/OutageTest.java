@@ -58,8 +58,10 @@ class OutageTest {
                         .isEqualTo(503);
             } else {
                 traffic.awaitWrites(10);
-                assertThat(http.get("/views/accounts/search?after=head&wait=1s").status())
-                        .isEqualTo(503);
+                // The searches that met the outage first may fill the queue until they time out.
+                eventually(() -> assertThat(http.get("/views/accounts/search?after=head&wait=1s")
+                                .status())
+                        .isEqualTo(503));
             }
             if (setting.equals("search")) {
                 http.get("/views/accounts/documents?after=head&wait=1m").ok();
@@ -83,7 +85,6 @@ class OutageTest {
             assertThat(status.get("problems").asInt()).isZero();
             assertThat(millrace.output()).doesNotContain("millrace-test", "\tat ");
             eventually(() -> assertThat(millrace.output()).contains(setting + ": works again"));
-            System.out.println(millrace.output());
         }
     }
 
