@@ -7,6 +7,8 @@ import com.apple.foundationdb.directory.DirectoryLayer;
 import com.apple.foundationdb.subspace.Subspace;
 import com.apple.foundationdb.tuple.Tuple;
 import dev.millrace.backend.Deployment;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
 import dev.millrace.limit.Limits;
 import dev.millrace.log.Batch;
 import dev.millrace.log.Direction;
@@ -148,11 +150,23 @@ final class FdbLog implements LogStore {
         });
     }
 
+    /** Keys that were copied from another cluster keep its stamps, and new events would land before them, unread. */
+    private void checkNotAheadOfCluster(Transaction transaction) {
+        long last = new Reads(transaction.snapshot(), layout).head().major();
+        if (last > transaction.getReadVersion().join()) {
+            throw new MillraceException(
+                    Code.LOG_MISMATCH,
+                    "the log in FoundationDB has events of a later version than its cluster has reached, as after a copy "
+                            + "from another cluster; run `advanceversion " + last + "` in fdbcli");
+        }
+    }
+
     private String identify(Transaction transaction) {
         byte[] format = transaction.get(layout.format()).join();
         if (format != null) {
             Limits.checkFormat(
                     "the log in FoundationDB", (int) Tuple.fromBytes(format).getLong(0), FORMAT);
+            checkNotAheadOfCluster(transaction);
             return new String(transaction.get(layout.id()).join(), UTF_8);
         }
         String fresh = UUID.randomUUID().toString();

@@ -98,6 +98,18 @@ class FoundationDbLogTest extends LogContract {
     }
 
     @Test
+    void aLogCopiedFromAClusterWithLaterVersionsIsRefused() {
+        log().head();
+        byte[] commit = Layout.key(new Layout(directory()).commits(), new Position(1L << 62, 0));
+        database.run(transaction -> {
+            transaction.set(commit, new byte[0]);
+            return null;
+        });
+
+        assertFails(Code.LOG_MISMATCH, this::open).contains("advanceversion " + (1L << 62));
+    }
+
+    @Test
     void aRetryAfterACommitThatWentThroughStoresNothing() {
         log().head();
         var guard = new Batch.Guard(new StreamId("s"), Batch.NO_VERSION, Long.MAX_VALUE);
