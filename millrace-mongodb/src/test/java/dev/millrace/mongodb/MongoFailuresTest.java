@@ -76,7 +76,7 @@ class MongoFailuresTest {
     @Test
     void aNewerFormatIsRefused() {
         try (MongoClient client = MongoClients.create(address)) {
-            Opener<DocumentStore> opener = MongoDocumentsBackend.using(client, "millrace");
+            Opener<DocumentStore> opener = MongoDb.documents(client, "millrace");
             opener.open(deployment).close();
             client.getDatabase("millrace")
                     .getCollection("millrace.names")

@@ -44,8 +44,7 @@ class OtherProgramsTest {
 
     private final MongoClient client = MongoClients.create(Servers.MONGODB.address());
     private final Deployment deployment = Deployments.fresh(Path.of("unused"));
-    private final DocumentStore store =
-            MongoDocumentsBackend.using(client, "millrace").open(deployment);
+    private final DocumentStore store = MongoDb.documents(client, "millrace").open(deployment);
     private final CollectionStore requests = store.collection("requests");
     private final MongoCollection<BsonDocument> plain =
             client.getDatabase("millrace").getCollection(deployment.name() + "_requests", BsonDocument.class);

@@ -1,6 +1,7 @@
 package dev.millrace.postgres;
 
 import dev.millrace.backend.Opener;
+import dev.millrace.document.DocumentStore;
 import dev.millrace.log.LogStore;
 import javax.sql.DataSource;
 
@@ -14,5 +15,13 @@ public final class Postgres {
      */
     public static Opener<LogStore> log(DataSource pool) {
         return deployment -> Database.borrow("log", pool, deployment).handTo(PostgresLog::new);
+    }
+
+    /**
+     * Returns an opener of the documents. The member that follows the collections' changes keeps one of the pool's
+     * connections.
+     */
+    public static Opener<DocumentStore> documents(DataSource pool) {
+        return deployment -> PostgresDocumentsBackend.open(Database.borrow("documents", pool, deployment), deployment);
     }
 }

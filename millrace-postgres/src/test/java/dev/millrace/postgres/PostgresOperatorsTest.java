@@ -36,7 +36,7 @@ class PostgresOperatorsTest {
 
     @Test
     void changesMadeByHandAlterTheTagAndReachTheFeed() throws SQLException {
-        try (DocumentStore store = PostgresDocumentsBackend.using(source).open(deployment)) {
+        try (DocumentStore store = Postgres.documents(source).open(deployment)) {
             CollectionStore things = store.collection("things");
             String tag = things.put(
                             List.of(new NewEntry("a b", Json.EMPTY_OBJECT, Instant.EPOCH, null, UUID.randomUUID())))
@@ -83,7 +83,7 @@ class PostgresOperatorsTest {
     @ParameterizedTest
     @ValueSource(strings = {"catalog", "collection_things"})
     void aWriteIsSyncedThoughTheServersDefaultIsNotTo(String table) throws SQLException {
-        try (DocumentStore store = PostgresDocumentsBackend.using(source).open(deployment);
+        try (DocumentStore store = Postgres.documents(source).open(deployment);
                 Connection connection = source.getConnection();
                 Statement plain = connection.createStatement()) {
             store.collection("things");

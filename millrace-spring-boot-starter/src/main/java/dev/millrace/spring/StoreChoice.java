@@ -3,9 +3,8 @@ package dev.millrace.spring;
 import com.mongodb.client.MongoClient;
 import dev.millrace.Millrace;
 import dev.millrace.elasticsearch.Elasticsearch;
-import dev.millrace.mongodb.MongoDocumentsBackend;
+import dev.millrace.mongodb.MongoDb;
 import dev.millrace.postgres.Postgres;
-import dev.millrace.postgres.PostgresDocumentsBackend;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -43,8 +42,7 @@ final class StoreChoice {
         Matcher pool = DATA_SOURCE.matcher(address);
         if (pool.matches()) {
             need("documents", "postgres", "Postgres");
-            return builder.documents(
-                    PostgresDocumentsBackend.using(bean("documents", DataSource.class, pool.group(1))));
+            return builder.documents(Postgres.documents(bean("documents", DataSource.class, pool.group(1))));
         }
         Matcher client = MONGO_CLIENT.matcher(address);
         if (!client.matches()) {
@@ -53,9 +51,8 @@ final class StoreChoice {
         if (client.group(1) == null) {
             throw Startup.invalid("documents", "names no database; write mongo-client:DATABASE");
         }
-        need("documents", "mongodb", "MongoDocumentsBackend");
-        return builder.documents(
-                MongoDocumentsBackend.using(bean("documents", MongoClient.class, null), client.group(1)));
+        need("documents", "mongodb", "MongoDb");
+        return builder.documents(MongoDb.documents(bean("documents", MongoClient.class, null), client.group(1)));
     }
 
     private static Millrace.Builder search(Millrace.Builder builder, MillraceProperties.Search search) {
