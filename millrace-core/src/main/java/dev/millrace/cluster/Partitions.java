@@ -17,7 +17,7 @@ public final class Partitions {
     }
 
     /** Returns MurmurHash3 (x86, 32 bits, seed 0) of the id's UTF-8 bytes. */
-    public static int hash(String id) {
+    static int hash(String id) {
         ByteBuffer bytes = ByteBuffer.wrap(id.getBytes(UTF_8)).order(ByteOrder.LITTLE_ENDIAN);
         int hash = 0;
         while (bytes.remaining() >= Integer.BYTES) {

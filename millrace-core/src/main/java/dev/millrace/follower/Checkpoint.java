@@ -9,7 +9,7 @@ import dev.millrace.log.Position;
 public record Checkpoint(Position position, String eventId) {
     public static final Checkpoint START = new Checkpoint(Position.START, "");
 
-    public static Checkpoint of(Event event) {
+    static Checkpoint of(Event event) {
         return new Checkpoint(event.position(), event.id());
     }
 

@@ -60,7 +60,7 @@ public record Schema(List<Field> fields) {
      *
      * @throws MillraceException {@code invalid_query}, with the nearest name, if there is no such field
      */
-    public Field field(String name) {
+    Field field(String name) {
         return find(name).orElseThrow(() -> {
             String cure = Spelling.nearest(
                             name, fields.stream().map(Field::name).toList())

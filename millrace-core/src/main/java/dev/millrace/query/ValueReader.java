@@ -21,7 +21,7 @@ public final class ValueReader {
     private final byte[] bytes;
     private int position;
 
-    public ValueReader(byte[] bytes) {
+    ValueReader(byte[] bytes) {
         this(bytes, 0);
     }
 
@@ -84,13 +84,13 @@ public final class ValueReader {
     }
 
     /** Reads a value that is known to be a text. */
-    public String text() {
+    String text() {
         return (String) requireNonNull(value());
     }
 
     /** Reads a value that is known to be a list. */
     @SuppressWarnings("unchecked") // Every list is a list of objects.
-    public List<Object> values() {
+    List<Object> values() {
         return (List<Object>) requireNonNull(value());
     }
 

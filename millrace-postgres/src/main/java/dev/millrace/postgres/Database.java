@@ -93,11 +93,6 @@ final class Database implements AutoCloseable {
         }
     }
 
-    /** Runs work in one transaction, which is rolled back if the work throws. */
-    <T> T transaction(Work<T> work) {
-        return call(connection -> inTransaction(connection, work));
-    }
-
     /** As {@link #call}, but leaves a failure to the caller. */
     <T> T attempt(Work<T> work) throws SQLException {
         checkOpen();
@@ -137,6 +132,7 @@ final class Database implements AutoCloseable {
         }
     }
 
+    /** Runs work in one transaction, which is rolled back if the work throws. */
     static <T> T inTransaction(Connection connection, Work<T> work) throws SQLException {
         connection.setAutoCommit(false);
         try {

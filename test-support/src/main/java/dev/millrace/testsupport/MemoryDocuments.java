@@ -19,20 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class MemoryDocuments implements DocumentStore {
     private final Catalog catalog = new MemoryCatalog();
     private final Map<String, MemoryTable> tables = new ConcurrentHashMap<>();
-    private final Map<String, CollectionStore> collections;
-
-    public MemoryDocuments() {
-        this(new ConcurrentHashMap<>());
-    }
-
-    private MemoryDocuments(Map<String, CollectionStore> collections) {
-        this.collections = collections;
-    }
-
-    /** Returns the store of another site: it shares the collections, and has its own catalog and tables. */
-    public MemoryDocuments anotherSite() {
-        return new MemoryDocuments(collections);
-    }
+    private final Map<String, CollectionStore> collections = new ConcurrentHashMap<>();
 
     @Override
     public Catalog catalog() {

@@ -4,12 +4,12 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.millrace.log.Event;
 import java.io.IOException;
 
-/** An event as HTTP replies, live streams, exports and backups spell it. */
-public final class EventJson {
+/** An event as replies and live streams spell it, and so exports and backups. */
+final class EventJson {
     private EventJson() {}
 
     /** Writes one object. JSON data is written exactly as it was appended; bytes go as {@code dataBase64}. */
-    public static void write(Event event, JsonGenerator out) throws IOException {
+    static void write(Event event, JsonGenerator out) throws IOException {
         out.writeStartObject();
         out.writeStringField("stream", event.stream().value());
         out.writeNumberField("version", event.version().value());
