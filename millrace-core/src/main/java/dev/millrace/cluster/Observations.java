@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.task.Daemons;
 import dev.millrace.task.Registration;
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the latest roster, works out what follows from it, and tells the listeners. */
 final class Observations {
-    private final ExecutorService threads = Executors.newCachedThreadPool(Observations::daemon);
+    private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("cluster listener"));
     private final Listeners<MemberEvent> memberListeners = new Listeners<>(threads);
     private final Map<Listeners<Assignment>, String> groupListeners = new HashMap<>();
     private volatile @Nullable Seen seen;
@@ -69,12 +70,6 @@ final class Observations {
         memberListeners.clear();
         groupListeners.keySet().forEach(Listeners::clear);
         threads.shutdown();
-    }
-
-    private static Thread daemon(Runnable work) {
-        var thread = new Thread(work, "millrace cluster listener");
-        thread.setDaemon(true);
-        return thread;
     }
 
     private final class Place implements Group {

@@ -3,6 +3,7 @@ package dev.millrace.log;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.limit.Limits;
+import dev.millrace.task.Daemons;
 import dev.millrace.task.Registration;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -34,7 +35,7 @@ public final class EventLog implements Log, AutoCloseable {
     private final AppendMeters meters;
     private final EventIds ids = new EventIds();
     private final AppendListeners toldOfClose = new AppendListeners();
-    private final ExecutorService threads = Executors.newCachedThreadPool(EventLog::daemon);
+    private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("log"));
 
     /** Completes users' futures, so that their callbacks never run on the committer's thread. */
     private final ForkJoinPool callbacks =
@@ -186,11 +187,5 @@ public final class EventLog implements Log, AutoCloseable {
             appends.close();
             close.close();
         };
-    }
-
-    private static Thread daemon(Runnable work) {
-        var thread = new Thread(work, "millrace log");
-        thread.setDaemon(true);
-        return thread;
     }
 }

@@ -25,12 +25,11 @@ final class TaskThread implements Scheduler.Running {
     private TaskThread(String name, Task task) {
         this.name = name;
         this.task = task;
-        this.thread = new Thread(null, this::run, "millrace " + name, STACK_BYTES);
+        this.thread = Daemons.named(name, STACK_BYTES).newThread(this::run);
     }
 
     static TaskThread start(String name, Task task) {
         var running = new TaskThread(name, task);
-        running.thread.setDaemon(true);
         running.thread.start();
         return running;
     }

@@ -1,6 +1,7 @@
 package dev.millrace.elasticsearch;
 
 import dev.millrace.failure.MillraceException;
+import dev.millrace.task.Daemons;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.ArrayDeque;
@@ -23,11 +24,7 @@ final class Bulks implements AutoCloseable {
     private static final int IN_FLIGHT = 4;
 
     private final Counter retries;
-    private final ExecutorService senders = Executors.newCachedThreadPool(work -> {
-        var thread = new Thread(work, "millrace-search-bulk");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService senders = Executors.newCachedThreadPool(Daemons.named("search bulk"));
 
     Bulks(MeterRegistry meters) {
         retries = Counter.builder("millrace.search.bulk.retries")

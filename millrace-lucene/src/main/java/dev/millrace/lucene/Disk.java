@@ -2,6 +2,7 @@ package dev.millrace.lucene;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.task.Daemons;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -25,11 +26,7 @@ final class Disk implements AutoCloseable {
     }
 
     private final Path root;
-    private final ExecutorService threads = Executors.newCachedThreadPool(work -> {
-        var thread = new Thread(work, "millrace-lucene");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("lucene"));
 
     Disk(Path root) {
         this.root = root;

@@ -1,5 +1,6 @@
 package dev.millrace.testsupport;
 
+import dev.millrace.task.Daemons;
 import dev.millrace.task.Signal;
 import java.io.IOException;
 import java.io.InputStream;
@@ -140,8 +141,6 @@ public final class FaultProxy implements AutoCloseable {
     }
 
     private static void inBackground(Runnable work) {
-        var thread = new Thread(work, "fault proxy");
-        thread.setDaemon(true);
-        thread.start();
+        Daemons.named("fault proxy").newThread(work).start();
     }
 }

@@ -8,6 +8,7 @@ import dev.millrace.log.Filter;
 import dev.millrace.log.Log;
 import dev.millrace.log.Position;
 import dev.millrace.log.Subscription;
+import dev.millrace.task.Daemons;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.servlet.http.HttpServletResponse;
@@ -93,11 +94,9 @@ final class LiveEvents {
 
         @Override
         public CompletableFuture<Void> send(HttpServletResponse response, Pace pace) {
-            return CompletableFuture.runAsync(() -> run(response), task -> {
-                var thread = new Thread(task, "millrace-live");
-                thread.setDaemon(true);
-                thread.start();
-            });
+            return CompletableFuture.runAsync(
+                    () -> run(response),
+                    task -> Daemons.named("live").newThread(task).start());
         }
 
         void end() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.server.client.Client;
+import dev.millrace.task.Daemons;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.EnumSet;
@@ -57,8 +58,7 @@ public final class Importer {
             }
         });
         // A daemon, because a read of standard input cannot be interrupted.
-        var reader = new Thread(reading, "millrace-import");
-        reader.setDaemon(true);
+        var reader = Daemons.named("import").newThread(reading);
         reader.start();
         try {
             for (List<Item> batch = conveyor.take(); !batch.isEmpty(); batch = conveyor.take()) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.millrace.task.Daemons;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
@@ -106,8 +107,6 @@ final class Budget {
     }
 
     private static void startDeep(Runnable work) {
-        var thread = new Thread(null, work, "millrace-jq-deep", DEEP_STACK_BYTES);
-        thread.setDaemon(true);
-        thread.start();
+        Daemons.named("deep jq", DEEP_STACK_BYTES).newThread(work).start();
     }
 }
