@@ -4,7 +4,6 @@ import dev.millrace.index.Lookup.Match;
 import dev.millrace.json.Json;
 import dev.millrace.query.Condition;
 import dev.millrace.query.Conditions;
-import dev.millrace.query.FieldValues;
 import dev.millrace.query.Row;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,19 +67,9 @@ final class Criteria {
     /** Returns whether one of the index's matches is a hit. */
     boolean areMetBy(Match match) {
         Json document = match.document();
-        if (!condition.test(new MatchRow(match.place().key(), layout.schema().read(document), document))) {
+        if (!condition.test(Row.of(layout.schema(), match.place().key(), document))) {
             return false;
         }
         return unasked.isEmpty() || layout.entry(document).holdsAll(unasked);
-    }
-
-    private record MatchRow(
-            @Override String key,
-            FieldValues found,
-            @Override Json document) implements Row {
-        @Override
-        public List<Object> values(int field) {
-            return found.values(field);
-        }
     }
 }

@@ -27,7 +27,7 @@ final class Sample {
     }
 
     Sample with(String key, Json document) {
-        rows.add(new Stored(key, schema.read(document), document));
+        rows.add(Row.of(schema, key, document));
         return this;
     }
 
@@ -75,12 +75,5 @@ final class Sample {
             gathered.merge(tally.encode());
         }
         return gathered.result();
-    }
-
-    private record Stored(String key, FieldValues fields, Json document) implements Row {
-        @Override
-        public List<Object> values(int field) {
-            return fields.values(field);
-        }
     }
 }

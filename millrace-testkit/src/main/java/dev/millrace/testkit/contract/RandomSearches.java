@@ -6,7 +6,6 @@ import dev.millrace.document.Document;
 import dev.millrace.json.Json;
 import dev.millrace.query.Conditions;
 import dev.millrace.query.Field;
-import dev.millrace.query.FieldValues;
 import dev.millrace.query.Order;
 import dev.millrace.query.Query;
 import dev.millrace.query.Row;
@@ -118,7 +117,7 @@ final class RandomSearches {
         Function<Row, @Nullable Object> value = row -> sorted < 0 ? row.key() : order.sortValue(row.values(sorted));
         Comparator<Row> byValue = (left, right) -> order.compare(value.apply(left), value.apply(right));
         return documents.stream()
-                .<Row>map(document -> new Read(document.key(), schema.read(document.body()), document.body()))
+                .map(document -> Row.of(schema, document.key(), document.body()))
                 .filter(Conditions.matcher(schema, Conditions.parse(schema, query)))
                 .sorted(byValue.thenComparing(Row::key, Values::compare))
                 .map(Row::key)
@@ -169,15 +168,5 @@ final class RandomSearches {
 
     private <T> T pick(List<T> choices) {
         return choices.get(random.nextInt(choices.size()));
-    }
-
-    private record Read(
-            @Override String key,
-            FieldValues found,
-            @Override Json document) implements Row {
-        @Override
-        public List<Object> values(int field) {
-            return found.values(field);
-        }
     }
 }

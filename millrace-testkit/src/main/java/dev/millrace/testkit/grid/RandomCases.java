@@ -30,20 +30,13 @@ record RandomCases(Random random) {
             List.of("true", "false"),
             TEXTS);
 
-    private record PlainRow(String key, Json document, FieldValues fields) implements Row {
-        @Override
-        public List<Object> values(int field) {
-            return fields.values(field);
-        }
-    }
-
     /** Answers a condition with no grid at all. */
     static List<String> passing(List<GridEntry> entries, String condition) {
         Tally<Documents<Json>> tally = Plans.page(
                         GridFixture.SCHEMA, Query.where(condition).limit(Limits.PAGE_ITEMS))
                 .tally();
         entries.forEach(
-                entry -> tally.add(new PlainRow(entry.key(), entry.body(), GridFixture.SCHEMA.read(entry.body()))));
+                entry -> tally.add(Row.of(GridFixture.SCHEMA, entry.key(), entry.body())));
         return tally.result().documents().stream().map(Keyed::key).toList();
     }
 
