@@ -10,9 +10,8 @@ import dev.millrace.cluster.Discovery;
 import dev.millrace.cluster.Member;
 import dev.millrace.failure.Code;
 import dev.millrace.testsupport.Deployments;
+import dev.millrace.testsupport.Ports;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -131,10 +130,7 @@ class AutoScalingDiscoveryTest {
     @Test
     void twoInstancesOfAGroupFormOneCluster() throws IOException {
         assumeTrue(System.getProperty("os.name").equals("Linux"), "needs a second loopback address");
-        int port;
-        try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
+        int port = Ports.free();
         Cluster.Builder member =
                 Cluster.builder().name(Deployments.freshName()).port(port).aws();
 

@@ -10,6 +10,7 @@ import dev.millrace.cluster.Discovery;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.testsupport.FaultProxy;
+import dev.millrace.testsupport.Ports;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -51,7 +52,7 @@ class JoiningTest {
 
     @Test
     void membersStartedAtTheSameMomentEndUpInOneCluster() {
-        List<Integer> ports = List.of(Members.freePort(), Members.freePort());
+        List<Integer> ports = List.of(Ports.free(), Ports.free());
         Cluster.Builder builder = members.builder()
                 .seeds(ports.stream().map(port -> "127.0.0.1:" + port).toList());
 

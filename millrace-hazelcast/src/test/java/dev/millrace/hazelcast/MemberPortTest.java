@@ -12,6 +12,7 @@ import com.hazelcast.core.HazelcastInstance;
 import dev.millrace.cluster.Cluster;
 import dev.millrace.cluster.ClusterSettings;
 import dev.millrace.failure.Code;
+import dev.millrace.testsupport.Ports;
 import java.io.IOException;
 import java.io.Serializable;
 import java.net.InetAddress;
@@ -56,7 +57,7 @@ class MemberPortTest {
         members.start(members.builder().alone());
         assertThat(listening()).isSubsetOf(before);
 
-        int port = Members.freePort();
+        int port = Ports.free();
         members.start(members.builder().port(port));
         assertThat(listening())
                 .filteredOn(address -> !before.contains(address))

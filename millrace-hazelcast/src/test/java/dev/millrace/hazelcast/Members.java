@@ -9,10 +9,7 @@ import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
 import dev.millrace.testsupport.Deployments;
 import dev.millrace.testsupport.FaultProxy;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
+import dev.millrace.testsupport.Ports;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -32,14 +29,6 @@ final class Members implements AutoCloseable {
         return await().atMost(Duration.ofSeconds(90))
                 .pollInterval(Duration.ofMillis(100))
                 .pollInSameThread();
-    }
-
-    static int freePort() {
-        try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     /** Waits until these members agree on each other and on a table in which no partition is on the move. */
@@ -75,7 +64,7 @@ final class Members implements AutoCloseable {
     }
 
     Cluster.Builder builder() {
-        return Cluster.builder().name(name).port(freePort());
+        return Cluster.builder().name(name).port(Ports.free());
     }
 
     /** Starts a member that joins the first. */
@@ -85,7 +74,7 @@ final class Members implements AutoCloseable {
 
     /** Starts a member that the others reach only through a proxy. */
     Cluster addBehindProxy() {
-        int port = freePort();
+        int port = Ports.free();
         var proxy = new FaultProxy("127.0.0.1", port);
         Cluster member = start(joiningTheFirst().port(port).advertise("127.0.0.1:" + proxy.port()));
         proxies.put(member, proxy);

@@ -12,12 +12,11 @@ import dev.millrace.json.Json;
 import dev.millrace.log.Expected;
 import dev.millrace.spring.Contexts.Noted;
 import dev.millrace.testsupport.Deployments;
+import dev.millrace.testsupport.Ports;
 import dev.millrace.testsupport.Servers;
 import dev.millrace.view.After;
 import dev.millrace.view.View;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -107,11 +106,8 @@ class PropertiesTest {
     }
 
     @Test
-    void theApplicationsOwnPoolServesAClusterAndStaysOpen() throws IOException {
-        int port;
-        try (var probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = probe.getLocalPort();
-        }
+    void theApplicationsOwnPoolServesAClusterAndStaysOpen() {
+        int port = Ports.free();
         try (var pool = new HikariDataSource()) {
             pool.setJdbcUrl(Servers.postgresJdbcUrl());
             Contexts.in(

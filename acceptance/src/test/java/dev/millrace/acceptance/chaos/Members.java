@@ -3,8 +3,8 @@ package dev.millrace.acceptance.chaos;
 import static dev.millrace.acceptance.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.testsupport.Ports;
 import dev.millrace.acceptance.Http;
-import dev.millrace.acceptance.Ports;
 import dev.millrace.acceptance.ServerProcess;
 import dev.millrace.acceptance.Site;
 import dev.millrace.acceptance.Traffic;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.millrace.testsupport.Ports;
 import com.hazelcast.core.HazelcastInstance;
 import dev.millrace.Millrace;
-import dev.millrace.acceptance.Ports;
 import dev.millrace.cluster.Cluster;
 import dev.millrace.collection.DocumentCollection;
 import dev.millrace.collection.Entry;

@@ -5,8 +5,8 @@ import static dev.millrace.acceptance.library.Shop.HEAD;
 import static dev.millrace.acceptance.library.Shop.ORDERS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.testsupport.Ports;
 import dev.millrace.Millrace;
-import dev.millrace.acceptance.Ports;
 import dev.millrace.acceptance.Site;
 import dev.millrace.acceptance.Stack;
 import dev.millrace.cluster.Cluster;

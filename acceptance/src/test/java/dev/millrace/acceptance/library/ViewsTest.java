@@ -5,8 +5,8 @@ import static dev.millrace.acceptance.library.Shop.ORDERS;
 import static dev.millrace.testsupport.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.testsupport.Ports;
 import dev.millrace.Millrace;
-import dev.millrace.acceptance.Ports;
 import dev.millrace.acceptance.library.Shop.Order;
 import dev.millrace.cluster.Cluster;
 import dev.millrace.document.Revision;

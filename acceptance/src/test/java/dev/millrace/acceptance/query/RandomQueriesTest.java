@@ -3,8 +3,8 @@ package dev.millrace.acceptance.query;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.millrace.testsupport.Ports;
 import dev.millrace.Millrace;
-import dev.millrace.acceptance.Ports;
 import dev.millrace.cluster.Cluster;
 import dev.millrace.elasticsearch.Elasticsearch;
 import dev.millrace.index.SearchStore;

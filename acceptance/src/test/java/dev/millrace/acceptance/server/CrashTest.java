@@ -4,7 +4,7 @@ import static dev.millrace.acceptance.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.millrace.acceptance.Ports;
+import dev.millrace.testsupport.Ports;
 import dev.millrace.acceptance.ServerProcess;
 import dev.millrace.acceptance.Site;
 import dev.millrace.acceptance.Stack;

@@ -2,10 +2,9 @@ package dev.millrace.server.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.testsupport.Ports;
 import dev.millrace.testsupport.Project;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,10 +22,8 @@ class UsageTest {
     private String nobody;
 
     @BeforeEach
-    void findAPortThatNothingListensOn() throws IOException {
-        try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            nobody = "http://127.0.0.1:" + socket.getLocalPort();
-        }
+    void findAPortThatNothingListensOn() {
+        nobody = "http://127.0.0.1:" + Ports.free();
     }
 
     @ParameterizedTest

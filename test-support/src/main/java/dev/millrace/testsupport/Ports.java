@@ -1,4 +1,4 @@
-package dev.millrace.acceptance;
+package dev.millrace.testsupport;
 
 import java.io.IOException;
 import java.net.InetAddress;
