@@ -2,9 +2,9 @@ package dev.millrace.hazelcast;
 
 import static dev.millrace.hazelcast.Members.eventually;
 import static dev.millrace.hazelcast.Members.settle;
-import static dev.millrace.testkit.grid.GridFixture.TOKEN;
-import static dev.millrace.testkit.grid.GridFixture.numbered;
-import static dev.millrace.testkit.grid.GridFixture.present;
+import static dev.millrace.testkit.contract.GridFixture.TOKEN;
+import static dev.millrace.testkit.contract.GridFixture.numbered;
+import static dev.millrace.testkit.contract.GridFixture.present;
 import static dev.millrace.testsupport.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,7 +19,7 @@ import dev.millrace.grid.Census;
 import dev.millrace.grid.Grid;
 import dev.millrace.grid.GridEntry;
 import dev.millrace.grid.MarkChange;
-import dev.millrace.testkit.grid.GridFixture;
+import dev.millrace.testkit.contract.GridFixture;
 import dev.millrace.testsupport.FaultProxy;
 import java.time.Duration;
 import java.util.List;

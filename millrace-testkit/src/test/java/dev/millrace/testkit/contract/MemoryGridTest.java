@@ -1,4 +1,4 @@
-package dev.millrace.testkit.grid;
+package dev.millrace.testkit.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,12 +1,12 @@
-package dev.millrace.testkit.grid;
+package dev.millrace.testkit.contract;
 
-import static dev.millrace.testkit.grid.GridFixture.LOADED;
-import static dev.millrace.testkit.grid.GridFixture.NOW;
-import static dev.millrace.testkit.grid.GridFixture.SCHEMA;
-import static dev.millrace.testkit.grid.GridFixture.TOKEN;
-import static dev.millrace.testkit.grid.GridFixture.entry;
-import static dev.millrace.testkit.grid.GridFixture.numbered;
-import static dev.millrace.testkit.grid.GridFixture.present;
+import static dev.millrace.testkit.contract.GridFixture.LOADED;
+import static dev.millrace.testkit.contract.GridFixture.NOW;
+import static dev.millrace.testkit.contract.GridFixture.SCHEMA;
+import static dev.millrace.testkit.contract.GridFixture.TOKEN;
+import static dev.millrace.testkit.contract.GridFixture.entry;
+import static dev.millrace.testkit.contract.GridFixture.numbered;
+import static dev.millrace.testkit.contract.GridFixture.present;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.cluster.PartitionSet;

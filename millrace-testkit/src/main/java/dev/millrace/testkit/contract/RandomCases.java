@@ -1,10 +1,9 @@
-package dev.millrace.testkit.grid;
+package dev.millrace.testkit.contract;
 
 import dev.millrace.grid.GridEntry;
 import dev.millrace.json.Json;
 import dev.millrace.limit.Limits;
 import dev.millrace.query.Documents;
-import dev.millrace.query.FieldValues;
 import dev.millrace.query.Keyed;
 import dev.millrace.query.Plans;
 import dev.millrace.query.Query;
@@ -35,8 +34,7 @@ record RandomCases(Random random) {
         Tally<Documents<Json>> tally = Plans.page(
                         GridFixture.SCHEMA, Query.where(condition).limit(Limits.PAGE_ITEMS))
                 .tally();
-        entries.forEach(
-                entry -> tally.add(Row.of(GridFixture.SCHEMA, entry.key(), entry.body())));
+        entries.forEach(entry -> tally.add(Row.of(GridFixture.SCHEMA, entry.key(), entry.body())));
         return tally.result().documents().stream().map(Keyed::key).toList();
     }
 
