@@ -206,8 +206,9 @@
             </goals>
             <configuration>
               <skip>${maven.install.skip}</skip>
-              <!-- An install must not fail over a comment, after verify has passed. -->
+              <!-- The compiler checks the references, so that an install cannot fail after verify has passed. -->
               <doclint>none</doclint>
+              <excludePackageNames>dev.millrace.follower:dev.millrace.generation:dev.millrace.grid</excludePackageNames>
               <detectOfflineLinks>false</detectOfflineLinks>
               <legacyMode>true</legacyMode>
               <quiet>true</quiet>
@@ -234,7 +235,7 @@
   </build>
 
   <profiles>
-    <!-- The formatter, Error Prone, NullAway and coverage. -Dquick leaves them out. -->
+    <!-- The formatter, Error Prone, NullAway, Javadoc's references and coverage. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>
       <activation>
@@ -273,6 +274,7 @@
                   <compilerArgs>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
+                    <arg>-Xdoclint:reference</arg>
                     <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.millrace</arg>
                   </compilerArgs>
                 </configuration>

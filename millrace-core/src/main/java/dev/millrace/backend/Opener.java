@@ -1,5 +1,7 @@
 package dev.millrace.backend;
 
+import dev.millrace.failure.MillraceException;
+
 /**
  * Opens a store for a deployment, creating whatever it lacks.
  *

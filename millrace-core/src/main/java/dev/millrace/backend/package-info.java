@@ -1,4 +1,8 @@
-/** How back ends are found and opened. */
+/**
+ * How back ends are found and opened.
+ *
+ * <p>Applications only pass an {@link dev.millrace.backend.Opener} to the builder. The rest is for back ends.
+ */
 @NullMarked
 package dev.millrace.backend;
 

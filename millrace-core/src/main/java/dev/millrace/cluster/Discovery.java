@@ -1,5 +1,6 @@
 package dev.millrace.cluster;
 
+import dev.millrace.failure.MillraceException;
 import java.util.List;
 import java.util.ServiceLoader;
 

@@ -1,5 +1,6 @@
 package dev.millrace.collection;
 
+import dev.millrace.failure.MillraceException;
 import dev.millrace.query.Documents;
 import dev.millrace.query.Query;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.millrace.index;
 
+import dev.millrace.failure.MillraceException;
 import dev.millrace.index.Hits.Hit;
 import dev.millrace.index.Lookup.Found;
 import dev.millrace.index.Lookup.Match;

@@ -1,5 +1,6 @@
 package dev.millrace.index;
 
+import dev.millrace.failure.MillraceException;
 import java.util.Map;
 
 /**

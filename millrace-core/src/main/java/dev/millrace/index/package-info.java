@@ -1,4 +1,8 @@
-/** The contract of the search index, and the rules that its back ends share. */
+/**
+ * The contract of the search index, and the rules that its back ends share.
+ *
+ * <p>It is for back ends. Applications meet only {@link dev.millrace.index.Hits}.
+ */
 @NullMarked
 package dev.millrace.index;
 

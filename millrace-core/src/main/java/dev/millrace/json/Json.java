@@ -2,6 +2,7 @@ package dev.millrace.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.failure.MillraceException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

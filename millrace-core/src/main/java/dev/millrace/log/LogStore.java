@@ -1,5 +1,6 @@
 package dev.millrace.log;
 
+import dev.millrace.failure.MillraceException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

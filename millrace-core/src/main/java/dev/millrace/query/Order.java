@@ -1,5 +1,6 @@
 package dev.millrace.query;
 
+import dev.millrace.failure.MillraceException;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,5 +1,6 @@
 package dev.millrace.query;
 
+import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
 import dev.millrace.limit.Limits;
 

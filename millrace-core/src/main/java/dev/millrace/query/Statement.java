@@ -1,5 +1,6 @@
 package dev.millrace.query;
 
+import dev.millrace.failure.MillraceException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

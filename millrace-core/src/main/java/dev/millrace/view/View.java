@@ -1,5 +1,6 @@
 package dev.millrace.view;
 
+import dev.millrace.failure.MillraceException;
 import dev.millrace.log.Event;
 import dev.millrace.log.NewEvent;
 import dev.millrace.query.Field;

@@ -1,5 +1,6 @@
 package dev.millrace.postgres;
 
+import dev.millrace.failure.MillraceException;
 import dev.millrace.limit.Limits;
 import java.sql.Connection;
 import java.sql.PreparedStatement;

@@ -1,4 +1,8 @@
-/** The log and the documents inside the process, on RocksDB. */
+/**
+ * The log and the documents inside the process, on RocksDB.
+ *
+ * <p>Applications name none of its types: it serves the address {@code embedded}.
+ */
 @NullMarked
 package dev.millrace.rocksdb;
 

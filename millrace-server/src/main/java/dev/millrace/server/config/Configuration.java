@@ -2,6 +2,7 @@ package dev.millrace.server.config;
 
 import dev.millrace.Millrace;
 import dev.millrace.collection.CollectionDefinition;
+import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
 import dev.millrace.view.View;
 import java.nio.file.Path;

@@ -1,6 +1,7 @@
 package dev.millrace.server.http;
 
 import dev.millrace.Millrace;
+import dev.millrace.failure.MillraceException;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;

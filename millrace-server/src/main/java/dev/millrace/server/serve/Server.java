@@ -1,6 +1,7 @@
 package dev.millrace.server.serve;
 
 import dev.millrace.Millrace;
+import dev.millrace.failure.MillraceException;
 import dev.millrace.server.config.Configuration;
 import dev.millrace.server.http.HttpApi;
 import dev.millrace.server.http.Listener;
