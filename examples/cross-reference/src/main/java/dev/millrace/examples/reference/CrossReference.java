@@ -40,9 +40,13 @@ public final class CrossReference {
             System.out.println("crm:C0 is " + reference.find("crm:C0").orElseThrow());
 
             long began = System.nanoTime();
-            new Random(1)
-                    .ints(LOOKUPS, 0, count)
-                    .forEach(number -> reference.find("billing:" + 7L * number).orElseThrow());
+            var random = new Random(1);
+            for (int done = 0; done < LOOKUPS; done++) {
+                String id = "billing:" + 7L * random.nextInt(count);
+                if (reference.find(id).isEmpty()) {
+                    throw new IllegalStateException("no user has the id " + id);
+                }
+            }
             System.out.println(
                     "A lookup took " + (System.nanoTime() - began) / LOOKUPS / 1_000 + " microseconds on average");
         }
