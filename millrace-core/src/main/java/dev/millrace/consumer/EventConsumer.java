@@ -68,7 +68,12 @@ public final class EventConsumer implements AutoCloseable {
         Supplier<PartitionSet> ownership = () -> group.assignment().partitions();
         var delivery = new Delivery(definition, deployment.clock());
         var follower = new Follower(
-                log, new ConsumerWork(delivery, holds, checkpoints), ownership, this::pace, deployment.clock());
+                log,
+                new ConsumerWork(delivery, holds, checkpoints),
+                ownership,
+                this::pace,
+                scheduler,
+                deployment.clock());
         var retries = new Retries(delivery, holds, log, ownership, this::pace);
         // One task does both, so that the handler is never called by two threads at once.
         Task both = () -> Collections.min(List.of(follower.step(), retries.step()));

@@ -2,17 +2,16 @@ package dev.millrace.follower;
 
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
-import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
-import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
 import dev.millrace.log.LogReader;
 import dev.millrace.log.Position;
+import dev.millrace.task.Scheduler;
 import dev.millrace.task.Task;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -26,10 +25,14 @@ import java.util.function.Supplier;
 public final class Follower implements Task {
     private static final int READ_EVENTS = 4_096;
     private static final int THROTTLED_READ_EVENTS = 256;
-    private static final int READ_BYTES = 4 << 20;
 
-    /** While there is a backlog, a batch gathers for this long, so that a key that recurs in it is written once. */
-    private static final Duration BATCH_TIME = Duration.ofSeconds(1);
+    /** While there is a backlog, a batch gathers for a time, so that a key that recurs in it is written once. */
+    private static final Duration SHORTEST_BATCH = Duration.ofSeconds(1);
+
+    private static final Duration LONGEST_BATCH = Duration.ofSeconds(8);
+
+    /** Where writing a batch out is slow, the next gathers for this many times as long. */
+    private static final int GATHERING_TO_WRITING = 8;
 
     /** How often it looks for what nothing wakes it for: a lost partition, a replaced log, another member's resume. */
     private static final Duration REVIEW_INTERVAL = Duration.ofSeconds(1);
@@ -42,6 +45,7 @@ public final class Follower implements Task {
     private final Supplier<Pace> orders;
     private final InstantSource clock;
     private final Throttle throttle;
+    private final Reading reading;
 
     private volatile boolean mustReview = true;
     private Instant reviewedAt = Instant.MIN;
@@ -49,16 +53,24 @@ public final class Follower implements Task {
     private Pace pace = Pace.FREE;
     private Checkpoint place = Checkpoint.START;
     private boolean isPlaced;
+    private boolean tookAll = true;
+    private Duration batchTime = SHORTEST_BATCH;
 
     /** Creates a follower that asks {@code orders}, which reads the catalog, before it acts on anything that it read. */
     public Follower(
-            LogReader log, Work work, Supplier<PartitionSet> ownership, Supplier<Pace> orders, InstantSource clock) {
+            LogReader log,
+            Work work,
+            Supplier<PartitionSet> ownership,
+            Supplier<Pace> orders,
+            Scheduler scheduler,
+            InstantSource clock) {
         this.log = log;
         this.work = work;
         this.ownership = ownership;
         this.orders = orders;
         this.clock = clock;
         this.throttle = new Throttle(clock);
+        this.reading = new Reading(log, scheduler.errands());
     }
 
     /** Makes the next step begin by finding out anew what it owns, where it stands and how fast it may go. */
@@ -122,11 +134,20 @@ public final class Follower implements Task {
         Duration rest;
         do {
             rest = feed(batch, ceiling);
-        } while (rest.isZero() && !mustReview && !hasPassed(began, BATCH_TIME));
-        if (place.position().isAfter(from) && !batch.commit(from, place)) {
-            review();
+        } while (rest.isZero() && !mustReview && !hasPassed(began, batchTime));
+        if (place.position().isAfter(from)) {
+            commit(batch, from);
         }
         return mustReview ? Duration.ZERO : rest;
+    }
+
+    private void commit(Work.Batch batch, Position from) {
+        Instant began = clock.instant();
+        if (!batch.commit(from, place)) {
+            review();
+        }
+        Duration gathering = Duration.between(began, clock.instant()).multipliedBy(GATHERING_TO_WRITING);
+        batchTime = Collections.max(List.of(SHORTEST_BATCH, Collections.min(List.of(gathering, LONGEST_BATCH))));
     }
 
     /** Gives a batch one read's worth of events, and returns how long to rest before the next. */
@@ -139,7 +160,7 @@ public final class Follower implements Task {
             return THROTTLED_REST;
         }
         int wanted = Math.max(THROTTLED_READ_EVENTS, Math.min(allowance, READ_EVENTS));
-        List<Event> read = readOn(wanted);
+        List<Event> read = reading.after(place, wanted);
         if (read.isEmpty()) {
             return REVIEW_INTERVAL;
         }
@@ -153,7 +174,11 @@ public final class Follower implements Task {
         if (offered.isEmpty()) {
             return REVIEW_INTERVAL;
         }
+        if (offered.size() == READ_EVENTS && tookAll) {
+            reading.fetchAhead(Checkpoint.of(offered.get(READ_EVENTS - 1)), READ_EVENTS);
+        }
         List<Event> taken = offered.subList(0, batch.take(offered));
+        tookAll = taken.size() == offered.size();
         place = Checkpoint.of(taken.get(taken.size() - 1));
         if (pace.perSecond() != null) {
             throttle.spend(
@@ -164,18 +189,6 @@ public final class Follower implements Task {
         }
         // A short read has most likely reached the head: finish the batch, and then look again at once.
         return read.size() < wanted ? Duration.ofNanos(1) : Duration.ZERO;
-    }
-
-    /** Reads after the present place, beginning with its own event to see that the log still has it. */
-    private List<Event> readOn(int wanted) {
-        if (place.equals(Checkpoint.START)) {
-            return log.read(Position.START, Direction.FORWARD, wanted, READ_BYTES);
-        }
-        List<Event> read = log.read(place.position(), Direction.FORWARD, wanted + 1, READ_BYTES);
-        if (read.isEmpty() || !Checkpoint.of(read.get(0)).equals(place)) {
-            throw new MillraceException(Code.LOG_MISMATCH, "the log has lost the event at " + place.position());
-        }
-        return read.subList(1, read.size());
     }
 
     private List<Event> cut(List<Event> events, Position ceiling, int allowance) {

@@ -17,7 +17,7 @@ public final class Following implements AutoCloseable {
     public Following(Follower follower, Scheduler.Running running, Group group) {
         this.follower = follower;
         this.running = running;
-        registrations.add(group.onChange(assignment -> running.wake()));
+        registrations.add(group.onChange(assignment -> review()));
     }
 
     /** Has appends wake it. One that never passes another follower is better woken by that one. */

@@ -140,7 +140,7 @@ final class Crew implements Task, AutoCloseable {
 
     private Following start(Job job, Work work, Supplier<Pace> orders) {
         var follower =
-                new Follower(copies.log(), work, () -> job.group.assignment().partitions(), orders, clock);
+                new Follower(copies.log(), work, () -> job.group.assignment().partitions(), orders, scheduler, clock);
         return new Following(follower, scheduler.start("Following " + job.storage, follower), job.group);
     }
 

@@ -27,7 +27,8 @@ import java.util.Optional;
 /** Folds events into a generation's documents, and keeps its grid in step: first the store, then the grid. */
 final class FoldWork implements Work {
     /** A batch writes out what it holds at either bound. Documents may safely run ahead of the checkpoint. */
-    private static final int HELD_BYTES = 32 << 20;
+    private static final long HELD_BYTES =
+            Math.min(128 << 20, Runtime.getRuntime().maxMemory() / 32);
 
     private static final int ROUTED_EVENTS = 100_000;
 

@@ -75,7 +75,8 @@ final class StatusReport {
                 generation.outline().version(),
                 build.kind(),
                 seen.progress(),
-                census(generation).problems() + rejections(generation),
+                // Counting them is a search, which would make the server refresh an index that is being filled.
+                census(generation).problems() + (seen.caughtUp() ? rejections(generation) : 0),
                 seen.caughtUp(),
                 seen.rate(),
                 seen.timeLeft(),

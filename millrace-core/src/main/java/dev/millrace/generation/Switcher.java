@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes each build live once it has caught up and nothing holds it. Every member does this; the catalog lets one win. */
 final class Switcher implements Task {
-    private static final Duration WHILE_BUILDING = Duration.ofMillis(200);
+    private static final Duration WHILE_BUILDING = Duration.ofMillis(100);
     private static final Duration OTHERWISE = Duration.ofSeconds(1);
 
     private final Copies copies;

@@ -1,12 +1,13 @@
 package dev.millrace.task;
 
 import java.util.Optional;
+import java.util.concurrent.Executor;
 
 /** Runs tasks. */
 public interface Scheduler {
     /** Returns a scheduler that gives each task a daemon thread. */
     static Scheduler threads() {
-        return TaskThread::start;
+        return Threads.INSTANCE;
     }
 
     /**
@@ -15,6 +16,11 @@ public interface Scheduler {
      * @param name what the log calls the task when it begins to fail and when it works again
      */
     Running start(String name, Task task);
+
+    /** Returns where a step may have something done while it goes on with its own work; by default, in place. */
+    default Executor errands() {
+        return Runnable::run;
+    }
 
     /** A task that has been started. */
     interface Running extends AutoCloseable {

@@ -1,0 +1,25 @@
+package dev.millrace.task;
+
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+
+/** Gives each task a daemon thread. Errands share a few more, which end when they have been idle for a minute. */
+enum Threads implements Scheduler {
+    INSTANCE;
+
+    private static final Executor ERRANDS = Executors.newCachedThreadPool(errand -> {
+        var thread = new Thread(errand, "millrace errand");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    @Override
+    public Running start(String name, Task task) {
+        return TaskThread.start(name, task);
+    }
+
+    @Override
+    public Executor errands() {
+        return ERRANDS;
+    }
+}
