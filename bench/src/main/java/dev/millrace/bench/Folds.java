@@ -30,9 +30,9 @@ final class Folds {
             Path directory = run.freshDirectory();
             filled(Millrace.builder().data(directory.resolve("millrace-data")).view(inJq), documents, documents)
                     .close();
-            run.compare("ready", "s", () -> secondsUntilReady(directory), null);
+            run.measure("ready", "s", () -> secondsUntilReady(directory));
             try (var server = new ServerProcess(directory)) {
-                run.compare("idle-cpu", "% of a core", () -> idlePercent(server, run.size(3_000, 5_000)), null);
+                run.measure("idle-cpu", "% of a core", () -> idlePercent(server, run.size(3_000, 5_000)));
             }
         }
     }

@@ -57,6 +57,8 @@ public final class Main {
                     suite == Suite.GRID ? "-Xmx8g" : "-Xmx3g",
                     "-Xms3g",
                     "-Dorg.slf4j.simpleLogger.defaultLogLevel=error",
+                    "-Dorg.slf4j.simpleLogger.log.dev.millrace=warn",
+                    "-Dhazelcast.logging.type=slf4j",
                     "-Dmessagedb=" + System.getProperty("messagedb"));
             List<String> given = Stream.concat(
                             Stream.of(suite.name(), directory.toString(), results.toString()), Stream.of(arguments))

@@ -9,6 +9,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -33,11 +34,14 @@ final class PostgresAppends {
                 HikariDataSource pool = theirs.pool(WRITERS, "currentSchema=message_store,public")) {
             theirs.installMessageDb();
             Log log = millrace.log();
-            run.compare(
-                    "append-postgres-64",
-                    "events/s",
-                    () -> appends.millrace(log, WRITERS, false),
-                    () -> appends.messageDb(pool, WRITERS, false));
+            try (var axon = new Axon(WRITERS)) {
+                run.compare(
+                        "events/s",
+                        () -> appends.millrace(log, WRITERS, false),
+                        Map.of(
+                                "append-postgres-64", () -> appends.messageDb(pool, WRITERS, false),
+                                "append-postgres-64-axon", () -> appends.axon(axon)));
+            }
             run.compare(
                     "append-postgres-64-spread",
                     "events/s",
@@ -48,13 +52,6 @@ final class PostgresAppends {
                     "events/s",
                     () -> appends.millrace(log, 1, false),
                     () -> appends.messageDb(pool, 1, false));
-            try (var axon = new Axon(WRITERS)) {
-                run.compare(
-                        "append-postgres-64-axon",
-                        "events/s",
-                        () -> appends.millrace(log, WRITERS, false),
-                        () -> appends.axon(axon));
-            }
         }
     }
 

@@ -18,7 +18,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** One suite's run: its sizes, its servers and the way in which everything is measured. */
 final class Run {
@@ -77,7 +76,7 @@ final class Run {
             if (System.nanoTime() > deadline) {
                 throw new IllegalStateException("the work did not finish");
             }
-            Thread.sleep(20);
+            Thread.sleep(50);
         }
     }
 
@@ -106,23 +105,43 @@ final class Run {
     }
 
     /** Warms both sides up, and then measures them in turn. */
-    void compare(String row, String unit, Trial millrace, @Nullable Trial other) throws Exception {
-        if (!wants(row)) {
-            return;
+    void compare(String row, String unit, Trial millrace, Trial other) throws Exception {
+        compare(unit, millrace, Map.of(row, other));
+    }
+
+    /** Measures Millrace by itself. */
+    void measure(String row, String unit, Trial millrace) throws Exception {
+        if (wants(row)) {
+            report(new Result(row, unit, inTurn(List.of(millrace)).get(0), List.of()));
         }
-        List<Double> ours = new ArrayList<>();
-        List<Double> theirs = new ArrayList<>();
-        for (int trial = 0; trial <= TRIALS; trial++) {
-            ours.add(millrace.measure());
-            if (other != null) {
-                theirs.add(other.measure());
+    }
+
+    /** Measures Millrace once beside several others, each of which makes a row. */
+    void compare(String unit, Trial millrace, Map<String, Trial> others) throws Exception {
+        List<String> rows =
+                others.keySet().stream().filter(this::wants).sorted().toList();
+        if (!rows.isEmpty()) {
+            List<List<Double>> figures =
+                    inTurn(Stream.concat(Stream.of(millrace), rows.stream().map(others::get))
+                            .toList());
+            for (int row = 0; row < rows.size(); row++) {
+                report(new Result(rows.get(row), unit, figures.get(0), figures.get(row + 1)));
             }
         }
-        report(new Result(
-                row,
-                unit,
-                ours.stream().skip(1).toList(),
-                theirs.stream().skip(1).toList()));
+    }
+
+    private static List<List<Double>> inTurn(List<Trial> sides) throws Exception {
+        List<List<Double>> figures =
+                sides.stream().<List<Double>>map(side -> new ArrayList<>()).toList();
+        for (int trial = 0; trial <= TRIALS; trial++) {
+            for (int side = 0; side < sides.size(); side++) {
+                double figure = sides.get(side).measure();
+                if (trial > 0) {
+                    figures.get(side).add(figure);
+                }
+            }
+        }
+        return figures;
     }
 
     void report(Result result) {

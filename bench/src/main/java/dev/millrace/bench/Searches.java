@@ -2,6 +2,7 @@ package dev.millrace.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.Millrace;
 import dev.millrace.index.Hits;
 import dev.millrace.json.Json;
@@ -14,17 +15,17 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Indexing into Elasticsearch, beside a client that has its request bodies ready. */
 final class Searches {
     private static final int BULK_DOCUMENTS = 5_000;
     private static final int BULKS_IN_FLIGHT = 2;
-    private static final String INDEX = """
-            {"settings": {"number_of_replicas": 0, "refresh_interval": "-1"},
-             "mappings": {"dynamic": false, "properties": {"customer": {"type": "keyword"}, "paid": {"type": "double"}, "note": {"type": "text"}}}}""";
+    private static final JsonNode PLAIN_MAPPINGS = tree("""
+            {"dynamic": false,
+             "properties": {"customer": {"type": "keyword"}, "paid": {"type": "double"}, "note": {"type": "text"}}}""");
 
     private final Http server = new Http(Run.server("ELASTICSEARCH"));
     private final String name = Run.freshName();
@@ -38,7 +39,7 @@ final class Searches {
     static void run(Run run) throws Exception {
         var searches = new Searches(run);
         try {
-            if (run.wants("reindex-elasticsearch")) {
+            if (run.wants("reindex-elasticsearch") || run.wants("reindex-same-bodies")) {
                 searches.reindex(run.size(100_000, 200_000));
             }
             searches.delay();
@@ -48,32 +49,74 @@ final class Searches {
     }
 
     private void reindex(int documents) throws Exception {
-        List<byte[]> bulks = new ArrayList<>();
-        for (int first = 0; first < documents; first += BULK_DOCUMENTS) {
-            bulks.add(IntStream.range(first, first + BULK_DOCUMENTS)
-                    .mapToObj(number -> "{\"index\":{\"_id\":\"order-" + number + "\"}}\n" + document(number) + "\n")
-                    .collect(Collectors.joining())
-                    .getBytes(UTF_8));
-        }
         try (Millrace millrace = start("large")) {
             Orders.fill(millrace.log(), documents, documents);
             millrace.view(Orders.VIEW).after(Run.HEAD).search("");
+            List<byte[]> plain = bulks(IntStream.range(0, documents)
+                    .mapToObj(number -> action("order-" + number, document(number)))
+                    .toList());
+            String alias = "/" + name + "-large-orders";
+            Run.await(() -> !server.send("GET", "/_cat/aliases" + alias + "?format=txt", "")
+                    .isBlank());
+            JsonNode mappings =
+                    tree(server.send("GET", alias + "/_mapping", "")).findValue("mappings");
+            List<byte[]> same = bulks(actionsIn(alias));
             run.compare(
-                    "reindex-elasticsearch",
                     "documents/s",
                     () -> {
                         double seconds = Orders.secondsToBuild(millrace, ViewControl::reindex);
                         Run.check(millrace.view(Orders.VIEW).search("kettle").total(), documents, "Millrace's hits");
                         return documents / seconds;
                     },
-                    () -> documents / bulk(bulks, documents));
+                    Map.of(
+                            "reindex-elasticsearch", () -> documents / bulk(PLAIN_MAPPINGS, plain, documents),
+                            "reindex-same-bodies", () -> documents / bulk(mappings, same, documents)));
         }
     }
 
-    private double bulk(List<byte[]> bulks, int documents) throws Exception {
+    /** Returns what Millrace has put into an index, as the lines of bulk requests. */
+    private List<String> actionsIn(String alias) {
+        List<String> actions = new ArrayList<>();
+        JsonNode page = tree(server.send("GET", alias + "/_search?scroll=10s&sort=_doc&size=" + BULK_DOCUMENTS, ""));
+        while (!page.at("/hits/hits").isEmpty()) {
+            page.at("/hits/hits")
+                    .forEach(hit -> actions.add(action(hit.path("_id").asText(), hit.path("_source"))));
+            page = tree(server.send(
+                    "POST",
+                    "/_search/scroll",
+                    Json.of(Map.of("scroll", "10s", "scroll_id", page.path("_scroll_id")))
+                            .toString()));
+        }
+        return actions;
+    }
+
+    private static String action(String key, Object source) {
+        return "{\"index\":{\"_id\":\"" + key + "\"}}\n" + source + "\n";
+    }
+
+    private static List<byte[]> bulks(List<String> actions) {
+        return IntStream.iterate(0, first -> first < actions.size(), first -> first + BULK_DOCUMENTS)
+                .mapToObj(first -> String.join("", actions.subList(first, first + BULK_DOCUMENTS))
+                        .getBytes(UTF_8))
+                .toList();
+    }
+
+    private static JsonNode tree(String json) {
+        return JsonCodec.tree(Json.parse(json));
+    }
+
+    private void create(String index, JsonNode mappings) {
+        Map<String, Object> settings = Map.of("number_of_replicas", 0, "refresh_interval", "-1");
+        server.send(
+                "PUT",
+                index,
+                Json.of(Map.of("settings", settings, "mappings", mappings)).toString());
+    }
+
+    private double bulk(JsonNode mappings, List<byte[]> bulks, int documents) throws Exception {
         String index = "/" + name + "-bare-" + ++written;
         double seconds = Run.seconds(() -> {
-            server.send("PUT", index, INDEX);
+            create(index, mappings);
             Deque<CompletableFuture<String>> inFlight = new ArrayDeque<>();
             for (byte[] bulk : bulks) {
                 if (inFlight.size() == BULKS_IN_FLIGHT) {
@@ -85,9 +128,7 @@ final class Searches {
             server.send("POST", index + "/_refresh", "");
         });
         Run.check(
-                JsonCodec.tree(Json.parse(server.send("GET", index + "/_count", "")))
-                        .path("count")
-                        .asLong(),
+                tree(server.send("GET", index + "/_count", "")).path("count").asLong(),
                 documents,
                 "documents in the bare index");
         return seconds;
@@ -95,7 +136,7 @@ final class Searches {
 
     private void delay() throws Exception {
         String index = "/" + name + "-delay";
-        server.send("PUT", index, INDEX);
+        create(index, PLAIN_MAPPINGS);
         try (Millrace millrace = start("small")) {
             run.compare(
                     "searchable-delay",
@@ -119,12 +160,7 @@ final class Searches {
                                 "POST",
                                 index + "/_search",
                                 "{\"query\":{\"term\":{\"customer\":\"customer-" + number + "\"}}}");
-                        Run.check(
-                                JsonCodec.tree(Json.parse(hits))
-                                        .at("/hits/total/value")
-                                        .asLong(),
-                                1,
-                                "the bare hits");
+                        Run.check(tree(hits).at("/hits/total/value").asLong(), 1, "the bare hits");
                     }));
         }
     }

@@ -15,7 +15,7 @@ enum Suite {
             "append-postgres-64-axon"),
     EMBEDDED_LOG(EmbeddedLog::run, "append-embedded-64", "append-embedded-batch", "read-embedded"),
     REBUILD(Rebuilds::run, "rebuild-postgres"),
-    SEARCH(Searches::run, "reindex-elasticsearch", "searchable-delay"),
+    SEARCH(Searches::run, "reindex-elasticsearch", "reindex-same-bodies", "searchable-delay"),
     GRID(Grids::run, "grid-get", "grid-indexed", "grid-memory"),
     GROWTH(Growth::run, "growth"),
     FOLDS(Folds::run, "fold-jq", "ready", "idle-cpu"),
