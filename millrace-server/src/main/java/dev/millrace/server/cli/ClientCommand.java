@@ -16,6 +16,9 @@ abstract class ClientCommand extends BaseCommand {
     @Option(names = "--json", order = 100, description = "Print JSON.")
     boolean json;
 
+    @Option(names = "--stale", order = 99, description = "Never wait for a view to take in the newest events.")
+    boolean stale;
+
     @Option(
             names = "--url",
             order = 101,

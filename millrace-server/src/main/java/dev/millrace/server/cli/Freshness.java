@@ -6,20 +6,17 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that say how up to date a read must be. */
+/** Makes a read of a view wait for the newest events. */
 final class Freshness {
-    @Option(names = "--stale", order = 60, description = "Answer at once, without waiting for the newest events.")
-    private boolean stale;
-
     @Option(
             names = "--wait",
             order = 61,
             paramLabel = "DURATION",
-            description = "How long to wait for them, such as 30s. Default: 5s.")
+            description = "How long to wait for the newest events, such as 30s. Default: 5s.")
     private @Nullable String wait;
 
     /** Returns {@code after} and {@code wait}, as far as they apply. */
-    Map<String, String> parameters() {
+    Map<String, String> parameters(boolean stale) {
         Map<String, String> parameters = new LinkedHashMap<>();
         if (!stale) {
             parameters.put("after", "head");
@@ -30,9 +27,9 @@ final class Freshness {
         return parameters;
     }
 
-    Request of(Request read) {
+    Request of(Request read, boolean stale) {
         Request request = timed(read);
-        for (Map.Entry<String, String> parameter : parameters().entrySet()) {
+        for (Map.Entry<String, String> parameter : parameters(stale).entrySet()) {
             request = request.with(parameter.getKey(), parameter.getValue());
         }
         return request;

@@ -22,7 +22,7 @@ final class GetCommand extends ViewCommand {
     void run(Client client) {
         Request request = collection
                 ? Request.get("collections", view, "documents", key)
-                : freshness.of(Request.get("views", view, "documents", key));
+                : freshness.of(Request.get("views", view, "documents", key), stale);
         show(
                 client.call(request),
                 answer -> Text.indented(answer.get("document")).forEach(out::line));

@@ -71,7 +71,7 @@ abstract class ListCommands extends ViewCommand {
             where = condition == null ? where : condition;
             Request request = collection
                     ? Request.get("collections", view, "documents")
-                    : freshness.of(Request.get("views", view, "documents"));
+                    : freshness.of(Request.get("views", view, "documents"), stale);
             list(client, request, "documents", "document");
         }
     }
@@ -80,16 +80,16 @@ abstract class ListCommands extends ViewCommand {
     static final class Search extends ListCommands {
         @Parameters(
                 index = "1..*",
-                arity = "1..*",
+                arity = "0..*",
                 paramLabel = "TEXT",
-                description = "Words, \"phrases\" and field:value, all of which must match.")
+                description = "Words, \"phrases\" and field:value, all of which must match. Default: all documents.")
         private List<String> words = new ArrayList<>();
 
         @Override
         void run(Client client) {
             list(
                     client,
-                    freshness.of(Request.get("views", view, "search")).with("q", String.join(" ", words)),
+                    freshness.of(Request.get("views", view, "search"), stale).with("q", String.join(" ", words)),
                     "hits",
                     "hit");
         }

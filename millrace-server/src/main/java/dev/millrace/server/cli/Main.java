@@ -51,6 +51,8 @@ public final class Main {
         if (e instanceof UnmatchedArgumentException unmatched
                 && !unmatched.getSuggestions().isEmpty()) {
             output.note("Did you mean " + unmatched.getSuggestions().get(0) + "?");
+        } else if (e instanceof UnmatchedArgumentException unmatched && unmatched.isUnknownOption()) {
+            output.note("If that is no option, put -- before it.");
         }
         output.note("See `" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
         return ExitCode.USAGE;

@@ -25,7 +25,7 @@ final class SqlCommand extends ClientCommand {
 
     @Override
     void run(Client client) {
-        Map<String, Object> body = new HashMap<>(freshness.parameters());
+        Map<String, Object> body = new HashMap<>(freshness.parameters(stale));
         body.put("sql", statement);
         body.put("parameters", parse("--parameters", parameters, Json::parse));
         show(client.call(freshness.timed(Request.post("sql")).withBody(body)), this::print);

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 final class CollectionDestination implements Destination {
     private static final Set<String> ENTRY = Set.of("key", "document", "expiresAt", "ttl");
 
+    private static final Set<String> EXPORTED = Set.of("key", "document", "expiresAt");
+
     private final Client client;
     private final String collection;
     private final @Nullable Template key;
@@ -52,14 +54,15 @@ final class CollectionDestination implements Destination {
             throw new BadRecord("the record is not an entry as `export --collection` writes it; "
                     + "to take each record as a document, name its key, as in --key '{id}'");
         }
-        if (!(key == null ? record.get("document") : record).isObject()) {
+        boolean isEntry = key == null || isExportedUnder(key, record);
+        if (!(isEntry ? record.get("document") : record).isObject()) {
             throw new BadRecord("a document must be a JSON object");
         }
         String name = Names.checkId("key", key == null ? record.get("key").text() : key.fill(record, number));
         if (keys.put(Fingerprints.of(name), 0) != Fingerprints.ABSENT && replaced++ == 0) {
             firstReplacingLine = source.line();
         }
-        Json entry = key == null ? record.json() : Json.of(Map.of("key", name, "document", record.json()));
+        Json entry = isEntry ? record.json() : Json.of(Map.of("key", name, "document", record.json()));
         return new Item(source.line(), number, name, "", false, entry);
     }
 
@@ -79,5 +82,13 @@ final class CollectionDestination implements Destination {
                         "%,d of the records had an earlier one's key and replaced it, first at line %d.",
                         replaced,
                         firstReplacingLine));
+    }
+
+    /** Whoever names an exported entry's own key wants the entry back, not a document that wraps it. */
+    private static boolean isExportedUnder(Template key, Value record) {
+        return key.onlyField().equals(Optional.of("key"))
+                && record.members().keySet().equals(EXPORTED)
+                && record.get("key").isText()
+                && record.get("document").isObject();
     }
 }

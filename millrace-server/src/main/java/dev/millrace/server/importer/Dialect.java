@@ -86,7 +86,7 @@ record Dialect(char delimiter, long linesAbove) {
         long alike = rows.stream()
                 .filter(row -> row.size() >= width && width(row) <= width)
                 .count();
-        boolean headsATable = found > 0 ? !isCaption(rows) : width > 1 && 2 * alike > rows.size();
+        boolean headsATable = found > 0 ? !isCaption(rows) : width > 1 && alike > 1 && 2 * alike > rows.size();
         return Optional.of(new Candidate(this, found, headsATable, alike, width));
     }
 

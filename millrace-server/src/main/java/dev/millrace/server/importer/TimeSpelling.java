@@ -24,10 +24,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads times as people and spreadsheets spell them, and refuses those that could mean two things. */
 final class TimeSpelling {
-    private static final Pattern RFC_3339 =
-            Pattern.compile("\\d{4}-\\d\\d-\\d\\d(T\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,9})?(Z|[-+]\\d\\d:\\d\\d))?");
+    private static final Pattern YEAR_FIRST = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
     private static final Pattern NUMBER = Pattern.compile("-?\\d{1,15}(\\.\\d{1,15})?");
-    private static final Pattern LIKELY_MILLISECONDS = Pattern.compile("-?\\d{11,13}");
+
+    /** Numbers that are a time of our age when read otherwise: as a spreadsheet's days, as 20240131, or as seconds. */
+    private static final Pattern IN_DOUBT =
+            Pattern.compile("[3-5]\\d{4}|(19|20)\\d\\d[01]\\d[0-3]\\d|\\d{9,10}|.*\\..*");
+
     private static final Pattern DATE_AND_TIME = Pattern.compile(
             "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\\h)?"
                     + "(?<a>\\d{1,4}|[a-z]{3,9})[-/.\\h]{1,2}(?<b>\\d{1,2}|[a-z]{3,9})[-/.,\\h]{1,2}(?<c>\\d{1,4})"
@@ -50,7 +53,7 @@ final class TimeSpelling {
 
     /** Returns the time as RFC 3339, a plain date or epoch milliseconds; the text itself if it is one of them. */
     String standard(String text) {
-        if (RFC_3339.matcher(text).matches()) {
+        if (YEAR_FIRST.matcher(text).lookingAt() && Times.parse(text).isPresent()) {
             return text;
         }
         try {
@@ -105,7 +108,7 @@ final class TimeSpelling {
             LocalDateTime local = EXCEL_EPOCH.atStartOfDay().plusSeconds(seconds);
             return number.scale() == 0 ? local.toLocalDate().toString() : withOffset(text, local, null);
         }
-        if (dates == Dates.MILLIS || LIKELY_MILLISECONDS.matcher(text).matches()) {
+        if (dates == Dates.MILLIS || !IN_DOUBT.matcher(text).matches()) {
             return text;
         }
         throw new BadRecord(

@@ -85,6 +85,17 @@ class ImportingTest {
     }
 
     @Test
+    void anExportedEntryComesBackAsItWasWhenItsKeyIsNamed() {
+        String entry = "{\"key\":\"kept\",\"expiresAt\":\"2999-01-01T00:00:00Z\",\"document\":{\"n\":1}}";
+
+        session.pipe(entry, "import", "-", "--collection", "requests", "--key", "{key}")
+                .ok();
+
+        assertThat(session.run("export", "--collection", "requests").ok().lines())
+                .contains(entry);
+    }
+
+    @Test
     void theLastRecordOfAKeyStaysInACollection() {
         assertThat(session.pipe(
                                 "id,tenant\n1,a\n2,a\n1,b\n",

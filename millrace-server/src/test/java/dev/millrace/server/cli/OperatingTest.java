@@ -2,7 +2,11 @@ package dev.millrace.server.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.Millrace;
+import dev.millrace.document.Revision;
+import dev.millrace.grid.Grid;
 import dev.millrace.server.client.Value;
+import dev.millrace.view.Outline;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -64,6 +68,40 @@ class OperatingTest {
     }
 
     @Test
+    void verifyExitsWithOneUntilTheDamageIsRepaired() throws IOException {
+        apply("damaged", 1, "latest").ok();
+        Value found = session.run("get", "damaged", "order-1", "--wait", "60s", "--json")
+                .json();
+        Millrace millrace = session.server.millrace();
+        Outline outline = millrace.definitions().stream()
+                .filter(each -> each.name().equals("damaged"))
+                .findFirst()
+                .orElseThrow();
+        Grid.of(millrace.cluster())
+                .map("view.damaged.1", outline.schema())
+                .replace("order-1", new Revision(found.get("revision").asLong()), null);
+
+        Session.Outcome forPeople = session.run("verify", "damaged");
+        Session.Outcome forPrograms = session.run("verify", "damaged", "--json");
+
+        assertThat(List.of(forPeople.exit(), forPrograms.exit())).containsOnly(1);
+        assertThat(forPeople.out()).contains("order-1", "1 difference; --repair mends them");
+        assertThat(forPrograms.out()).contains("[{\"key\":\"order-1\",\"copy\":\"grid\",\"kind\":\"missing\"}]");
+        assertThat(session.run("verify", "damaged", "--repair").ok()).contains("1 difference, all repaired");
+        assertThat(session.run("verify", "damaged").ok()).contains("no differences");
+        assertThat(session.run("get", "damaged", "order-1").ok()).contains("kettle");
+    }
+
+    @Test
+    void aSearchTakesNoTextOrOneThatBeginsWithADash() throws IOException {
+        apply("searched", 1, "latest").ok();
+
+        assertThat(session.run("search", "searched", "--wait", "60s").ok()).contains("order-1");
+        assertThat(session.run("search", "searched", "-kettle").failed(2)).contains("put -- before it");
+        assertThat(session.run("search", "searched", "--", "-kettle").ok()).contains("order-1");
+    }
+
+    @Test
     void aBuildWithProblemsIsHeldUntilSwitchedAndCanBeRolledBack() throws IOException {
         apply("held", 1, "latest").ok();
         assertThat(apply("held", 2, "error(\"no\")").exit()).isEqualTo(1);
@@ -74,7 +112,7 @@ class OperatingTest {
                         .isNull())
                 .isTrue();
         apply("held", 3, "error(\"no\")");
-        assertThat(session.run("status", "held").ok()).contains("caught up", "held: ");
+        assertThat(session.run("status", "held", "--stale").ok()).contains("caught up", "held: ");
         assertThat(session.run("switch", "held", "--wait", "--json")
                         .json()
                         .get("version")

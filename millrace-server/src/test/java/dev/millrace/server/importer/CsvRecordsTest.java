@@ -87,6 +87,19 @@ class CsvRecordsTest {
     }
 
     @Test
+    void aTimeThatADateFieldReadsStaysAsItIsWritten() {
+        assertThat(orders().of("who,amount,day\nada,1,2024-03-15 10:20:30+01:00")
+                        .each("data"))
+                .containsExactly("{\"who\":\"ada\",\"amount\":1,\"day\":\"2024-03-15 10:20:30+01:00\"}");
+    }
+
+    @Test
+    void aShortLastRowIsNotTakenForTheHeader() {
+        assertFails(Code.INVALID_INPUT, () -> new Rehearsal(Rehearsal.PLAIN, "row-{#}").of("a,b,c\n1,2\n"))
+                .startsWith("line 2: the row has 2 cells and the header has 3");
+    }
+
+    @Test
     void headingsKeepTheirCaseIfTheOptionsSpellThemSo() {
         assertThat(new Rehearsal(Rehearsal.PLAIN, "{id}")
                         .of("id,createdBy\n1,ada")
