@@ -6,6 +6,7 @@ import dev.millrace.server.client.Request;
 import dev.millrace.server.client.Value;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(description = "List the events and documents that a view could not process.")
@@ -16,12 +17,15 @@ final class ProblemsCommand extends ViewCommand {
     @Option(names = "--limit", paramLabel = "N", description = "How many to print. Default: 100.")
     private int limit = Limits.DEFAULT_PAGE_ITEMS;
 
+    @Mixin
+    private Freshness freshness = new Freshness();
+
     @Override
     void run(Client client) {
         Request request = Request.get("views", view, "problems")
                 .with("of", build ? "build" : "live")
                 .with("limit", limit);
-        show(client.call(request), answer -> {
+        show(client.call(freshness.of(request, stale || build)), answer -> {
             List<Value> problems = answer.get("problems").elements();
             Table.of(problems, "key", "stream", "version", "message").print(out);
             out.line(Text.count(problems.size(), "problem")

@@ -18,7 +18,8 @@ import java.util.Optional;
 
 /** Writing to the log. */
 final class AppendRoutes {
-    private static final Shape EVENT = Shape.of("id", "type", "data", "dataBase64", "metadata", "time");
+    private static final Shape EVENT = Shape.of(
+            "id", "type", "data", "dataBase64", "metadata", "time", "stream", "version", "position", "recordedAt");
     private static final Shape ONE_STREAM = Shape.of("expected").withList("events", EVENT);
     private static final Shape SEVERAL_STREAMS =
             Shape.of().withList("appends", Shape.of("stream", "expected").withList("events", EVENT));
@@ -71,6 +72,12 @@ final class AppendRoutes {
     }
 
     private static NewEvent event(Members event) {
+        // What a read added to an event is passed over. On any other event, these two would look like instructions.
+        for (String member : List.of("stream", "version")) {
+            if (event.has(member) && !event.has("position")) {
+                throw event.wrong(member, "left out; the append names the stream, and its version as expected");
+            }
+        }
         String id = event.text("id").orElse(null);
         String type = event.requiredText("type");
         Payload payload = payload(event);

@@ -8,12 +8,14 @@ import dev.millrace.log.Log;
 import dev.millrace.log.Position;
 import dev.millrace.query.Query;
 import dev.millrace.server.config.Durations;
+import dev.millrace.view.After;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.eclipse.jetty.io.EndPoint;
 
@@ -54,6 +56,16 @@ final class Call {
     static Duration duration(String name, String text) {
         return Durations.parse(text)
                 .orElseThrow(() -> Problems.invalid(name + " must be a duration such as 500ms, 30s, 5m, 12h or 7d"));
+    }
+
+    /** Reads {@code after} and {@code wait}. The head is read once, so that a read that waits does not chase it. */
+    static After freshness(Function<String, Optional<String>> given, Log log) {
+        After after = given.apply("after")
+                .map(text -> After.of(positionOrHead("after", text, log)))
+                .orElse(After.ANY);
+        return given.apply("wait")
+                .map(wait -> after.waitingUpTo(duration("wait", wait)))
+                .orElse(after);
     }
 
     String path(String name) {

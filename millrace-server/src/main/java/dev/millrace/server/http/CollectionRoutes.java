@@ -55,7 +55,9 @@ final class CollectionRoutes {
                 Route.get(DOCUMENT, Role.READ, this::get).taking("fresh"),
                 Route.put(DOCUMENT, Role.WRITE, this::put).taking("ttl"),
                 Route.delete(DOCUMENT, Role.WRITE, this::delete),
-                Route.get(DOCUMENTS, Role.READ, this::query).taking("where", "order", "limit", "cursor"),
+                // A collection does not trail the log, so it meets any `after`.
+                Route.get(DOCUMENTS, Role.READ, this::query)
+                        .taking("where", "order", "limit", "cursor", "after", "wait"),
                 Route.post(DOCUMENTS, Role.WRITE, this::putAll).withBody(),
                 Route.get("/collections/{name}/entries", Role.READ, this::scan).taking("cursor", "limit"));
     }

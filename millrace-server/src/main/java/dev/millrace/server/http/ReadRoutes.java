@@ -5,10 +5,8 @@ import dev.millrace.json.Json;
 import dev.millrace.limit.Names;
 import dev.millrace.query.Query;
 import dev.millrace.server.http.Members.Shape;
-import dev.millrace.view.After;
 import dev.millrace.view.ViewReader;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 
 /** Reading views: by key, by condition, by search and by SQL. */
@@ -59,7 +57,8 @@ final class ReadRoutes {
 
     private Reply read(Call call, Turns turns, Function<ViewReader<Json>, Object> read) {
         ViewReader<Json> view = millrace.view(call.path("view"));
-        return turns.take(freshness(call::text), after -> Reply.json(read.apply(view.after(after))));
+        return turns.take(
+                Call.freshness(call::text, millrace.log()), after -> Reply.json(read.apply(view.after(after))));
     }
 
     private Reply sql(Call call) {
@@ -67,17 +66,7 @@ final class ReadRoutes {
         String sql = statement.requiredText("sql");
         List<Object> parameters = statement.scalars("parameters");
         return pages.take(
-                freshness(name -> statement.text(name).or(() -> call.text(name))),
+                Call.freshness(name -> statement.text(name).or(() -> call.text(name)), millrace.log()),
                 after -> Reply.json(millrace.sql(sql, parameters, after)));
-    }
-
-    /** Reads {@code after} and {@code wait}. The head is read once, so that a read that waits does not chase it. */
-    private After freshness(Function<String, Optional<String>> given) {
-        After after = given.apply("after")
-                .map(text -> After.of(Call.positionOrHead("after", text, millrace.log())))
-                .orElse(After.ANY);
-        return given.apply("wait")
-                .map(wait -> after.waitingUpTo(Call.duration("wait", wait)))
-                .orElse(after);
     }
 }

@@ -1,11 +1,14 @@
 package dev.millrace.server.http;
 
 import dev.millrace.Millrace;
+import dev.millrace.json.Json;
 import dev.millrace.limit.Names;
+import dev.millrace.query.Query;
 import dev.millrace.server.config.ViewDefinitions;
 import dev.millrace.view.Outline;
 import dev.millrace.view.Part;
 import dev.millrace.view.ViewControl;
+import dev.millrace.view.ViewReader;
 import dev.millrace.view.ViewSource;
 import dev.millrace.view.ViewStatus;
 import java.util.List;
@@ -16,6 +19,9 @@ import java.util.regex.Pattern;
 /** Looking after views: their status and definitions, and the operator's verbs. */
 final class ViewRoutes {
     private static final Pattern RATE = Pattern.compile("\\d{1,12}(\\.\\d{1,9})?([eE]-?\\d)?");
+
+    /** A query waits for every partition, where a read by key waits for one. */
+    private static final Query ANY_ONE = new Query(null, List.of(), null, 1, null);
 
     private final Millrace millrace;
     private final Turns pages;
@@ -34,11 +40,14 @@ final class ViewRoutes {
         return List.of(
                 Route.get("/views", Role.READ, call -> all()),
                 Route.get(
-                        "/views/{view}", Role.READ, call -> status(control(call).status())),
+                                "/views/{view}",
+                                Role.READ,
+                                call -> status(caughtUp(call).status()))
+                        .taking("after", "wait"),
                 Route.put("/views/{view}", Role.ADMIN, this::apply),
                 Route.delete("/views/{view}", Role.ADMIN, this::drop),
                 Route.get("/views/{view}/definition", Role.READ, this::definition),
-                Route.get("/views/{view}/problems", Role.READ, this::problems).taking("limit", "of"),
+                Route.get("/views/{view}/problems", Role.READ, this::problems).taking("limit", "of", "after", "wait"),
                 Route.get("/views/{view}/documents/{key}/events", Role.READ, this::history)
                         .taking("limit"),
                 verb("pause", (view, call) -> view.pause(part(call))).taking("part"),
@@ -83,7 +92,7 @@ final class ViewRoutes {
     }
 
     private Reply problems(Call call) {
-        ViewControl view = control(call);
+        ViewControl view = caughtUp(call);
         boolean live = call.choice("of", Generation.LIVE) == Generation.LIVE;
         int limit = call.limit();
         return Reply.json(Map.of("problems", live ? view.problems(limit) : view.buildProblems(limit)));
@@ -98,6 +107,18 @@ final class ViewRoutes {
     private Reply verify(Call call) {
         return Reply.json(
                 call.flag("repair") ? control(call).repair() : control(call).verify());
+    }
+
+    /** Waits for the live grid only if asked to, so that a view that is stuck can always be looked at. */
+    private ViewControl caughtUp(Call call) {
+        if (call.text("after").isPresent()) {
+            ViewReader<Json> view = millrace.view(call.path("view"));
+            pages.take(Call.freshness(call::text, millrace.log()), after -> {
+                view.after(after).query(ANY_ONE);
+                return Reply.noContent();
+            });
+        }
+        return control(call);
     }
 
     private ViewControl control(Call call) {

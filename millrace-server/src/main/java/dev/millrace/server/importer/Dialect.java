@@ -50,6 +50,7 @@ record Dialect(char delimiter, long linesAbove) {
                 .min(Comparator.comparingLong((Candidate candidate) -> -candidate.wantedColumns())
                         .thenComparing(candidate -> !candidate.headsATable())
                         .thenComparingLong(candidate -> candidate.dialect().linesAbove())
+                        .thenComparing(candidate -> candidate.width() == 1)
                         .thenComparingLong(candidate -> -candidate.rowsAlike())
                         .thenComparingInt(candidate -> -candidate.width()))
                 .map(Candidate::dialect)

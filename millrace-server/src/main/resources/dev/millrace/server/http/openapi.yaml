@@ -98,6 +98,8 @@ paths:
       security: [{token: [read]}]
       parameters:
         - $ref: "#/components/parameters/view"
+        - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/wait"
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}}
         default: {$ref: "#/components/responses/Failure"}
@@ -197,6 +199,8 @@ paths:
         - $ref: "#/components/parameters/view"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/of"
+        - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/wait"
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Problems"}}}}
         default: {$ref: "#/components/responses/Failure"}
@@ -326,6 +330,8 @@ paths:
         - $ref: "#/components/parameters/order"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/wait"
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Documents"}}}}
         default: {$ref: "#/components/responses/Failure"}
@@ -613,6 +619,10 @@ components:
         dataBase64: {type: string, contentEncoding: base64}
         metadata: {$ref: "#/components/schemas/Document"}
         time: {$ref: "#/components/schemas/Time"}
+        stream: {description: Passed over in an event that was read back}
+        version: {description: Passed over in an event that was read back}
+        position: {description: Passed over in an event that was read back}
+        recordedAt: {description: Passed over in an event that was read back}
     Append:
       type: object
       additionalProperties: false

@@ -38,6 +38,8 @@ class OperatingTest {
         session.run("append", "order-2", "Placed", "{}").ok();
         assertThat(session.run("get", "paced", "order-2", "--wait", "10ms").exit())
                 .isEqualTo(1);
+        assertThat(session.run("problems", "paced", "--wait", "10ms").failed(1)).contains("paused");
+        assertThat(session.run("problems", "paced", "--stale").ok()).contains("0 problems");
         assertThat(session.run("resume", "paced", "--part", "grid").ok()).doesNotContain("grid paused");
         assertThat(session.run("get", "paced", "order-2", "--wait", "60s").ok()).isEqualTo("{}\n");
         assertThat(session.run("throttle", "paced", "200").ok()).contains("search at most 200/s");

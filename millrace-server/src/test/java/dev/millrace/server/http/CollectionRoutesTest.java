@@ -36,7 +36,7 @@ class CollectionRoutesTest {
                             "{\"key\":\"%s\",\"expiresAt\":%s,\"document\":%s}", key, put.json("/expiresAt"), document);
             assertThat(got.header("ETag")).isEqualTo(put.header("ETag")).matches("\".+\"");
         }
-        assertThat(http.get(DOCUMENTS + "?where=" + Client.encode("tenant = '" + key + "'"))
+        assertThat(http.get(DOCUMENTS + "?after=head&where=" + Client.encode("tenant = '" + key + "'"))
                         .each("/documents", "key"))
                 .containsExactly(key);
         assertThat(http.delete(entry).status()).isEqualTo(204);

@@ -68,7 +68,8 @@ class ViewRoutesTest {
 
         parked.fails(409, "document_parked").contains("cannot fold this");
         assertThat(List.of(parked.text("/stream"), parked.text("/version"))).containsExactly(key("1"), "1");
-        assertThat(http.get("/views/notes/problems").each("/problems", "key")).contains(key("1"));
+        assertThat(http.get("/views/notes/problems?" + FRESH).each("/problems", "key"))
+                .contains(key("1"));
         assertThat(http.get("/views/notes/documents/" + key("1") + "/events?limit=1")
                         .each("/events", "type"))
                 .containsExactly("Broken");
@@ -86,11 +87,26 @@ class ViewRoutesTest {
                     CompletableFuture.supplyAsync(() -> http.get(read + "?" + FRESH), task -> new Thread(task).start());
             http.get(read).fails(404, "not_found");
             http.get(read + "?after=head&wait=200ms").fails(503, "not_caught_up");
+            http.get("/views/notes/problems?after=head&wait=1ms").fails(503, "not_caught_up");
+            http.get("/views/notes?after=head&wait=1ms").fails(503, "not_caught_up");
             assertThat(http.get("/views/notes").json("/lag/grid").asLong()).isPositive();
         } finally {
             http.post("/views/notes/resume?part=grid").ok();
         }
         assertThat(patient.join().ok().text("/document/text")).isEqualTo("late");
+    }
+
+    @Test
+    void anEventThatWasReadBackIsARepeatWhenItIsPostedAgain() {
+        String stream = "/streams/" + key("1");
+        note("1", "twice", "1");
+        String event = http.get(stream + "/last").ok().body();
+
+        assertThat(http.post(stream, "{\"events\": [" + event + "]}").ok().text("/appended"))
+                .isEqualTo("0");
+        http.post(stream, "{\"events\": [{\"type\": \"T\", \"version\": 7}]}")
+                .fails(400, "invalid_input")
+                .contains("events[0].version", "expected");
     }
 
     @Test
