@@ -190,7 +190,12 @@ final class Parts implements AutoCloseable {
     }
 
     private Views startViews() {
-        var opened = new Stores(log.get().reader, documents.get(), Grid.of(cluster()), search);
+        var opened = new Stores(
+                log.get().reader,
+                documents.get(),
+                Grid.of(cluster()),
+                search,
+                settings.search == null && settings.documents != null);
         return engines.keep(new Views(opened, cluster(), settings.compiler, scheduler, deployment));
     }
 

@@ -22,12 +22,14 @@ final class IndexKeeper implements Task {
 
     private final Copies copies;
     private final ViewCatalog catalog;
+    private final IndexLease lease;
     private final Map<String, String> aliased = new HashMap<>();
     private boolean isFilling;
 
-    IndexKeeper(Copies copies, ViewCatalog catalog) {
+    IndexKeeper(Copies copies, ViewCatalog catalog, IndexLease lease) {
         this.copies = copies;
         this.catalog = catalog;
+        this.lease = lease;
     }
 
     @Override
@@ -35,9 +37,11 @@ final class IndexKeeper implements Task {
         // An index that the catalog knew of before the listing must be in it, and one that the catalog does not know of
         // after the listing will never be needed.
         List<ViewEntry> before = catalog.cached();
-        boolean isNeeded =
-                before.stream().flatMap(entry -> entry.active().stream()).anyMatch(Generation::searchable);
-        if (!isNeeded && copies.stores().search().ifOpen().isEmpty()) {
+        List<Generation> searchable = before.stream()
+                .flatMap(entry -> entry.active().stream())
+                .filter(Generation::searchable)
+                .toList();
+        if ((searchable.isEmpty() && copies.stores().search().ifOpen().isEmpty()) || !lease.renew(searchable)) {
             return INTERVAL;
         }
         SearchStore store = copies.stores().search().get();

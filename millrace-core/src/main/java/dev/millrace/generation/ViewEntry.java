@@ -110,6 +110,12 @@ record ViewEntry(
         return highest != null && outline.version() <= highest.version();
     }
 
+    /** Gives out no generation number up to this one. */
+    ViewEntry skippingTo(int number) {
+        return new ViewEntry(
+                name, Math.max(lastNumber, number), rollbacks, highest, live, building, previous, controls);
+    }
+
     /** Applies a definition. A version that is not above all earlier ones changes nothing. */
     ViewEntry applying(Outline outline, Position head) {
         checkAgreesWith(outline);

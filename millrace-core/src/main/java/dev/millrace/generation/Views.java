@@ -15,7 +15,6 @@ import dev.millrace.task.Scheduler;
 import dev.millrace.view.After;
 import dev.millrace.view.Outline;
 import dev.millrace.view.Part;
-import dev.millrace.view.SearchOptions;
 import dev.millrace.view.View;
 import dev.millrace.view.ViewControl;
 import dev.millrace.view.ViewReader;
@@ -47,6 +46,7 @@ public final class Views implements AutoCloseable {
     private final Crew crew;
     private final Switcher switcher;
     private final Reads reads;
+    private final IndexLease lease;
     private final ViewMeters meters;
     private final Scheduler.Running watching;
     private final Scheduler.Running keepingIndexes;
@@ -82,7 +82,8 @@ public final class Views implements AutoCloseable {
         this.switcher = new Switcher(copies, catalog, definitions, clock);
         this.reads = new Reads(copies, catalog, this::storeIsUp, this::failure);
         this.meters = new ViewMeters(deployment.meters(), this::status);
-        this.keepingIndexes = scheduler.start("Keeping the search indexes", new IndexKeeper(copies, catalog));
+        this.lease = new IndexLease(stores, definitions, clock);
+        this.keepingIndexes = scheduler.start("Keeping the search indexes", new IndexKeeper(copies, catalog, lease));
         this.watching = scheduler.start("Watching the catalog", this::watch);
         this.tasks = List.of(
                 watching,
@@ -111,6 +112,7 @@ public final class Views implements AutoCloseable {
                 (one, other) -> one.version() > other.version() ? one : other));
         awaited.addAll(highest.keySet());
         highest.values().forEach(this::record);
+        keepingIndexes.wake();
     }
 
     /** Applies a definition: a version above all earlier ones starts a build, and any other changes nothing. */
@@ -119,6 +121,7 @@ public final class Views implements AutoCloseable {
         ViewEntry entry = record(view.outline());
         definitions.add(view);
         watching.wake();
+        keepingIndexes.wake();
         return statusOf(entry);
     }
 
@@ -184,6 +187,9 @@ public final class Views implements AutoCloseable {
         meters.close();
         definitions.close();
         everyone.close();
+        if (storeIsUp()) {
+            lease.release();
+        }
     }
 
     Reads reads() {
@@ -219,23 +225,21 @@ public final class Views implements AutoCloseable {
         view.projection();
         ViewEntry entry = catalog.read(ViewCatalog.keyOf(view.name()));
         entry.checkAgreesWith(outline);
-        SearchOptions options = outline.search();
-        if (options != null) {
+        if (outline.search() != null) {
             SearchStore store = copies.stores().search().get();
-            if (!entry.hasSeen(outline)
-                    && !(options.settings().equals(Json.EMPTY_OBJECT)
-                            && options.mappings().equals(Json.EMPTY_OBJECT))) {
-                // Only the server can judge settings, and it should do so before the version is spent.
-                Generation trial = Generation.fresh(0, outline, Position.START);
-                store.create(trial.index(), trial.indexDefinition());
-                store.drop(trial.index());
+            if (!entry.hasSeen(outline)) {
+                NewIndexes.checkSettings(store, outline);
             }
         }
     }
 
     private ViewEntry record(Outline outline) {
         Position head = copies.log().head();
-        ViewEntry entry = catalog.update(ViewCatalog.keyOf(outline.name()), old -> old.applying(outline, head));
+        String view = ViewCatalog.keyOf(outline.name());
+        int taken = outline.search() == null || catalog.cached(view).hasSeen(outline)
+                ? 0
+                : NewIndexes.lastNumber(copies.stores().search().get(), view);
+        ViewEntry entry = catalog.update(view, old -> old.skippingTo(taken).applying(outline, head));
         if (entry.active().stream().noneMatch(generation -> generation.outline().version() == outline.version())) {
             LOG.warn(
                     "Version {} of view {} is older, cancelled or rolled back, and changes nothing; version {} is live",

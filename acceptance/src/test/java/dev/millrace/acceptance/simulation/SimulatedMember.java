@@ -18,6 +18,7 @@ import dev.millrace.task.Registration;
 import dev.millrace.task.Scheduler;
 import dev.millrace.task.Task;
 import dev.millrace.testsupport.MemoryGrid;
+import dev.millrace.testsupport.MemoryIndex;
 import dev.millrace.view.After;
 import dev.millrace.view.View;
 import dev.millrace.view.ViewControl;
@@ -45,6 +46,7 @@ final class SimulatedMember implements Scheduler {
     private final LogReader log;
     private final DocumentStore documents;
     private MemoryGrid grid;
+    private MemoryIndex indexes;
     private Views views;
     private boolean frozen;
     private boolean dead;
@@ -54,6 +56,7 @@ final class SimulatedMember implements Scheduler {
         this.groups = new SimulatedGroups(new Member(id, id));
         this.deployment = new Deployment("simulation", "main", Path.of("unused"), world, new CompositeMeterRegistry());
         this.grid = world.grid;
+        this.indexes = world.search;
         this.log = intercept(LogReader.class, () -> world.logStore);
         this.documents = intercept(DocumentStore.class, () -> world.documents);
     }
@@ -63,9 +66,13 @@ final class SimulatedMember implements Scheduler {
     }
 
     void start(List<View<?>> declared) {
-        var search = new Lazy<>(() -> intercept(SearchStore.class, () -> world.search));
+        var search = new Lazy<>(() -> intercept(SearchStore.class, () -> indexes));
         views = new Views(
-                new Stores(log, documents, intercept(Grid.class, () -> grid), search), groups, null, this, deployment);
+                new Stores(log, documents, intercept(Grid.class, () -> grid), search, !indexes.equals(world.search)),
+                groups,
+                null,
+                this,
+                deployment);
         views.declare(declared);
     }
 
@@ -98,6 +105,12 @@ final class SimulatedMember implements Scheduler {
     /** Puts it on the other side of a split, or with the world's own grid back. */
     void useGrid(MemoryGrid side) {
         grid = side;
+    }
+
+    /** Makes it, before its start, a process that shares only the log and the documents. */
+    void keepApart(MemoryIndex embedded) {
+        grid = new MemoryGrid();
+        indexes = embedded;
     }
 
     /** Stands still, wherever it is, while something else happens. */
