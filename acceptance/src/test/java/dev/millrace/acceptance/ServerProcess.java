@@ -3,10 +3,10 @@ package dev.millrace.acceptance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.millrace.testsupport.Ports;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.json.Json;
 import dev.millrace.json.JsonCodec;
+import dev.millrace.testsupport.Ports;
 import dev.millrace.testsupport.Project;
 import java.nio.file.Files;
 import java.nio.file.Path;

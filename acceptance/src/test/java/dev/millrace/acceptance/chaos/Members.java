@@ -3,13 +3,13 @@ package dev.millrace.acceptance.chaos;
 import static dev.millrace.acceptance.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.testsupport.Ports;
 import dev.millrace.acceptance.Http;
 import dev.millrace.acceptance.ServerProcess;
 import dev.millrace.acceptance.Site;
 import dev.millrace.acceptance.Traffic;
 import dev.millrace.json.Json;
 import dev.millrace.testsupport.FaultProxy;
+import dev.millrace.testsupport.Ports;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

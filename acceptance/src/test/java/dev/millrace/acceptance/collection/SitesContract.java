@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.millrace.testsupport.Ports;
 import com.hazelcast.core.HazelcastInstance;
 import dev.millrace.Millrace;
 import dev.millrace.cluster.Cluster;
@@ -16,6 +15,7 @@ import dev.millrace.collection.Put;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.query.Query;
 import dev.millrace.testsupport.Deployments;
+import dev.millrace.testsupport.Ports;
 import dev.millrace.testsupport.Project;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;

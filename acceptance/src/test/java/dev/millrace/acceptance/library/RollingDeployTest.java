@@ -5,7 +5,6 @@ import static dev.millrace.acceptance.library.Shop.HEAD;
 import static dev.millrace.acceptance.library.Shop.ORDERS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.testsupport.Ports;
 import dev.millrace.Millrace;
 import dev.millrace.acceptance.Site;
 import dev.millrace.acceptance.Stack;
@@ -13,6 +12,7 @@ import dev.millrace.cluster.Cluster;
 import dev.millrace.log.Append;
 import dev.millrace.log.Expected;
 import dev.millrace.query.Query;
+import dev.millrace.testsupport.Ports;
 import dev.millrace.view.Part;
 import dev.millrace.view.View;
 import java.math.BigDecimal;

@@ -5,7 +5,6 @@ import static dev.millrace.acceptance.library.Shop.ORDERS;
 import static dev.millrace.testsupport.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.testsupport.Ports;
 import dev.millrace.Millrace;
 import dev.millrace.acceptance.library.Shop.Order;
 import dev.millrace.cluster.Cluster;
@@ -18,6 +17,7 @@ import dev.millrace.query.Documents;
 import dev.millrace.query.Keyed;
 import dev.millrace.query.Query;
 import dev.millrace.testsupport.MemoryLog;
+import dev.millrace.testsupport.Ports;
 import dev.millrace.view.After;
 import dev.millrace.view.View;
 import dev.millrace.view.ViewReader;

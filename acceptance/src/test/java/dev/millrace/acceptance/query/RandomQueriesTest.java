@@ -3,7 +3,6 @@ package dev.millrace.acceptance.query;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.millrace.testsupport.Ports;
 import dev.millrace.Millrace;
 import dev.millrace.cluster.Cluster;
 import dev.millrace.elasticsearch.Elasticsearch;
@@ -14,6 +13,7 @@ import dev.millrace.query.Query;
 import dev.millrace.query.Rows;
 import dev.millrace.testkit.MillraceExtension;
 import dev.millrace.testsupport.Deployments;
+import dev.millrace.testsupport.Ports;
 import dev.millrace.testsupport.Project;
 import dev.millrace.testsupport.Servers;
 import dev.millrace.view.View;

@@ -4,11 +4,11 @@ import static dev.millrace.acceptance.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.millrace.testsupport.Ports;
 import dev.millrace.acceptance.ServerProcess;
 import dev.millrace.acceptance.Site;
 import dev.millrace.acceptance.Stack;
 import dev.millrace.acceptance.Traffic;
+import dev.millrace.testsupport.Ports;
 import dev.millrace.testsupport.Project;
 import java.io.IOException;
 import java.io.UncheckedIOException;
