@@ -13,6 +13,34 @@ BEGIN
     event_guards, event_steps, event_streams, event_ids, event_bodies);
   COMMIT;
 END $$;
+CREATE PROCEDURE $schema.log_append_one(log_id uuid, seen bigint, writer text,
+    of_stream text, lowest bigint, highest bigint, event_id text, event_body bytea,
+    INOUT last_version bigint, INOUT head bigint)
+LANGUAGE plpgsql AS $$
+DECLARE unused text; is_same boolean;
+BEGIN
+  IF current_setting('transaction_isolation') <> 'read committed' THEN
+    COMMIT;
+    SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+  END IF;
+  IF current_setting('synchronous_commit') = 'off' THEN SET LOCAL synchronous_commit = on; END IF;
+  unused := set_config('enable_seqscan', 'off', true) || set_config('enable_bitmapscan', 'off', true)
+    || set_config('jit', 'off', true) || set_config('lock_timeout', '5s', true);
+  PERFORM FROM $schema.log_head h WHERE h.id = log_id FOR UPDATE;
+  is_same := FOUND;
+  INSERT INTO $schema.log_events AS e (position, version, stream, id, body)
+  SELECT n.position + 1, n.version + 1, of_stream, event_id, event_body
+  FROM (SELECT coalesce((SELECT e.position FROM $schema.log_events e ORDER BY e.position DESC LIMIT 1), 0) AS position, coalesce((SELECT e.version FROM $schema.log_events e WHERE e.stream = of_stream ORDER BY e.version DESC LIMIT 1), -1) AS version OFFSET 0) n
+  WHERE is_same AND n.position >= seen AND n.version BETWEEN lowest AND highest
+    AND NOT EXISTS (SELECT FROM $schema.log_events k WHERE k.id || chr(10) || k.stream = event_id || chr(10) || of_stream)
+  RETURNING e.version - 1, e.position - 1 INTO last_version, head;
+  IF FOUND THEN
+    unused := pg_notify('$schema.log', writer);
+  ELSE
+    PERFORM $schema.log_position(log_id, seen);
+  END IF;
+  COMMIT;
+END $$;
 CREATE FUNCTION $schema.log_backward(log_id uuid, seen bigint, of_stream text, first bigint, max_events integer, max_bytes integer) RETURNS TABLE(place bigint, version bigint, body bytea)
     LANGUAGE plpgsql STABLE
     SET enable_seqscan TO 'off'

@@ -40,10 +40,9 @@ final class LogSchema {
     private static final String LAST_POSITION =
             "coalesce((SELECT e.position FROM $schema.log_events e ORDER BY e.position DESC LIMIT 1), 0)";
 
-    private static final String LAST_VERSIONS = """
-            ARRAY(SELECT coalesce(
-                (SELECT e.version FROM $schema.log_events e WHERE e.stream = s ORDER BY e.version DESC LIMIT 1), -1)
-              FROM unnest(streams) s)""";
+    private static final String LAST_VERSION = """
+            coalesce((SELECT e.version FROM $schema.log_events e WHERE e.stream = of_stream ORDER BY e.version DESC LIMIT 1), -1)""";
+    private static final String LAST_VERSIONS = "ARRAY(SELECT $lastVersion FROM unnest(streams) of_stream)";
 
     private static final String NAMESAKES = """
             unnest(keys) k, LATERAL (SELECT e.position, e.version, e.body FROM $schema.log_events e
@@ -120,16 +119,48 @@ final class LogSchema {
               INOUT lasts_and_head bigint[])
             LANGUAGE plpgsql AS $$
             BEGIN
-              IF current_setting('transaction_isolation') <> 'read committed' THEN
-                COMMIT;
-                SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
-              END IF;
-              IF current_setting('synchronous_commit') = 'off' THEN SET LOCAL synchronous_commit = on; END IF;
+              $durably
               lasts_and_head := $schema.log_insert(log_id, seen, writer, streams, lowest, highest, keys,
                 event_guards, event_steps, event_streams, event_ids, event_bodies);
               COMMIT;
             END $$;
             """;
+
+    /** A lone writer's commit holds one event, which without arrays and in one statement costs the server far less. */
+    private static final String APPENDING_ONE = """
+            CREATE PROCEDURE $schema.log_append_one(log_id uuid, seen bigint, writer text,
+                of_stream text, lowest bigint, highest bigint, event_id text, event_body bytea,
+                INOUT last_version bigint, INOUT head bigint)
+            LANGUAGE plpgsql AS $$
+            DECLARE unused text; is_same boolean;
+            BEGIN
+              $durably
+              unused := set_config('enable_seqscan', 'off', true) || set_config('enable_bitmapscan', 'off', true)
+                || set_config('jit', 'off', true) || set_config('lock_timeout', '5s', true);
+              PERFORM FROM $schema.log_head h WHERE h.id = log_id FOR UPDATE;
+              is_same := FOUND;
+              INSERT INTO $schema.log_events AS e (position, version, stream, id, body)
+              SELECT n.position + 1, n.version + 1, of_stream, event_id, event_body
+              FROM (SELECT $lastPosition AS position, $lastVersion AS version OFFSET 0) n
+              WHERE is_same AND n.position >= seen AND n.version BETWEEN lowest AND highest
+                AND NOT EXISTS (SELECT FROM $schema.log_events k WHERE k.id || chr(10) || k.stream = event_id || chr(10) || of_stream)
+              RETURNING e.version - 1, e.position - 1 INTO last_version, head;
+              IF FOUND THEN
+                unused := pg_notify('$channel', writer);
+              ELSE
+                PERFORM $schema.log_position(log_id, seen);
+              END IF;
+              COMMIT;
+            END $$;
+            """;
+
+    /** Whatever the session's own settings are, an append sees the last commit and is synced. */
+    private static final String DURABLY = """
+            IF current_setting('transaction_isolation') <> 'read committed' THEN
+              COMMIT;
+              SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+            END IF;
+            IF current_setting('synchronous_commit') = 'off' THEN SET LOCAL synchronous_commit = on; END IF;""";
 
     /** The four ways to read. */
     enum Scan {
@@ -159,10 +190,12 @@ final class LogSchema {
                         .replace("$where", scan.where)
                         .replace("$order", scan.order))
                 .collect(Collectors.joining());
-        return (TABLES + READING + scans + APPENDING)
+        return (TABLES + READING + scans + APPENDING + APPENDING_ONE)
+                .replace("$durably", DURABLY)
                 .replace("$planner", PLANNER)
                 .replace("$lastPosition", LAST_POSITION)
                 .replace("$lastVersions", LAST_VERSIONS)
+                .replace("$lastVersion", LAST_VERSION)
                 .replace("$namesakes", NAMESAKES)
                 .replace("$mismatch", MISMATCH)
                 .replace("$channel", channel);

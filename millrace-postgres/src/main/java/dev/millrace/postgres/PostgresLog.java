@@ -47,6 +47,7 @@ final class PostgresLog implements LogStore {
     private final UUID id;
     private final LogWatch watch;
     private final String append;
+    private final String appendOne;
     private final AtomicLong seen = new AtomicLong();
 
     PostgresLog(Database database) {
@@ -56,6 +57,7 @@ final class PostgresLog implements LogStore {
         id = call(this::identify);
         watch = new LogWatch(database, channel, this::head);
         append = database.sql("CALL $schema.log_append(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)");
+        appendOne = database.sql("CALL $schema.log_append_one(?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)");
     }
 
     @Override
@@ -150,10 +152,11 @@ final class PostgresLog implements LogStore {
     }
 
     private Optional<List<Place>> append(Connection connection, Batch batch) throws SQLException {
-        try (var call = prepare(connection, append, arguments(batch));
-                ResultSet row = call.executeQuery()) {
-            row.next();
-            long[] lastsAndHead = longs(row, 1);
+        try {
+            long[] lastsAndHead = batch.entries().size() == 1 && batch.guards().size() == 1
+                    ? appendOne(
+                            connection, batch.guards().get(0), batch.entries().get(0))
+                    : appendMany(connection, batch);
             if (lastsAndHead == null) {
                 return Optional.empty();
             }
@@ -165,6 +168,32 @@ final class PostgresLog implements LogStore {
                 return Optional.empty();
             }
             throw e;
+        }
+    }
+
+    private long @Nullable [] appendOne(Connection connection, Batch.Guard guard, Batch.Entry entry)
+            throws SQLException {
+        try (var call = prepare(
+                        connection,
+                        appendOne,
+                        watch.writer(),
+                        guard.stream().value(),
+                        guard.lowest(),
+                        guard.highest(),
+                        entry.id(),
+                        entry.body());
+                ResultSet row = call.executeQuery()) {
+            row.next();
+            long[] lastAndHead = {row.getLong(1), row.getLong(2)};
+            return row.wasNull() ? null : lastAndHead;
+        }
+    }
+
+    private long @Nullable [] appendMany(Connection connection, Batch batch) throws SQLException {
+        try (var call = prepare(connection, append, arguments(batch));
+                ResultSet row = call.executeQuery()) {
+            row.next();
+            return longs(row, 1);
         }
     }
 
