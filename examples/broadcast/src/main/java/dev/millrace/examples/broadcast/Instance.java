@@ -1,16 +1,14 @@
 package dev.millrace.examples.broadcast;
 
-import dev.millrace.cluster.Assignment;
+import com.hazelcast.core.HazelcastInstance;
 import dev.millrace.cluster.Cluster;
 import dev.millrace.cluster.Group;
+import dev.millrace.cluster.Member;
 import dev.millrace.cluster.PartitionSet;
-import dev.millrace.cluster.Partitions;
-import dev.millrace.task.Registration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
+import java.util.Map;
+import java.util.Optional;
 
 /** One instance of a service. It needs no store: the instances only agree on who owns which id. */
 final class Instance implements AutoCloseable {
@@ -34,19 +32,11 @@ final class Instance implements AutoCloseable {
         }
     }
 
-    /** Waits until so many instances have even shares. A real service would just go on working. */
-    void awaitEvenShares(int instances) {
-        var even = new CompletableFuture<Assignment>();
-        Registration listening = billing.onChange(assignment -> {
-            Collection<PartitionSet> shares = assignment.owners().values();
-            if (shares.size() == instances
-                    && shares.stream().allMatch(share -> share.size() >= Partitions.COUNT / instances)) {
-                even.complete(assignment);
-            }
-        });
-        try (listening) {
-            even.orTimeout(2, TimeUnit.MINUTES).join();
-        }
+    /** Returns who owns what as this instance sees it, or nothing while partitions are on the move. */
+    Optional<Map<Member, PartitionSet>> settledOwners() {
+        boolean isSettled =
+                cluster.unwrap(HazelcastInstance.class).getPartitionService().isClusterSafe();
+        return isSettled ? Optional.of(billing.assignment().owners()) : Optional.empty();
     }
 
     List<String> handled() {

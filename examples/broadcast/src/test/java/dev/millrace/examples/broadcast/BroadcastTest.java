@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 
 class BroadcastTest {
     @Test
-    void eachMessageIsHandledByExactlyOneInstance() {
+    void eachMessageIsHandledByExactlyOneInstance() throws InterruptedException {
         List<List<String>> handled = Broadcast.run(25_561);
 
         assertThat(handled).allSatisfy(share -> assertThat(share).hasSizeGreaterThan(100));
