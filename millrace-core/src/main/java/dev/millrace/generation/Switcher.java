@@ -105,6 +105,10 @@ final class Switcher implements Task {
         if (caughtUp && new Problems(copies).hasNew(generation, entry.requireLive())) {
             return "it has problems that the live generation lacks";
         }
+        // Asked afterwards: a partition that was lost meanwhile took its problems with it.
+        if (caughtUp && copies.watermark(generation).isEmpty()) {
+            return "its grid is loading";
+        }
         return generation.outline().manualSwitch() ? "the view's switch is manual" : null;
     }
 

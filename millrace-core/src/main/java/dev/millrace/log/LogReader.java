@@ -20,7 +20,8 @@ public interface LogReader {
      * Reads the whole log from a position, which is inclusive and need not be an event's.
      *
      * @param maxBytes the read stops after the event that brings the sum of {@link Event#size} to this
-     * @return at most {@code maxEvents}, perhaps fewer than there are; empty only if there is none
+     * @return at most {@code maxEvents}, perhaps fewer than there are; but at least two where the log and both limits
+     *     allow, since a follower begins each read with an event that it has seen
      */
     List<Event> read(Position from, Direction direction, int maxEvents, int maxBytes);
 

@@ -90,8 +90,10 @@ final class Ruling {
                 ? Draft.meets(part.expected(), last)
                 : unwritten.isEmpty() || part.expected() == Expected.State.ANY;
         if (!holds) {
-            throw new VersionConflictException(
-                    part.stream(), part.expected(), last == Batch.NO_VERSION ? null : new Version(last));
+            Version actual = last == Batch.NO_VERSION ? null : new Version(last);
+            throw unwritten.size() == part.items().size()
+                    ? new VersionConflictException(part.stream(), part.expected(), actual)
+                    : VersionConflictException.partlyRepeated(part.stream(), part.expected(), actual);
         }
     }
 

@@ -14,13 +14,27 @@ public final class VersionConflictException extends MillraceException {
     private final transient @Nullable Version actual;
 
     public VersionConflictException(StreamId stream, Expected expected, @Nullable Version actual) {
-        super(
-                Code.VERSION_CONFLICT,
-                "stream " + stream + (actual == null ? " does not exist" : " is at version " + actual)
-                        + ", but the append expected " + expected + "; read the stream again and decide anew");
+        this(
+                stream,
+                expected,
+                actual,
+                (actual == null ? "does not exist" : "is at version " + actual) + ", but the append expected "
+                        + expected + "; read the stream again and decide anew");
+    }
+
+    private VersionConflictException(StreamId stream, Expected expected, @Nullable Version actual, String fault) {
+        super(Code.VERSION_CONFLICT, "stream " + stream + " " + fault);
         this.stream = stream;
         this.expected = expected;
         this.actual = actual;
+    }
+
+    static VersionConflictException partlyRepeated(StreamId stream, Expected expected, @Nullable Version actual) {
+        return new VersionConflictException(
+                stream,
+                expected,
+                actual,
+                "has some of these events already, but not all; send only the new ones, or expect any");
     }
 
     public StreamId stream() {

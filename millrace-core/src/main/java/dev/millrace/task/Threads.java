@@ -7,11 +7,7 @@ import java.util.concurrent.Executors;
 enum Threads implements Scheduler {
     INSTANCE;
 
-    private static final Executor ERRANDS = Executors.newCachedThreadPool(errand -> {
-        var thread = new Thread(errand, "millrace errand");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private static final Executor ERRANDS = Executors.newCachedThreadPool(Daemons.named("errand"));
 
     @Override
     public Running start(String name, Task task) {
