@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** The rows that share one set-up. */
+@SuppressWarnings("ImmutableEnumChecker") // The bodies are static methods, and the lists unmodifiable.
 enum Suite {
     APPEND_POSTGRES(
             PostgresAppends::run,
