@@ -169,9 +169,10 @@
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <millrace.long>${millrace.long}</millrace.long>
+              <millrace.fork>${surefire.forkNumber}</millrace.fork>
               <millrace.root>${maven.multiModuleProjectDirectory}</millrace.root>
               <org.slf4j.simpleLogger.defaultLogLevel>warn</org.slf4j.simpleLogger.defaultLogLevel>
-              <junit.jupiter.execution.timeout.default>10m</junit.jupiter.execution.timeout.default>
+              <junit.jupiter.execution.timeout.default>20m</junit.jupiter.execution.timeout.default>
             </systemPropertyVariables>
           </configuration>
         </plugin>

@@ -12,6 +12,8 @@
   <properties>
     <module.name>dev.millrace.acceptance</module.name>
     <maven.install.skip>true</maven.install.skip>
+    <!-- Many of these tests mostly wait, as for a member to be found dead. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

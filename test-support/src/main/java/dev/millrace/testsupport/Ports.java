@@ -8,8 +8,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** Gives out loopback ports from below the range that the system uses for outgoing connections. */
 public final class Ports {
-    private static final int FIRST = 26_000;
-    private static final int COUNT = 6_000;
+    private static final int COUNT = 1_500;
+
+    /** Tests run in up to four JVMs at once, and each has a range of its own. */
+    private static final int FIRST = 26_000 + Integer.getInteger("millrace.fork", 0) % 4 * COUNT;
+
     private static final AtomicInteger NEXT =
             new AtomicInteger(ThreadLocalRandom.current().nextInt(COUNT));
 

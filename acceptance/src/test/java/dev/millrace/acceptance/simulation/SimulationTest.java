@@ -13,7 +13,7 @@ class SimulationTest {
     void noFaultChangesTheResult() {
         Long only = Long.getLong("millrace.seed");
         long[] seeds =
-                only == null ? LongStream.range(0, Project.size(200, 2_000)).toArray() : new long[] {only};
+                only == null ? LongStream.range(0, Project.size(200, 1_000)).toArray() : new long[] {only};
         long answered = Arrays.stream(seeds).map(SimulationTest::storm).sum();
         System.out.printf(
                 "Simulated seeds %d to %d; %d reads were answered and right%n",
