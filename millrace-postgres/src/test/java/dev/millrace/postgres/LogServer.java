@@ -67,7 +67,7 @@ final class LogServer implements AfterEachCallback {
     /** Makes the commit of an append to the stream {@code held} wait until {@link Hold#close}. */
     Hold holdCommits() throws SQLException {
         run("""
-            CREATE FUNCTION $schema.hold() RETURNS trigger LANGUAGE plpgsql AS
+            CREATE FUNCTION $schema.hold() RETURNS trigger LANGUAGE plpgsql SET lock_timeout = 0 AS
               'BEGIN PERFORM pg_advisory_xact_lock(hashtext(TG_TABLE_SCHEMA)); RETURN NULL; END';
             CREATE CONSTRAINT TRIGGER hold AFTER INSERT ON $schema.log_events DEFERRABLE INITIALLY DEFERRED
               FOR EACH ROW WHEN (NEW.stream = 'held') EXECUTE FUNCTION $schema.hold()""");
