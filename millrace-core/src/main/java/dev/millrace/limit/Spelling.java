@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Guesses what a mistyped name was meant to be. */
+/** Helps messages to quote what a user gave. */
 public final class Spelling {
     private static final int COMPARED_CHARACTERS = 100;
 
@@ -15,6 +15,13 @@ public final class Spelling {
     /** Returns the first of the valid names that the fewest edits lead to, ignoring case; nothing if there are none. */
     public static Optional<String> nearest(String given, Collection<String> valid) {
         return valid.stream().min(Comparator.comparingInt(name -> distance(fold(given), fold(name))));
+    }
+
+    /** Cuts a text after so many characters, and never within one. */
+    public static String shorten(String text, int characters) {
+        return text.codePointCount(0, text.length()) <= characters
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, characters)) + "...";
     }
 
     private static String fold(String name) {

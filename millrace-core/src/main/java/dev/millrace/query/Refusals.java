@@ -21,6 +21,6 @@ final class Refusals {
 
     /** Spells a name for a message, cut short if it is long. */
     static String quote(String name) {
-        return '"' + (name.length() > QUOTED_CHARACTERS ? name.substring(0, QUOTED_CHARACTERS) + "…" : name) + '"';
+        return '"' + Spelling.shorten(name, QUOTED_CHARACTERS) + '"';
     }
 }

@@ -1,6 +1,7 @@
 package dev.millrace.view;
 
 import dev.millrace.failure.MillraceException;
+import dev.millrace.limit.Spelling;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,6 @@ public record Problem(@Nullable String key, StreamId stream, Version version, St
             return "it recursed too deeply";
         }
         String message = failure instanceof MillraceException known ? known.getMessage() : failure.toString();
-        return message.length() > MESSAGE_CHARACTERS ? message.substring(0, MESSAGE_CHARACTERS) + "…" : message;
+        return Spelling.shorten(message, MESSAGE_CHARACTERS);
     }
 }

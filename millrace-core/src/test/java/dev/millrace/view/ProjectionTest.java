@@ -18,6 +18,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ProjectionTest {
     private static final View<Json> LATEST = View.of("things", Json.class).latest();
@@ -77,6 +78,23 @@ class ProjectionTest {
         Document parked = projection.fold(Document.unborn("k"), List.of(event(1, "{}", 1)));
 
         assertThat(Projection.problemOf(parked.body()).message()).contains("newest gave null");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"😀", "\ud83d", "\ude00", "\0"})
+    void aFailureParksItsKeyWhateverItsMessageHolds(String character) {
+        Projection projection = View.of("things", Json.class)
+                .onEvent("Set", (document, event) -> {
+                    throw new IllegalStateException(character.repeat(5_000));
+                })
+                .projection();
+
+        Document parked = projection.fold(Document.unborn("k"), List.of(event(1, "{}", 1)));
+
+        assertThat(Projection.problemOf(parked.body()).message())
+                .contains(character)
+                .endsWith("...")
+                .hasSizeLessThan(2_100);
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.millrace.elasticsearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.json.JsonCodec;
+import dev.millrace.limit.Spelling;
 import java.io.IOException;
 import java.util.regex.Pattern;
 
@@ -54,6 +55,6 @@ final class Reply {
                         error.path("reason").asText(error.path("type").asText()))
                 .replaceFirst("")
                 .replaceAll("\\s+", " ");
-        return reason.length() > REASON_CHARS ? reason.substring(0, REASON_CHARS) + "..." : reason;
+        return Spelling.shorten(reason, REASON_CHARS);
     }
 }

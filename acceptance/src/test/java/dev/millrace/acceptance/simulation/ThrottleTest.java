@@ -3,10 +3,14 @@ package dev.millrace.acceptance.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.cluster.PartitionSet;
+import dev.millrace.consumer.ConsumerDefinition;
+import dev.millrace.consumer.EventConsumer;
 import dev.millrace.log.Expected;
+import dev.millrace.log.Filter;
 import dev.millrace.view.Part;
 import dev.millrace.view.ViewStatus;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,6 +56,25 @@ class ThrottleTest {
         assertThat(build.progress()).isBetween(0.4, 0.6);
         assertThat(build.rate()).isBetween(160.0, 240.0);
         assertThat(build.timeLeft()).isBetween(Duration.ofSeconds(8), Duration.ofSeconds(14));
+    }
+
+    @Test
+    void aConsumersThrottleHoldsForAllItsMembersTogether() {
+        start(2);
+        var handled = new AtomicInteger();
+        ConsumerDefinition counting = ConsumerDefinition.of("counting", Filter.ALL, event -> handled.incrementAndGet());
+        EventConsumer consumer = world.members.get(0).consume(counting);
+        world.members.get(1).consume(counting);
+        consumer.throttle(200);
+        world.settle();
+        appendBacklog();
+
+        world.runFor(TEN_SECONDS);
+        assertThat(handled).hasValueBetween(1_900, 2_060);
+
+        consumer.unthrottle();
+        world.runFor(Duration.ofSeconds(1));
+        assertThat(handled).hasValue(EVENTS);
     }
 
     @Test

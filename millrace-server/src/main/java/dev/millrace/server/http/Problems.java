@@ -6,6 +6,7 @@ import dev.millrace.collection.PreconditionFailedException;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
+import dev.millrace.limit.Spelling;
 import dev.millrace.log.Expected;
 import dev.millrace.log.VersionConflictException;
 import dev.millrace.server.http.Refusal.Reason;
@@ -47,7 +48,7 @@ final class Problems {
     }
 
     static MillraceException unknown(String what, String name, List<String> known) {
-        String shown = name.length() > NAME_CHARACTERS ? name.substring(0, NAME_CHARACTERS) + "..." : name;
+        String shown = Spelling.shorten(name, NAME_CHARACTERS);
         return invalid("the " + what + " " + shown + " is unknown; "
                 + (known.isEmpty() ? "this call takes none" : "use " + String.join(", ", known)));
     }

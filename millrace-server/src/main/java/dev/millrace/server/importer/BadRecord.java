@@ -2,6 +2,7 @@ package dev.millrace.server.importer;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.limit.Spelling;
 import java.util.Collection;
 import java.util.stream.Collectors;
 
@@ -17,8 +18,7 @@ final class BadRecord extends MillraceException {
 
     /** Quotes the start of a name or of a cell, for a message. */
     static String quote(String text) {
-        boolean fits = text.codePointCount(0, text.length()) <= SHOWN_CHARACTERS;
-        return "\"" + (fits ? text : text.substring(0, text.offsetByCodePoints(0, SHOWN_CHARACTERS)) + "...") + "\"";
+        return "\"" + Spelling.shorten(text, SHOWN_CHARACTERS) + "\"";
     }
 
     static String quote(Collection<String> names) {
