@@ -2,6 +2,7 @@ package dev.millrace.query;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.limit.Spelling;
 
 /** The failures of queries that cannot be used. */
 final class Refusals {
