@@ -14,23 +14,25 @@ import org.rocksdb.WriteBatch;
 /** Keeps each record as its stamp and then its JSON. */
 final class RocksCatalog implements Catalog {
     private final Rocks rocks;
+    private final Space space;
     private final KeyLocks locks = new KeyLocks();
 
-    RocksCatalog(Rocks rocks) {
+    RocksCatalog(Rocks rocks, Space space) {
+        this.space = space;
         this.rocks = rocks;
     }
 
     @Override
     public Optional<Stamped> get(String name) {
-        return rocks.read(open -> Optional.ofNullable(open.db().get(Space.CATALOG.key(name))))
+        return rocks.read(open -> Optional.ofNullable(open.db().get(space.key(name))))
                 .map(RocksCatalog::read);
     }
 
     @Override
     public Map<String, Stamped> list(String prefix) {
         var found = new TreeMap<String, Stamped>();
-        Space.walk(rocks, Space.CATALOG.key(prefix), Space.CATALOG.end(), row -> {
-            String name = Space.CATALOG.text(row.key(), 0);
+        Space.walk(rocks, space.key(prefix), space.end(), row -> {
+            String name = space.text(row.key(), 0);
             if (name.startsWith(prefix)) {
                 found.put(name, read(row.value()));
             }
@@ -59,9 +61,9 @@ final class RocksCatalog implements Catalog {
         return rocks.write(open -> {
             try (var batch = new WriteBatch()) {
                 if (record == null) {
-                    batch.delete(Space.CATALOG.key(name));
+                    batch.delete(space.key(name));
                 } else {
-                    batch.put(Space.CATALOG.key(name), record);
+                    batch.put(space.key(name), record);
                 }
                 open.commit(batch);
             }

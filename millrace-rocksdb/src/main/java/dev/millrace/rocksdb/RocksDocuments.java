@@ -20,14 +20,16 @@ import org.rocksdb.WriteBatch;
 final class RocksDocuments implements DocumentStore {
     private static final int FORMAT = 1;
 
+    private final String site;
     private final Rocks rocks;
     private final Catalog catalog;
     private final Map<String, DocumentTable> tables = new ConcurrentHashMap<>();
     private final Map<String, CollectionStore> collections = new ConcurrentHashMap<>();
 
-    RocksDocuments(Path directory) {
+    RocksDocuments(Path directory, String site) {
+        this.site = site;
         rocks = Rocks.open(directory, "the document store", FORMAT);
-        catalog = new RocksCatalog(rocks);
+        catalog = new RocksCatalog(rocks, Space.catalog(site));
     }
 
     @Override
@@ -37,15 +39,15 @@ final class RocksDocuments implements DocumentStore {
 
     @Override
     public DocumentTable table(String name) {
-        return tables.computeIfAbsent(name, unused -> new RocksTable(rocks, Space.table(name)));
+        return tables.computeIfAbsent(name, unused -> new RocksTable(rocks, Space.table(site, name)));
     }
 
     @Override
     public Set<String> tables() {
         var names = new TreeSet<String>();
-        for (String name = tableFrom(Space.TABLES.start());
+        for (String name = tableFrom(Space.tables(site).start());
                 name != null;
-                name = tableFrom(Space.table(name).end())) {
+                name = tableFrom(Space.table(site, name).end())) {
             names.add(name);
         }
         return names;
@@ -53,8 +55,8 @@ final class RocksDocuments implements DocumentStore {
 
     private @Nullable String tableFrom(byte[] start) {
         var first = new ArrayList<String>(1);
-        Space.walk(rocks, start, Space.TABLES.end(), row -> {
-            String rest = Space.TABLES.text(row.key(), 0);
+        Space.walk(rocks, start, Space.tables(site).end(), row -> {
+            String rest = Space.tables(site).text(row.key(), 0);
             first.add(rest.substring(0, rest.indexOf('\0')));
             return false;
         });
@@ -63,7 +65,7 @@ final class RocksDocuments implements DocumentStore {
 
     @Override
     public void drop(String table) {
-        Space space = Space.table(table);
+        Space space = Space.table(site, table);
         rocks.write(open -> {
             try (var batch = new WriteBatch()) {
                 batch.deleteRange(space.start(), space.end());

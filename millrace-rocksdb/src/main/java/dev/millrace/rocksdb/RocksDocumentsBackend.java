@@ -19,6 +19,6 @@ public final class RocksDocumentsBackend implements Backend<DocumentStore> {
 
     @Override
     public Opener<DocumentStore> at(String address) {
-        return deployment -> new RocksDocuments(deployment.data().resolve("documents"));
+        return deployment -> new RocksDocuments(deployment.data().resolve("documents"), deployment.site());
     }
 }

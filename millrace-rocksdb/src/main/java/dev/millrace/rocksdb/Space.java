@@ -8,10 +8,8 @@ import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.Slice;
 
-/** The keys of the document store that share a prefix: a letter for their kind, then perhaps a name and a NUL. */
+/** The keys of the document store that share a prefix: a letter for their kind, then names, each ended by a NUL. */
 final class Space {
-    static final Space CATALOG = new Space("c");
-    static final Space TABLES = new Space("t");
     private static final byte[] NOTHING = {};
 
     private final byte[] prefix;
@@ -20,9 +18,19 @@ final class Space {
         this.prefix = prefix.getBytes(UTF_8);
     }
 
+    /** Keyed by the record's name. */
+    static Space catalog(String site) {
+        return new Space("c" + site + '\0');
+    }
+
+    /** Holds the space of each of a site's tables. */
+    static Space tables(String site) {
+        return new Space("t" + site + '\0');
+    }
+
     /** Keyed by a byte for the partition, then the key. */
-    static Space table(String name) {
-        return new Space("t" + name + '\0');
+    static Space table(String site, String name) {
+        return new Space("t" + site + '\0' + name + '\0');
     }
 
     /** Keyed by the key. */
