@@ -32,7 +32,7 @@ BEGIN
   SELECT n.position + 1, n.version + 1, of_stream, event_id, event_body
   FROM (SELECT coalesce((SELECT e.position FROM $schema.log_events e ORDER BY e.position DESC LIMIT 1), 0) AS position, coalesce((SELECT e.version FROM $schema.log_events e WHERE e.stream = of_stream ORDER BY e.version DESC LIMIT 1), -1) AS version OFFSET 0) n
   WHERE is_same AND n.position >= seen AND n.version BETWEEN lowest AND highest
-    AND NOT EXISTS (SELECT FROM $schema.log_events k WHERE k.id || chr(10) || k.stream = event_id || chr(10) || of_stream)
+    AND NOT EXISTS (SELECT FROM $schema.log_events k WHERE k.stream || chr(10) || k.id = of_stream || chr(10) || event_id)
   RETURNING e.version - 1, e.position - 1 INTO last_version, head;
   IF FOUND THEN
     unused := pg_notify('$schema.log', writer);
@@ -92,7 +92,7 @@ BEGIN
   END LOOP;
   IF cardinality(keys) > 0 THEN
     PERFORM FROM unnest(keys) k, LATERAL (SELECT e.position, e.version, e.body FROM "$schema".log_events e
-  WHERE e.id || chr(10) || e.stream = k LIMIT 1) n LIMIT 1;
+  WHERE e.stream || chr(10) || e.id = k LIMIT 1) n LIMIT 1;
     IF FOUND THEN RETURN NULL; END IF;
   END IF;
   INSERT INTO "$schema".log_events (position, version, stream, id, body)
@@ -114,7 +114,7 @@ BEGIN
     (SELECT e.version FROM "$schema".log_events e WHERE e.stream = s ORDER BY e.version DESC LIMIT 1), -1)
   FROM unnest(streams) s);
   RETURN QUERY SELECT n.position, n.version, n.body, NULL::bigint[] FROM unnest(keys) k, LATERAL (SELECT e.position, e.version, e.body FROM "$schema".log_events e
-  WHERE e.id || chr(10) || e.stream = k LIMIT 1) n;
+  WHERE e.stream || chr(10) || e.id = k LIMIT 1) n;
 END $$;
 CREATE FUNCTION $schema.log_position(log_id uuid, seen bigint) RETURNS bigint
     LANGUAGE plpgsql STABLE
@@ -184,5 +184,5 @@ ALTER TABLE ONLY $schema.log_events
     ADD CONSTRAINT log_by_position PRIMARY KEY ("position");
 ALTER TABLE ONLY $schema.log_head
     ADD CONSTRAINT log_head_pkey PRIMARY KEY (id);
-CREATE UNIQUE INDEX log_by_id ON $schema.log_events USING btree ((((id || chr(10)) || stream)));
+CREATE UNIQUE INDEX log_by_id ON $schema.log_events USING btree ((((stream || chr(10)) || id)));
 CREATE UNIQUE INDEX log_by_version ON $schema.log_events USING btree (stream, version);

@@ -22,6 +22,9 @@ final class LogSchema {
     /**
      * The one row of log_head is locked and never updated. While any long transaction is open PostgreSQL keeps every
      * old version of a row, and each append would have to walk past them all.
+     *
+     * <p>The index of ids begins with the stream, so that random ids dirty only the pages of busy streams. It is on an
+     * expression, which the planner cannot mistake for the index of versions.
      */
     private static final String TABLES = """
             CREATE TABLE $schema.log_head (id uuid PRIMARY KEY);
@@ -34,7 +37,7 @@ final class LogSchema {
               body bytea NOT NULL);
             ALTER TABLE $schema.log_events ALTER body SET STORAGE EXTERNAL;
             CREATE UNIQUE INDEX log_by_version ON $schema.log_events (stream, version);
-            CREATE UNIQUE INDEX log_by_id ON $schema.log_events ((id || chr(10) || stream));
+            CREATE UNIQUE INDEX log_by_id ON $schema.log_events ((stream || chr(10) || id));
             """;
 
     private static final String LAST_POSITION =
@@ -46,7 +49,7 @@ final class LogSchema {
 
     private static final String NAMESAKES = """
             unnest(keys) k, LATERAL (SELECT e.position, e.version, e.body FROM $schema.log_events e
-              WHERE e.id || chr(10) || e.stream = k LIMIT 1) n""";
+              WHERE e.stream || chr(10) || e.id = k LIMIT 1) n""";
 
     private static final String READING = """
             CREATE FUNCTION $schema.log_position(log_id uuid, seen bigint) RETURNS bigint
@@ -143,7 +146,7 @@ final class LogSchema {
               SELECT n.position + 1, n.version + 1, of_stream, event_id, event_body
               FROM (SELECT $lastPosition AS position, $lastVersion AS version OFFSET 0) n
               WHERE is_same AND n.position >= seen AND n.version BETWEEN lowest AND highest
-                AND NOT EXISTS (SELECT FROM $schema.log_events k WHERE k.id || chr(10) || k.stream = event_id || chr(10) || of_stream)
+                AND NOT EXISTS (SELECT FROM $schema.log_events k WHERE k.stream || chr(10) || k.id = of_stream || chr(10) || event_id)
               RETURNING e.version - 1, e.position - 1 INTO last_version, head;
               IF FOUND THEN
                 unused := pg_notify('$channel', writer);
@@ -203,6 +206,6 @@ final class LogSchema {
 
     /** Returns an event's key in the index of ids. Neither part can hold a line feed. */
     static String key(StreamId stream, String eventId) {
-        return eventId + '\n' + stream.value();
+        return stream.value() + '\n' + eventId;
     }
 }

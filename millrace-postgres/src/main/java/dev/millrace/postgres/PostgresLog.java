@@ -206,7 +206,7 @@ final class PostgresLog implements LogStore {
             guards.stream().mapToLong(Batch.Guard::lowest).toArray(),
             guards.stream().mapToLong(Batch.Guard::highest).toArray(),
             entries.stream()
-                    .filter(entry -> !entry.isIdFresh())
+                    .filter(entry -> mayRepeatUnnoticed(entry, guards.get(entry.guard())))
                     .map(entry -> LogSchema.key(batch.streamOf(entry), entry.id()))
                     .toArray(String[]::new),
             entries.stream().mapToInt(entry -> entry.guard() + 1).toArray(),
@@ -215,6 +215,14 @@ final class PostgresLog implements LogStore {
             entries.stream().map(Batch.Entry::id).toArray(String[]::new),
             entries.stream().map(Batch.Entry::body).toArray(byte[][]::new)
         };
+    }
+
+    /**
+     * The index of ids refuses any repeat, but only by an error that leaves dead rows behind. So the ids are looked for
+     * first, unless an exact version is expected, which a retry no longer meets.
+     */
+    private static boolean mayRepeatUnnoticed(Batch.Entry entry, Batch.Guard guard) {
+        return !entry.isIdFresh() && guard.lowest() != guard.highest();
     }
 
     private List<Event> scan(Scan scan, String stream, long first, int maxEvents, int maxBytes) {
