@@ -21,10 +21,14 @@ final class Committer {
     static final long QUEUE_BYTES = 64L << 20;
     private static final int GROUP_EVENTS = 4_096;
 
+    /** Waking this many callers takes so long that the next commit had better begin meanwhile. */
+    private static final int MANY_REQUESTS = 8;
+
     private final GroupWriter writer;
     private final Executor background;
     private final Deque<Request> queue = new ArrayDeque<>();
     private long queuedBytes;
+    private int answering;
     private boolean isCommitting;
     private boolean isClosed;
 
@@ -69,7 +73,7 @@ final class Committer {
     synchronized void close() {
         isClosed = true;
         boolean wasInterrupted = false;
-        while (isCommitting) {
+        while (isCommitting || answering > 0) {
             try {
                 wait();
             } catch (InterruptedException e) {
@@ -124,9 +128,33 @@ final class Committer {
         return group;
     }
 
+    /** Returns once the answers are on their way. The count may dip below zero until then, while the turn is still held. */
+    private void answerInBackground(Runnable answers) {
+        background.execute(() -> {
+            try {
+                answers.run();
+            } finally {
+                countAnswering(-1);
+            }
+        });
+        countAnswering(1);
+    }
+
+    private synchronized void countAnswering(int change) {
+        answering += change;
+        if (isClosed) {
+            notifyAll();
+        }
+    }
+
     private void commit(List<Request> group) {
         try {
-            writer.write(group);
+            Runnable answers = writer.write(group);
+            if (group.size() < MANY_REQUESTS) {
+                answers.run();
+            } else {
+                answerInBackground(answers);
+            }
         } catch (RuntimeException | Error failure) {
             // Otherwise each group in the queue would wait out a time-out of its own, one after another.
             boolean isOutage = failure instanceof MillraceException known && known.code() == Code.UNAVAILABLE;

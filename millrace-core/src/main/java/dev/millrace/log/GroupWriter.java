@@ -26,19 +26,20 @@ final class GroupWriter {
         this.clock = clock;
     }
 
-    /** Answers every request, or throws the store's failure having answered none. */
-    void write(List<Request> group) {
-        boolean isWritten = tryWrite(group, null);
-        for (int tries = 0; !isWritten; tries++) {
+    /** Returns what answers every request, or throws the store's failure. */
+    Runnable write(List<Request> group) {
+        Optional<Runnable> answers = tryWrite(group, null);
+        for (int tries = 0; answers.isEmpty(); tries++) {
             if (tries > 2 * group.stream().mapToInt(Request::events).sum() + 8) {
                 throw new MillraceException(
                         Code.UNAVAILABLE, "the log keeps refusing an append that its contents allow; try again");
             }
-            isWritten = tryWrite(group, new Facts(store, group));
+            answers = tryWrite(group, new Facts(store, group));
         }
+        return answers.get();
     }
 
-    private boolean tryWrite(List<Request> group, @Nullable Facts facts) {
+    private Optional<Runnable> tryWrite(List<Request> group, @Nullable Facts facts) {
         var draft = new Draft(clock.instant());
         List<Consumer<List<Place>>> answers = new ArrayList<>(group.size());
         for (Request request : group) {
@@ -51,9 +52,7 @@ final class GroupWriter {
                 answers.add(places -> request.answer().completeExceptionally(refusal));
             }
         }
-        Optional<List<Place>> written = draft.writeTo(store);
-        written.ifPresent(places -> answers.forEach(answer -> answer.accept(places)));
-        return written.isPresent();
+        return draft.writeTo(store).map(places -> () -> answers.forEach(answer -> answer.accept(places)));
     }
 
     private static AppendedAll answer(List<Ruling> rulings, List<Place> places) {
