@@ -9,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.WriteBatch;
@@ -99,16 +98,18 @@ final class RocksLogWriter {
 
     private static void commit(OpenRocks rocks, Batch batch, LogKeys[] keys, List<Place> places)
             throws RocksDBException {
-        ColumnFamilyHandle events = rocks.family(LogKeys.EVENTS);
-        try (var writes = new WriteBatch()) {
-            for (int i = 0; i < places.size(); i++) {
-                Batch.Entry entry = batch.entries().get(i);
-                Version version = places.get(i).version();
-                byte[] position = LogKeys.number(places.get(i).position().major());
-                writes.put(events, position, LogKeys.eventValue(version, entry.body()));
-                writes.put(keys[entry.guard()].version(version.value()), position);
-                writes.put(keys[entry.guard()].id(entry.id()), position);
-            }
+        int events = rocks.family(LogKeys.EVENTS).getID();
+        int streams = rocks.db().getDefaultColumnFamily().getID();
+        var puts = new Puts();
+        for (int i = 0; i < places.size(); i++) {
+            Batch.Entry entry = batch.entries().get(i);
+            Version version = places.get(i).version();
+            byte[] position = LogKeys.number(places.get(i).position().major());
+            puts.add(events, position, LogKeys.eventValue(version, entry.body()));
+            puts.add(streams, keys[entry.guard()].version(version.value()), position);
+            puts.add(streams, keys[entry.guard()].id(entry.id()), position);
+        }
+        try (WriteBatch writes = puts.toBatch()) {
             rocks.commit(writes);
         }
     }
