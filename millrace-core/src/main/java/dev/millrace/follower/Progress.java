@@ -52,7 +52,7 @@ public record Progress(String log, List<Span> spans) {
     }
 
     /** Moves some partitions to a checkpoint, but none of them back: the caller may have slept while others went on. */
-    Progress raise(PartitionSet partitions, Checkpoint to) {
+    public Progress raise(PartitionSet partitions, Checkpoint to) {
         PartitionSet rising = partitions;
         for (Span span : spans) {
             if (!to.position().isAfter(span.checkpoint.position())) {

@@ -2,12 +2,14 @@ package dev.millrace.generation;
 
 import dev.millrace.cluster.Partitions;
 import dev.millrace.follower.Progress;
+import dev.millrace.grid.Mark;
 import dev.millrace.log.Position;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -53,9 +55,10 @@ final class BuildWatch {
      */
     Sighting look(Generation build, Generation live, Position goal) {
         boolean folds = !build.documents().equals(live.documents());
-        Optional<Position> reached = copies.watermark(build);
+        List<Mark> loaded = copies.loadedMarks(build);
+        Optional<Position> reached = Copies.watermarkOf(loaded);
         double items = 0;
-        double done = (double) copies.loadedMarks(build).size() / Partitions.COUNT;
+        double done = (double) loaded.size() / Partitions.COUNT;
         if (folds) {
             long total = copies.log().countAfter(Position.START);
             items = Math.max(0, total - copies.log().countAfter(reached.orElse(Position.START)));

@@ -21,6 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Copies {
     private final Stores stores;
     private final Map<String, Checkpoints> checkpoints = new ConcurrentHashMap<>();
+    private final Map<String, Visibility> visibilities = new ConcurrentHashMap<>();
     private final Signal progress = new Signal();
 
     Copies(Stores stores) {
@@ -52,6 +53,10 @@ final class Copies {
         return stores.search().get().index(generation.index(), generation.indexDefinition());
     }
 
+    Visibility visibility(Generation generation) {
+        return visibilities.computeIfAbsent(generation.indexFollower(), name -> new Visibility());
+    }
+
     Checkpoints documentCheckpoints(Generation generation) {
         return checkpoints(generation.documents());
     }
@@ -69,13 +74,17 @@ final class Copies {
 
     /** Returns how far the whole grid has got, or nothing while a part of it is not loaded. */
     Optional<Position> watermark(Generation generation) {
-        List<Mark> loaded = loadedMarks(generation);
+        return watermarkOf(loadedMarks(generation));
+    }
+
+    static Optional<Position> watermarkOf(List<Mark> loaded) {
         return loaded.size() < Partitions.COUNT
                 ? Optional.empty()
                 : loaded.stream().map(Mark::watermark).min(Comparator.naturalOrder());
     }
 
-    void forgetCheckpoints(Set<String> followers) {
+    void forget(Set<String> followers) {
+        visibilities.keySet().removeAll(followers);
         checkpoints.keySet().removeAll(followers);
     }
 

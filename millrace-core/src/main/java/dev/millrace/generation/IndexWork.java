@@ -10,6 +10,7 @@ import dev.millrace.follower.Checkpoint;
 import dev.millrace.follower.Checkpoints;
 import dev.millrace.follower.Progress;
 import dev.millrace.follower.Work;
+import dev.millrace.index.SearchIndex;
 import dev.millrace.log.Batch;
 import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
@@ -35,6 +36,7 @@ final class IndexWork implements Work {
     private final Checkpoints folded;
     private final Checkpoints indexed;
     private final Lazy<DocumentTable> table;
+    private final Lazy<SearchIndex> index;
     private @Nullable Scan scan;
 
     /** A fill under way, whose documents reflect at least every event up to its checkpoint. */
@@ -50,6 +52,7 @@ final class IndexWork implements Work {
         this.folded = copies.documentCheckpoints(generation);
         this.indexed = copies.indexCheckpoints(generation);
         this.table = new Lazy<>(() -> copies.table(generation));
+        this.index = new Lazy<>(() -> copies.index(generation));
     }
 
     @Override
@@ -99,12 +102,16 @@ final class IndexWork implements Work {
     }
 
     private void write(List<Document> documents) {
-        List<Document> keyed = documents.stream()
+        List<Document> keyed = keyed(documents);
+        if (!keyed.isEmpty()) {
+            index.get().write(keyed);
+        }
+    }
+
+    private static List<Document> keyed(List<Document> documents) {
+        return documents.stream()
                 .filter(each -> !Projection.isUnrouted(each.key()))
                 .toList();
-        if (!keyed.isEmpty()) {
-            copies.index(generation).write(keyed);
-        }
     }
 
     private void publish(PartitionSet partitions, Checkpoint checkpoint) {
@@ -131,7 +138,8 @@ final class IndexWork implements Work {
                     }
                 }
                 if (keys.size() >= HELD_KEYS) {
-                    copyKeys();
+                    loadKeys();
+                    writeChunk();
                 }
             }
             return events.size();
@@ -139,15 +147,24 @@ final class IndexWork implements Work {
 
         @Override
         public boolean commit(Position from, Checkpoint to) {
-            copyKeys();
+            loadKeys();
+            Visibility visibility = copies.visibility(generation);
+            Position reached = indexed.cached().raise(owned, to).overall().orElse(null);
+            if (reached != null && visibility.isAwaited(reached)) {
+                // That spares the reader a request of its own, and the wait for the checkpoint.
+                index.get().writeAndRefresh(keyed(chunk));
+                visibility.refreshedAt(reached);
+                copies.progress().raise();
+            } else {
+                writeChunk();
+            }
             publish(owned, to);
             return true;
         }
 
-        private void copyKeys() {
+        private void loadKeys() {
             if (!keys.isEmpty()) {
                 table.get().get(keys, this::hold);
-                writeChunk();
                 keys.clear();
             }
         }

@@ -20,19 +20,20 @@ final class Serving {
     private final Generation generation;
     private final GridMap grid;
     private final Checkpoints folded;
+    private final Lazy<SearchIndex> index;
 
     /** The head after this member saw a switch. A reader may have seen that much in the old generation. */
     private final Lazy<Position> headAtSwitch;
 
     private final boolean gridIsNew;
     private volatile boolean gridWasLoaded;
-    private volatile @Nullable Position refreshedTo;
 
     Serving(Copies copies, Generation generation, @Nullable Serving before) {
         this.copies = copies;
         this.generation = generation;
         this.grid = copies.grid(generation);
         this.folded = copies.documentCheckpoints(generation);
+        this.index = new Lazy<>(() -> copies.index(generation));
         this.headAtSwitch = new Lazy<>(before == null ? () -> Position.START : copies.log()::head);
         if (before != null) {
             LOG.info(
@@ -71,18 +72,19 @@ final class Serving {
         if (runsFreely(entry, Part.GRID) && runsFreely(entry, Part.SEARCH)) {
             needed = needed.max(headAtSwitch.get());
         }
-        Position visible = refreshedTo;
-        if (visible == null || needed.isAfter(visible)) {
+        Visibility visibility = copies.visibility(generation);
+        if (!visibility.shows(needed)) {
             Checkpoints indexed = copies.indexCheckpoints(generation);
             Position durable =
                     (askStore ? indexed.read() : indexed.cached()).overall().orElse(null);
-            if (durable == null || needed.isAfter(durable) || !gridWasLoaded()) {
+            if (durable == null || needed.isAfter(durable)) {
+                visibility.expect(needed);
                 return Optional.empty();
             }
-            copies.index(generation).refresh();
-            refreshedTo = durable;
+            visibility.show(
+                    needed, () -> indexed.cached().overall().orElse(durable).max(durable), index.get()::refresh);
         }
-        return Optional.of(copies.index(generation));
+        return gridWasLoaded() ? Optional.of(index.get()) : Optional.empty();
     }
 
     /** A search's count of problems comes from the grid, which at a start knows of none yet. */

@@ -50,7 +50,7 @@ final class Sweeper implements Task {
         maps.forEach(grid::destroy);
         followers.forEach(follower -> documents.catalog().delete(Checkpoints.PREFIX + follower));
         tables.forEach(documents::drop);
-        copies.forgetCheckpoints(followers);
+        copies.forget(followers);
         boolean wasClean = maps.isEmpty() && followers.isEmpty() && tables.isEmpty();
         rest = wasClean ? Collections.min(List.of(rest.multipliedBy(2), AT_THE_LATEST)) : SOON;
         return rest;

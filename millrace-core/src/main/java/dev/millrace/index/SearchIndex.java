@@ -22,6 +22,14 @@ public interface SearchIndex {
     /** Makes every write that has returned, in any process, visible. Without it that takes up to a second or so. */
     void refresh();
 
+    /** Does a {@link #write}, perhaps of nothing, and a {@link #refresh}. A back end may do both in one request. */
+    default void writeAndRefresh(List<Document> documents) {
+        if (!documents.isEmpty()) {
+            write(documents);
+        }
+        refresh();
+    }
+
     /**
      * Searches all documents or fails; it never answers from a part of the index.
      *

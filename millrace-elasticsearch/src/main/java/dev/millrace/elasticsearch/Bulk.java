@@ -30,16 +30,22 @@ final class Bulk {
 
     private final Target target;
     private final Counter retries;
+    private final String path;
     private boolean conflicted;
 
-    private Bulk(Target target, Counter retries) {
+    private Bulk(Target target, Counter retries, boolean refresh) {
+        this.path = "/" + target.alias() + OPTIONS + (refresh ? "&refresh=true" : "");
         this.target = target;
         this.retries = retries;
     }
 
-    /** Returns once each action, or its stand-in, is durable or outdated: true if none was outdated. */
-    static boolean deliver(Target target, Counter retries, List<Action> actions) {
-        var bulk = new Bulk(target, retries);
+    /**
+     * Returns once each action, or its stand-in, is durable or outdated: true if none was outdated.
+     *
+     * @param refresh whether the server is to refresh each shard that it writes to
+     */
+    static boolean deliver(Target target, Counter retries, List<Action> actions, boolean refresh) {
+        var bulk = new Bulk(target, retries, refresh);
         bulk.send(actions, 0);
         return !bulk.conflicted;
     }
@@ -49,7 +55,7 @@ final class Bulk {
         byte[] body = body(actions);
         Reply reply;
         try {
-            reply = target.server().send("POST", "/" + target.alias() + OPTIONS, "application/x-ndjson", body);
+            reply = target.server().send("POST", path, "application/x-ndjson", body);
         } catch (IOException e) {
             pause(Server.mayPass(e) ? failures : RETRIES, () -> target.server().unreachable(e));
             sendInParts(actions, body.length > SURELY_SMALL_BYTES, failures + 1);

@@ -32,8 +32,13 @@ final class Bulks implements AutoCloseable {
                 .register(meters);
     }
 
-    /** Returns once every action is settled. */
-    void write(Target target, Iterator<Action> actions) {
+    /**
+     * Returns once every action is settled.
+     *
+     * @param refresh whether the last bulk is to follow all others, and refresh the shards that it writes to
+     * @return whether it is certain to have done so
+     */
+    boolean write(Target target, Iterator<Action> actions, boolean refresh) {
         target.server().checkOpen();
         var flying = new ArrayDeque<Future<?>>();
         try {
@@ -50,10 +55,10 @@ final class Bulks implements AutoCloseable {
                 batch.add(action);
                 bytes += action.size();
             }
-            if (!batch.isEmpty()) {
-                deliver(target, batch);
-            }
+            land(flying, refresh ? 0 : IN_FLIGHT - 1);
+            boolean isAllWritten = !batch.isEmpty() && Bulk.deliver(target, retries, batch, refresh);
             land(flying, 0);
+            return refresh && isAllWritten;
         } catch (InterruptedException e) {
             throw target.server().interrupted();
         } catch (RejectedExecutionException e) {
@@ -65,7 +70,7 @@ final class Bulks implements AutoCloseable {
 
     /** Sends one bulk on the caller's thread, and returns whether none of it was outdated. */
     boolean deliver(Target target, List<Action> actions) {
-        return Bulk.deliver(target, retries, actions);
+        return Bulk.deliver(target, retries, actions, false);
     }
 
     private static void land(Queue<Future<?>> flying, int leaving) throws InterruptedException {

@@ -11,8 +11,10 @@ import dev.millrace.index.SearchIndex;
 import dev.millrace.json.Json;
 import dev.millrace.limit.Limits;
 import dev.millrace.query.Query;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,11 +25,13 @@ final class ElasticsearchIndex implements SearchIndex {
     private final Layout layout;
     private final Source source;
     private final Finder finder;
+    private final BooleanSupplier hasOneShard;
 
-    ElasticsearchIndex(Target target, Bulks bulks, IndexDefinition definition) {
+    ElasticsearchIndex(Target target, Bulks bulks, IndexDefinition definition, BooleanSupplier hasOneShard) {
         var blueprint = new Blueprint(definition);
         this.target = target;
         this.bulks = bulks;
+        this.hasOneShard = hasOneShard;
         this.layout = blueprint.layout();
         this.source = new Source(layout, Member.root(definition.schema()));
         this.finder = new Finder(target, blueprint.analysedFields());
@@ -35,11 +39,15 @@ final class ElasticsearchIndex implements SearchIndex {
 
     @Override
     public void write(List<Document> documents) {
-        bulks.write(
-                target,
-                documents.stream()
-                        .map(document -> Action.index(document, Versions.first(document.revision()), source))
-                        .iterator());
+        bulks.write(target, actions(documents), false);
+    }
+
+    /** A bulk refreshes only the shards that it writes to, which would leave earlier writes to the others unseen. */
+    @Override
+    public void writeAndRefresh(List<Document> documents) {
+        if (!bulks.write(target, actions(documents), hasOneShard.getAsBoolean())) {
+            refresh();
+        }
     }
 
     @Override
@@ -77,5 +85,11 @@ final class ElasticsearchIndex implements SearchIndex {
     @Override
     public boolean repair(String key, @Nullable Copy seen, @Nullable Document replacement) {
         return new Repair(target, source, bulks, key).run(seen, replacement);
+    }
+
+    private Iterator<Action> actions(List<Document> documents) {
+        return documents.stream()
+                .map(document -> Action.index(document, Versions.first(document.revision()), source))
+                .iterator();
     }
 }

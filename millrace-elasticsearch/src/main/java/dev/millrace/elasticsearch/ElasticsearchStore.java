@@ -10,7 +10,9 @@ import dev.millrace.index.SearchStore;
 import dev.millrace.limit.Limits;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * The indexes of one site of one deployment. Each is named {@code <name>.<site>.<view>.<generation>}; no part holds a
@@ -21,6 +23,9 @@ final class ElasticsearchStore implements SearchStore {
     private final Deployment deployment;
     private final String prefix;
     private final Bulks bulks;
+
+    /** The indexes that had one shard at the last listing. A template on the server may have given them more. */
+    private volatile Set<String> unsharded = Set.of();
 
     ElasticsearchStore(Server server, Deployment deployment) {
         this.server = server;
@@ -63,17 +68,21 @@ final class ElasticsearchStore implements SearchStore {
             // Without its alias it cannot be reached, or was made by a plain client's write after ours had gone.
             if (index.getKey().startsWith(prefix)
                     && facts.path("aliases").has(new Target(server, index.getKey()).alias())) {
-                identities.put(
-                        index.getKey().substring(prefix.length()),
-                        facts.at("/settings/index/uuid").asText());
+                identities.put(index.getKey().substring(prefix.length()), identity(facts.at("/settings/index")));
             }
         }
+        unsharded = indexes.properties().stream()
+                .filter(index ->
+                        index.getValue().at("/settings/index/number_of_shards").asInt() == 1)
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
         return identities;
     }
 
     @Override
     public SearchIndex index(String name, IndexDefinition definition) {
-        return new ElasticsearchIndex(target(name), bulks, definition);
+        Target target = target(name);
+        return new ElasticsearchIndex(target, bulks, definition, () -> unsharded.contains(target.index()));
     }
 
     @Override
@@ -89,6 +98,11 @@ final class ElasticsearchStore implements SearchStore {
     @Override
     public void removeAlias(String view) {
         aliasOf(view).remove();
+    }
+
+    /** A snapshot that is restored over an index leaves its uuid, and gives it a new history. */
+    private static String identity(JsonNode settings) {
+        return settings.path("uuid").asText() + settings.at("/history/uuid").asText();
     }
 
     private OutsideAlias aliasOf(String view) {

@@ -2,6 +2,7 @@ package dev.millrace.elasticsearch;
 
 import static dev.millrace.testsupport.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
@@ -142,6 +143,28 @@ class OutsideClientsTest extends ServerFixture {
                 .isFalse();
         plain("DELETE", "/" + alias + "/_doc/b?version_type=external_gte&version=" + Long.MAX_VALUE, null);
         assertThat(index.repair("b", null, present("b", 1, "{}"))).isFalse();
+    }
+
+    @Test
+    void anIndexThatIsRestoredFromASnapshotIsNoLongerTheSame() {
+        assumeFalse(
+                plain("GET", "/_nodes/settings", null).findPath("repo").isMissingNode(), "the server has no path.repo");
+        write(create("{}", "{}"), present("a", 1, "{}"));
+        String identity = store.identities().get(NAME);
+        String index = name + ".eu." + NAME;
+        String snapshots = "/_snapshot/" + name;
+        plain("PUT", snapshots, "{'type':'fs','settings':{'location':'" + name + "'}}");
+        try {
+            plain("PUT", snapshots + "/old?wait_for_completion=true", "{'indices':'" + index + "'}");
+            plain("POST", "/" + index + "/_close", null);
+            assertThat(store.identities()).containsEntry(NAME, identity);
+
+            plain("POST", snapshots + "/old/_restore?wait_for_completion=true", null);
+
+            assertThat(store.identities().get(NAME)).isNotNull().isNotEqualTo(identity);
+        } finally {
+            plain("DELETE", snapshots, null);
+        }
     }
 
     @Test

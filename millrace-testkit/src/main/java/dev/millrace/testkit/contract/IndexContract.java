@@ -35,6 +35,23 @@ public abstract class IndexContract extends IndexQueryContract {
     }
 
     @Test
+    final void aWriteThatRefreshesShowsTheEarlierWritesToo() {
+        SearchIndex index = indexOf();
+
+        index.write(List.of(present("a", 1, "{}")));
+        index.writeAndRefresh(List.of(present("b", 2, "{}")));
+        assertThat(keys(index, "", Query.all())).containsExactly("a", "b");
+
+        index.write(List.of(present("c", 1, "{}")));
+        index.writeAndRefresh(List.of(present("b", 1, "{}")));
+        assertThat(keys(index, "", Query.all())).containsExactly("a", "b", "c");
+
+        index.write(List.of(present("d", 1, "{}")));
+        index.writeAndRefresh(List.of());
+        assertThat(keys(index, "", Query.all())).containsExactly("a", "b", "c", "d");
+    }
+
+    @Test
     final void aLateWriteDoesNotBringBackWhatIsDeletedOrParked() {
         SearchIndex index = indexOf("{'note':'kettle'}", "{'note':'kettle'}");
 
