@@ -1,6 +1,7 @@
 package dev.millrace.json;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
@@ -153,7 +154,7 @@ public final class JsonCodec {
     }
 
     private static ObjectMapper mapper(int writeDepth) {
-        JsonFactory factory = JsonFactory.builder()
+        JsonFactory factory = new ForgetfulFactory(new JsonFactoryBuilder()
                 .streamReadConstraints(StreamReadConstraints.builder()
                         .maxNumberLength(Limits.EVENT_BYTES)
                         .maxNameLength(Limits.EVENT_BYTES)
@@ -162,8 +163,7 @@ public final class JsonCodec {
                         .maxNestingDepth(writeDepth)
                         .build())
                 .enable(StreamReadFeature.USE_FAST_BIG_NUMBER_PARSER)
-                .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
-                .build();
+                .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8));
         return JsonMapper.builder(factory)
                 .addModules(new JavaTimeModule(), new Jdk8Module())
                 .addModule(new SimpleModule()

@@ -3,8 +3,14 @@ package dev.millrace.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.core.JsonParser;
 import dev.millrace.failure.Code;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.ref.WeakReference;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.List;
@@ -127,5 +133,30 @@ class JsonTest {
         assertThatThrownBy(call::run)
                 .hasFieldOrPropertyWithValue("code", Code.INVALID_INPUT)
                 .hasMessageNotContaining("secret");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {10_000, 500_000})
+    void aLongNameIsNotKeptOnceItHasBeenRead(int length) {
+        String text = "{\"" + "n".repeat(length) + "\":1}";
+
+        List<WeakReference<String>> names = List.of(
+                firstName(mapper -> mapper.createParser(text)),
+                firstName(mapper -> mapper.createParser(text.getBytes(UTF_8))),
+                firstName(mapper -> mapper.createParser(new ByteArrayInputStream(text.getBytes(UTF_8)))));
+
+        await().until(() -> {
+            System.gc();
+            return names.stream().allMatch(name -> name.get() == null);
+        });
+    }
+
+    private static WeakReference<String> firstName(JsonCodec.Source source) {
+        try (JsonParser parser = source.open(JsonCodec.MAPPER)) {
+            parser.nextToken();
+            return new WeakReference<>(parser.nextFieldName());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }
