@@ -200,6 +200,10 @@ public final class Millrace implements AutoCloseable {
     }
 
     private Views viewsWith(String name) {
+        if (parts.collectionsWith(name).isPresent()) {
+            throw new MillraceException(
+                    Code.NOT_FOUND, name + " is a collection, not a view; ask for the collection of that name");
+        }
         return parts.viewsIfAny().orElseThrow(() -> Views.notFound(name));
     }
 

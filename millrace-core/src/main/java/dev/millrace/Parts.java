@@ -140,8 +140,8 @@ final class Parts implements AutoCloseable {
     }
 
     EventConsumer consume(ConsumerDefinition definition) {
-        return engines.keep(
-                new EventConsumer(definition, log.get().reader, documents.get(), cluster(), scheduler, deployment));
+        return engines.keep(new EventConsumer(
+                definition, log.get().reader, documents.get(), cluster(), scheduler, deployment, engines::forget));
     }
 
     List<String> reasonsNotReady() {

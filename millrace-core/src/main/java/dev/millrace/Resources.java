@@ -26,6 +26,11 @@ final class Resources implements AutoCloseable {
         throw closedFailure();
     }
 
+    /** Lets go of what has been closed by its user. */
+    synchronized void forget(AutoCloseable resource) {
+        open.remove(resource);
+    }
+
     boolean isClosed() {
         return closed;
     }

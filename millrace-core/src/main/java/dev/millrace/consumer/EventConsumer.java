@@ -26,6 +26,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -46,6 +47,7 @@ public final class EventConsumer implements AutoCloseable {
     private final Group group;
     private final Following following;
     private final Meter lag;
+    private final Consumer<EventConsumer> onClose;
 
     /** Starts a consumer. Applications call {@code Millrace.consume} instead. */
     public EventConsumer(
@@ -54,7 +56,9 @@ public final class EventConsumer implements AutoCloseable {
             DocumentStore store,
             Groups groups,
             Scheduler scheduler,
-            Deployment deployment) {
+            Deployment deployment,
+            Consumer<EventConsumer> onClose) {
+        this.onClose = onClose;
         this.name = definition.name();
         this.storage = PREFIX + name.toLowerCase(Locale.ROOT);
         this.log = log;
@@ -128,6 +132,7 @@ public final class EventConsumer implements AutoCloseable {
         following.close();
         group.close();
         deployment.meters().remove(lag);
+        onClose.accept(this);
     }
 
     private Pace pace() {

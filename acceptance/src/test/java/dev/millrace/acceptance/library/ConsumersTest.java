@@ -10,6 +10,7 @@ import dev.millrace.log.Event;
 import dev.millrace.log.Expected;
 import dev.millrace.log.Filter;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -94,6 +95,19 @@ class ConsumersTest {
             millrace.consume(mailer);
 
             eventually(() -> assertThat(handled).containsExactly("order-1@2"));
+        }
+    }
+
+    @Test
+    void aConsumerThatIsClosedIsLetGo() {
+        try (Millrace millrace = Millrace.builder().data(data).start()) {
+            var consumer = new WeakReference<>(millrace.consume("mailer", Filter.ALL, this::note));
+            consumer.get().close();
+
+            eventually(() -> {
+                System.gc();
+                assertThat(consumer.get()).isNull();
+            });
         }
     }
 

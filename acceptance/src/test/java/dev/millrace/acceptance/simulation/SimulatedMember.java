@@ -91,7 +91,7 @@ final class SimulatedMember implements Scheduler {
     }
 
     EventConsumer consume(ConsumerDefinition definition) {
-        return new EventConsumer(definition, log, documents, groups, this, deployment);
+        return new EventConsumer(definition, log, documents, groups, this, deployment, closed -> {});
     }
 
     /** Learns who else there is on its side of any split. A member that is frozen counts as gone. */
