@@ -18,7 +18,7 @@ import org.HdrHistogram.Histogram;
 final class HttpLatency {
     private static final int PER_SECOND = 500;
     private static final int KEYS = 1_000;
-    private static final int WARM_UPS = 2;
+    private static final int WARM_UPS = 1;
     private static final int TRIALS = 3;
     private static final int MOST_IN_FLIGHT = 64;
 
@@ -45,9 +45,11 @@ final class HttpLatency {
 
     private static void measure(Run run, String name, IntFunction<CompletableFuture<String>> call)
             throws InterruptedException {
+        // At the measured rate, the compiler would keep a core busy for minutes.
+        atFixedRate(run.size(20_000, 60_000), Integer.MAX_VALUE, call);
         List<Histogram> trials = new ArrayList<>();
         for (int trial = 0; trial < WARM_UPS + TRIALS; trial++) {
-            trials.add(atFixedRate(run.size(2, 5) * PER_SECOND, call));
+            trials.add(atFixedRate(run.size(2, 6) * PER_SECOND, PER_SECOND, call));
         }
         for (int percentile : List.of(50, 99)) {
             List<Double> millis = trials.stream()
@@ -58,14 +60,14 @@ final class HttpLatency {
         }
     }
 
-    private static Histogram atFixedRate(int requests, IntFunction<CompletableFuture<String>> call)
+    private static Histogram atFixedRate(int requests, int perSecond, IntFunction<CompletableFuture<String>> call)
             throws InterruptedException {
         Histogram times = new ConcurrentHistogram(3);
         var slots = new Semaphore(MOST_IN_FLIGHT);
         List<CompletableFuture<String>> calls = new ArrayList<>();
         long began = System.nanoTime();
         for (int number = 0; number < requests; number++) {
-            long due = began + number * 1_000_000_000L / PER_SECOND;
+            long due = began + number * 1_000_000_000L / perSecond;
             while (System.nanoTime() < due) {
                 LockSupport.parkNanos(due - System.nanoTime());
             }

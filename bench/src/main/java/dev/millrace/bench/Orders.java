@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class Orders {
     static final int EVENTS_A_STREAM = 10;
 
+    private static final double NEARLY_BUILT = 0.85;
     private static final int BODIES = 1_024;
     private static final List<Json> READY =
             IntStream.range(0, BODIES).mapToObj(number -> Json.of(paid(number))).toList();
@@ -100,7 +101,11 @@ final class Orders {
         ViewControl control = millrace.control(VIEW.name());
         return Run.seconds(() -> {
             int generation = requireNonNull(start.apply(control).building()).generation();
-            Run.await(() -> control.status().generation() == generation);
+            // A status costs several requests, which must not take the build's cores.
+            for (ViewStatus status = control.status(); status.generation() != generation; status = control.status()) {
+                ViewStatus.Build build = requireNonNull(status.building());
+                Thread.sleep(build.progress() < NEARLY_BUILT ? 200 : 25);
+            }
         });
     }
 

@@ -24,7 +24,11 @@ import java.util.stream.Stream;
 final class Run {
     static final After HEAD = After.HEAD.waitingUpTo(Duration.ofMinutes(30));
 
-    private static final int TRIALS = 3;
+    private static final int LEAST_TRIALS = 3;
+    private static final int MOST_TRIALS = 7;
+
+    /** A full run gives a row more than the least trials for as long as this lasts. */
+    private static final Duration TRIALS_TIME = Duration.ofSeconds(45);
 
     private final Options options;
     private final Path directory;
@@ -131,15 +135,16 @@ final class Run {
         }
     }
 
-    private static List<List<Double>> inTurn(List<Trial> sides) throws Exception {
+    private List<List<Double>> inTurn(List<Trial> sides) throws Exception {
         List<List<Double>> figures =
                 sides.stream().<List<Double>>map(side -> new ArrayList<>()).toList();
-        for (int trial = 0; trial <= TRIALS; trial++) {
+        for (Trial warmUp : sides) {
+            warmUp.measure();
+        }
+        long deadline = System.nanoTime() + (options.quick() ? 0 : TRIALS_TIME.toNanos());
+        for (int trial = 0; trial < LEAST_TRIALS || (trial < MOST_TRIALS && System.nanoTime() < deadline); trial++) {
             for (int side = 0; side < sides.size(); side++) {
-                double figure = sides.get(side).measure();
-                if (trial > 0) {
-                    figures.get(side).add(figure);
-                }
+                figures.get(side).add(sides.get(side).measure());
             }
         }
         return figures;

@@ -167,7 +167,7 @@ final class Searches {
 
     private double medianMillis(Run.Action action) throws Exception {
         List<Double> times = new ArrayList<>();
-        for (int count = run.size(150, 400); count > 0; count--) {
+        for (int count = run.size(300, 1_000); count > 0; count--) {
             times.add(1e3 * Run.seconds(action));
         }
         return Result.median(times);
