@@ -135,6 +135,7 @@ class CollectionsTest {
             assertFails(Code.TOO_LARGE, () -> items.put("a", Json.of(Map.of("text", "x".repeat(4 << 20)))));
             assertFails(Code.INVALID_QUERY, () -> items.scan("not a cursor", 1));
             assertFails(Code.NOT_FOUND, () -> millrace.collection("other"));
+            assertFails(Code.NOT_FOUND, () -> millrace.view("items")).contains("is a collection");
             assertFails(
                     Code.INVALID_CONFIGURATION,
                     () -> millrace.apply(View.of("ITEMS", Json.class).latest()));
