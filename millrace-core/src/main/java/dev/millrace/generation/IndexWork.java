@@ -151,14 +151,15 @@ final class IndexWork implements Work {
             Visibility visibility = copies.visibility(generation);
             Position reached = indexed.cached().raise(owned, to).overall().orElse(null);
             if (reached != null && visibility.isAwaited(reached)) {
-                // That spares the reader a request of its own, and the wait for the checkpoint.
+                // That spares the reader a request. It still waits for the checkpoint, so that a status agrees with it.
                 index.get().writeAndRefresh(keyed(chunk));
+                indexed.raise(owned, to);
                 visibility.refreshedAt(reached);
                 copies.progress().raise();
             } else {
                 writeChunk();
+                publish(owned, to);
             }
-            publish(owned, to);
             return true;
         }
 
