@@ -46,7 +46,7 @@ final class HttpLatency {
     private static void measure(Run run, String name, IntFunction<CompletableFuture<String>> call)
             throws InterruptedException {
         // At the measured rate, the compiler would keep a core busy for minutes.
-        atFixedRate(run.size(20_000, 60_000), Integer.MAX_VALUE, call);
+        atFixedRate(run.size(10_000, 60_000), Integer.MAX_VALUE, call);
         List<Histogram> trials = new ArrayList<>();
         for (int trial = 0; trial < WARM_UPS + TRIALS; trial++) {
             trials.add(atFixedRate(run.size(2, 6) * PER_SECOND, PER_SECOND, call));

@@ -42,7 +42,9 @@ final class Searches {
             if (run.wants("reindex-elasticsearch") || run.wants("reindex-same-bodies")) {
                 searches.reindex(run.size(100_000, 200_000));
             }
-            searches.delay();
+            if (run.wants("searchable-delay")) {
+                searches.delay();
+            }
         } finally {
             searches.deleteIndexes();
         }
@@ -138,31 +140,33 @@ final class Searches {
         String index = "/" + name + "-delay";
         create(index, PLAIN_MAPPINGS);
         try (Millrace millrace = start("small")) {
-            run.compare(
-                    "searchable-delay",
-                    "ms",
-                    () -> medianMillis(() -> {
-                        long number = ++written;
-                        Position position = millrace.log()
-                                .append("order-" + number, Expected.none(), Orders.paid(number))
-                                .position();
-                        Hits<Orders.Order> hits =
-                                millrace.view(Orders.VIEW).after(position).search("customer:customer-" + number);
-                        Run.check(hits.total(), 1, "Millrace's hits");
-                    }),
-                    () -> medianMillis(() -> {
-                        long number = ++written;
-                        server.send(
-                                "PUT",
-                                index + "/_doc/order-" + number + "?refresh=true",
-                                document(number).toString());
-                        String hits = server.send(
-                                "POST",
-                                index + "/_search",
-                                "{\"query\":{\"term\":{\"customer\":\"customer-" + number + "\"}}}");
-                        Run.check(tree(hits).at("/hits/total/value").asLong(), 1, "the bare hits");
-                    }));
+            Run.Trial ours = () -> medianMillis(() -> appendAndFind(millrace, ++written));
+            Run.Trial bare = () -> medianMillis(() -> writeAndFind(index, ++written));
+            // Each step runs once a request, so it takes thousands until both JVMs have compiled them.
+            for (int rounds = run.size(1, 3); rounds > 0; rounds--) {
+                ours.measure();
+                bare.measure();
+            }
+            run.compare("searchable-delay", "ms", ours, bare);
         }
+    }
+
+    private static void appendAndFind(Millrace millrace, long number) {
+        Position position = millrace.log()
+                .append("order-" + number, Expected.none(), Orders.paid(number))
+                .position();
+        Hits<Orders.Order> hits = millrace.view(Orders.VIEW).after(position).search("customer:customer-" + number);
+        Run.check(hits.total(), 1, "Millrace's hits");
+    }
+
+    private void writeAndFind(String index, long number) {
+        server.send(
+                "PUT",
+                index + "/_doc/order-" + number + "?refresh=true",
+                document(number).toString());
+        String hits = server.send(
+                "POST", index + "/_search", "{\"query\":{\"term\":{\"customer\":\"customer-" + number + "\"}}}");
+        Run.check(tree(hits).at("/hits/total/value").asLong(), 1, "the bare hits");
     }
 
     private double medianMillis(Run.Action action) throws Exception {
