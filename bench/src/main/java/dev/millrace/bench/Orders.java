@@ -101,11 +101,17 @@ final class Orders {
         ViewControl control = millrace.control(VIEW.name());
         return Run.seconds(() -> {
             int generation = requireNonNull(start.apply(control).building()).generation();
-            // A status costs several requests, which must not take the build's cores.
-            for (ViewStatus status = control.status(); status.generation() != generation; status = control.status()) {
-                ViewStatus.Build build = requireNonNull(status.building());
-                Thread.sleep(build.progress() < NEARLY_BUILT ? 200 : 25);
-            }
+            Run.await(() -> {
+                ViewStatus status = control.status();
+                if (status.generation() == generation) {
+                    return true;
+                }
+                // A status costs several requests, which must not take the build's cores.
+                if (requireNonNull(status.building()).progress() < NEARLY_BUILT) {
+                    Thread.sleep(150);
+                }
+                return false;
+            });
         });
     }
 
