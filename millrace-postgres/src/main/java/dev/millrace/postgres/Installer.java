@@ -7,9 +7,13 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Optional;
 
-/** Creates a part of a deployment's schema once, however many processes start together, and checks its format. */
+/**
+ * Creates or migrates a part of a deployment's schema once, however many processes start together. All of it is one
+ * transaction, so a process that is killed leaves the part as it was.
+ */
 final class Installer {
     private final Database database;
     private final String part;
@@ -20,24 +24,25 @@ final class Installer {
     }
 
     /**
-     * Runs the script unless the part is there. When it is, the user needs no right to create anything.
+     * Brings a part to the newest format. When it has that, the user needs no right to create anything.
      *
      * @param part the name under which its format is recorded, such as {@code log}
-     * @param script statements for {@link Database#sql}, which run in one transaction
+     * @param scripts statements for {@link Database#sql}; the one at index n takes the part from format n to the next
      * @throws MillraceException {@code newer_format}, {@code invalid_configuration} or {@code unavailable}
      */
-    static void install(Database database, String part, int format, String script) {
+    static void install(Database database, String part, List<String> scripts) {
         var installer = new Installer(database, part);
         try {
-            int found = database.attempt(connection ->
-                    Database.inTransaction(connection, same -> installer.findOrCreate(same, format, script)));
-            Limits.checkFormat("the " + part + " in the PostgreSQL schema " + database.schema(), found, format);
+            int found = database.attempt(
+                    connection -> Database.inTransaction(connection, same -> installer.migrate(same, scripts)));
+            Limits.checkFormat("the " + part + " in the PostgreSQL schema " + database.schema(), found, scripts.size());
         } catch (SQLException e) {
             throw database.failures().atStart(e);
         }
     }
 
-    private int findOrCreate(Connection connection, int format, String script) throws SQLException {
+    /** Returns the format that the part had; 0 if it was not there. */
+    private int migrate(Connection connection, List<String> scripts) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             // The time-out frees the lock if this process freezes while it holds it.
             statement.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED; "
@@ -58,13 +63,21 @@ final class Installer {
                 statement.execute(
                         database.sql("CREATE TABLE $schema.formats (part text PRIMARY KEY, format int NOT NULL)"));
             }
-            Optional<String> found = ask(connection, "SELECT format FROM $schema.formats WHERE part = ?", part);
-            if (found.isPresent()) {
-                return Integer.parseInt(found.get());
+            int found = ask(connection, "SELECT format FROM $schema.formats WHERE part = ?", part)
+                    .map(Integer::parseInt)
+                    .orElse(0);
+            if (found < scripts.size()) {
+                statement.execute("SET LOCAL lock_timeout = '5s'");
+                for (String script : scripts.subList(found, scripts.size())) {
+                    statement.execute(database.sql(script));
+                }
+                ask(
+                        connection,
+                        "INSERT INTO $schema.formats VALUES (?, " + scripts.size()
+                                + ") ON CONFLICT (part) DO UPDATE SET format = excluded.format RETURNING part",
+                        part);
             }
-            statement.execute(database.sql(script));
-            ask(connection, "INSERT INTO $schema.formats VALUES (?, " + format + ") RETURNING part", part);
-            return format;
+            return found;
         }
     }
 

@@ -53,7 +53,7 @@ final class PostgresLog implements LogStore {
     PostgresLog(Database database) {
         this.database = database;
         String channel = database.schema() + ".log";
-        Installer.install(database, "log", LogSchema.FORMAT, LogSchema.script(channel));
+        Installer.install(database, "log", List.of(LogSchema.script(channel)));
         id = call(this::identify);
         watch = new LogWatch(database, channel, this::head);
         append = database.sql("CALL $schema.log_append(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)");

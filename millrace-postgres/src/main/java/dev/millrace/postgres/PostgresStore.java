@@ -6,6 +6,7 @@ import dev.millrace.document.Catalog;
 import dev.millrace.document.CollectionStore;
 import dev.millrace.document.DocumentStore;
 import dev.millrace.document.DocumentTable;
+import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 
@@ -14,7 +15,7 @@ import java.util.UUID;
  * PostgreSQL's 63 bytes, so it lies in the table's comment, and the identifier is its beginning and a digest.
  */
 final class PostgresStore implements DocumentStore {
-    private static final int FORMAT = 1;
+
     private static final int READABLE_CHARACTERS = 30;
 
     /** As a trigger, it makes a write durable whatever the server's default, and costs no round trip. */
@@ -36,8 +37,7 @@ final class PostgresStore implements DocumentStore {
         Installer.install(
                 database,
                 "document store",
-                FORMAT,
-                SYNC_COMMIT + PostgresCatalog.SCRIPT + PostgresCollection.FUNCTIONS);
+                List.of(SYNC_COMMIT + PostgresCatalog.SCRIPT + PostgresCollection.FUNCTIONS));
     }
 
     @Override
