@@ -15,8 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param ticket the last ticket given out. A collection's entries have no revision of their own, so each read of the
  *     store first takes a ticket, and the read that began last wins
  * @param floor no entry with a lower revision is admitted, so entries below it can be forgotten safely
+ * @param mayReflect no entry reflects an event after this; writers raise it before they write
  */
-public record Mark(long token, boolean loaded, Position watermark, long ticket, long floor) {
+public record Mark(long token, boolean loaded, Position watermark, long ticket, long floor, Position mayReflect) {
     /** Returns whether a partition with this mark, if any, may answer a read that needs the position. */
     public static boolean covers(@Nullable Mark mark, Position atLeast) {
         return mark != null && mark.loaded && !atLeast.isAfter(mark.watermark);

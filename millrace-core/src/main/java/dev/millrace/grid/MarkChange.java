@@ -13,7 +13,7 @@ public sealed interface MarkChange {
     record Plant(long token) implements MarkChange {
         @Override
         public Mark apply(@Nullable Mark mark) {
-            return mark == null ? new Mark(token, false, Position.START, 0, 0) : mark;
+            return mark == null ? new Mark(token, false, Position.START, 0, 0, Position.START) : mark;
         }
     }
 
@@ -24,7 +24,8 @@ public sealed interface MarkChange {
             if (mark == null || mark.token() != token) {
                 return mark;
             }
-            return new Mark(token, true, watermark.max(mark.watermark()), mark.ticket(), mark.floor());
+            return new Mark(
+                    token, true, watermark.max(mark.watermark()), mark.ticket(), mark.floor(), mark.mayReflect());
         }
     }
 
@@ -35,7 +36,7 @@ public sealed interface MarkChange {
             if (mark == null || mark.token() != token || !Mark.covers(mark, from)) {
                 return mark;
             }
-            return new Mark(token, true, to.max(mark.watermark()), mark.ticket(), mark.floor());
+            return new Mark(token, true, to.max(mark.watermark()), mark.ticket(), mark.floor(), mark.mayReflect());
         }
     }
 
@@ -47,7 +48,7 @@ public sealed interface MarkChange {
                 return null;
             }
             long ticket = Math.max(mark.ticket() + 1, atLeast);
-            return new Mark(mark.token(), mark.loaded(), mark.watermark(), ticket, mark.floor());
+            return new Mark(mark.token(), mark.loaded(), mark.watermark(), ticket, mark.floor(), mark.mayReflect());
         }
     }
 
@@ -58,7 +59,25 @@ public sealed interface MarkChange {
             if (mark == null || mark.token() != token) {
                 return mark;
             }
-            return new Mark(token, mark.loaded(), mark.watermark(), mark.ticket(), Math.max(floor, mark.floor()));
+            return new Mark(
+                    token,
+                    mark.loaded(),
+                    mark.watermark(),
+                    mark.ticket(),
+                    Math.max(floor, mark.floor()),
+                    mark.mayReflect());
+        }
+    }
+
+    /** Announces, before they are written, entries that reflect events up to {@code newest}. */
+    record Reflect(long token, Position newest) implements MarkChange {
+        @Override
+        public @Nullable Mark apply(@Nullable Mark mark) {
+            if (mark == null || mark.token() != token) {
+                return mark;
+            }
+            return new Mark(
+                    token, mark.loaded(), mark.watermark(), mark.ticket(), mark.floor(), newest.max(mark.mayReflect()));
         }
     }
 
@@ -69,7 +88,7 @@ public sealed interface MarkChange {
             if (mark == null || mark.token() == token) {
                 return mark;
             }
-            return new Mark(token, false, Position.START, mark.ticket(), mark.floor());
+            return new Mark(token, false, Position.START, mark.ticket(), mark.floor(), mark.mayReflect());
         }
     }
 }

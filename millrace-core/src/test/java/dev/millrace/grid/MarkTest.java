@@ -7,6 +7,7 @@ import dev.millrace.grid.MarkChange.Advance;
 import dev.millrace.grid.MarkChange.Loaded;
 import dev.millrace.grid.MarkChange.Plant;
 import dev.millrace.grid.MarkChange.RaiseFloor;
+import dev.millrace.grid.MarkChange.Reflect;
 import dev.millrace.grid.MarkChange.TakeTicket;
 import dev.millrace.grid.MarkChange.Unload;
 import dev.millrace.log.Position;
@@ -14,8 +15,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class MarkTest {
-    private static final Mark LOADING = new Mark(1, false, Position.START, 0, 0);
-    private static final Mark AT_TEN = new Mark(1, true, at(10), 7, 5);
+    private static final Mark LOADING = new Mark(1, false, Position.START, 0, 0, Position.START);
+    private static final Mark AT_TEN = new Mark(1, true, at(10), 7, 5, at(12));
 
     private static Position at(long major) {
         return new Position(major, 0);
@@ -46,33 +47,58 @@ class MarkTest {
                         new Advance(1, at(0), at(1)),
                         new TakeTicket(1),
                         new RaiseFloor(1, 1),
+                        new Reflect(1, at(1)),
                         new Unload(1)))
                 .allSatisfy(change -> assertThat(change.apply(null)).isNull());
     }
 
     @Test
     void aWriterWithAnOldTokenChangesNothing() {
-        assertThat(List.of(new Loaded(2, at(20)), new Advance(2, at(10), at(20)), new RaiseFloor(2, 9)))
+        assertThat(List.of(
+                        new Loaded(2, at(20)),
+                        new Advance(2, at(10), at(20)),
+                        new RaiseFloor(2, 9),
+                        new Reflect(2, at(20))))
                 .allSatisfy(change -> assertThat(change.apply(AT_TEN)).isEqualTo(AT_TEN));
     }
 
     @Test
     void aBatchMovesTheWatermarkOnlyIfNothingBeforeItIsMissing() {
-        assertThat(new Advance(1, at(10), at(20)).apply(AT_TEN)).isEqualTo(new Mark(1, true, at(20), 7, 5));
+        assertThat(new Advance(1, at(10), at(20)).apply(AT_TEN)).isEqualTo(new Mark(1, true, at(20), 7, 5, at(12)));
         assertThat(new Advance(1, at(11), at(20)).apply(AT_TEN)).isEqualTo(AT_TEN);
         assertThat(new Advance(1, Position.START, at(20)).apply(LOADING)).isEqualTo(LOADING);
     }
 
     @Test
     void aLateChangeLowersNothing() {
-        assertThat(List.of(new Loaded(1, at(3)), new Advance(1, at(1), at(3)), new RaiseFloor(1, 2), new Unload(1)))
+        assertThat(List.of(
+                        new Loaded(1, at(3)),
+                        new Advance(1, at(1), at(3)),
+                        new RaiseFloor(1, 2),
+                        new Reflect(1, at(11)),
+                        new Unload(1)))
                 .allSatisfy(change -> assertThat(change.apply(AT_TEN)).isEqualTo(AT_TEN));
+    }
+
+    @Test
+    void whatEntriesMayReflectRisesLoadedOrNotAndEveryOtherChangeKeepsIt() {
+        assertThat(new Reflect(1, at(20)).apply(AT_TEN)).isEqualTo(new Mark(1, true, at(10), 7, 5, at(20)));
+        assertThat(new Reflect(1, at(20)).apply(LOADING)).isEqualTo(new Mark(1, false, Position.START, 0, 0, at(20)));
+        assertThat(List.of(
+                        new Plant(2),
+                        new Loaded(1, at(20)),
+                        new Advance(1, at(10), at(20)),
+                        new TakeTicket(9),
+                        new RaiseFloor(1, 9),
+                        new Unload(2)))
+                .allSatisfy(
+                        change -> assertThat(change.apply(AT_TEN).mayReflect()).isEqualTo(at(12)));
     }
 
     @Test
     void ticketsOnlyRiseAlsoThroughAnUnload() {
         assertThat(new TakeTicket(0).apply(AT_TEN).ticket()).isEqualTo(8);
         assertThat(new TakeTicket(100).apply(AT_TEN).ticket()).isEqualTo(100);
-        assertThat(new Unload(2).apply(AT_TEN)).isEqualTo(new Mark(2, false, Position.START, 7, 5));
+        assertThat(new Unload(2).apply(AT_TEN)).isEqualTo(new Mark(2, false, Position.START, 7, 5, at(12)));
     }
 }

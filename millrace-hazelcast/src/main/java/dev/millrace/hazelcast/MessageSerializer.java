@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class MessageSerializer implements StreamSerializer<Message> {
     static final int TYPE = 0x4d494c01;
 
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
     private static final int PLAIN = -1;
     private static final int LIST = -2;
     private static final int MAP = -3;
@@ -48,6 +48,7 @@ final class MessageSerializer implements StreamSerializer<Message> {
                     MarkChange.Advance.class,
                     MarkChange.TakeTicket.class,
                     MarkChange.RaiseFloor.class,
+                    MarkChange.Reflect.class,
                     MarkChange.Unload.class,
                     Presence.class,
                     Served.class,

@@ -57,19 +57,26 @@ public abstract class GridContract {
     @Test
     void everyKindOfChangeReachesItsOwnPartitionOnly() {
         GridMap map = loaded().map();
-        Mark before = new Mark(TOKEN, true, LOADED, 0, 0);
+        Mark before = new Mark(TOKEN, true, LOADED, 0, 0, Position.START);
         Map<Integer, MarkChange> changes = Map.of(
-                0, new MarkChange.Advance(TOKEN, LOADED, new Position(11, 3)),
-                1, new MarkChange.TakeTicket(50),
-                2, new MarkChange.RaiseFloor(TOKEN, 9),
-                3, new MarkChange.Unload(8),
-                255, new MarkChange.Plant(9));
+                0,
+                new MarkChange.Advance(TOKEN, LOADED, new Position(11, 3)),
+                1,
+                new MarkChange.TakeTicket(50),
+                2,
+                new MarkChange.RaiseFloor(TOKEN, 9),
+                3,
+                new MarkChange.Unload(8),
+                4,
+                new MarkChange.Reflect(TOKEN, new Position(12, 1)),
+                255,
+                new MarkChange.Plant(9));
 
         Map<Integer, Mark> changed = map.change(changes);
 
         assertThat(changed).hasSameSizeAs(changes).isEqualTo(map.marks(PartitionSet.of(changes.keySet())));
         changes.forEach((partition, change) -> assertThat(changed).containsEntry(partition, change.apply(before)));
-        assertThat(map.marks(PartitionSet.of(4))).isEqualTo(Map.of(4, before));
+        assertThat(map.marks(PartitionSet.of(5))).isEqualTo(Map.of(5, before));
     }
 
     @Test
