@@ -30,7 +30,7 @@ public final class FaultProxy implements AutoCloseable {
     private static final Pattern HOST_AND_PORT = Pattern.compile("(?<=[/@])([\\w.-]+):(\\d+)(?=/|\\?|$)");
 
     private final String host;
-    private final int targetPort;
+    private volatile int targetPort;
     private final ServerSocket listener;
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final Signal changed = new Signal();
@@ -63,6 +63,14 @@ public final class FaultProxy implements AutoCloseable {
     /** Returns the URL with this proxy in the server's place. */
     public String reroute(String url) {
         return HOST_AND_PORT.matcher(url).replaceFirst("127.0.0.1:" + port());
+    }
+
+    /**
+     * Sends new connections to another port of the same host, as a host name does after a failover. Those that are
+     * open stay with the old server.
+     */
+    public void retarget(int port) {
+        targetPort = port;
     }
 
     public void set(Mode mode) {
