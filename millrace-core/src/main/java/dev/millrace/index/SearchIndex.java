@@ -2,16 +2,21 @@ package dev.millrace.index;
 
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.document.Document;
+import dev.millrace.document.HistoryRecord;
 import dev.millrace.document.Revision;
 import dev.millrace.json.Json;
 import dev.millrace.log.Position;
 import dev.millrace.query.Query;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The search index of one generation. It is safe for any number of threads and processes. */
-public interface SearchIndex {
+/**
+ * The search index of one generation. It is safe for any number of threads and processes. Its {@link HistoryRecord} is
+ * no document: it needs no refresh, and shows in no search, count or scan.
+ */
+public interface SearchIndex extends HistoryRecord {
     /**
      * Writes each document unless the index holds that revision or a higher one, and returns once all are durable. Keys
      * are distinct. One that is deleted or parked becomes a tombstone. So does one that the index rejects, which keeps
@@ -28,6 +33,23 @@ public interface SearchIndex {
             write(documents);
         }
         refresh();
+    }
+
+    /** Returns, cheaply, whether {@link #writeWithHistory} makes these documents and the record durable in one step. */
+    boolean canWriteWithHistory(List<Document> documents);
+
+    /**
+     * Does a {@link #write}, perhaps of nothing, and a {@link #writeHistory}. The documents are written whether or not the
+     * record is as seen. Where the two cannot be one step, the record comes last.
+     *
+     * @param refresh whether to do a {@link #refresh} too
+     * @return the new tag, or nothing if the record was not as seen
+     */
+    Optional<String> writeWithHistory(List<Document> documents, @Nullable String seenTag, Json value, boolean refresh);
+
+    @Override
+    default Optional<String> writeHistory(@Nullable String seenTag, Json value) {
+        return writeWithHistory(List.of(), seenTag, value, false);
     }
 
     /**

@@ -14,7 +14,7 @@ import java.util.Map;
 
 /** The settings and mappings of an index: Millrace's own, with the user's laid over them. */
 final class Blueprint {
-    static final int FORMAT = 1;
+    static final int FORMAT = 2;
 
     private final IndexDefinition definition;
     private final Layout layout;

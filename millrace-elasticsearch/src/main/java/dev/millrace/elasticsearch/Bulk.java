@@ -3,7 +3,6 @@ package dev.millrace.elasticsearch;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.document.Document;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
 import dev.millrace.json.JsonCodec;
@@ -14,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Delivers one batch of actions. Outcomes are judged by status alone, for the request and for each item. The retries
@@ -27,27 +27,43 @@ final class Bulk {
 
     private static final String OPTIONS =
             "/_bulk?require_alias=true&filter_path=errors,error,items.*.status,items.*.error";
+    private static final String TAG_OPTIONS = ",items.*._seq_no,items.*._primary_term";
 
     private final Target target;
     private final Counter retries;
     private final String path;
     private boolean conflicted;
+    private @Nullable JsonNode historyItem;
 
-    private Bulk(Target target, Counter retries, boolean refresh) {
-        this.path = "/" + target.alias() + OPTIONS + (refresh ? "&refresh=true" : "");
+    /**
+     * What came of a batch.
+     *
+     * @param isAllWritten whether no action was outdated
+     * @param historyItem the server's answer to a write of the history record; null unless it took one
+     */
+    record Outcome(boolean isAllWritten, @Nullable JsonNode historyItem) {}
+
+    private Bulk(Target target, Counter retries, String options) {
+        this.path = "/" + target.alias() + OPTIONS + options;
         this.target = target;
         this.retries = retries;
     }
 
     /**
-     * Returns once each action, or its stand-in, is durable or outdated: true if none was outdated.
+     * Returns once each action, or its stand-in, is durable or outdated.
      *
+     * @param actions of which only the last may write the history record
      * @param refresh whether the server is to refresh each shard that it writes to
      */
-    static boolean deliver(Target target, Counter retries, List<Action> actions, boolean refresh) {
-        var bulk = new Bulk(target, retries, refresh);
+    static Outcome deliver(Target target, Counter retries, List<Action> actions, boolean refresh) {
+        var bulk =
+                new Bulk(target, retries, (hasHistory(actions) ? TAG_OPTIONS : "") + (refresh ? "&refresh=true" : ""));
         bulk.send(actions, 0);
-        return !bulk.conflicted;
+        return new Outcome(!bulk.conflicted, bulk.historyItem);
+    }
+
+    private static boolean hasHistory(List<Action> actions) {
+        return actions.get(actions.size() - 1) instanceof HistoryWrite;
     }
 
     /** @param failures how often these actions have been sent with none getting through */
@@ -87,7 +103,7 @@ final class Bulk {
     }
 
     private void settle(List<Action> actions, Reply reply, int failures) {
-        if (tellsOfNoErrors(reply)) {
+        if (!hasHistory(actions) && tellsOfNoErrors(reply)) {
             return;
         }
         JsonNode items = reply.json().path("items");
@@ -98,7 +114,7 @@ final class Bulk {
         var standIns = new ArrayList<Action>();
         JsonNode setback = items;
         for (int i = 0; i < actions.size(); i++) {
-            JsonNode item = items.path(i).path("index");
+            JsonNode item = items.path(i).path(items.path(i).has("create") ? "create" : "index");
             int status = item.path("status").asInt();
             if (status == 409) {
                 conflicted = true;
@@ -109,6 +125,8 @@ final class Bulk {
                 setback = item;
             } else if (status / 100 != 2) {
                 throw status == 404 ? target.missing() : refusal(item);
+            } else if (actions.get(i) instanceof HistoryWrite) {
+                historyItem = item;
             }
         }
         if (!standIns.isEmpty()) {
@@ -134,11 +152,9 @@ final class Bulk {
 
     /** If even a tombstone is refused, the fault is the index's, such as being closed, and not the document's. */
     private Action standIn(Action action, String reason) {
-        if (action.standIn() || action.document().state() != Document.State.PRESENT) {
-            throw target.server()
-                    .unavailable("takes no writes to " + target.index() + " (" + reason + "); mend the index");
-        }
-        return action.rejected(reason);
+        return action.standIn(reason)
+                .orElseThrow(() -> target.server()
+                        .unavailable("takes no writes to " + target.index() + " (" + reason + "); mend the index"));
     }
 
     private MillraceException refusal(JsonNode item) {

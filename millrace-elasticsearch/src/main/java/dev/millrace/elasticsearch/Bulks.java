@@ -1,5 +1,6 @@
 package dev.millrace.elasticsearch;
 
+import dev.millrace.document.Document;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.task.Daemons;
 import io.micrometer.core.instrument.Counter;
@@ -20,6 +21,8 @@ import java.util.concurrent.RejectedExecutionException;
 final class Bulks implements AutoCloseable {
     private static final int ACTIONS = 1_000;
     private static final int BYTES = 4 << 20;
+    /** A source holds a document, its terms and its words. */
+    private static final int SOURCE_GROWTH = 4;
     /** For each write. */
     private static final int IN_FLIGHT = 4;
 
@@ -47,7 +50,7 @@ final class Bulks implements AutoCloseable {
                 Action action = actions.next();
                 if (batch.size() == ACTIONS || (!batch.isEmpty() && bytes + action.size() > BYTES)) {
                     List<Action> full = batch;
-                    flying.add(senders.submit(() -> deliver(target, full)));
+                    flying.add(senders.submit(() -> deliver(target, full, false)));
                     land(flying, IN_FLIGHT - 1);
                     batch = new ArrayList<>();
                     bytes = 0;
@@ -56,7 +59,8 @@ final class Bulks implements AutoCloseable {
                 bytes += action.size();
             }
             land(flying, refresh ? 0 : IN_FLIGHT - 1);
-            boolean isAllWritten = !batch.isEmpty() && Bulk.deliver(target, retries, batch, refresh);
+            boolean isAllWritten =
+                    !batch.isEmpty() && deliver(target, batch, refresh).isAllWritten();
             land(flying, 0);
             return refresh && isAllWritten;
         } catch (InterruptedException e) {
@@ -68,9 +72,15 @@ final class Bulks implements AutoCloseable {
         }
     }
 
-    /** Sends one bulk on the caller's thread, and returns whether none of it was outdated. */
-    boolean deliver(Target target, List<Action> actions) {
-        return Bulk.deliver(target, retries, actions, false);
+    /** Sends one bulk on the caller's thread. */
+    Bulk.Outcome deliver(Target target, List<Action> actions, boolean refresh) {
+        return Bulk.deliver(target, retries, actions, refresh);
+    }
+
+    /** Returns whether these documents leave room in a bulk, judging by their sizes alone. */
+    static boolean fitOne(List<Document> documents) {
+        return documents.size() < ACTIONS
+                && documents.stream().mapToLong(Document::size).sum() * SOURCE_GROWTH < BYTES;
     }
 
     private static void land(Queue<Future<?>> flying, int leaving) throws InterruptedException {

@@ -11,9 +11,11 @@ import dev.millrace.index.SearchIndex;
 import dev.millrace.json.Json;
 import dev.millrace.limit.Limits;
 import dev.millrace.query.Query;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +50,36 @@ final class ElasticsearchIndex implements SearchIndex {
         if (!bulks.write(target, actions(documents), hasOneShard.getAsBoolean())) {
             refresh();
         }
+    }
+
+    @Override
+    public Optional<Seen> history() {
+        return HistoryWrite.read(target);
+    }
+
+    /** One shard takes a bulk's items in order, and syncs them together. */
+    @Override
+    public boolean canWriteWithHistory(List<Document> documents) {
+        return Bulks.fitOne(documents) && hasOneShard.getAsBoolean();
+    }
+
+    @Override
+    public Optional<String> writeWithHistory(
+            List<Document> documents, @Nullable String seenTag, Json value, boolean refresh) {
+        boolean together = canWriteWithHistory(documents);
+        var actions = new ArrayList<Action>();
+        if (together) {
+            actions(documents).forEachRemaining(actions::add);
+        } else {
+            write(documents);
+        }
+        HistoryWrite history = HistoryWrite.of(seenTag, value);
+        actions.add(history);
+        Bulk.Outcome outcome = bulks.deliver(target, actions, refresh && together);
+        if (refresh && !(together && outcome.isAllWritten())) {
+            refresh();
+        }
+        return history.tag(target, outcome.historyItem());
     }
 
     @Override
@@ -89,7 +121,7 @@ final class ElasticsearchIndex implements SearchIndex {
 
     private Iterator<Action> actions(List<Document> documents) {
         return documents.stream()
-                .map(document -> Action.index(document, Versions.first(document.revision()), source))
+                .map(document -> DocumentWrite.of(document, Versions.first(document.revision()), source))
                 .iterator();
     }
 }

@@ -1,13 +1,10 @@
 package dev.millrace.elasticsearch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.document.Document;
 import dev.millrace.document.Revision;
 import dev.millrace.index.SearchIndex;
 import dev.millrace.index.SearchIndex.Copy;
-import java.net.URLEncoder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +46,7 @@ record Repair(Target target, Source source, Bulks bulks, String key) {
             return false;
         }
         String unchanged = "?if_seq_no=" + held.path("_seq_no") + "&if_primary_term=" + held.path("_primary_term");
-        Reply reply = target.server().call("DELETE", path() + unchanged, null);
+        Reply reply = target.server().call("DELETE", target.pathOf(key) + unchanged, null);
         if (!reply.isSuccess() && reply.status() != 409) {
             throw target.refusal(reply);
         }
@@ -57,20 +54,11 @@ record Repair(Target target, Source source, Bulks bulks, String key) {
     }
 
     private boolean write(Document document, long version) {
-        return bulks.deliver(target, List.of(Action.index(document, version, source)));
+        return bulks.deliver(target, List.of(DocumentWrite.of(document, version, source)), false)
+                .isAllWritten();
     }
 
-    /** Returns what the server says of the key at this moment, refreshed or not; null if it has nothing. */
     private @Nullable JsonNode held() {
-        Reply reply = target.server().call("GET", path() + "?_source=false", null);
-        JsonNode found = reply.json().path("found");
-        if (!found.isBoolean()) {
-            throw target.refusal(reply);
-        }
-        return found.asBoolean() ? reply.json() : null;
-    }
-
-    private String path() {
-        return "/" + target.alias() + "/_doc/" + URLEncoder.encode(key, UTF_8).replace("+", "%20");
+        return target.get(key, "?_source=false").orElse(null);
     }
 }

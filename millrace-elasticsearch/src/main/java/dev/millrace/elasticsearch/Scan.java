@@ -40,6 +40,7 @@ final class Scan {
         try {
             while (true) {
                 List<Results.Hit> chosen = page.hits().stream()
+                        .filter(hit -> !hit.id().equals(HistoryWrite.ID))
                         .filter(hit -> partitions.contains(Partitions.of(hit.id())))
                         .toList();
                 fetch(new Results(page.summary(), chosen.size(), chosen), receiver);

@@ -32,7 +32,7 @@ import java.util.function.Consumer;
  */
 final class Source {
     static final String OWN = "_millrace";
-    /** Only a tombstone has one. */
+    /** Only a tombstone and the history record have one. */
     static final String STATE = OWN + ".state";
 
     static final String REJECTED = "rejected";

@@ -1,8 +1,13 @@
 package dev.millrace.elasticsearch;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import java.net.URLEncoder;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +28,20 @@ record Target(Server server, String index) {
             throw refusal(reply);
         }
         return reply;
+    }
+
+    /** Returns what the server says of an id at this moment, refreshed or not, if it holds that id. */
+    Optional<JsonNode> get(String id, String options) {
+        Reply reply = server.call("GET", pathOf(id) + options, null);
+        JsonNode held = reply.json();
+        if (!held.path("found").isBoolean()) {
+            throw refusal(reply);
+        }
+        return held.path("found").asBoolean() ? Optional.of(held) : Optional.empty();
+    }
+
+    String pathOf(String id) {
+        return "/" + alias() + "/_doc/" + URLEncoder.encode(id, UTF_8).replace("+", "%20");
     }
 
     /** Searches every shard or fails. */

@@ -170,7 +170,7 @@ class OutsideClientsTest extends ServerFixture {
     @Test
     void aNewerFormatIsRefused() {
         create("{}", "{}");
-        plain("PUT", "/" + alias + "/_mapping", "{'_meta':{'millrace':{'format':2}}}");
+        plain("PUT", "/" + alias + "/_mapping", "{'_meta':{'millrace':{'format':3}}}");
 
         assertFails(Code.NEWER_FORMAT, () -> open(Elasticsearch.at(servers.address()), deployment));
     }

@@ -20,7 +20,7 @@ import org.apache.lucene.util.IOUtils;
  */
 final class Label {
     private static final String FILE = "millrace-index";
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
     private static final Pattern TEXT = Pattern.compile("format (\\d{1,9})\n(.*)\n", Pattern.DOTALL);
 
     private Label() {}

@@ -14,10 +14,15 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.apache.lucene.document.IntPoint;
+import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.StoredFields;
+import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.ScoreMode;
 import org.apache.lucene.search.SimpleCollector;
 import org.jspecify.annotations.Nullable;
@@ -36,18 +41,45 @@ final class LuceneIndex implements SearchIndex {
 
     @Override
     public void write(List<Document> documents) {
+        commit((committed, writer) -> add(documents, committed, writer));
+    }
+
+    private void add(List<Document> documents, IndexSearcher committed, IndexWriter writer) throws IOException {
+        Map<String, Revision> held = Records.revisions(
+                committed, documents.stream().map(Document::key).toList());
+        for (Document document : documents) {
+            Revision revision = held.get(document.key());
+            if (revision == null) {
+                writer.addDocument(Records.of(document, layout));
+            } else if (document.revision().supersedes(revision)) {
+                writer.updateDocument(Records.id(document.key()), Records.of(document, layout));
+            }
+        }
+    }
+
+    @Override
+    public Optional<Seen> history() {
+        return read(CommitHistory::read);
+    }
+
+    @Override
+    public boolean canWriteWithHistory(List<Document> documents) {
+        return true;
+    }
+
+    @Override
+    public Optional<String> writeWithHistory(
+            List<Document> documents, @Nullable String seenTag, Json value, boolean refresh) {
+        var next = new Seen(UUID.randomUUID().toString(), value);
+        var wasAsSeen = new AtomicBoolean();
         commit((committed, writer) -> {
-            Map<String, Revision> held = Records.revisions(
-                    committed, documents.stream().map(Document::key).toList());
-            for (Document document : documents) {
-                Revision revision = held.get(document.key());
-                if (revision == null) {
-                    writer.addDocument(Records.of(document, layout));
-                } else if (document.revision().supersedes(revision)) {
-                    writer.updateDocument(Records.id(document.key()), Records.of(document, layout));
-                }
+            add(documents, committed, writer);
+            if (Objects.equals(CommitHistory.read(committed).map(Seen::tag).orElse(null), seenTag)) {
+                CommitHistory.write(writer, next);
+                wasAsSeen.set(true);
             }
         });
+        return wasAsSeen.get() ? Optional.of(next.tag()) : Optional.empty();
     }
 
     @Override

@@ -185,10 +185,10 @@ class LuceneStoreTest {
     @Test
     void aNewerFormatIsRefusedAndKept() throws IOException {
         store.close();
-        Path label = Files.writeString(root.resolve(NAME).resolve("millrace-index"), "format 2\nsomething\nelse\n");
+        Path label = Files.writeString(root.resolve(NAME).resolve("millrace-index"), "format 3\nsomething\nelse\n");
 
         assertFails(Code.NEWER_FORMAT, () -> new LuceneStore(root, MMapDirectory::new).close())
-                .contains("format 2");
+                .contains("format 3");
         assertThat(label).exists();
     }
 

@@ -14,6 +14,7 @@ import dev.millrace.json.Json;
 import dev.millrace.query.Query;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -27,11 +28,37 @@ public final class MemoryIndex implements SearchStore {
     private final Map<String, MemoryShard> indexes = new TreeMap<>();
     private final Map<String, String> aliases = new TreeMap<>();
     private volatile Predicate<Document> rejected = document -> false;
+    private volatile boolean oneStep = true;
     private int created;
 
     /** Has every index reject such documents from now on. */
     public void reject(Predicate<Document> documents) {
         rejected = documents;
+    }
+
+    /** Sets what every index answers to {@link SearchIndex#canWriteWithHistory}; true unless set. */
+    public void writeHistoryInOneStep(boolean can) {
+        oneStep = can;
+    }
+
+    /**
+     * Returns what puts all indexes and aliases back to how they are now, as an older copy of a server's files would:
+     * with the same identities, and without the indexes that were created since. It can be run more than once.
+     */
+    public synchronized Runnable snapshot() {
+        Map<String, MemoryShard> savedIndexes = Map.copyOf(indexes);
+        Map<String, String> savedAliases = Map.copyOf(aliases);
+        List<Runnable> contents =
+                indexes.values().stream().map(MemoryShard::snapshot).toList();
+        return () -> {
+            synchronized (this) {
+                indexes.clear();
+                indexes.putAll(savedIndexes);
+                aliases.clear();
+                aliases.putAll(savedAliases);
+                contents.forEach(Runnable::run);
+            }
+        };
     }
 
     /** Returns the index that each view's alias points at. */
@@ -96,6 +123,26 @@ public final class MemoryIndex implements SearchStore {
         @Override
         public void write(List<Document> documents) {
             shard(name).write(documents, rejected);
+        }
+
+        @Override
+        public Optional<Seen> history() {
+            return shard(name).history();
+        }
+
+        @Override
+        public boolean canWriteWithHistory(List<Document> documents) {
+            return oneStep;
+        }
+
+        @Override
+        public Optional<String> writeWithHistory(
+                List<Document> documents, @Nullable String seenTag, Json value, boolean refresh) {
+            Optional<String> tag = shard(name).writeWithHistory(documents, rejected, seenTag, value);
+            if (refresh) {
+                refresh();
+            }
+            return tag;
         }
 
         @Override

@@ -1,6 +1,7 @@
 package dev.millrace.testsupport;
 
 import dev.millrace.document.Document;
+import dev.millrace.document.HistoryRecord.Seen;
 import dev.millrace.index.Hits;
 import dev.millrace.index.IndexEntry;
 import dev.millrace.index.Layout;
@@ -24,6 +25,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +37,9 @@ final class MemoryShard {
     private final Schema slots;
     private final Map<String, Held> written = new TreeMap<>(Values::compare);
     private volatile List<Held> visible = List.of();
+    private @Nullable Seen history;
+    /** A snapshot does not put this back, so no tag returns. */
+    private long historyWrites;
 
     MemoryShard(String identity, Layout layout) {
         this.identity = identity;
@@ -53,6 +58,34 @@ final class MemoryShard {
                 written.put(document.key(), new Held(document, rejected));
             }
         }
+    }
+
+    synchronized Optional<Seen> history() {
+        return Optional.ofNullable(history);
+    }
+
+    synchronized Optional<String> writeWithHistory(
+            List<Document> documents, Predicate<Document> rejected, @Nullable String seenTag, Json value) {
+        write(documents, rejected);
+        if (!Objects.equals(history().map(Seen::tag).orElse(null), seenTag)) {
+            return Optional.empty();
+        }
+        history = new Seen(identity + "/" + ++historyWrites, value);
+        return Optional.of(history.tag());
+    }
+
+    /** Returns what puts the index back to how it is now. All that it then holds is visible, as after a restart. */
+    synchronized Runnable snapshot() {
+        Map<String, Held> documents = Map.copyOf(written);
+        Seen record = history;
+        return () -> restore(documents, record);
+    }
+
+    private synchronized void restore(Map<String, Held> documents, @Nullable Seen record) {
+        written.clear();
+        written.putAll(documents);
+        history = record;
+        refresh();
     }
 
     synchronized void repair(

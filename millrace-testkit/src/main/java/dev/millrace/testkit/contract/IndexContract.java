@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What every {@link SearchStore} must do. Extend it, and give the store's opener. */
-public abstract class IndexContract extends IndexQueryContract {
+public abstract class IndexContract extends IndexHistoryContract {
     @Test
     final void onlyAHigherRevisionIsTaken() {
         SearchIndex index = indexOf(SCHEMA, List.of(present("a", 5, "{'note':'fifth'}")));
@@ -226,6 +226,8 @@ public abstract class IndexContract extends IndexQueryContract {
 
         assertFails(Code.INDEX_MISSING, () -> index.write(List.of(present("a", 2, "{}"))));
         assertFails(Code.INDEX_MISSING, () -> index.repair("a", null, present("a", 2, "{}")));
+        assertFails(Code.INDEX_MISSING, index::history);
+        assertFails(Code.INDEX_MISSING, () -> index.writeHistory(null, Json.EMPTY_OBJECT));
         assertFails(Code.INDEX_MISSING, index::refresh);
         assertFails(Code.INDEX_MISSING, () -> index.search("", Query.all()));
         assertFails(Code.INDEX_MISSING, index::countRejections);

@@ -7,6 +7,7 @@ import dev.millrace.cluster.PartitionSet;
 import dev.millrace.document.Document;
 import dev.millrace.index.SearchIndex;
 import dev.millrace.index.SearchStore;
+import dev.millrace.json.Json;
 import dev.millrace.query.Query;
 import dev.millrace.testsupport.MemoryIndex;
 import java.lang.reflect.InvocationTargetException;
@@ -61,6 +62,16 @@ class BrokenIndexesTest {
                     var query = (Query) arguments[1];
                     arguments[1] = query.orderBy(query.order().replace(" desc", ""));
                 }),
+                fault(
+                        "never refreshes beside the history record",
+                        IndexContract::documentsAreWrittenAndRefreshedWhetherOrNotTheHistoryRecordIsAsSeen,
+                        "writeWithHistory",
+                        arguments -> arguments[3] = false),
+                fault(
+                        "loses the history record's value",
+                        IndexContract::theHistoryRecordChangesOnlyIfItIsAsSeen,
+                        "writeHistory",
+                        arguments -> arguments[1] = Json.NULL),
                 fault(
                         "scans too much",
                         IndexContract::aScanGivesAllThatItsPartitionsHold,

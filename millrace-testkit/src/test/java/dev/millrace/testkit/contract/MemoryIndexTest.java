@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.backend.Opener;
 import dev.millrace.index.SearchIndex;
 import dev.millrace.index.SearchStore;
+import dev.millrace.json.Json;
 import dev.millrace.testsupport.MemoryIndex;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,24 @@ class MemoryIndexTest extends IndexContract {
 
         index.refresh();
         assertThat(found(index, "")).isEqualTo("a");
+    }
+
+    @Test
+    void aSnapshotPutsEverythingBackButTheTags() {
+        SearchIndex index = indexOf("{}");
+        String first = index.writeHistory(null, Json.of(1)).orElseThrow();
+        Map<String, String> identities = memory.identities();
+        Runnable putBack = memory.snapshot();
+        String lost = index.writeWithHistory(List.of(present("b", 1, "{}")), first, Json.of(2), true)
+                .orElseThrow();
+        memory.drop(NAME);
+        memory.create("things.2", definition(SCHEMA));
+
+        putBack.run();
+
+        assertThat(memory.identities()).isEqualTo(identities);
+        assertThat(found(index, "")).isEqualTo("a");
+        assertThat(index.writeHistory(first, Json.of(2)).orElseThrow()).isNotEqualTo(lost);
     }
 
     @Test
