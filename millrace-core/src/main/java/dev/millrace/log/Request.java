@@ -1,5 +1,7 @@
 package dev.millrace.log;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.limit.Limits;
@@ -56,9 +58,7 @@ final class Request {
                                     + "; give each event an id of its own");
                 }
                 items.add(new Item(key, event));
-                int names = key.stream().value().length()
-                        + key.id().length()
-                        + event.type().length();
+                int names = bytes(key.stream().value()) + bytes(key.id()) + bytes(event.type());
                 weight += event.size() + 3L * names + EVENT_OVERHEAD_BYTES;
             }
             events += items.size();
@@ -74,7 +74,11 @@ final class Request {
         return events;
     }
 
-    /** Returns about how many bytes the request takes up. */
+    /**
+     * Returns about how many bytes the request takes up. A store keeps a name up to three times: in the event, and in the
+     * keys of two indexes. FoundationDB needs under 300 bytes more for each event, so a group of 4 MiB and 4,096 events
+     * stays below 5.5 MB of its 10 MB. The largest single append, with 1,000 names of full length, stays below 7.8 MB.
+     */
     long weight() {
         return weight;
     }
@@ -82,6 +86,10 @@ final class Request {
     /** Is completed on the committer's thread, so it is never handed to users. */
     CompletableFuture<AppendedAll> answer() {
         return answer;
+    }
+
+    private static int bytes(String name) {
+        return name.getBytes(UTF_8).length;
     }
 
     private static void checkLimits(List<Append> appends) {

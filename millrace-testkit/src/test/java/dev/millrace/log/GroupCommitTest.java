@@ -59,6 +59,20 @@ class GroupCommitTest {
     }
 
     @Test
+    void namesCountTowardsAGroupInBytes() {
+        // As one group, FoundationDB would need over 10 MB for these, though they have under 4 MiB of characters.
+        String stream = "\u6c34".repeat(170);
+        var held = spied.holdACommit();
+        List<CompletableFuture<Appended>> waiting = LongStream.range(0, 4_096)
+                .mapToObj(n -> log.appendAsync(stream, Expected.any(), EVENT.withId("\u8eca".repeat(120) + n)))
+                .toList();
+        held.complete(null);
+
+        waiting.forEach(CompletableFuture::join);
+        assertThat(spied.calls).containsExactly("write", "write", "write", "write");
+    }
+
+    @Test
     void aRefusedAppendLeavesNoTraceInItsGroup() {
         var held = spied.holdACommit();
         var first = log.appendAsync("s", Expected.none(), EVENT.withId("a"));
