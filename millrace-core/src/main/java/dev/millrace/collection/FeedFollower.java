@@ -2,11 +2,15 @@ package dev.millrace.collection;
 
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.document.ChangeFeed;
+import dev.millrace.failure.MillraceException;
 import dev.millrace.grid.MarkChange;
 import dev.millrace.task.Task;
 import io.micrometer.core.instrument.Counter;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +23,7 @@ final class FeedFollower implements Task, AutoCloseable {
 
     private final Mirror mirror;
     private final Lease lease;
+    private final OutageWatch outages;
     private final Counter changedKeys;
     private final Runnable wakeSelf;
     private final Runnable wakeUpkeep;
@@ -26,9 +31,16 @@ final class FeedFollower implements Task, AutoCloseable {
     private ChangeFeed.@Nullable Changes unapplied;
     private volatile boolean isFollowing;
 
-    FeedFollower(Mirror mirror, Lease lease, Counter changedKeys, Runnable wakeSelf, Runnable wakeUpkeep) {
+    FeedFollower(
+            Mirror mirror,
+            Lease lease,
+            OutageWatch outages,
+            Counter changedKeys,
+            Runnable wakeSelf,
+            Runnable wakeUpkeep) {
         this.mirror = mirror;
         this.lease = lease;
+        this.outages = outages;
         this.changedKeys = changedKeys;
         this.wakeSelf = wakeSelf;
         this.wakeUpkeep = wakeUpkeep;
@@ -42,15 +54,15 @@ final class FeedFollower implements Task, AutoCloseable {
     @Override
     public Duration step() {
         if (feed == null) {
-            feed = lease.claim()
-                    .map(terms -> mirror.store().changes(terms.token(), wakeSelf))
-                    .orElse(null);
-        }
-        if (feed == null) {
-            return REST;
+            Optional<Lease.Terms> claimed = lease.claim();
+            outages.observe(lease.outage().orElse(null));
+            if (claimed.isEmpty()) {
+                return REST;
+            }
+            feed = reporting(() -> mirror.store().changes(claimed.get().token(), wakeSelf));
         }
         if (unapplied == null) {
-            unapplied = poll(feed);
+            unapplied = reporting(feed::poll);
         }
         if (!apply(unapplied)) {
             close();
@@ -64,11 +76,12 @@ final class FeedFollower implements Task, AutoCloseable {
         return REST;
     }
 
-    private ChangeFeed.Changes poll(ChangeFeed open) {
+    private <T> T reporting(Supplier<T> useOfFeed) {
         try {
-            return open.poll();
+            return useOfFeed.get();
         } catch (RuntimeException e) {
             close();
+            lease.report(e instanceof MillraceException known ? known.getMessage() : e.toString());
             throw e;
         }
     }
@@ -82,9 +95,19 @@ final class FeedFollower implements Task, AutoCloseable {
             var unload = new MarkChange.Unload(ThreadLocalRandom.current().nextLong());
             mirror.change(PartitionSet.ALL, partition -> unload);
         }
-        mirror.refresh(changes.keys());
+        refresh(changes.keys());
         changedKeys.increment(changes.keys().size());
         return lease.renew(changes.token());
+    }
+
+    /** The feed stays open, so that the same keys are tried again. */
+    private void refresh(Set<String> keys) {
+        try {
+            mirror.refresh(keys);
+        } catch (MillraceException e) {
+            lease.report(e.getMessage());
+            throw e;
+        }
     }
 
     @Override

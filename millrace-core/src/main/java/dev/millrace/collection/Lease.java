@@ -23,17 +23,24 @@ import org.jspecify.annotations.Nullable;
  */
 final class Lease {
     private static final String KEY = "lease";
+    private static final Terms FREE = new Terms("", null, null);
 
     /**
      * What the entry says.
      *
      * @param token of the feed, after changes that are all in the grid; null if no such point is known
+     * @param outage null unless the holder cannot follow the feed
      */
-    record Terms(String holder, @Nullable String token) {}
+    record Terms(
+            String holder, @Nullable String token, @Nullable Outage outage) {}
+
+    /** A run of failures of the feed, under a random id, with the latest one's message. */
+    record Outage(long id, String cause) {}
 
     private final GridMap map;
     private final Group group;
     private @Nullable Revision seen;
+    private volatile Terms terms = FREE;
 
     Lease(GridMap map, Group group) {
         this.map = map;
@@ -43,25 +50,45 @@ final class Lease {
     /** Takes the lease if it is this member's, or if it is free and this member's turn. */
     Optional<Terms> claim() {
         GridEntry entry = read();
-        Terms held = entry == null ? new Terms("", null) : entry.body().as(Terms.class);
+        Terms held = entry == null ? FREE : entry.body().as(Terms.class);
         Assignment assignment = group.assignment();
         boolean isFree = assignment.owners().keySet().stream().map(Member::id).noneMatch(held.holder()::equals);
         boolean isMine = isFree
                 ? group.isHandledByMe(KEY)
                 : held.holder().equals(assignment.self().id());
         seen = entry == null ? null : entry.revision();
-        return isMine && renew(held.token()) ? Optional.of(held) : Optional.empty();
+        terms = held;
+        return isMine && write(held.token(), held.outage()) ? Optional.of(held) : Optional.empty();
     }
 
-    /** Saves a token unless the lease has been lost, and says whether it is still held. */
+    /** Saves a token unless the lease has been lost, and says whether it is still held. It ends an outage. */
     boolean renew(@Nullable String token) {
+        return write(token, null);
+    }
+
+    /** Tells the other members that the feed has failed, unless the lease has been lost. */
+    void report(String cause) {
+        Outage earlier = terms.outage();
+        long id = earlier == null ? ThreadLocalRandom.current().nextLong() : earlier.id();
+        write(terms.token(), new Outage(id, cause));
+    }
+
+    /** Returns the outage, as of the last time that this member read or wrote the lease. Any thread may ask. */
+    Optional<Outage> outage() {
+        return Optional.ofNullable(terms.outage());
+    }
+
+    private boolean write(@Nullable String token, @Nullable Outage outage) {
         // Random, since counting would repeat itself after the entry was lost.
         var next = new Revision(ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE));
-        Json terms = Json.of(new Terms(group.assignment().self().id(), token));
+        var written = new Terms(group.assignment().self().id(), token, outage);
         boolean isHeld = map.replace(
-                KEY, seen, new GridEntry(KEY, next, Position.START, Document.State.PRESENT, terms, null, null));
+                KEY,
+                seen,
+                new GridEntry(KEY, next, Position.START, Document.State.PRESENT, Json.of(written), null, null));
         if (isHeld) {
             seen = next;
+            terms = written;
         }
         return isHeld;
     }

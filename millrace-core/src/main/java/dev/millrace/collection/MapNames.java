@@ -1,6 +1,7 @@
 package dev.millrace.collection;
 
 import dev.millrace.cluster.Groups;
+import dev.millrace.document.CollectionNames;
 import dev.millrace.grid.Grid;
 import dev.millrace.json.Json;
 import java.util.List;
@@ -19,7 +20,8 @@ record MapNames(String entries) {
     static MapNames of(CollectionDefinition<?> definition) {
         Json shape = Json.of(
                 List.of(definition.schema().fields(), definition.cacheSize().orElse(0)));
-        return new MapNames(PREFIX + definition.name() + ":" + UUID.nameUUIDFromBytes(shape.bytes()));
+        return new MapNames(
+                PREFIX + CollectionNames.fold(definition.name()) + ":" + UUID.nameUUIDFromBytes(shape.bytes()));
     }
 
     String lease() {

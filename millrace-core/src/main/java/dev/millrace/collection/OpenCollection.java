@@ -9,12 +9,14 @@ import dev.millrace.query.Schema;
 import dev.millrace.task.Scheduler;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** One collection on one member: its reader and writer, and the two tasks that keep its grid map in step. */
 final class OpenCollection {
     private final CollectionDefinition<?> definition;
     private final Mirror mirror;
+    private final Lease lease;
     private final Reader reader;
     private final Writer writer;
     private final Group group;
@@ -31,11 +33,17 @@ final class OpenCollection {
         // Joining comes first, since the maps of an empty group are freed.
         group = parts.groups().join(names.entries());
         mirror = new Mirror(store, parts.grid().map(names.entries(), definition.schema()), parts.clock());
-        reader = new Reader(definition, mirror, parts.clock(), meters.misses());
+        lease = new Lease(parts.grid().map(names.lease(), Schema.EMPTY), group);
+        reader = new Reader(definition, mirror, lease, parts.clock(), meters.misses());
         writer = new Writer(definition, mirror, parts.clock());
-        var lease = new Lease(parts.grid().map(names.lease(), Schema.EMPTY), group);
         var feedTask = new CompletableFuture<Scheduler.Running>();
-        follower = new FeedFollower(mirror, lease, meters.changes(), () -> wake(feedTask), this::wakeUpkeep);
+        follower = new FeedFollower(
+                mirror,
+                lease,
+                new OutageWatch(mirror, parts.clock()),
+                meters.changes(),
+                () -> wake(feedTask),
+                this::wakeUpkeep);
         upkeep = parts.scheduler()
                 .start(
                         "the upkeep of collection " + definition.name(),
@@ -71,7 +79,11 @@ final class OpenCollection {
 
     List<String> reasonsNotReady() {
         var reasons = new ArrayList<String>();
-        following.failure().or(upkeep::failure).ifPresent(failure -> reasons.add("waits: " + failure));
+        following
+                .failure()
+                .or(upkeep::failure)
+                .or(this::outageBeforeLoad)
+                .ifPresent(failure -> reasons.add("waits: " + failure));
         try {
             int unloaded = hasLoaded ? 0 : mirror.unloaded().size();
             if (unloaded == 0) {
@@ -99,6 +111,10 @@ final class OpenCollection {
         upkeep.close();
         follower.close();
         group.close();
+    }
+
+    private Optional<String> outageBeforeLoad() {
+        return lease.outage().filter(outage -> !hasLoaded).map(Lease.Outage::cause);
     }
 
     private static void wake(CompletableFuture<Scheduler.Running> task) {

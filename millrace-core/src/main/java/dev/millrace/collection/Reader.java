@@ -34,12 +34,14 @@ final class Reader {
 
     private final CollectionDefinition<?> definition;
     private final Mirror mirror;
+    private final Lease lease;
     private final InstantSource clock;
     private final Counter misses;
 
-    Reader(CollectionDefinition<?> definition, Mirror mirror, InstantSource clock, Counter misses) {
+    Reader(CollectionDefinition<?> definition, Mirror mirror, Lease lease, InstantSource clock, Counter misses) {
         this.definition = definition;
         this.mirror = mirror;
+        this.lease = lease;
         this.clock = clock;
         this.misses = misses;
     }
@@ -73,6 +75,12 @@ final class Reader {
             if (answer.isPresent()) {
                 return answer.get();
             }
+            lease.outage().ifPresent(outage -> {
+                throw new MillraceException(
+                        Code.UNAVAILABLE,
+                        "collection " + definition.name() + " cannot be queried while its change feed is down: "
+                                + outage.cause());
+            });
             // Another member may be loading, and says nothing when it is done.
             new Signal().awaitChange(0, LOOK_AGAIN);
         } while (System.nanoTime() - deadline < 0);

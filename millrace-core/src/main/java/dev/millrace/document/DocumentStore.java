@@ -24,9 +24,11 @@ public interface DocumentStore extends AutoCloseable {
     void drop(String table);
 
     /**
-     * Opens a collection, creating it if need be. Unlike the rest, it is shared by all sites of the deployment.
+     * Opens a collection, creating it if need be. Unlike the rest, it is shared by all sites of the deployment. Letter
+     * case does not count in its name; see {@link CollectionNames}.
      *
-     * @throws MillraceException {@code invalid_configuration} if its name in the store belongs to another deployment
+     * @throws MillraceException {@code invalid_configuration} if its name in the store belongs to another deployment, or
+     *     the store holds it under two spellings
      */
     CollectionStore collection(String name);
 

@@ -3,6 +3,7 @@ package dev.millrace.testsupport;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.document.Catalog;
+import dev.millrace.document.CollectionNames;
 import dev.millrace.document.CollectionStore;
 import dev.millrace.document.DocumentStore;
 import dev.millrace.document.DocumentTable;
@@ -45,7 +46,7 @@ public final class MemoryDocuments implements DocumentStore {
 
     @Override
     public CollectionStore collection(String name) {
-        return collections.computeIfAbsent(name, unused -> new MemoryCollection());
+        return collections.computeIfAbsent(CollectionNames.fold(name), unused -> new MemoryCollection());
     }
 
     @Override

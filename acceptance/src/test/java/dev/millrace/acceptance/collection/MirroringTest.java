@@ -192,6 +192,16 @@ class MirroringTest {
         assertThat(rig.grid.maps()).isNotEmpty().doesNotContainAnyElementsOf(oldMaps);
     }
 
+    @Test
+    void membersThatSpellTheNameDifferentlyShareOneGrid() {
+        DocumentCollection<Item> items = loaded(CollectionDefinition.of("items", Item.class));
+        DocumentCollection<Item> respelt = loaded(CollectionDefinition.of("Items", Item.class));
+
+        respelt.put("a", Item.of(1));
+
+        assertThat(Item.inGrid(items)).containsOnlyKeys("a");
+    }
+
     private DocumentCollection<Item> loaded(CollectionDefinition<Item> definition) {
         DocumentCollection<Item> items = rig.join(definition);
         rig.settle();

@@ -8,6 +8,7 @@ import dev.millrace.cluster.PartitionSet;
 import dev.millrace.collection.CollectionDefinition;
 import dev.millrace.collection.CollectionEngine;
 import dev.millrace.collection.DocumentCollection;
+import dev.millrace.document.ChangeFeed;
 import dev.millrace.document.CollectionStore;
 import dev.millrace.document.DocumentStore;
 import dev.millrace.document.NewEntry;
@@ -110,7 +111,9 @@ final class Rig {
                     try {
                         Object result = method.invoke(target, arguments);
                         Class<?> returned = method.getReturnType();
-                        return returned == GridMap.class || returned == CollectionStore.class
+                        return returned == GridMap.class
+                                        || returned == CollectionStore.class
+                                        || returned == ChangeFeed.class
                                 ? watched(returned, result)
                                 : result;
                     } catch (InvocationTargetException e) {
