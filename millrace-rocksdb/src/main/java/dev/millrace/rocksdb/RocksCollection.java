@@ -33,8 +33,9 @@ final class RocksCollection implements CollectionStore {
 
     RocksCollection(Rocks rocks, String name) {
         this.rocks = rocks;
-        this.entries = Space.entries(name);
-        this.expiries = Space.expiries(name);
+        String spelling = CollectionSpellings.find(rocks, name);
+        this.entries = Space.entries(spelling);
+        this.expiries = Space.expiries(spelling);
     }
 
     @Override

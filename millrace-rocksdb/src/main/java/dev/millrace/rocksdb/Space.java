@@ -33,6 +33,11 @@ final class Space {
         return new Space("t" + site + '\0' + name + '\0');
     }
 
+    /** Holds the entries of each collection. */
+    static Space collections() {
+        return new Space("e");
+    }
+
     /** Keyed by the key. */
     static Space entries(String collection) {
         return new Space("e" + collection + '\0');
