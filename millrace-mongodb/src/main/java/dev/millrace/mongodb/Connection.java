@@ -2,6 +2,7 @@ package dev.millrace.mongodb;
 
 import com.mongodb.ConnectionString;
 import com.mongodb.MongoClientSettings;
+import com.mongodb.MongoConfigurationException;
 import com.mongodb.MongoException;
 import com.mongodb.ReadConcern;
 import com.mongodb.ReadPreference;
@@ -13,7 +14,8 @@ import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.bson.BsonDocument;
@@ -23,6 +25,10 @@ import org.bson.BsonMaximumSizeExceededException;
 final class Connection implements AutoCloseable {
     private static final long TIMEOUT_MILLIS = 15_000;
     private static final long SELECTION_MILLIS = 5_000;
+    private static final String DEFAULT_DATABASE = "millrace";
+
+    /** MongoDB's own databases, which have no change streams. An address names one only to say where its user is kept. */
+    private static final Set<String> INTERNAL = Set.of("admin", "local", "config", "$external");
 
     private final MongoClient client;
     private final boolean ownsClient;
@@ -45,6 +51,11 @@ final class Connection implements AutoCloseable {
     }
 
     static Connection borrow(MongoClient client, String database) {
+        if (INTERNAL.contains(database)) {
+            throw new MillraceException(
+                    Code.INVALID_CONFIGURATION,
+                    "documents: MongoDB keeps the database " + database + " for itself; name another");
+        }
         return new Connection(client, false, database, "the application's MongoDB");
     }
 
@@ -56,18 +67,40 @@ final class Connection implements AutoCloseable {
                         cluster -> cluster.serverSelectionTimeout(SELECTION_MILLIS, TimeUnit.MILLISECONDS))
                 .applyConnectionString(url)
                 .build());
-        String database = Objects.requireNonNullElse(url.getDatabase(), "millrace");
+        String database = Optional.ofNullable(url.getDatabase())
+                .filter(named -> !INTERNAL.contains(named))
+                .orElse(DEFAULT_DATABASE);
         return new Connection(client, true, database, "MongoDB at " + String.join(",", url.getHosts()));
     }
 
     private static ConnectionString parse(String address) {
         try {
             return new ConnectionString(address);
-        } catch (IllegalArgumentException | MongoException mayQuoteThePassword) {
+        } catch (MongoConfigurationException e) {
             throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
-                    "documents: the MongoDB address cannot be used; write mongodb://user:password@host:27017/database,"
-                            + " and percent-encode any of : / ? # [ ] @ % in the password");
+                    Code.UNAVAILABLE,
+                    "documents: the DNS records of the mongodb+srv address could not be read; check the host's name");
+        } catch (IllegalArgumentException | MongoException mayQuoteThePassword) {
+            String cure = hasFaultyOptions(address)
+                    ? "an option after the ? has a value that the driver refuses, or contradicts another or the hosts"
+                    : "write mongodb://user:password@host:27017/database, or mongodb+srv:// with one host and no port,"
+                            + " and percent-encode any of : / ? # [ ] @ % in the password";
+            throw new MillraceException(
+                    Code.INVALID_CONFIGURATION, "documents: the MongoDB address cannot be used; " + cure);
+        }
+    }
+
+    private static boolean hasFaultyOptions(String address) {
+        int options = address.indexOf('?');
+        if (options < 0 || address.indexOf('@', options) >= 0) {
+            return false;
+        }
+        try {
+            return !new ConnectionString(address.substring(0, options))
+                    .getHosts()
+                    .isEmpty();
+        } catch (IllegalArgumentException | MongoException faultyWithoutThem) {
+            return false;
         }
     }
 

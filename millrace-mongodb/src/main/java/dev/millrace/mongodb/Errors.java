@@ -12,6 +12,7 @@ import dev.millrace.failure.MillraceException;
 /** What the driver's exceptions mean. The server's own messages quote documents, so they are never passed on. */
 final class Errors {
     private static final int UNAUTHORIZED = 13;
+    private static final int IMMUTABLE_FIELD = 66;
     private static final int INDEX_OPTIONS_CONFLICT = 85;
     private static final int INDEX_SPECS_CONFLICT = 86;
     private static final int FAILED_VALIDATION = 121;
@@ -70,10 +71,18 @@ final class Errors {
                         Code.INVALID_INPUT,
                         subject
                                 + " has a validator or unique index that refuses the document; change one or the other");
+            case IMMUTABLE_FIELD -> lookalikeKey();
             case OBJECT_TOO_LARGE -> tooLarge();
             case OUT_OF_DISK_SPACE -> new MillraceException(Code.STORAGE_FULL, subject + " has a full disk; make room");
             default -> unavailable(subject, code, e);
         };
+    }
+
+    static MillraceException lookalikeKey() {
+        return new MillraceException(
+                Code.INVALID_INPUT,
+                "the MongoDB collection's collation takes this key for another that it holds, such as one in another"
+                        + " letter case; use that key, or move the documents to a collection without a collation");
     }
 
     /** A conditional write sends the old document beside the new, and only another program's can be too large for that. */

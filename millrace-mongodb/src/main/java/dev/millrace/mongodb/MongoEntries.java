@@ -5,17 +5,17 @@ import static com.mongodb.client.model.Filters.eq;
 import static com.mongodb.client.model.Filters.in;
 import static com.mongodb.client.model.Filters.lte;
 import static com.mongodb.client.model.Filters.not;
+import static dev.millrace.mongodb.EntryIndexes.EXPIRES_AT;
+import static dev.millrace.mongodb.EntryIndexes.WRITTEN_AT;
+import static dev.millrace.mongodb.Exactly.literal;
+import static dev.millrace.mongodb.Exactly.unchanged;
 
-import com.mongodb.MongoCommandException;
 import com.mongodb.client.FindIterable;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoCursor;
 import com.mongodb.client.cursor.TimeoutMode;
 import com.mongodb.client.model.Aggregates;
 import com.mongodb.client.model.BulkWriteOptions;
-import com.mongodb.client.model.Filters;
-import com.mongodb.client.model.IndexOptions;
-import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.ReplaceOneModel;
 import com.mongodb.client.model.ReplaceOptions;
@@ -44,7 +44,6 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.bson.BSONException;
-import org.bson.BsonArray;
 import org.bson.BsonDateTime;
 import org.bson.BsonDocument;
 import org.bson.BsonString;
@@ -61,8 +60,6 @@ import org.jspecify.annotations.Nullable;
  * _id} read as the same key, the one that MongoDB sorts first is the entry.
  */
 final class MongoEntries implements CollectionStore {
-    private static final String EXPIRES_AT = ToBson.OWN + "." + ToBson.EXPIRES_AT;
-    private static final String WRITTEN_AT = ToBson.OWN + "." + ToBson.WRITTEN_AT;
     private static final Bson BY_ID = Sorts.ascending("_id");
     private static final Bson ID_ONLY = Projections.include("_id");
     private static final JsonWriterSettings EXACT =
@@ -70,10 +67,12 @@ final class MongoEntries implements CollectionStore {
 
     private final Connection connection;
     private final MongoCollection<RawBsonDocument> entries;
+    private final EntryIndexes indexes;
 
     MongoEntries(Connection connection, String name) {
         this.connection = connection;
         this.entries = connection.collection(name).withDocumentClass(RawBsonDocument.class);
+        this.indexes = new EntryIndexes(connection, entries);
     }
 
     @Override
@@ -122,6 +121,7 @@ final class MongoEntries implements CollectionStore {
                     writes.add(replacement(eq(id), stored, true));
                     tags.add(FromBson.tag(stored));
                 }
+                // Where a collation makes a filter match another _id, MongoDB refuses to change that.
                 entries.bulkWrite(writes, new BulkWriteOptions().ordered(false));
             });
         }
@@ -140,7 +140,18 @@ final class MongoEntries implements CollectionStore {
     private Optional<RawBsonDocument> insert(NewEntry entry) {
         RawBsonDocument stored = ToBson.entry(new BsonString(entry.key()), entry);
         boolean wasFree = heldIds(Stream.of(entry.key())).isEmpty() && Errors.inserts(() -> entries.insertOne(stored));
+        if (!wasFree) {
+            checkNoLookalike(entry.key());
+        }
         return wasFree ? Optional.of(stored) : Optional.empty();
+    }
+
+    private void checkNoLookalike(String key) {
+        RawBsonDocument held =
+                entries.find(eq(new BsonString(key))).projection(ID_ONLY).first();
+        if (held != null && !Ids.keyOf(Ids.idOf(held)).equals(key)) {
+            throw Errors.lookalikeKey();
+        }
     }
 
     private Optional<RawBsonDocument> replace(RawBsonDocument seen, NewEntry entry) {
@@ -164,19 +175,9 @@ final class MongoEntries implements CollectionStore {
         return held.stream().filter(found -> FromBson.tag(found).equals(tag)).findFirst();
     }
 
-    /** Another program's change raises no version, so only the whole document can show that there was none. */
-    private static Bson unchanged(RawBsonDocument seen) {
-        var operands = new BsonArray(List.of(new BsonString("$$ROOT"), literal(seen)));
-        return and(eq(Ids.idOf(seen)), Filters.expr(new BsonDocument("$eq", operands)));
-    }
-
-    private static BsonDocument literal(BsonDocument document) {
-        return new BsonDocument("$literal", document);
-    }
-
     @Override
     public void delete(String key) {
-        connection.run(() -> entries.deleteMany(in("_id", Ids.of(List.of(key)))));
+        connection.run(() -> entries.deleteMany(Exactly.ids(Ids.of(List.of(key)))));
     }
 
     @Override
@@ -225,6 +226,10 @@ final class MongoEntries implements CollectionStore {
 
     @Override
     public List<String> newest(int count, Instant now) {
+        if (indexes.areBuilding()) {
+            // Sorting the whole collection might never end in time, and a cache may begin empty.
+            return List.of();
+        }
         return connection.call(() -> entries.find(not(expired(now)))
                 .projection(ID_ONLY)
                 .sort(Sorts.descending(WRITTEN_AT))
@@ -236,6 +241,10 @@ final class MongoEntries implements CollectionStore {
 
     @Override
     public int sweep(Instant now, int limit) {
+        if (indexes.areBuilding()) {
+            // Each sweep would read the whole collection. What has expired is hidden meanwhile.
+            return 0;
+        }
         return connection.call(() -> {
             List<BsonValue> ids = entries.find(expired(now))
                     .projection(ID_ONLY)
@@ -255,22 +264,10 @@ final class MongoEntries implements CollectionStore {
 
     @Override
     public ChangeFeed changes(@Nullable String token, Runnable wake) {
-        return new MongoFeed(connection, entries, token, this::createIndexes, wake);
-    }
-
-    private void createIndexes() {
-        createIndex(EXPIRES_AT, new IndexOptions().sparse(true));
-        createIndex(WRITTEN_AT, new IndexOptions());
-    }
-
-    private void createIndex(String field, IndexOptions options) {
-        try {
-            entries.createIndex(Indexes.ascending(field), options);
-        } catch (MongoCommandException e) {
-            // An operator's own index of the field, such as a TTL index, serves as well.
-            if (!Errors.isIndexedOtherwise(e)) {
-                throw e;
-            }
+        if (token != null) {
+            // The member that began the feed may have left before the indexes were built.
+            indexes.build();
         }
+        return new MongoFeed(connection, entries, token, indexes::build, wake);
     }
 }

@@ -39,6 +39,19 @@ class MongoFailuresTest {
         }
     }
 
+    @Test
+    void aBadOptionOrDatabaseIsNotBlamedOnThePassword() {
+        assertFails(Code.INVALID_CONFIGURATION, () -> open(with(address, "timeoutMS=soon")))
+                .contains("an option")
+                .doesNotContain("password");
+        try (MongoClient client = MongoClients.create(address)) {
+            assertFails(
+                            Code.INVALID_CONFIGURATION,
+                            () -> MongoDb.documents(client, "admin").open(deployment))
+                    .contains("admin", "name another");
+        }
+    }
+
     @ParameterizedTest
     @EnumSource(names = {"CUT", "FREEZE"})
     void callsFailWhileTheServerIsAwayAndWorkAgainAfterwards(FaultProxy.Mode fault) {
@@ -80,7 +93,7 @@ class MongoFailuresTest {
             opener.open(deployment).close();
             client.getDatabase("millrace")
                     .getCollection("millrace.names")
-                    .updateOne(Filters.eq("millrace." + deployment.name()), Updates.set("format", 2));
+                    .updateOne(Filters.eq("millrace." + deployment.name()), Updates.set("format", 3));
 
             assertFails(Code.NEWER_FORMAT, () -> opener.open(deployment));
         }
