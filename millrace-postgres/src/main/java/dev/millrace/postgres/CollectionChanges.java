@@ -1,10 +1,9 @@
 package dev.millrace.postgres;
 
+import dev.millrace.document.ChangeFeed;
 import dev.millrace.document.ChangeRelay;
-import dev.millrace.failure.Code;
+import dev.millrace.document.CollectionNames;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.task.Signal;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 final class CollectionChanges implements AutoCloseable {
     private final Database database;
     private final Map<String, ChangeRelay> relays = new ConcurrentHashMap<>();
-    private final Signal connected = new Signal();
     private @Nullable Listening listening;
     private boolean isClosed;
 
@@ -25,16 +23,24 @@ final class CollectionChanges implements AutoCloseable {
         this.database = database;
     }
 
-    /** Returns a table's relay once changes are being heard, so that the load that follows need not be repeated. */
-    ChangeRelay of(String table) {
-        listen();
-        connected.awaitChange(0, Duration.ofSeconds(Database.CONNECT_SECONDS));
-        if (connected.count() == 0) {
-            throw new MillraceException(
-                    Code.UNAVAILABLE,
-                    "documents: PostgreSQL has not let Millrace LISTEN; check that it can be reached");
-        }
-        return relays.computeIfAbsent(table, unused -> new ChangeRelay());
+    /** Opens a table's feed, which fails whenever changes are not being heard. */
+    ChangeFeed open(String table, Runnable wake) {
+        Listening source = listen();
+        checkHearing(source);
+        ChangeFeed relayed = relays.computeIfAbsent(CollectionNames.fold(table), unused -> new ChangeRelay())
+                .open(wake);
+        return new ChangeFeed() {
+            @Override
+            public Changes poll() {
+                checkHearing(source);
+                return relayed.poll();
+            }
+
+            @Override
+            public void close() {
+                relayed.close();
+            }
+        };
     }
 
     @Override
@@ -45,23 +51,29 @@ final class CollectionChanges implements AutoCloseable {
         }
     }
 
-    private synchronized void listen() {
+    private synchronized Listening listen() {
         if (isClosed) {
             throw database.failures().closed();
         }
         if (listening == null) {
             listening = new Listening(database, database.schema() + ".keys", this::onConnect, this::onMessage);
         }
+        return listening;
+    }
+
+    private static void checkHearing(Listening source) {
+        source.failure().ifPresent(cause -> {
+            throw new MillraceException(cause.code(), cause.getMessage(), cause);
+        });
     }
 
     private void onConnect() {
         relays.values().forEach(ChangeRelay::loseHistory);
-        connected.raise();
     }
 
     private void onMessage(String message) {
         String[] parts = message.split(" ", 2);
-        ChangeRelay relay = relays.get(parts[0]);
+        ChangeRelay relay = relays.get(CollectionNames.fold(parts[0]));
         if (relay != null && parts.length == 1) {
             relay.loseHistory();
         } else if (relay != null) {

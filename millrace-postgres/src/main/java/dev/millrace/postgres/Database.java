@@ -5,10 +5,13 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.millrace.backend.Deployment;
 import dev.millrace.failure.MillraceException;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
 
 /** A deployment's schema in a PostgreSQL database, and the connections to it. Every call ends within a bounded time. */
 final class Database implements AutoCloseable {
@@ -41,9 +44,12 @@ final class Database implements AutoCloseable {
     /** Connects with a pool of its own. */
     static Database connect(PostgresAddress address, Deployment deployment) {
         var failures = new SqlFailures(address.setting(), "PostgreSQL at " + address.hosts());
-        try {
-            // The pool would hide a wrong password behind its time-out.
-            address.source().getConnection().close();
+        // The pool would hide a wrong password behind its time-out.
+        try (Connection first = address.source().getConnection()) {
+            if (isBehindPooler(first)) {
+                // The next transaction may get a session that lacks a prepared statement, or has another of its name.
+                address.source().setPrepareThreshold(0);
+            }
         } catch (SQLException e) {
             throw failures.atStart(e);
         }
@@ -57,6 +63,15 @@ final class Database implements AutoCloseable {
         config.setInitializationFailTimeout(-1);
         config.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
         return new Database(address.source(), new HikariDataSource(config), failures, deployment);
+    }
+
+    /** A pooler cannot tell its client the process id of a session that it has yet to choose. */
+    private static boolean isBehindPooler(Connection connection) throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet row = statement.executeQuery("SELECT pg_backend_pid()")) {
+            row.next();
+            return row.getInt(1) != connection.unwrap(PGConnection.class).getBackendPID();
+        }
     }
 
     /** Uses an application's pool, which closing leaves open. */
@@ -96,23 +111,33 @@ final class Database implements AutoCloseable {
     /** As {@link #call}, but leaves a failure to the caller. */
     <T> T attempt(Work<T> work) throws SQLException {
         checkOpen();
-        try (Connection connection = pool.getConnection()) {
-            return ownPool == null ? asGuest(connection, work) : work.run(connection);
+        try (Session session = Session.from(pool)) {
+            return runOrLeave(session, work);
         } catch (SQLException e) {
-            // Whatever ended this connection has probably ended the others, and each would fail one more call.
-            if (ownPool != null && SqlFailures.isHangUp(e)) {
+            // What is wrong with this connection is probably wrong with the others, and each would fail one more call.
+            if (ownPool != null && (SqlFailures.isHangUp(e) || SqlFailures.isReadOnly(e))) {
                 ownPool.getHikariPoolMXBean().softEvictConnections();
             }
             throw e;
         }
     }
 
-    /** As {@link #attempt}, for work that keeps its connection for long, and so takes none from Millrace's own pool. */
-    <T> T occupy(Work<T> work) throws SQLException {
-        checkOpen();
-        try (Connection connection = lasting.getConnection()) {
-            return asGuest(connection, work);
+    /** After a failover, only a new connection finds the server that the host's name now stands for. */
+    private static <T> T runOrLeave(Session session, Work<T> work) throws SQLException {
+        try {
+            return work.run(session.connection());
+        } catch (SQLException e) {
+            if (SqlFailures.isReadOnly(e)) {
+                session.abort();
+            }
+            throw e;
         }
+    }
+
+    /** Returns a connection to keep for long, which is therefore none of Millrace's own pool. */
+    Session occupy() throws SQLException {
+        checkOpen();
+        return Session.from(lasting);
     }
 
     MillraceException translate(SQLException e) {
@@ -136,6 +161,7 @@ final class Database implements AutoCloseable {
     static <T> T inTransaction(Connection connection, Work<T> work) throws SQLException {
         connection.setAutoCommit(false);
         try {
+            Guard.begin(connection);
             T result = work.run(connection);
             connection.commit();
             connection.setAutoCommit(true);
@@ -148,22 +174,6 @@ final class Database implements AutoCloseable {
                 e.addSuppressed(connectionIsLost);
             }
             throw e;
-        }
-    }
-
-    /** Sets a connection up as Millrace needs it, and leaves it as it was found. */
-    private static <T> T asGuest(Connection connection, Work<T> work) throws SQLException {
-        boolean autoCommit = connection.getAutoCommit();
-        int timeout = connection.getNetworkTimeout();
-        connection.setNetworkTimeout(Runnable::run, timeout == 0 ? REPLY_SECONDS * 1000 : timeout);
-        connection.setAutoCommit(true);
-        try {
-            return work.run(connection);
-        } finally {
-            if (!connection.isClosed()) {
-                connection.setAutoCommit(autoCommit);
-                connection.setNetworkTimeout(Runnable::run, timeout);
-            }
         }
     }
 

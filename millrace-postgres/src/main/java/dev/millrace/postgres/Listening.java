@@ -1,26 +1,31 @@
 package dev.millrace.postgres;
 
+import dev.millrace.failure.MillraceException;
 import dev.millrace.task.Scheduler;
-import java.sql.Connection;
+import dev.millrace.task.Signal;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
+import java.util.Optional;
 import java.util.function.Consumer;
-import org.postgresql.PGConnection;
-import org.postgresql.PGNotification;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Listens to a channel on a connection and a thread of its own, and connects again whenever that is lost. */
+/** Listens to a channel on a thread of its own, and connects again whenever its {@link Listener} fails or goes deaf. */
 final class Listening implements AutoCloseable {
-    private static final int WAIT_MILLIS = 200;
-    private static final long PING_NANOS = TimeUnit.SECONDS.toNanos(5);
+    private static final Logger LOG = LoggerFactory.getLogger(Listening.class);
+    private static final Duration REST_WHEN_DEAF = Duration.ofSeconds(10);
 
     private final Database database;
     private final String channel;
     private final Runnable onConnect;
     private final Consumer<String> onMessage;
+    private final String probeChannel = Listener.newProbeChannel();
+    private final Signal tried = new Signal();
     private final Scheduler.Running running;
-    private volatile boolean isClosed;
+    private volatile @Nullable MillraceException failure;
+    private volatile @Nullable Listener listener;
+    private boolean hasLoggedDeafness;
 
     /**
      * Starts listening. The callbacks run on its thread.
@@ -37,52 +42,70 @@ final class Listening implements AutoCloseable {
         this.running = Scheduler.threads().start("listening to " + channel, this::step);
     }
 
+    /** Returns why notifications are being missed, if they are. It waits a bounded time for the first try to end. */
+    Optional<MillraceException> failure() {
+        tried.awaitChange(0, Duration.ofSeconds(Database.REPLY_SECONDS));
+        return tried.count() == 0 ? Optional.of(database.failures().notListening()) : Optional.ofNullable(failure);
+    }
+
     @Override
     public void close() {
-        isClosed = true;
         running.close();
+        Listener open = listener;
+        if (open != null) {
+            open.close();
+        }
     }
 
+    /** A step succeeds only once a notification has arrived, so the pauses after failures go on growing until then. */
     private Duration step() {
         try {
-            // After a failure the first step only connects, so that the scheduler learns that it works again.
-            return database.occupy(connection -> isRecovering() ? Duration.ZERO : listen(connection));
+            Listener open = listener;
+            if (open == null) {
+                return connect();
+            }
+            if (!open.receive()) {
+                fail(database.failures().deaf());
+            }
+            return Duration.ZERO;
         } catch (SQLException e) {
-            throw database.translate(e);
+            throw fail(database.translate(e));
+        } catch (MillraceException e) {
+            throw fail(e);
+        } catch (RuntimeException | Error e) {
+            // Notifications that had arrived may not have been passed on.
+            fail(database.failures().notListening());
+            throw e;
+        } finally {
+            tried.raise();
         }
     }
 
-    private boolean isRecovering() {
-        // The thread may get here before the constructor has ended.
-        return running != null && running.failure().isPresent();
+    private Duration connect() throws SQLException {
+        var opened = new Listener(database, probeChannel, onMessage);
+        listener = opened;
+        if (opened.listen(channel)) {
+            onConnect.run();
+            failure = null;
+            hasLoggedDeafness = false;
+            return Duration.ZERO;
+        }
+        // It is no outage: the server answers, and the log's followers do without notifications.
+        String message = fail(database.failures().deaf()).getMessage();
+        if (!hasLoggedDeafness) {
+            hasLoggedDeafness = true;
+            LOG.info("{}", message);
+        }
+        return REST_WHEN_DEAF;
     }
 
-    private Duration listen(Connection connection) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute("LISTEN \"" + channel + '"');
-            try {
-                onConnect.run();
-                receive(connection.unwrap(PGConnection.class), statement);
-            } finally {
-                if (!connection.isClosed()) {
-                    statement.execute("UNLISTEN *");
-                }
-            }
+    private MillraceException fail(MillraceException cause) {
+        failure = cause;
+        Listener open = listener;
+        listener = null;
+        if (open != null) {
+            open.abort();
         }
-        return Duration.ofMillis(WAIT_MILLIS);
-    }
-
-    private void receive(PGConnection connection, Statement statement) throws SQLException {
-        long pinged = System.nanoTime();
-        while (!isClosed) {
-            for (PGNotification notification : connection.getNotifications(WAIT_MILLIS)) {
-                onMessage.accept(notification.getParameter());
-            }
-            // A connection that has silently died looks like one with nothing to say.
-            if (System.nanoTime() - pinged > PING_NANOS) {
-                statement.execute("SELECT 1");
-                pinged = System.nanoTime();
-            }
-        }
+        return cause;
     }
 }

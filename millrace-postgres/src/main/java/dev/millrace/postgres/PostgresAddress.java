@@ -6,13 +6,12 @@ import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import java.net.URLDecoder;
 import java.util.Arrays;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.PGProperty;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** Reads {@code postgresql://user:password@host:port/database?option=value}, with any part percent-encoded. */
@@ -24,14 +23,7 @@ final class PostgresAddress {
             Pattern.compile("postgres(?:ql)?://(?:(?<user>[^:/?]*)(?::(?<password>[^/?]*))?@)?" + "(?<hosts>" + HOST
                     + "(?:," + HOST + ")*)(?:/(?<database>[^?@]*))?(?:\\?(?<options>[^@]*))?");
 
-    /** The driver's names for options that are better known by libpq's. */
-    private static final Map<String, String> DRIVER_NAMES = Map.of(
-            "application_name",
-            "ApplicationName",
-            "connect_timeout",
-            "connectTimeout",
-            "channel_binding",
-            "channelBinding");
+    private static final Pattern SOCKET = Pattern.compile("postgres(?:ql)?://(?:[^/?]*@)?(?:[/?]|%2[fF]|$)(?!.*@)");
 
     private final String setting;
     private final PGSimpleDataSource source = new PGSimpleDataSource();
@@ -44,22 +36,31 @@ final class PostgresAddress {
     PostgresAddress(String setting, String address) {
         this.setting = setting;
         Matcher parts = FORM.matcher(address);
+        if (SOCKET.matcher(address).lookingAt()) {
+            throw new MillraceException(
+                    Code.INVALID_CONFIGURATION,
+                    setting + ": the address names no host, and the Java driver cannot use a Unix socket; "
+                            + "give one, as in postgresql://user:password@localhost:5432/database");
+        }
         if (!parts.matches()) {
             throw malformed();
         }
         hosts = parts.group("hosts");
         try {
             source.setUrl("jdbc:postgresql://" + hosts + "/");
-            String user = decode(parts.group("user"));
-            String database = decode(parts.group("database"));
-            source.setUser(user);
+            source.setUser(decode(parts.group("user")));
             source.setPassword(decode(parts.group("password")));
-            source.setDatabaseName(database == null ? user : database);
+            source.setDatabaseName(decode(parts.group("database")));
             setDefaults();
+            var options = new AddressOptions(setting, source);
             Optional.ofNullable(parts.group("options")).stream()
-                    .flatMap(options -> Arrays.stream(options.split("&")))
+                    .flatMap(query -> Arrays.stream(query.split("&")))
                     .filter(option -> !option.isEmpty())
-                    .forEach(this::setOption);
+                    .forEach(option -> setOption(options, option));
+            options.finish();
+            if (source.getDatabaseName() == null) {
+                source.setDatabaseName(source.getUser());
+            }
         } catch (IllegalArgumentException quotesTheAddress) {
             throw malformed();
         }
@@ -92,17 +93,14 @@ final class PostgresAddress {
         }
     }
 
-    private void setOption(String option) {
+    private void setOption(AddressOptions options, String option) {
         String[] pair = option.split("=", 2);
-        PGProperty property = PGProperty.forName(DRIVER_NAMES.getOrDefault(pair[0], pair[0]));
-        if (property == null || pair.length < 2) {
+        if (pair.length < 2) {
             throw new MillraceException(
                     Code.INVALID_CONFIGURATION,
-                    setting + ": the address has an option that the PostgreSQL driver does not know"
-                            + (pair.length < 2 ? "" : ", " + pair[0])
-                            + "; give pgJDBC's options, such as sslmode=verify-full");
+                    setting + ": the address has an option without a value; write each as in sslmode=verify-full");
         }
-        source.setProperty(property, decode(pair[1]));
+        options.set(pair[0], Objects.requireNonNullElse(decode(pair[1]), ""));
     }
 
     private static @Nullable String decode(@Nullable String part) {

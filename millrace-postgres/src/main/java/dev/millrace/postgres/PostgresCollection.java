@@ -1,6 +1,7 @@
 package dev.millrace.postgres;
 
 import dev.millrace.document.ChangeFeed;
+import dev.millrace.document.CollectionNames;
 import dev.millrace.document.CollectionStore;
 import dev.millrace.document.NewEntry;
 import dev.millrace.document.PageBuilder;
@@ -62,13 +63,14 @@ final class PostgresCollection implements CollectionStore {
     private static final String GET = Relation.withinBytes(SELECT + "WHERE key = ANY (?::text[])", "");
     private static final String SCAN =
             Relation.withinBytes(SELECT + "WHERE key > ? ORDER BY key LIMIT ?", "ORDER BY key");
+    private static final String INSERT_ONE = "INSERT INTO $table VALUES (?, ?, ?, ?, ?) ON CONFLICT (key) DO ";
     private static final String INSERT = """
             INSERT INTO $table SELECT * FROM unnest(?::text[], ?::text[], ?::bigint[], ?::bigint[], ?::bytea[])
             ON CONFLICT (key) DO
             """;
     private static final String SET = "SET (tag, written_at, expires_at, document) = ";
-    private static final String UPSERT =
-            INSERT + "UPDATE " + SET + "(excluded.tag, excluded.written_at, excluded.expires_at, excluded.document)";
+    private static final String OVERWRITE =
+            "UPDATE " + SET + "(excluded.tag, excluded.written_at, excluded.expires_at, excluded.document)";
 
     /** Skipping what others have locked, a sweep never waits, and so never deadlocks with a bulk put. */
     private static final String SWEEP = """
@@ -76,13 +78,27 @@ final class PostgresCollection implements CollectionStore {
                 SELECT key FROM $table WHERE expires_at <= ? ORDER BY expires_at LIMIT ? FOR UPDATE SKIP LOCKED))
             """;
 
-    private final Relation table;
+    private final Database database;
     private final CollectionChanges changes;
+    private final GatheredWrites writes;
+    private volatile Relation table;
 
-    PostgresCollection(Relation table, CollectionChanges changes) {
-        this.table = table;
+    PostgresCollection(Database database, String name, CollectionChanges changes, GatheredWrites writes) {
+        this.database = database;
         this.changes = changes;
-        table.createIfMissing(SCRIPT);
+        this.writes = writes;
+        this.table = open(database, "collection_" + name);
+    }
+
+    /** Returns the table that has the name in any letter case, and creates it if there is none. */
+    private static Relation open(Database database, String name) {
+        var asSpelt = new Relation(database, name);
+        asSpelt.createIfMissing(SCRIPT);
+        List<String> tables = asSpelt.query(
+                "SELECT tablename FROM pg_tables WHERE schemaname = ?", row -> row.getString(1), database.schema());
+        String cure = "in the schema " + database.schema()
+                + ", copy the rows that you need into one of these tables, and drop or rename the other";
+        return new Relation(database, CollectionNames.find(name, tables, cure).orElse(name));
     }
 
     @Override
@@ -92,20 +108,25 @@ final class PostgresCollection implements CollectionStore {
 
     @Override
     public List<String> put(List<NewEntry> entries) {
-        // Two writers that lock rows in the same order cannot deadlock.
-        update(
-                UPSERT,
-                columns(entries.stream()
-                        .sorted(Comparator.comparing(NewEntry::key))
-                        .toList()));
+        if (entries.size() == 1) {
+            insert(entries.get(0), OVERWRITE);
+        } else {
+            // Two writers that lock rows in the same order cannot deadlock.
+            update(
+                    INSERT + OVERWRITE,
+                    columns(entries.stream()
+                            .sorted(Comparator.comparing(NewEntry::key))
+                            .toList()));
+        }
         return entries.stream().map(PostgresCollection::tag).toList();
     }
 
     @Override
     public Optional<String> putIf(NewEntry entry, @Nullable String seenTag) {
         int written = seenTag == null
-                ? update(INSERT + "NOTHING", columns(List.of(entry)))
-                : update(
+                ? insert(entry, "NOTHING")
+                : updateKey(
+                        entry.key(),
                         "UPDATE $table " + SET + "(?, ?, ?, ?) WHERE key = ? AND tag = ?",
                         tag(entry),
                         entry.writtenAt().toEpochMilli(),
@@ -118,12 +139,12 @@ final class PostgresCollection implements CollectionStore {
 
     @Override
     public void delete(String key) {
-        update("DELETE FROM $table WHERE key = ?", key);
+        updateKey(key, "DELETE FROM $table WHERE key = ?", key);
     }
 
     @Override
     public boolean deleteIf(String key, String seenTag) {
-        return update("DELETE FROM $table WHERE key = ? AND tag = ?", key, seenTag) == 1;
+        return updateKey(key, "DELETE FROM $table WHERE key = ? AND tag = ?", key, seenTag) == 1;
     }
 
     @Override
@@ -150,7 +171,7 @@ final class PostgresCollection implements CollectionStore {
 
     @Override
     public ChangeFeed changes(@Nullable String token, Runnable wake) {
-        return changes.of(table.name()).open(wake);
+        return changes.open(table.name(), wake);
     }
 
     private List<Found<StoredEntry>> select(String query, Object... parameters) {
@@ -161,6 +182,21 @@ final class PostgresCollection implements CollectionStore {
         return evenIfDropped(() -> table.update(statement, parameters));
     }
 
+    private int insert(NewEntry entry, String onConflict) {
+        return updateKey(
+                entry.key(),
+                INSERT_ONE + onConflict,
+                entry.key(),
+                tag(entry),
+                entry.writtenAt().toEpochMilli(),
+                expiresAt(entry),
+                entry.document().bytes());
+    }
+
+    private int updateKey(String key, String statement, @Nullable Object... parameters) {
+        return evenIfDropped(() -> writes.update(table, key, statement, parameters));
+    }
+
     /** As on MongoDB, a collection that someone has dropped is an empty one. */
     private <T> T evenIfDropped(Supplier<T> work) {
         try {
@@ -169,7 +205,7 @@ final class PostgresCollection implements CollectionStore {
             if (!(e.getCause() instanceof SQLException cause && SqlFailures.isMissing(cause))) {
                 throw e;
             }
-            table.createIfMissing(SCRIPT);
+            table = open(database, table.name());
             return work.get();
         }
     }

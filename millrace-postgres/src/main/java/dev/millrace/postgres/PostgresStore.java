@@ -15,7 +15,6 @@ import java.util.UUID;
  * PostgreSQL's 63 bytes, so it lies in the table's comment, and the identifier is its beginning and a digest.
  */
 final class PostgresStore implements DocumentStore {
-
     private static final int READABLE_CHARACTERS = 30;
 
     /** As a trigger, it makes a write durable whatever the server's default, and costs no round trip. */
@@ -26,18 +25,30 @@ final class PostgresStore implements DocumentStore {
             END $$;
             """;
 
+    /** The tables are the same. The number keeps out the releases that cannot read the catalog's records. */
+    private static final String TO_FORMAT_2 = "SELECT";
+
+    /** While it waits, as for a pg_dump, nobody else can read the table, and the caller will try again anyway. */
+    private static final String DROP = """
+            DO $drop$ BEGIN
+                SET LOCAL lock_timeout = '2s';
+                DROP TABLE IF EXISTS $table;
+            END $drop$""";
+
     private final Database database;
     private final String site;
     private final CollectionChanges changes;
+    private final GatheredWrites writes;
 
     PostgresStore(Database database, String site) {
         this.database = database;
         this.site = site;
         this.changes = new CollectionChanges(database);
+        this.writes = new GatheredWrites(database);
         Installer.install(
                 database,
                 "document store",
-                List.of(SYNC_COMMIT + PostgresCatalog.SCRIPT + PostgresCollection.FUNCTIONS));
+                List.of(SYNC_COMMIT + PostgresCatalog.SCRIPT + PostgresCollection.FUNCTIONS, TO_FORMAT_2));
     }
 
     @Override
@@ -64,12 +75,12 @@ final class PostgresStore implements DocumentStore {
 
     @Override
     public void drop(String table) {
-        relation(table).update("DROP TABLE IF EXISTS $table");
+        relation(table).update(DROP);
     }
 
     @Override
     public CollectionStore collection(String name) {
-        return new PostgresCollection(new Relation(database, "collection_" + name), changes);
+        return new PostgresCollection(database, name, changes, writes);
     }
 
     @Override

@@ -100,12 +100,12 @@ final class Relation {
         });
     }
 
-    /** Runs a script unless the table is there. It is one statement, so a process that freezes holds no lock. */
+    /** Runs a script unless the table is there, in any letter case. It is one statement, so a process that freezes holds no lock. */
     void createIfMissing(String script) {
         String guarded = """
                 DO $create$ BEGIN
                     PERFORM pg_advisory_xact_lock(hashtextextended('$schema', 0));
-                    IF NOT EXISTS (SELECT FROM pg_class WHERE relnamespace = '$schema'::regnamespace AND relname = '%s') THEN
+                    IF NOT EXISTS (SELECT FROM pg_class WHERE relnamespace = '$schema'::regnamespace AND lower(relname) = lower('%s' COLLATE "C")) THEN
                         %s;
                     END IF;
                 END $create$
@@ -120,14 +120,19 @@ final class Relation {
     private PreparedStatement prepare(Connection connection, String template, @Nullable Object... parameters)
             throws SQLException {
         PreparedStatement statement = connection.prepareStatement(sql(template));
+        bind(statement, parameters);
+        return statement;
+    }
+
+    /** Sets a statement's parameters, and has it planned anew. */
+    static void bind(PreparedStatement statement, @Nullable Object... parameters) throws SQLException {
         statement.unwrap(PGStatement.class).setPrepareThreshold(0);
         for (int i = 0; i < parameters.length; i++) {
             statement.setObject(i + 1, parameters[i]);
         }
-        return statement;
     }
 
-    private String sql(String template) {
+    String sql(String template) {
         return database.sql(template.replace("$table", "$schema.\"" + name + '"'));
     }
 }

@@ -2,14 +2,22 @@ package dev.millrace.postgres;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import java.io.FileNotFoundException;
 import java.net.SocketTimeoutException;
+import java.security.cert.CertificateException;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.util.Objects;
 import java.util.Set;
+import javax.net.ssl.SSLHandshakeException;
 
 /** Turns the driver's failures into one line that names the setting, the cause and the cure. */
 final class SqlFailures {
+    static final String READ_ONLY = "25006";
+
+    private static final String REJECTED = "08004";
+    private static final String LOCK_TIMEOUT = "55P03";
+    private static final String CANCELLED = "57014";
     private static final String DISK_FULL = "53100";
     private static final String NO_DATABASE = "3D000";
     private static final String NO_PRIVILEGE = "42501";
@@ -33,6 +41,22 @@ final class SqlFailures {
                 && !(e.getCause() instanceof SocketTimeoutException);
     }
 
+    static boolean isReadOnly(SQLException e) {
+        return state(e).equals(READ_ONLY);
+    }
+
+    static boolean isLockTimeout(SQLException e) {
+        return state(e).equals(LOCK_TIMEOUT);
+    }
+
+    /** Returns whether a server that works rolled a transaction back because of what was in it. */
+    static boolean isRefusedStatement(SQLException e) {
+        return !state(e).isEmpty()
+                && !isConnectionLost(e)
+                && !(e instanceof SQLTransientConnectionException)
+                && !Set.of(READ_ONLY, CANCELLED, DISK_FULL).contains(state(e));
+    }
+
     /** Returns whether the schema, or a table or routine of it, is not there. */
     static boolean isMissing(SQLException e) {
         return Set.of("3F000", "42P01", "42883").contains(state(e));
@@ -47,7 +71,15 @@ final class SqlFailures {
         if (state(e).startsWith(BAD_LOGIN_CLASS)) {
             return failure(Code.INVALID_CONFIGURATION, "refused the login", e, "check the user and the password");
         }
+        Throwable cause = e.getCause();
+        boolean isDistrusted =
+                cause instanceof SSLHandshakeException && cause.getCause() instanceof CertificateException;
+        if (isDistrusted || cause instanceof FileNotFoundException) {
+            return failure(Code.INVALID_CONFIGURATION, "cannot be verified", e, "check sslmode and sslrootcert");
+        }
         return switch (state(e)) {
+            case REJECTED ->
+                failure(Code.INVALID_CONFIGURATION, "refused the connection", e, "check the password and sslmode");
             case NO_DATABASE ->
                 failure(Code.INVALID_CONFIGURATION, "lacks the database", e, "create it, or name another");
             case NO_PRIVILEGE ->
@@ -65,9 +97,32 @@ final class SqlFailures {
         if (state(e).equals(DISK_FULL)) {
             return failure(Code.STORAGE_FULL, "has a full disk", e, "make room, and writing resumes");
         }
+        if (isReadOnly(e)) {
+            return failure(
+                    Code.UNAVAILABLE, "is read-only", e, "give the primary's address, or wait for the failover to end");
+        }
+        if (isLockTimeout(e) || state(e).equals(CANCELLED)) {
+            return failure(
+                    Code.UNAVAILABLE,
+                    "took too long",
+                    e,
+                    "try again, and if it lasts look in pg_stat_activity for a session that holds a lock");
+        }
         return isConnectionLost(e) || state(e).isEmpty()
-                ? failure(Code.UNAVAILABLE, "does not answer", e, "check that it runs and can be reached")
+                ? failure(Code.UNAVAILABLE, "does not answer", e, "check that it runs as a primary and can be reached")
                 : failure(Code.UNAVAILABLE, "failed a statement", e, "try again, and see the server's log if it lasts");
+    }
+
+    MillraceException notListening() {
+        return new MillraceException(
+                Code.UNAVAILABLE, subject + " has not let Millrace LISTEN; check that it can be reached");
+    }
+
+    MillraceException deaf() {
+        return new MillraceException(
+                Code.UNAVAILABLE,
+                subject + " does not deliver notifications, as behind PgBouncer in transaction mode; "
+                        + "connect to it directly, or through a pool in session mode");
     }
 
     MillraceException misconfigured(String fault) {

@@ -7,6 +7,7 @@ import dev.millrace.failure.Code;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.ds.PGSimpleDataSource;
 
@@ -35,6 +36,38 @@ class PostgresAddressTest {
         assertThat(source.getPortNumbers()).containsExactly(5433, 5432);
         assertThat(source.getTargetServerType()).isEqualTo("primary");
         assertThat(source.getDatabaseName()).isEqualTo("ada");
+    }
+
+    @Test
+    void libpqsOptionsAreUnderstood() {
+        PGSimpleDataSource source =
+                source("postgresql://db_1,db_2/?user=ada&dbname=shop&target_session_attrs=read-write"
+                        + "&connect_timeout=3&keepalives=0&keepalives_idle=30&client_encoding=utf8&gssencmode=disable"
+                        + "&load_balance_hosts=random&sslrootcert=system");
+
+        assertThat(List.of(source.getUser(), source.getDatabaseName(), source.getGssEncMode(), source.getSslMode()))
+                .containsExactly("ada", "shop", "disable", "verify-full");
+        assertThat(source.getSslfactory()).endsWith("DefaultJavaSSLFactory");
+        assertThat(source.getTargetServerType()).isEqualTo("primary");
+        assertThat(source.getConnectTimeout()).isEqualTo(3);
+        assertThat(source.getTcpKeepAlive()).isFalse();
+        assertThat(source.getLoadBalanceHosts()).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "postgresql://h/db?target_session_attrs=standby, only on the primary",
+        "postgresql://h/db?targetServerType=secondary, only on the primary",
+        "postgresql://h/db?sslmode=on, verify-full",
+        "postgresql://h/db?sslmode=require&sslrootcert=system, needs sslmode=verify-full",
+        "postgresql://h/db?connect_timeout=5s, seconds",
+        "postgresql://h/db?service=shop, the Java driver lacks",
+        "postgresql://h/db?sslmode, without a value",
+        "postgresql:///db?host=/var/run/postgresql, Unix socket",
+        "postgresql://ada@%2Fvar%2Frun/db, Unix socket"
+    })
+    void whatCannotWorkIsExplained(String address, String explanation) {
+        assertFails(Code.INVALID_CONFIGURATION, () -> source(address)).contains(explanation);
     }
 
     @ParameterizedTest

@@ -59,7 +59,7 @@ class PostgresOperatorsTest {
     }
 
     @Test
-    void anOutageFailsCallsAndLosesTheFeedsHistory() {
+    void anOutageFailsCallsAndTheFeed() {
         try (FaultProxy proxy = FaultProxy.before(address);
                 DocumentStore store = new PostgresDocumentsBackend()
                         .at(proxy.reroute(address))
@@ -72,8 +72,12 @@ class PostgresOperatorsTest {
                     .startsWith("documents: PostgreSQL at")
                     .hasLineCount(1);
 
+            await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> assertFails(Code.UNAVAILABLE, feed::poll));
+
             proxy.set(FaultProxy.Mode.PASS);
-            assertThat(news(feed).historyLost()).isTrue();
+            await().atMost(Duration.ofMinutes(1))
+                    .ignoreExceptions()
+                    .until(() -> feed.poll().historyLost());
             await().atMost(Duration.ofMinutes(1))
                     .ignoreExceptions()
                     .until(() -> store.catalog().get("a").isEmpty());

@@ -19,6 +19,7 @@ public final class PgBouncer implements AutoCloseable {
     private final ServerHome home;
     private final int port = Ports.free();
     private final String address;
+    private final String settings;
     private final Process process;
 
     /**
@@ -32,7 +33,7 @@ public final class PgBouncer implements AutoCloseable {
         address = "postgresql://" + server.getRawUserInfo() + "@127.0.0.1:" + port + server.getRawPath();
         home = new ServerHome();
         home.write("users", '"' + server.getUserInfo().replaceFirst(":", "\" \"") + "\"\n");
-        home.write("pgbouncer.ini", """
+        settings = """
                 [databases]
                 * = host=%s port=%d
                 [pgbouncer]
@@ -41,8 +42,8 @@ public final class PgBouncer implements AutoCloseable {
                 unix_socket_dir =
                 auth_type = scram-sha-256
                 auth_file = users
-                pool_mode = %s
-                """.formatted(server.getHost(), server.getPort(), port, mode));
+                """.formatted(server.getHost(), server.getPort(), port);
+        home.write("pgbouncer.ini", settings + "pool_mode = " + mode + "\n");
         try {
             process = home.command(PROGRAM, "pgbouncer.ini")
                     .redirectErrorStream(true)
@@ -62,6 +63,12 @@ public final class PgBouncer implements AutoCloseable {
 
     public int port() {
         return port;
+    }
+
+    /** Changes the mode while the clients stay connected. */
+    public void setMode(String mode) {
+        home.write("pgbouncer.ini", settings + "pool_mode = " + mode + "\n");
+        home.run(Path.of("sh"), "-c", "kill -HUP " + process.pid());
     }
 
     @Override

@@ -203,9 +203,26 @@ public abstract class CollectionsContract extends DocumentStoreFixture {
         String stem = "c-_".repeat(15);
         store().collection(stem + "a").put(List.of(entry("k")));
 
-        for (String other : List.of(stem, stem + "A", stem + "abc")) {
+        for (String other : List.of(stem, stem + "b", stem + "abc")) {
             assertThat(scanAll(store().collection(other), 10)).isEmpty();
         }
+    }
+
+    @Test
+    void aNameInAnotherLetterCaseIsTheSameCollection() {
+        store().collection("myThings").put(List.of(entry("a")));
+        closeStores();
+
+        CollectionStore respelt = store().collection("MYthings");
+
+        try (ChangeFeed feed = respelt.changes(null, () -> {})) {
+            feed.poll();
+            respelt.put(List.of(entry("b")));
+            awaitChanges(feed, "b");
+        }
+        assertThat(scanAll(store().collection("mythings"), 10))
+                .extracting(StoredEntry::key)
+                .containsExactlyInAnyOrder("a", "b");
     }
 
     private CollectionStore collection() {
