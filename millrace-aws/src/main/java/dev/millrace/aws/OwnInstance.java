@@ -4,30 +4,43 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.task.Signal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
+import java.time.Duration;
 import software.amazon.awssdk.core.SdkSystemSetting;
 import software.amazon.awssdk.regions.Region;
 
 /** The EC2 instance on which this process runs. */
 record OwnInstance(String id, String privateAddress, Region region) {
     private static final int PATIENCE_MILLIS = 2_000;
+    private static final int ATTEMPTS = 5;
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(200);
 
-    /** Asks the instance metadata service, with an IMDSv2 token. */
+    /** Asks the instance metadata service, which throttles and may be late on an instance that has just started. */
     static OwnInstance read() {
-        try {
-            String token = ask("PUT", "api/token", "X-aws-ec2-metadata-token-ttl-seconds", "60");
-            return new OwnInstance(
-                    item(token, "instance-id"), item(token, "local-ipv4"), Region.of(item(token, "placement/region")));
-        } catch (IOException e) {
-            throw new MillraceException(
-                    Code.UNAVAILABLE,
-                    "cluster.aws cannot read this instance's metadata (" + e.getMessage()
-                            + "); run on EC2, and in a container raise the metadata service's hop limit to 2",
-                    e);
+        Duration pause = FIRST_PAUSE;
+        for (int attempt = 1; ; attempt++) {
+            try {
+                String token = ask("PUT", "api/token", "X-aws-ec2-metadata-token-ttl-seconds", "60");
+                return new OwnInstance(
+                        item(token, "instance-id"),
+                        item(token, "local-ipv4"),
+                        Region.of(item(token, "placement/region")));
+            } catch (IOException e) {
+                if (attempt == ATTEMPTS) {
+                    throw new MillraceException(
+                            Code.UNAVAILABLE,
+                            "cluster.aws cannot read this instance's metadata (" + e.getMessage()
+                                    + "); run on EC2, and in a container raise the metadata service's hop limit to 2",
+                            e);
+                }
+            }
+            new Signal().awaitChange(0, pause);
+            pause = pause.multipliedBy(2);
         }
     }
 

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.autoscaling.AutoScalingClient;
 import software.amazon.awssdk.services.ec2.Ec2Client;
+import software.amazon.awssdk.services.sts.StsClient;
 
 /** Runs the real SDK. Its system properties outrank the environment, and tie all that it does to the stand-in. */
 class AutoScalingDiscoveryTest {
@@ -111,6 +112,36 @@ class AutoScalingDiscoveryTest {
 
         try (Discovery discovery = new AwsProvider().open()) {
             assertThat(discovery.hosts()).containsExactly("127.0.0.1");
+        }
+    }
+
+    @Test
+    void aThrottledMetadataServiceIsAskedAgain() {
+        aws.self = aws.add("i-1", "web", "InService", "127.0.0.1");
+        aws.throttled.set(2);
+
+        assertThat(OwnInstance.read().id()).isEqualTo("i-1");
+    }
+
+    @Test
+    void aRoleIsTakenByWebIdentity(@TempDir Path directory) throws IOException {
+        aws.self = aws.add("i-1", "web", "InService", "127.0.0.1");
+        Map<String, String> identity = Map.of(
+                "aws.endpointUrlSts", aws.url(),
+                "aws.roleArn", "arn:aws:iam::123456789012:role/web",
+                "aws.webIdentityTokenFile",
+                        Files.writeString(directory.resolve("token"), "the-pod").toString());
+        assumeTrue(System.getenv("AWS_ACCESS_KEY_ID") == null, "a key in the environment outranks a web identity");
+        identity.forEach(System::setProperty);
+        System.clearProperty("aws.accessKeyId");
+        try (StsClient sts = StsClient.create();
+                Discovery discovery = new AwsProvider().open()) {
+            assertThat(sts.serviceClientConfiguration().endpointOverride()).contains(URI.create(aws.url()));
+
+            assertThat(discovery.hosts()).containsExactly("127.0.0.1");
+            assertThat(aws.signatures).isNotEmpty().allMatch(signature -> signature.contains("key-for-the-pod/"));
+        } finally {
+            identity.keySet().forEach(System::clearProperty);
         }
     }
 

@@ -11,11 +11,12 @@ import java.net.URLDecoder;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Instance metadata, Auto Scaling and EC2 on one loopback port. The metadata demands its token, and every listing
+ * Instance metadata, Auto Scaling, EC2 and STS on one loopback port. The metadata demands its token, and every listing
  * begins with an empty page and goes on one item at a time.
  */
 final class AwsStandIn implements AutoCloseable {
@@ -28,6 +29,8 @@ final class AwsStandIn implements AutoCloseable {
 
     final List<Machine> machines = new CopyOnWriteArrayList<>();
     final List<String> actions = new CopyOnWriteArrayList<>();
+    final List<String> signatures = new CopyOnWriteArrayList<>();
+    final AtomicInteger throttled = new AtomicInteger();
     volatile Machine self;
     volatile boolean deniesAccess;
 
@@ -60,6 +63,8 @@ final class AwsStandIn implements AutoCloseable {
         String lifetime = exchange.getRequestHeaders().getFirst("x-aws-ec2-metadata-token-ttl-seconds");
         if (self == null) {
             reply(exchange, 403, "");
+        } else if (throttled.getAndDecrement() > 0) {
+            reply(exchange, 429, "");
         } else if (path.equals("/latest/api/token")
                 && exchange.getRequestMethod().equals("PUT")
                 && lifetime != null) {
@@ -81,6 +86,27 @@ final class AwsStandIn implements AutoCloseable {
                 .collect(Collectors.toMap(pair -> pair[0], pair -> URLDecoder.decode(pair[1], UTF_8)));
         String action = form.get("Action");
         actions.add(action);
+        if (action.equals("AssumeRoleWithWebIdentity")) {
+            String credentials = tag("AccessKeyId", "key-for-" + form.get("WebIdentityToken"))
+                    + tag("SecretAccessKey", "made-up")
+                    + tag("SessionToken", "made-up")
+                    + tag("Expiration", "2999-01-01T00:00:00Z");
+            reply(
+                    exchange,
+                    200,
+                    tag(
+                            action + "Response",
+                            tag(
+                                    action + "Result",
+                                    tag("Credentials", credentials)
+                                            + tag(
+                                                    "AssumedRoleUser",
+                                                    tag(
+                                                            "Arn",
+                                                            "arn:aws:sts::123456789012:assumed-role/web/session")))));
+            return;
+        }
+        signatures.add(exchange.getRequestHeaders().getFirst("Authorization"));
         if (deniesAccess
                 || !exchange.getRequestHeaders().getFirst("Authorization").contains("/" + REGION + "/")) {
             reply(
