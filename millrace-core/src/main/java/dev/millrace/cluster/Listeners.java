@@ -6,6 +6,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,14 +39,15 @@ final class Listeners<E> {
 
     private final class Mailbox {
         private final Consumer<E> listener;
-        private CompletableFuture<?> last = CompletableFuture.completedFuture(null);
+        private CompletableFuture<@Nullable Void> last = CompletableFuture.completedFuture(null);
 
         Mailbox(Consumer<E> listener) {
             this.listener = listener;
         }
 
         synchronized void post(E event) {
-            last = last.thenRunAsync(() -> deliver(event), threads);
+            // A delivery can fail for want of memory or of a thread, and the later ones must still be made.
+            last = last.exceptionally(failure -> null).thenRunAsync(() -> deliver(event), threads);
         }
 
         private void deliver(E event) {

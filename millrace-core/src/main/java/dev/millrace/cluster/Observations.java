@@ -22,6 +22,9 @@ final class Observations {
     private final Map<Listeners<Assignment>, String> groupListeners = new HashMap<>();
     private volatile @Nullable Seen seen;
 
+    /** It lags only if telling failed, and then the next roster makes up for that. */
+    private @Nullable Seen told;
+
     /** A roster with the assignments of its groups, which are asked for with every message. */
     private record Seen(Roster roster, Map<String, Assignment> assignments) {
         Assignment assignment(String group) {
@@ -31,15 +34,19 @@ final class Observations {
     }
 
     synchronized void observe(Roster roster) {
-        Seen before = seen;
+        Seen before = told;
         var now = new Seen(
                 roster,
                 roster.groups().keySet().stream().collect(Collectors.toMap(group -> group, roster::assignment)));
         seen = now;
-        if (before == null) {
-            return;
+        if (before != null) {
+            tell(before, now);
         }
-        roster.eventsSince(before.roster()).forEach(memberListeners::tell);
+        told = now;
+    }
+
+    private void tell(Seen before, Seen now) {
+        now.roster().eventsSince(before.roster()).forEach(memberListeners::tell);
         groupListeners.forEach((listeners, group) -> {
             if (!now.assignment(group).equals(before.assignment(group))) {
                 listeners.tell(now.assignment(group));

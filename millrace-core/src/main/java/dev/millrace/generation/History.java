@@ -8,6 +8,7 @@ import dev.millrace.log.LogReader;
 import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
+import dev.millrace.task.DeepStack;
 import dev.millrace.view.Projection;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +22,10 @@ final class History {
 
     /** Returns the newest {@code count} events of an entry, newest first, or fewer if they would overfill a page. */
     static List<Event> of(LogReader log, Projection projection, GridEntry entry, int count) {
+        return DeepStack.call("history", () -> find(log, projection, entry, count));
+    }
+
+    private static List<Event> find(LogReader log, Projection projection, GridEntry entry, int count) {
         Predicate<Event> isOurs = event -> projection.keysOf(event).contains(entry.key());
         // Most views are keyed by stream, which the revision confirms when the stream alone accounts for all of it.
         List<Event> inStream = log

@@ -1,31 +1,39 @@
 package dev.millrace.task;
 
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Steps one task on a thread of its own. It is never interrupted, since that would close the files of embedded stores. */
+/**
+ * Steps one task on a thread of its own, which nothing that is thrown can end. It is never interrupted, since that would
+ * close the files of embedded stores.
+ */
 final class TaskThread implements Scheduler.Running {
-    private static final Duration FIRST_PAUSE = Duration.ofMillis(50);
-    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
+    private static final long FIRST_PAUSE_NANOS = Duration.ofMillis(50).toNanos();
+    private static final long LONGEST_PAUSE_NANOS = Duration.ofSeconds(2).toNanos();
     private static final Duration DRAIN = Duration.ofSeconds(20);
 
-    /** Ample for honest recursion in a fold; endless recursion still overflows within milliseconds. */
-    private static final long STACK_BYTES = 16L << 20;
+    static {
+        // Loads now what a thread needs once memory has run out.
+        LockSupport.parkNanos(0);
+    }
 
     private final String name;
     private final Task task;
     private final Thread thread;
     private final Signal woken = new Signal();
     private final Signal stopped = new Signal();
+    private final Outages outages = Outages.SHARED;
+    private final String undescribed;
+    private long pauseNanos;
     private volatile @Nullable String failure;
 
     private TaskThread(String name, Task task) {
         this.name = name;
         this.task = task;
-        this.thread = Daemons.named(name, STACK_BYTES).newThread(this::run);
+        this.thread = DeepStack.thread(name, this::run);
+        this.undescribed = name + " failed, and could not say why; the process may be out of memory";
     }
 
     static TaskThread start(String name, Task task) {
@@ -63,35 +71,50 @@ final class TaskThread implements Scheduler.Running {
     }
 
     private void run() {
-        Duration pause = FIRST_PAUSE;
-        for (long seen = woken.count(); stopped.count() == 0; seen = woken.count()) {
+        while (stopped.count() == 0) {
             try {
-                Duration rest = task.step();
-                recovered();
-                pause = FIRST_PAUSE;
-                woken.awaitChange(seen, rest);
-            } catch (RuntimeException | Error e) {
-                failed(e);
-                // Users' code may have set the flag, which would turn every rest into a failure.
-                Thread.interrupted();
-                stopped.awaitChange(0, pause);
-                pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+                stepAndRest();
+            } catch (Throwable whileFailing) {
+                // Reporting a failure takes memory, which may be what is lacking. Nothing here takes any.
+                LockSupport.parkNanos(pauseNanos);
             }
         }
-        Outages.SHARED.stopped(this);
+        outages.stopped(this);
+    }
+
+    private void stepAndRest() {
+        long seen = woken.count();
+        try {
+            // A stop wakes too, and one that came before the count was read would be slept through.
+            if (stopped.count() == 0) {
+                Duration rest = task.step();
+                recovered();
+                woken.awaitChange(seen, rest);
+            }
+        } catch (Throwable e) {
+            // Users' code may have set the flag, which would turn every rest into a failure.
+            Thread.interrupted();
+            pauseNanos = Math.min(Math.max(FIRST_PAUSE_NANOS, 2 * pauseNanos), LONGEST_PAUSE_NANOS);
+            failed(e);
+            stopped.awaitChange(0, Duration.ofNanos(pauseNanos));
+        }
     }
 
     private void recovered() {
+        pauseNanos = 0;
         if (failure != null) {
+            outages.recovered(this);
             failure = null;
-            Outages.SHARED.recovered(this);
         }
     }
 
     private void failed(Throwable cause) {
+        if (failure == null) {
+            failure = undescribed;
+        }
         failure = Outages.describe(cause);
         if (stopped.count() == 0) {
-            Outages.SHARED.failed(this, name, cause);
+            outages.failed(this, name, cause);
         }
     }
 }
