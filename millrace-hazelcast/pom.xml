@@ -11,6 +11,7 @@
 
   <properties>
     <module.name>dev.millrace.hazelcast</module.name>
+    <older.hazelcast.excludes>**/JoiningTest.java,**/GroupsTest.java</older.hazelcast.excludes>
   </properties>
 
   <dependencies>
@@ -34,4 +35,65 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- Runs the same classes on the Hazelcast that Spring Boot 4.0 and 4.1 bring. See HazelcastProvider. -->
+    <profile>
+      <id>older-hazelcast</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <properties>
+        <older.hazelcast>5.5.0</older.hazelcast>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>older-hazelcast</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <reportNameSuffix>hazelcast-${older.hazelcast}</reportNameSuffix>
+                  <excludes>
+                    <exclude>${older.hazelcast.excludes}</exclude>
+                  </excludes>
+                  <classpathDependencyExcludes>
+                    <exclude>com.hazelcast:hazelcast</exclude>
+                  </classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>com.hazelcast</groupId>
+                      <artifactId>hazelcast</artifactId>
+                      <version>${older.hazelcast}</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                  <systemPropertyVariables>
+                    <millrace.hazelcast>${older.hazelcast}</millrace.hazelcast>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>long</id>
+      <activation>
+        <property>
+          <name>millrace.long</name>
+          <value>true</value>
+        </property>
+      </activation>
+      <properties>
+        <older.hazelcast.excludes>none</older.hazelcast.excludes>
+      </properties>
+    </profile>
+  </profiles>
 </project>

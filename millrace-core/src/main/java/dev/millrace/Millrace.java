@@ -148,6 +148,9 @@ public final class Millrace implements AutoCloseable {
     /**
      * Starts this member's share of a consumer, which begins with the log's first event and after a restart goes on
      * where it was. It stops when it is closed, or this instance is.
+     *
+     * @throws MillraceException {@code invalid_configuration} if the log is shared and {@link Builder#documents(String)}
+     *     was not set, since the checkpoints would then be lost with this machine's disk
      */
     public EventConsumer consume(String name, Filter filter, EventHandler handler) {
         return consume(ConsumerDefinition.of(name, filter, handler));
@@ -162,23 +165,22 @@ public final class Millrace implements AutoCloseable {
         return parts.cluster();
     }
 
-    /** Says, without waiting on any store, whether the stores answer and the grid has been loaded. */
+    /** Says, without waiting on any store, whether the grid runs and has been loaded, and the stores answer. */
     public Health health() {
-        List<String> reasons = parts.reasonsNotReady();
-        return new Health(reasons.isEmpty(), reasons);
+        return parts.health();
     }
 
     /**
      * Waits until {@link #health} is ready. A read waits a few seconds for that by itself, so this is for starts that
      * load a large grid.
      *
-     * @throws MillraceException {@code not_caught_up} with the reasons, once the time is up
+     * @throws MillraceException {@code not_caught_up} with the reasons, once the time is up or it is not live
      */
     public Millrace awaitReady(Duration patience) {
         long began = System.nanoTime();
         var never = new Signal();
         for (Health health = health(); !health.ready(); health = health()) {
-            if (System.nanoTime() - began >= patience.toNanos()) {
+            if (!health.live() || System.nanoTime() - began >= patience.toNanos()) {
                 throw new MillraceException(
                         Code.NOT_CAUGHT_UP, "Millrace is not ready: " + String.join("; ", health.reasons()));
             }
@@ -240,13 +242,16 @@ public final class Millrace implements AutoCloseable {
             return with(changed -> changed.log = log);
         }
 
-        /** Sets where documents are kept: {@code embedded}, {@code mongodb://...} or {@code postgresql://...}. */
+        /**
+         * Sets where documents and checkpoints are kept: {@code embedded}, {@code mongodb://...} or {@code postgresql://...}.
+         * Beside a log that is not embedded, consumers run only if this has been set.
+         */
         public Builder documents(String address) {
-            return with(changed -> changed.documents = StoreKind.DOCUMENTS.at(address));
+            return with(changed -> changed.chooseDocuments(StoreKind.DOCUMENTS.at(address)));
         }
 
         public Builder documents(Opener<DocumentStore> documents) {
-            return with(changed -> changed.documents = documents);
+            return with(changed -> changed.chooseDocuments(documents));
         }
 
         /** Sets the search index: {@code embedded}, or the URL of Elasticsearch or OpenSearch. */

@@ -11,6 +11,7 @@ import dev.millrace.consumer.EventConsumer;
 import dev.millrace.document.DocumentStore;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.generation.StoredViews;
 import dev.millrace.generation.Stores;
 import dev.millrace.generation.Views;
 import dev.millrace.grid.Grid;
@@ -52,7 +53,7 @@ final class Parts implements AutoCloseable {
     private final Lazy<SearchStore> search;
     private final Lazy<Cluster> cluster = new Lazy<>(this::joinCluster);
     private final Lazy<Views> views = new Lazy<>(this::startViews);
-    private final Lazy<CollectionEngine> collections = new Lazy<>(this::startCollections);
+    private final Lazy<CollectionEngine> collections = new Lazy<>(this::startCollectionEngine);
 
     private record LogParts(LogReader reader, Log api, Scheduler.Running watch) {}
 
@@ -66,14 +67,16 @@ final class Parts implements AutoCloseable {
 
     /** Opens all that is configured or has been stored, so that a fault in it shows now. */
     void start() {
-        settings.views.forEach(this::checkNameIsFree);
-        boolean hasLog = settings.log != null || (settings.cluster.isAlone() && StoreKind.LOG.hasEmbedded());
+        settings.views.forEach(this::checkNotAConfiguredCollection);
+        boolean hasLog = settings.log != null || hasStored(StoreKind.LOG);
         boolean hasDocuments = settings.documents != null || hasStored(StoreKind.DOCUMENTS);
         if (hasLog || !settings.views.isEmpty()) {
             log.get();
         }
         if (hasDocuments || !settings.views.isEmpty()) {
             documents.get();
+        } else if (settings.log == null && canEmbed(StoreKind.LOG)) {
+            data.get();
         }
         if (settings.search != null
                 || hasStored(StoreKind.SEARCH)
@@ -83,11 +86,14 @@ final class Parts implements AutoCloseable {
         if (!settings.cluster.isAlone()) {
             cluster.get();
         }
-        if (!settings.views.isEmpty() || (hasLog && hasDocuments)) {
+        settings.views.forEach(this::checkNameIsFree);
+        startCollections();
+        if (!settings.views.isEmpty()
+                || (hasDocuments
+                        && (hasLog
+                                || (canEmbed(StoreKind.LOG)
+                                        && StoredViews.any(documents.get().catalog()))))) {
             views.get().declare(settings.views);
-        }
-        if (!settings.collections.isEmpty()) {
-            collections.get();
         }
     }
 
@@ -120,34 +126,38 @@ final class Parts implements AutoCloseable {
     }
 
     void addCollection(CollectionDefinition<?> collection) {
-        if (collectionsWith(collection.name()).isPresent()) {
-            return;
+        if (collectionsWith(collection.name()).isEmpty()) {
+            names().openCollection(collection.name(), () -> collections.get().add(collection));
         }
-        if (viewsIfAny().stream()
-                .flatMap(open -> open.outlines().stream())
-                .anyMatch(view -> view.name().equalsIgnoreCase(collection.name()))) {
-            throw namedTwice(collection.name());
-        }
-        collections.get().add(collection);
     }
 
     void checkNameIsFree(View<?> view) {
-        if (collectionsWith(view.name()).isPresent()
-                || settings.collections.stream()
-                        .anyMatch(collection -> collection.name().equalsIgnoreCase(view.name()))) {
-            throw namedTwice(view.name());
-        }
+        engines.checkOpen();
+        names().checkFreeForView(view.name());
     }
 
     EventConsumer consume(ConsumerDefinition definition) {
+        if (settings.log != null && !settings.documentsAreChosen && settings.cluster.isAlone()) {
+            throw new MillraceException(
+                    Code.INVALID_CONFIGURATION,
+                    "consumer " + definition.name()
+                            + " would keep its checkpoints on this machine's disk while the log is"
+                            + " shared, so on a fresh disk it would repeat or skip events; set `documents` to a shared store,"
+                            + " or to `embedded` if the data directory outlives every deployment");
+        }
         return engines.keep(new EventConsumer(
                 definition, log.get().reader, documents.get(), cluster(), scheduler, deployment, engines::forget));
     }
 
-    List<String> reasonsNotReady() {
-        if (engines.isClosed()) {
-            return List.of("Millrace has been closed");
-        }
+    Health health() {
+        Optional<String> end = engines.isClosed()
+                ? Optional.of("Millrace has been closed")
+                : cluster.ifOpen().flatMap(Cluster::failure);
+        List<String> reasons = end.map(List::of).orElseGet(this::reasonsNotReady);
+        return new Health(end.isEmpty(), reasons.isEmpty(), reasons);
+    }
+
+    private List<String> reasonsNotReady() {
         List<String> reasons = new ArrayList<>();
         log.ifOpen().flatMap(open -> open.watch.failure()).ifPresent(reasons::add);
         views.ifOpen().ifPresent(open -> reasons.addAll(open.reasonsNotReady()));
@@ -161,10 +171,26 @@ final class Parts implements AutoCloseable {
         stores.close();
     }
 
-    private static MillraceException namedTwice(String name) {
-        return new MillraceException(
-                Code.INVALID_CONFIGURATION,
-                name + " names both a view and a collection, which SQL could not tell apart; rename one");
+    private SharedNames names() {
+        return new SharedNames(documents.get(), cluster());
+    }
+
+    /** Finds a clash before anything is opened or stored. */
+    private void checkNotAConfiguredCollection(View<?> view) {
+        if (settings.collections.stream()
+                .anyMatch(collection -> collection.name().equalsIgnoreCase(view.name()))) {
+            throw SharedNames.clash(view.name(), "rename one");
+        }
+    }
+
+    private void startCollections() {
+        for (CollectionDefinition<?> collection : settings.collections) {
+            if (collectionsWith(collection.name()).isPresent()) {
+                throw new MillraceException(
+                        Code.INVALID_CONFIGURATION, "collection " + collection.name() + " is declared twice; keep one");
+            }
+            addCollection(collection);
+        }
     }
 
     private LogParts openLog() {
@@ -178,9 +204,11 @@ final class Parts implements AutoCloseable {
 
     private Cluster joinCluster() {
         engines.checkOpen();
-        Cluster joined = engines.keep(settings.cluster
-                .name(deployment.name() + "." + deployment.site())
-                .start());
+        Cluster.Builder member = settings.cluster.name(deployment.name() + "." + deployment.site());
+        if (!member.isAlone() && !member.hasSecret() && settings.documents != null) {
+            member = member.secret(StoredSecret.in(documents.get().catalog()));
+        }
+        Cluster joined = engines.keep(member.start());
         Meter members = Gauge.builder(
                         "millrace.cluster.members", () -> joined.members().size())
                 .description("Members of the cluster, as this one sees it")
@@ -199,10 +227,10 @@ final class Parts implements AutoCloseable {
         return engines.keep(new Views(opened, cluster(), settings.compiler, scheduler, deployment));
     }
 
-    private CollectionEngine startCollections() {
+    private CollectionEngine startCollectionEngine() {
         var opened = new CollectionEngine.Parts(
                 documents.get(), Grid.of(cluster()), cluster(), scheduler, deployment.clock(), deployment.meters());
-        return engines.keep(CollectionEngine.start(settings.collections, opened));
+        return engines.keep(CollectionEngine.start(List.of(), opened));
     }
 
     private <S extends AutoCloseable> S open(StoreKind<S> kind, @Nullable Opener<S> chosen) {
@@ -219,8 +247,10 @@ final class Parts implements AutoCloseable {
     }
 
     private boolean hasStored(StoreKind<?> kind) {
-        return settings.cluster.isAlone()
-                && Files.isDirectory(settings.data.resolve(kind.setting()))
-                && kind.hasEmbedded();
+        return canEmbed(kind) && Files.isDirectory(settings.data.resolve(kind.setting()));
+    }
+
+    private boolean canEmbed(StoreKind<?> kind) {
+        return settings.cluster.isAlone() && kind.hasEmbedded();
     }
 }

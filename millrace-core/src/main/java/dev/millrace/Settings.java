@@ -27,6 +27,9 @@ final class Settings {
     @Nullable
     Opener<DocumentStore> documents;
 
+    /** Whether the documents were set at all, if only to the embedded store. */
+    boolean documentsAreChosen;
+
     @Nullable
     Opener<SearchStore> search;
 
@@ -39,6 +42,11 @@ final class Settings {
     MeterRegistry meters = new CompositeMeterRegistry();
     InstantSource clock = InstantSource.system();
 
+    void chooseDocuments(@Nullable Opener<DocumentStore> chosen) {
+        documents = chosen;
+        documentsAreChosen = true;
+    }
+
     Settings copy() {
         var copy = new Settings();
         copy.name = name;
@@ -46,6 +54,7 @@ final class Settings {
         copy.data = data;
         copy.log = log;
         copy.documents = documents;
+        copy.documentsAreChosen = documentsAreChosen;
         copy.search = search;
         copy.cluster = cluster;
         copy.views = views;

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -26,7 +27,7 @@ import java.util.function.UnaryOperator;
  * This process's membership of a cluster. It needs no store, and is safe for many threads.
  *
  * <pre>{@code
- * try (Cluster cluster = Cluster.builder().host("10.0.0.1").seeds("10.0.0.1", "10.0.0.2").start()) {
+ * try (Cluster cluster = Cluster.builder().host("10.0.0.1").seeds("10.0.0.1", "10.0.0.2").secret(secret).start()) {
  *     Group group = cluster.join("billing");
  *     if (group.isHandledByMe(message.id())) { handle(message); }
  * }
@@ -49,7 +50,8 @@ public final class Cluster implements Groups, AutoCloseable {
 
     /** Returns a builder of a member that listens on loopback, at port 25551, and founds a cluster. */
     public static Builder builder() {
-        return new Builder(new ClusterSettings("millrace", null, DEFAULT_PORT, null, new Seeds(List.of()), List.of()));
+        return new Builder(
+                new ClusterSettings("millrace", null, DEFAULT_PORT, null, new Seeds(List.of()), null, List.of()));
     }
 
     /** Returns this member. It takes a new id when it comes back from a freeze or a split. */
@@ -88,6 +90,11 @@ public final class Cluster implements Groups, AutoCloseable {
             membership.announce(Set.copyOf(places.keySet()));
         }
         return observations.place(group, () -> leave(group));
+    }
+
+    /** Returns why this member has stopped by itself, if it has. Only a new start helps then. */
+    public Optional<String> failure() {
+        return closed ? Optional.empty() : membership.failure();
     }
 
     /**
@@ -131,6 +138,7 @@ public final class Cluster implements Groups, AutoCloseable {
      */
     public static final class Builder {
         private static final int LAST_PORT = 65_535;
+        private static final int SHORTEST_SECRET = 16;
 
         private final ClusterSettings now;
 
@@ -143,8 +151,8 @@ public final class Cluster implements Groups, AutoCloseable {
             if (name.isBlank()) {
                 throw invalid("the cluster's name is empty; give one");
             }
-            return new Builder(
-                    new ClusterSettings(name, now.host(), now.port(), now.advertise(), now.join(), now.customizers()));
+            return new Builder(new ClusterSettings(
+                    name, now.host(), now.port(), now.advertise(), now.join(), now.secret(), now.customizers()));
         }
 
         /**
@@ -155,8 +163,8 @@ public final class Cluster implements Groups, AutoCloseable {
             if (host.isBlank()) {
                 throw invalid("cluster.host is empty; give an address of this machine");
             }
-            return new Builder(
-                    new ClusterSettings(now.name(), host, now.port(), now.advertise(), now.join(), now.customizers()));
+            return new Builder(new ClusterSettings(
+                    now.name(), host, now.port(), now.advertise(), now.join(), now.secret(), now.customizers()));
         }
 
         /** Sets the port to bind, which is also that of seeds that name none. */
@@ -164,15 +172,39 @@ public final class Cluster implements Groups, AutoCloseable {
             if (port < 1 || port > LAST_PORT) {
                 throw invalid("cluster.port is " + port + "; give 1 to " + LAST_PORT);
             }
-            return new Builder(
-                    new ClusterSettings(now.name(), now.host(), port, now.advertise(), now.join(), now.customizers()));
+            return new Builder(new ClusterSettings(
+                    now.name(), now.host(), port, now.advertise(), now.join(), now.secret(), now.customizers()));
         }
 
         /** Sets the {@code host} or {@code host:port} at which others reach this member, if that is not what it binds. */
         public Builder advertise(String address) {
             checkAddress("cluster.advertise", address);
-            return new Builder(
-                    new ClusterSettings(now.name(), now.host(), now.port(), address, now.join(), now.customizers()));
+            return new Builder(new ClusterSettings(
+                    now.name(), now.host(), now.port(), address, now.join(), now.secret(), now.customizers()));
+        }
+
+        /**
+         * Sets the secret that members prove to each other, of at least 16 characters. A member beyond loopback needs one,
+         * unless it is part of a Millrace instance with a document store, where one is then made and kept.
+         */
+        public Builder secret(String secret) {
+            if (secret.strip().length() < SHORTEST_SECRET) {
+                throw invalid("cluster.secret is too short; give at least " + SHORTEST_SECRET
+                        + " characters, such as `openssl rand -hex 32` prints");
+            }
+            return new Builder(new ClusterSettings(
+                    now.name(),
+                    now.host(),
+                    now.port(),
+                    now.advertise(),
+                    now.join(),
+                    new ClusterSettings.Secret(secret),
+                    now.customizers()));
+        }
+
+        /** Returns whether {@link #secret} was called. */
+        public boolean hasSecret() {
+            return now.secret() != null;
         }
 
         /** Finds the others at these addresses, each {@code host} or {@code host:port}. This member may be among them. */
@@ -228,14 +260,14 @@ public final class Cluster implements Groups, AutoCloseable {
             var all = new ArrayList<>(now.customizers());
             all.add(new Customizer<>(type, change));
             return new Builder(new ClusterSettings(
-                    now.name(), now.host(), now.port(), now.advertise(), now.join(), List.copyOf(all)));
+                    now.name(), now.host(), now.port(), now.advertise(), now.join(), now.secret(), List.copyOf(all)));
         }
 
         /**
          * Starts the member, and returns once it has joined a cluster or founded one. Needs {@code millrace-hazelcast}.
          *
-         * @throws MillraceException {@code invalid_configuration} if the address cannot be bound; {@code unavailable} if
-         *     discovery or joining fails
+         * @throws MillraceException {@code invalid_configuration} if the address cannot be bound, the secret is missing
+         *     or wrong, or Hazelcast has an untested version; {@code unavailable} if discovery or joining fails
          */
         public Cluster start() {
             return new Cluster(
@@ -252,8 +284,8 @@ public final class Cluster implements Groups, AutoCloseable {
                 throw invalid(
                         "the cluster has two ways to find its members; give only one of seeds, aws and kubernetes");
             }
-            return new Builder(
-                    new ClusterSettings(now.name(), now.host(), now.port(), now.advertise(), join, now.customizers()));
+            return new Builder(new ClusterSettings(
+                    now.name(), now.host(), now.port(), now.advertise(), join, now.secret(), now.customizers()));
         }
 
         private static void checkAddress(String setting, String address) {

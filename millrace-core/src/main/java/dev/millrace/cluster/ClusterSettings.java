@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param host the address to bind; null for the default
  * @param advertise the host, perhaps with a port, at which others reach this member; null for what it binds
+ * @param secret what members prove to each other; null for none, which only a member on loopback may have
  */
 public record ClusterSettings(
         String name,
@@ -19,7 +20,16 @@ public record ClusterSettings(
         int port,
         @Nullable String advertise,
         Join join,
+        @Nullable Secret secret,
         List<Customizer<?>> customizers) {
+
+    /** A secret, which it keeps out of logs. */
+    public record Secret(String text) {
+        @Override
+        public String toString() {
+            return "(hidden)";
+        }
+    }
 
     /** How a member finds the others. */
     public sealed interface Join {}

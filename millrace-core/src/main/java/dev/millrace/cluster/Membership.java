@@ -23,6 +23,9 @@ public interface Membership extends AutoCloseable {
      */
     void announce(Set<String> groups);
 
+    /** Returns why the member has stopped by itself, for good, if it has. */
+    Optional<String> failure();
+
     /** Returns the part of the engine that has this type, if there is one. */
     <T> Optional<T> part(Class<T> type);
 

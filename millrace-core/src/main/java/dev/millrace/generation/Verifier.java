@@ -5,7 +5,9 @@ import dev.millrace.document.Document;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.grid.GridEntry;
+import dev.millrace.grid.GridMap;
 import dev.millrace.log.Position;
+import dev.millrace.task.DeepStack;
 import dev.millrace.view.Projection;
 import dev.millrace.view.Verification;
 import dev.millrace.view.Verification.Copy;
@@ -19,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** One run of verify or repair over a generation, a few partitions at a time. */
 final class Verifier {
@@ -38,6 +41,7 @@ final class Verifier {
     private final Runnable checkStillLive;
     private final boolean repairs;
     private final List<Difference> differences = new ArrayList<>();
+    private Set<String> misindexed = Set.of();
     private long checked;
     private long found;
     private boolean allMended = true;
@@ -53,6 +57,11 @@ final class Verifier {
 
     /** Returns the findings; they count as repaired even if {@link #needsReindex} remains to be seen to. */
     Verification run() {
+        return DeepStack.call("verify", this::verifyAll);
+    }
+
+    private Verification verifyAll() {
+        verifyGridIndexes();
         try (var spool = new Spool(copies.log(), projection)) {
             PartitionSet left = PartitionSet.ALL;
             // Most of the log is read before the first snapshot, so that a repair does not act on old news.
@@ -71,6 +80,16 @@ final class Verifier {
     /** Returns whether the index has damage that only a new index can mend. */
     boolean needsReindex() {
         return needsReindex;
+    }
+
+    private void verifyGridIndexes() {
+        GridMap grid = copies.grid(generation);
+        misindexed = grid.misindexed();
+        misindexed.forEach(key -> record(new Difference(key, Copy.GRID, Verification.Kind.DIFFERENT)));
+        if (repairs && !misindexed.isEmpty()) {
+            grid.repairIndexes();
+            allMended &= grid.misindexed().isEmpty();
+        }
     }
 
     private long verify(Spool spool, PartitionSet slice, PartitionSet left) {
@@ -124,10 +143,16 @@ final class Verifier {
     private void record(KeyCheck check) {
         checked++;
         check.faults().forEach((copy, kind) -> {
-            if (++found <= LISTED_DIFFERENCES) {
-                differences.add(new Difference(check.key(), copy, kind));
+            if (copy != Copy.GRID || !misindexed.contains(check.key())) {
+                record(new Difference(check.key(), copy, kind));
             }
         });
+    }
+
+    private void record(Difference difference) {
+        if (++found <= LISTED_DIFFERENCES) {
+            differences.add(difference);
+        }
     }
 
     /** Returns whether the key has damage that a reindex will not mend anyway. */

@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,6 +65,12 @@ public interface GridMap {
      * @return whether the key was as seen
      */
     boolean replace(String key, @Nullable Revision seen, @Nullable GridEntry replacement);
+
+    /** Returns the keys that an index lacks, or holds with another entry than the map's. Writers may go on meanwhile. */
+    Set<String> misindexed();
+
+    /** Makes the indexes agree with the entries. */
+    void repairIndexes();
 
     /**
      * Removes entries whose revision lies below their partition's {@linkplain Mark#floor floor}: every such tombstone,

@@ -23,8 +23,8 @@ class ClusterTest {
     private static final Member OTHER = new Member("other", "b:1");
 
     private final Dictated engine = new Dictated();
-    private final Cluster cluster =
-            new Cluster(engine, new ClusterSettings("test", null, 1, null, new ClusterSettings.Alone(), List.of()));
+    private final Cluster cluster = new Cluster(
+            engine, new ClusterSettings("test", null, 1, null, new ClusterSettings.Alone(), null, List.of()));
     private final List<Integer> groupSizes = new CopyOnWriteArrayList<>();
 
     private static final class Dictated implements Membership, Membership.Provider {
@@ -49,6 +49,11 @@ class ClusterTest {
         public void announce(Set<String> groups) {
             this.groups = groups;
             have(SELF);
+        }
+
+        @Override
+        public Optional<String> failure() {
+            return Optional.empty();
         }
 
         @Override

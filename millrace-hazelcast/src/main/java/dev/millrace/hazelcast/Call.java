@@ -28,7 +28,7 @@ final class Call extends Operation implements IdentifiedDataSerializable {
 
     @Override
     public CallStatus call() {
-        if (!(request instanceof RunPlan)) {
+        if (!(request instanceof RunPlan || request instanceof IndexCheck)) {
             run();
             return CallStatus.RESPONSE;
         }

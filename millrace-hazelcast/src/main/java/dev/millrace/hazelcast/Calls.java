@@ -106,6 +106,9 @@ final class Calls {
     }
 
     void checkOpen() {
+        service.vitals().failure().ifPresent(why -> {
+            throw new MillraceException(Code.UNAVAILABLE, why);
+        });
         if (isClosed()) {
             throw new MillraceException(Code.CLOSED, "this member has left the cluster");
         }

@@ -5,6 +5,7 @@ import com.hazelcast.config.AttributeConfig;
 import com.hazelcast.config.Config;
 import com.hazelcast.config.ConfigAccessor;
 import com.hazelcast.config.ConfigPatternMatcher;
+import com.hazelcast.config.ExecutorConfig;
 import com.hazelcast.config.InMemoryFormat;
 import com.hazelcast.config.JavaSerializationFilterConfig;
 import com.hazelcast.config.JoinConfig;
@@ -17,6 +18,8 @@ import com.hazelcast.config.SerializationConfig;
 import com.hazelcast.config.SerializerConfig;
 import com.hazelcast.config.ServerSocketEndpointConfig;
 import com.hazelcast.config.ServiceConfig;
+import com.hazelcast.config.SocketInterceptorConfig;
+import com.hazelcast.spi.impl.executionservice.ExecutionService;
 import com.hazelcast.spi.merge.DiscardMergePolicy;
 import dev.millrace.cluster.ClusterSettings;
 import dev.millrace.cluster.Partitions;
@@ -54,6 +57,9 @@ final class Configs {
 
     /** Unbounded, an attempt made during a split could outlast its healing by a minute. */
     private static final int CONNECT_SECONDS = 2;
+
+    /** Each holds a thread, so there are enough that silent callers do not keep the members waiting. */
+    private static final int HANDSHAKES = 256;
 
     private Configs() {}
 
@@ -106,6 +112,8 @@ final class Configs {
         }
         var endpoint = new ServerSocketEndpointConfig().setPort(settings.port()).setPortAutoIncrement(false);
         endpoint.setSocketConnectTimeoutSeconds(CONNECT_SECONDS);
+        endpoint.setSocketInterceptorConfig(new SocketInterceptorConfig().setEnabled(true));
+        config.addExecutorConfig(new ExecutorConfig(ExecutionService.IO_EXECUTOR, HANDSHAKES));
         config.setNetworkConfig(new NetworkConfig());
         config.setAdvancedNetworkConfig(
                 new AdvancedNetworkConfig().setEnabled(true).setJoin(join).setMemberEndpointConfig(endpoint));

@@ -37,7 +37,7 @@ final class Endpoint implements AddressPicker, AutoCloseable {
         return new Endpoint(name, name, null);
     }
 
-    static Endpoint bind(String host, int port, @Nullable String advertise) {
+    static Endpoint bind(String host, int port, @Nullable String advertise, boolean hasSecret) {
         Address bound = resolve("cluster.host", host, port);
         Address advertised = advertise == null ? bound : resolve("cluster.advertise", advertise, port);
         try {
@@ -46,6 +46,14 @@ final class Endpoint implements AddressPicker, AutoCloseable {
                         Code.INVALID_CONFIGURATION,
                         "other members cannot reach this one at " + advertised.getHost()
                                 + "; set cluster.advertise to an address at which they can");
+            }
+            if (!hasSecret
+                    && !(bound.getInetAddress().isLoopbackAddress()
+                            && advertised.getInetAddress().isLoopbackAddress())) {
+                throw new MillraceException(
+                        Code.INVALID_CONFIGURATION,
+                        "this member would be reachable beyond loopback, and has no document store to keep a secret in;"
+                                + " give every member the same cluster.secret");
             }
             return new Endpoint(bound, advertised, listen(new InetSocketAddress(bound.getInetAddress(), port)));
         } catch (IOException e) {

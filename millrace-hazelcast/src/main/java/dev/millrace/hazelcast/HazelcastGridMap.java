@@ -25,9 +25,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -162,6 +164,16 @@ final class HazelcastGridMap implements GridMap {
     }
 
     @Override
+    public Set<String> misindexed() {
+        return checkIndexes(false);
+    }
+
+    @Override
+    public void repairIndexes() {
+        checkIndexes(true);
+    }
+
+    @Override
     public void evict(PartitionSet partitions, long keep) {
         long excess =
                 calls
@@ -188,6 +200,15 @@ final class HazelcastGridMap implements GridMap {
                 PartitionSet.of(counts.keySet()),
                 Calls.LONG_LIMIT,
                 partition -> new Evict(map, partition, requireNonNull(counts.get(partition))));
+    }
+
+    private Set<String> checkIndexes(boolean repairs) {
+        var keys = new HashSet<String>();
+        for (IndexedField field : indexes) {
+            calls.onHolders(PartitionSet.ALL, Calls.LONG_LIMIT, share -> new IndexCheck(map, share, field, repairs))
+                    .forEach(keys::addAll);
+        }
+        return keys;
     }
 
     private List<Map<Integer, Slot>> slots(PartitionSet partitions) {

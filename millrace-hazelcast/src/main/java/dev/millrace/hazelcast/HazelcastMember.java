@@ -9,17 +9,27 @@ import dev.millrace.cluster.Membership;
 import dev.millrace.cluster.Roster;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.task.Scheduler;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One running Hazelcast member, with its groups and its share of the grid. */
 final class HazelcastMember implements Membership {
+    private static final Logger LOG = LoggerFactory.getLogger(HazelcastMember.class);
+    private static final Duration WATCH_INTERVAL = Duration.ofSeconds(1);
+    private static final Duration FOR_GOOD = Duration.ofDays(365);
+
     private final HazelcastInstance hazelcast;
     private final Network network;
     private final Rosters rosters;
     private final HazelcastGrid grid;
+    private final Vitals vitals;
+    private final Scheduler.Running watch;
 
     private HazelcastMember(
             HazelcastInstance hazelcast, Network network, MemberService service, Consumer<Roster> observer) {
@@ -33,6 +43,8 @@ final class HazelcastMember implements Membership {
         });
         grid = new HazelcastGrid(service, calls);
         rosters = new Rosters(service, calls, observer);
+        vitals = service.vitals();
+        watch = Scheduler.threads().start("the grid's watch", this::stopIfFailed);
     }
 
     static HazelcastMember start(ClusterSettings settings, Consumer<Roster> observer) {
@@ -43,6 +55,7 @@ final class HazelcastMember implements Membership {
         HazelcastInstance hazelcast = null;
         try {
             hazelcast = network.start(config);
+            network.checkAdmitted(hazelcast);
             return new HazelcastMember(hazelcast, network, service, observer);
         } catch (RuntimeException e) {
             if (hazelcast != null) {
@@ -65,6 +78,14 @@ final class HazelcastMember implements Membership {
     }
 
     @Override
+    public Optional<String> failure() {
+        return vitals.failure()
+                .or(() -> hazelcast.getLifecycleService().isRunning()
+                        ? Optional.empty()
+                        : Optional.of("the grid has stopped; see the log for the cause, and restart the process"));
+    }
+
+    @Override
     public <T> Optional<T> part(Class<T> type) {
         return Stream.of(grid, hazelcast)
                 .filter(type::isInstance)
@@ -75,8 +96,23 @@ final class HazelcastMember implements Membership {
     @Override
     public void close() {
         try (network) {
+            watch.close();
+            if (!vitals.isSound()) {
+                hazelcast.getLifecycleService().terminate();
+            }
             rosters.close();
             hazelcast.shutdown();
         }
+    }
+
+    /** A member that has failed hands nothing over: the others load its partitions from the store. */
+    private Duration stopIfFailed() {
+        Optional<String> failure = failure();
+        if (failure.isEmpty()) {
+            return WATCH_INTERVAL;
+        }
+        hazelcast.getLifecycleService().terminate();
+        LOG.error("{}", failure.get());
+        return FOR_GOOD;
     }
 }

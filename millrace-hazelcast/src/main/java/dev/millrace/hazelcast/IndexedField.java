@@ -26,6 +26,12 @@ record IndexedField(int number, boolean isSorted) {
         return indexed;
     }
 
+    static IndexedField of(IndexConfig config) {
+        return new IndexedField(
+                Integer.parseInt(config.getName().substring(FieldExtractor.ATTRIBUTE.length())),
+                config.getType() == IndexType.SORTED);
+    }
+
     static String indexName(int number) {
         return FieldExtractor.ATTRIBUTE + number;
     }

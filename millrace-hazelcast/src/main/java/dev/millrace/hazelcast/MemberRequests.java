@@ -26,10 +26,15 @@ final class MemberRequests {
         }
     }
 
-    /** Brings a migrating partition's slots. */
-    record Arrive(int partition, Map<String, Slot> slots) implements Request<Boolean> {
+    /**
+     * Brings a migrating partition's slots. It also waits until the maps' indexes are ready: Hazelcast's own migration
+     * passes over one that another thread is still creating, which would then miss the partition's entries.
+     */
+    record Arrive(int partition, Map<String, Slot> slots, Map<String, List<IndexedField>> indexes)
+            implements Request<Boolean> {
         @Override
         public Boolean serve(MemberService member) {
+            indexes.forEach(member.records()::index);
             slots.forEach((map, slot) -> member.slots().set(map, partition, slot));
             return true;
         }

@@ -12,6 +12,7 @@ import dev.millrace.cluster.PartitionSet;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,7 @@ final class MemberService implements ManagedService, MigrationAwareService {
 
     private static final int HOLDER = 0;
 
+    private final Vitals vitals = new Vitals();
     private final Presences presences = new Presences();
     private final Map<String, HazelcastGridMap> opened = new ConcurrentHashMap<>();
     private @Nullable Parts parts;
@@ -31,7 +33,7 @@ final class MemberService implements ManagedService, MigrationAwareService {
 
     @Override
     public void init(NodeEngine engine, Properties properties) {
-        parts = new Parts(engine, new Slots(engine), new Records(engine));
+        parts = new Parts(engine, new Slots(engine, vitals), new Records(engine, vitals));
     }
 
     NodeEngine engine() {
@@ -44,6 +46,10 @@ final class MemberService implements ManagedService, MigrationAwareService {
 
     Records records() {
         return requireNonNull(parts).records();
+    }
+
+    Vitals vitals() {
+        return vitals;
     }
 
     Presences presences() {
@@ -64,10 +70,14 @@ final class MemberService implements ManagedService, MigrationAwareService {
 
     @Override
     public @Nullable Operation prepareReplicationOperation(PartitionReplicationEvent event) {
-        int partition = event.getPartitionId();
-        return event.getReplicaIndex() == HOLDER
-                ? new Call(new MemberRequests.Arrive(partition, slots().in(partition)))
-                : null;
+        if (event.getReplicaIndex() != HOLDER) {
+            return null;
+        }
+        Map<String, Slot> slots = slots().in(event.getPartitionId());
+        return new Call(new MemberRequests.Arrive(
+                event.getPartitionId(),
+                slots,
+                slots.keySet().stream().collect(Collectors.toMap(map -> map, records()::indexesOf))));
     }
 
     @Override

@@ -65,6 +65,7 @@ final class MessageSerializer implements StreamSerializer<Message> {
                     MemberRequests.Found.class,
                     RunPlan.class,
                     RunPlan.Tallied.class,
+                    IndexCheck.class,
                     PartitionRequests.Put.class,
                     PartitionRequests.Replace.class,
                     PartitionRequests.Entries.class,

@@ -5,10 +5,14 @@ import static java.util.Objects.requireNonNull;
 import com.hazelcast.config.Config;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.instance.AddressPicker;
+import com.hazelcast.instance.EndpointQualifier;
 import com.hazelcast.instance.impl.DefaultNodeContext;
+import com.hazelcast.instance.impl.DefaultNodeExtension;
 import com.hazelcast.instance.impl.HazelcastInstanceFactory;
 import com.hazelcast.instance.impl.Node;
+import com.hazelcast.instance.impl.NodeExtension;
 import com.hazelcast.internal.cluster.Joiner;
+import com.hazelcast.nio.MemberSocketInterceptor;
 import dev.millrace.cluster.ClusterSettings;
 import dev.millrace.cluster.ClusterSettings.Alone;
 import dev.millrace.cluster.ClusterSettings.Discovered;
@@ -22,8 +26,9 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Tells Hazelcast where a member listens and where it looks for the others. */
+/** Tells Hazelcast where a member listens, where it looks for the others, and whom it talks to. */
 final class Network extends DefaultNodeContext implements AutoCloseable {
+    private final Handshake handshake;
     private final Endpoint endpoint;
     private final @Nullable Discovery discovery;
 
@@ -32,7 +37,9 @@ final class Network extends DefaultNodeContext implements AutoCloseable {
 
     private @Nullable SeedJoiner joiner;
 
-    private Network(Endpoint endpoint, @Nullable List<String> seeds, @Nullable Discovery discovery) {
+    private Network(
+            ClusterSettings settings, Endpoint endpoint, @Nullable List<String> seeds, @Nullable Discovery discovery) {
+        this.handshake = new Handshake(settings);
         this.endpoint = endpoint;
         this.seeds = seeds;
         this.discovery = discovery;
@@ -40,18 +47,22 @@ final class Network extends DefaultNodeContext implements AutoCloseable {
 
     static Network open(ClusterSettings settings) {
         if (settings.join() instanceof Alone) {
-            return new Network(Endpoint.none(settings.port()), null, null);
+            return new Network(settings, Endpoint.none(settings.port()), null, null);
         }
         if (settings.join() instanceof Seeds seeds) {
             return new Network(
-                    bind(settings, InetAddress.getLoopbackAddress().getHostAddress(), null), seeds.addresses(), null);
+                    settings,
+                    bind(settings, InetAddress.getLoopbackAddress().getHostAddress(), null),
+                    seeds.addresses(),
+                    null);
         }
         if (settings.join() instanceof Discovered discovered) {
             Discovery discovery = discovered.opener().get();
             try {
                 // A member that cannot ask must not start, or it would found a second cluster.
                 List<String> hosts = discovery.hosts();
-                return new Network(bind(settings, discovery.ownHost(), discovery.ownHost()), hosts, discovery);
+                return new Network(
+                        settings, bind(settings, discovery.ownHost(), discovery.ownHost()), hosts, discovery);
             } catch (RuntimeException e) {
                 discovery.close();
                 throw e;
@@ -60,7 +71,7 @@ final class Network extends DefaultNodeContext implements AutoCloseable {
         boolean needsPod = settings.host() == null
                 || (settings.advertise() == null && settings.host().equals("0.0.0.0"));
         String pod = needsPod ? podAddress() : requireNonNull(settings.host());
-        return new Network(bind(settings, pod, pod), null, null);
+        return new Network(settings, bind(settings, pod, pod), null, null);
     }
 
     HazelcastInstance start(Config config) {
@@ -70,6 +81,25 @@ final class Network extends DefaultNodeContext implements AutoCloseable {
             hazelcast.getCluster().addMembershipListener(joiner);
         }
         return hazelcast;
+    }
+
+    /** A member that is alone because it was turned away must not pass for a cluster. */
+    void checkAdmitted(HazelcastInstance hazelcast) {
+        if (hazelcast.getCluster().getMembers().size() == 1) {
+            handshake.mismatch().ifPresent(why -> {
+                throw new MillraceException(Code.INVALID_CONFIGURATION, why);
+            });
+        }
+    }
+
+    @Override
+    public NodeExtension createNodeExtension(Node node) {
+        return new DefaultNodeExtension(node) {
+            @Override
+            public MemberSocketInterceptor getSocketInterceptor(EndpointQualifier qualifier) {
+                return handshake;
+            }
+        };
     }
 
     @Override
@@ -101,7 +131,8 @@ final class Network extends DefaultNodeContext implements AutoCloseable {
         return Endpoint.bind(
                 Objects.requireNonNullElse(settings.host(), defaultHost),
                 settings.port(),
-                settings.advertise() != null ? settings.advertise() : defaultAdvertise);
+                settings.advertise() != null ? settings.advertise() : defaultAdvertise,
+                settings.secret() != null);
     }
 
     private static String podAddress() {

@@ -11,6 +11,7 @@ import com.hazelcast.map.impl.record.Record;
 import com.hazelcast.map.impl.recordstore.RecordStore;
 import com.hazelcast.partition.PartitioningStrategy;
 import com.hazelcast.query.impl.Comparison;
+import com.hazelcast.query.impl.Index.OperationSource;
 import com.hazelcast.query.impl.IndexRegistry;
 import com.hazelcast.query.impl.InternalIndex;
 import com.hazelcast.query.impl.QueryableEntry;
@@ -28,6 +29,8 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +47,7 @@ final class Records {
     private static final long NO_EXPIRY = -1;
 
     private final NodeEngine engine;
+    private final Vitals vitals;
     private final SerializationService serialization;
     private final MapServiceContext maps;
 
@@ -55,7 +59,8 @@ final class Records {
     /** Writers share it. A union of lookups excludes them, or an entry could slip from a later lookup into an earlier. */
     private final ReadWriteLock indexes = new ReentrantReadWriteLock();
 
-    Records(NodeEngine engine) {
+    Records(NodeEngine engine, Vitals vitals) {
+        this.vitals = vitals;
         this.engine = engine;
         this.serialization = engine.getSerializationService();
         this.maps = engine.<MapService>getService(MapService.SERVICE_NAME).getMapServiceContext();
@@ -108,20 +113,56 @@ final class Records {
         found.forEach(visitor);
     }
 
-    /** Creates the indexes that this member lacks. No entry precedes them: a migration brings them along too. */
+    /** Visits the entries that an index has under any value. */
+    void forEachIndexed(String map, IndexedField field, BiConsumer<Data, StoredEntry> visitor) {
+        search(map, field.number(), index -> index.getRecords(Comparison.GREATER_OR_EQUAL, ""), visitor);
+    }
+
+    /** Visits the entries that an index has under one value. */
+    void forEachIndexed(String map, IndexedField field, String value, BiConsumer<Data, StoredEntry> visitor) {
+        search(map, field.number(), index -> index.getRecords(value), visitor);
+    }
+
+    /**
+     * Creates the indexes that this member lacks. No entry precedes them: a migration brings them along too.
+     *
+     * <p>Hazelcast publishes an index's name before writes reach it, so only its lock can say that one is ready.
+     */
     void index(String map, List<IndexedField> fields) {
         IndexRegistry registry = maps.getMapContainer(map).getGlobalIndexRegistry();
-        for (IndexedField field : fields) {
-            if (registry.getIndex(IndexedField.indexName(field.number())) == null) {
-                registry.addOrGetIndex(field.config());
+        fields.forEach(field -> registry.addOrGetIndex(field.config()));
+    }
+
+    List<IndexedField> indexesOf(String map) {
+        MapContainer container = maps.getExistingMapContainer(map);
+        return container == null
+                ? List.of()
+                : Stream.of(container.getGlobalIndexRegistry().getIndexes())
+                        .map(index -> IndexedField.of(index.getConfig()))
+                        .toList();
+    }
+
+    /** Makes the indexes hold a key's present entry, and none of the strays. Only under the partition's lock. */
+    void reindex(String map, Data key, Set<StoredEntry> strays) {
+        MapContainer container = maps.getMapContainer(map);
+        IndexRegistry registry = container.getGlobalIndexRegistry();
+        StoredEntry entry = get(map, key);
+        write(() -> {
+            if (entry == null) {
+                strays.forEach(stray -> registry.removeEntry(key, stray, OperationSource.SYSTEM));
+            } else {
+                // An update, unlike a removal and an insertion, hides the entry from no lookup.
+                Stream.concat(strays.stream(), Stream.of(entry))
+                        .forEach(old ->
+                                registry.putEntry(container.newQueryEntry(key, entry), old, OperationSource.SYSTEM));
             }
-        }
+        });
     }
 
     /** Writes a key, or removes it if the entry is null. Only on the partition's thread. */
     void set(String map, Data key, @Nullable StoredEntry entry) {
         RecordStore<Record> store = maps.getRecordStore(partitionOf(key), map);
-        holding(indexes.readLock(), () -> {
+        write(() -> {
             if (entry == null) {
                 store.delete(key, CallerProvenance.NOT_WAN);
             } else {
@@ -148,11 +189,19 @@ final class Records {
             }
             return;
         }
+        search(map, field, index -> matches(index, test), visitor);
+    }
+
+    private void search(
+            String map,
+            int field,
+            Function<InternalIndex, Set<QueryableEntry>> lookup,
+            BiConsumer<Data, StoredEntry> visitor) {
         MapContainer container = maps.getExistingMapContainer(map);
         InternalIndex index =
                 container == null ? null : container.getGlobalIndexRegistry().getIndex(IndexedField.indexName(field));
         if (index != null) {
-            matches(index, test).forEach(match -> visitor.accept(match.getKeyData(), (StoredEntry) match.getValue()));
+            lookup.apply(index).forEach(match -> visitor.accept(match.getKeyData(), (StoredEntry) match.getValue()));
         }
     }
 
@@ -176,6 +225,16 @@ final class Records {
 
     private static String text(Condition.Bound bound) {
         return Values.sortableInUtf16(bound.value());
+    }
+
+    private void write(Runnable change) {
+        try {
+            holding(indexes.readLock(), change);
+        } catch (RuntimeException | Error e) {
+            // The entry may be stored and not indexed, and a second try would pass it over as known.
+            vitals.tear();
+            throw e;
+        }
     }
 
     private static void holding(Lock lock, Runnable work) {

@@ -141,8 +141,8 @@ final class Rosters {
             if (basis != null && !calls.isClosed()) {
                 warnOfLosses(basis, now);
             }
-            basis = now;
             observer.accept(rosterOf(now));
+            basis = now;
         }
     }
 

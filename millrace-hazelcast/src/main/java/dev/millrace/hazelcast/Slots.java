@@ -34,12 +34,14 @@ final class Slots {
     private static final AtomicReferenceArray<@Nullable Slot> NO_SLOTS = new AtomicReferenceArray<>(Partitions.COUNT);
 
     private final NodeEngine engine;
+    private final Vitals vitals;
     private final Map<String, AtomicReferenceArray<@Nullable Slot>> maps = new ConcurrentHashMap<>();
     private final Object[] locks =
             Stream.generate(Object::new).limit(Partitions.COUNT).toArray();
     private final AtomicLong stamp = new AtomicLong();
 
-    Slots(NodeEngine engine) {
+    Slots(NodeEngine engine, Vitals vitals) {
+        this.vitals = vitals;
         this.engine = engine;
     }
 
@@ -49,7 +51,7 @@ final class Slots {
         PartitionSet here = asked.filter(this::isHere);
         List<R> answers = reader.apply(here);
         // A merge empties the maps after the member has left its cluster, and before it raises the stamp.
-        return engine.getClusterService().isJoined() && stamp.get() == before
+        return engine.getClusterService().isJoined() && stamp.get() == before && vitals.isSound()
                 ? new Served<>(here, answers)
                 : Served.nothing();
     }
@@ -70,6 +72,15 @@ final class Slots {
                 result.accept(mark);
             }
             return true;
+        }
+    }
+
+    /** Runs work from any thread between the partition's writes, unless the partition is not here. */
+    void ifHere(int partition, Runnable work) {
+        synchronized (locks[partition]) {
+            if (isHere(partition)) {
+                work.run();
+            }
         }
     }
 

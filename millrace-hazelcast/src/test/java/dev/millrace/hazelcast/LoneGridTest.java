@@ -1,9 +1,12 @@
 package dev.millrace.hazelcast;
 
+import static dev.millrace.testsupport.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.instance.BuildInfoProvider;
 import dev.millrace.cluster.Cluster;
+import dev.millrace.failure.Code;
 import dev.millrace.grid.Grid;
 import dev.millrace.query.Condition;
 import dev.millrace.query.Plan;
@@ -118,6 +121,19 @@ class LoneGridTest extends GridContract {
                     return rows;
                 }
             };
+        }
+    }
+
+    @Test
+    void onlyATestedHazelcastStarts() {
+        assertThat(BuildInfoProvider.getBuildInfo().getVersion())
+                .isEqualTo(System.getProperty("millrace.hazelcast", "5.7.0"));
+        System.setProperty(BuildInfoProvider.HAZELCAST_INTERNAL_OVERRIDE_VERSION, "5.6.0");
+        try {
+            assertFails(Code.INVALID_CONFIGURATION, Cluster.builder().alone()::start)
+                    .contains("5.6.0", "5.5.0 or 5.7.0");
+        } finally {
+            System.clearProperty(BuildInfoProvider.HAZELCAST_INTERNAL_OVERRIDE_VERSION);
         }
     }
 }

@@ -127,7 +127,7 @@ class MemberPortTest {
         var replace = new ClusterSettings.Customizer<>(Config.class, ignored -> Config.loadFromString(yaml));
 
         Config config = Configs.of(
-                new ClusterSettings("ours", null, 1, null, new ClusterSettings.Alone(), List.of(replace)),
+                new ClusterSettings("ours", null, 1, null, new ClusterSettings.Alone(), null, List.of(replace)),
                 new MemberService());
 
         assertThat(config.getClusterName()).isEqualTo("ours");

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.instance.impl.HazelcastInstanceProxy;
+import com.hazelcast.spi.impl.NodeEngine;
 import dev.millrace.cluster.Cluster;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
@@ -53,6 +55,14 @@ final class Members implements AutoCloseable {
 
     static void crash(Cluster member) {
         member.unwrap(HazelcastInstance.class).getLifecycleService().terminate();
+    }
+
+    static <S> S service(Cluster member, String name, Class<S> type) {
+        NodeEngine engine = ((HazelcastInstanceProxy) member.unwrap(HazelcastInstance.class))
+                .getOriginal()
+                .node
+                .getNodeEngine();
+        return type.cast(engine.getService(name));
     }
 
     private static PartitionSet heldBy(Cluster member) {

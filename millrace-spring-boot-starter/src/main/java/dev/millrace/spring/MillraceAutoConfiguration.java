@@ -10,6 +10,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator;
 import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import tools.jackson.databind.JacksonModule;
@@ -35,6 +36,11 @@ public final class MillraceAutoConfiguration {
     MillraceListeners millraceListeners(
             Millrace millrace, ObjectProvider<ConsumerDefinition> consumers, ObjectProvider<GroupListener> groups) {
         return new MillraceListeners(millrace, consumers, groups);
+    }
+
+    @Bean
+    Liveness millraceLiveness(Millrace millrace, ApplicationEventPublisher events) {
+        return new Liveness(millrace, events);
     }
 
     @Configuration(proxyBeanMethods = false)

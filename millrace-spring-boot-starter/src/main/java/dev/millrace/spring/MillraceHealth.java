@@ -15,6 +15,9 @@ final class MillraceHealth implements HealthIndicator {
     @Override
     public Health health() {
         var health = millrace.health();
+        if (!health.live()) {
+            return Health.down().withDetail("reasons", health.reasons()).build();
+        }
         return (health.ready() ? Health.up() : Health.outOfService().withDetail("reasons", health.reasons())).build();
     }
 }

@@ -18,7 +18,8 @@ import org.springframework.core.io.Resource;
  * @param log Where events are kept: embedded, a postgresql:// or foundationdb: address, or datasource[:BEAN] for the
  *     application's own pool.
  * @param documents Where documents are kept: embedded, a mongodb:// or postgresql:// address, or datasource[:BEAN] or
- *     mongo-client:DATABASE for the application's own pool or client.
+ *     mongo-client:DATABASE for the application's own pool or client. By default embedded, but beside a shared log
+ *     consumers run only if it is set.
  * @param search The search index.
  * @param cluster The cluster. Leave it out for one machine.
  * @param hazelcast Hazelcast's own configuration.
@@ -30,7 +31,7 @@ public record MillraceProperties(
         @DefaultValue("main") String site,
         @DefaultValue("millrace-data") String data,
         @DefaultValue("embedded") String log,
-        @DefaultValue("embedded") String documents,
+        @Nullable String documents,
         @DefaultValue Search search,
         @Nullable Cluster cluster,
         @DefaultValue Hazelcast hazelcast,
@@ -70,6 +71,7 @@ public record MillraceProperties(
      * @param host Address to bind, on a private network. By default loopback, or with discovery the machine's own.
      * @param port Port to bind.
      * @param advertise HOST:PORT at which other members reach this one, if that is not what it binds.
+     * @param secret What members prove to each other. By default one is made and kept in the document store.
      * @param seeds Addresses of other members.
      * @param aws Whether to find the members in this instance's Auto Scaling group.
      * @param kubernetes Finding the members in Kubernetes.
@@ -78,9 +80,15 @@ public record MillraceProperties(
             @Nullable String host,
             @DefaultValue("25551") int port,
             @Nullable String advertise,
+            @Nullable String secret,
             @DefaultValue List<String> seeds,
             boolean aws,
-            @Nullable Kubernetes kubernetes) {}
+            @Nullable Kubernetes kubernetes) {
+        @Override
+        public String toString() {
+            return "the properties of the cluster";
+        }
+    }
 
     /**
      * Finding the members in Kubernetes.

@@ -55,6 +55,7 @@ final class Startup {
         Cluster.Builder cluster = Cluster.builder().port(given.port()).seeds(given.seeds());
         cluster = given.host() == null ? cluster : cluster.host(given.host());
         cluster = given.advertise() == null ? cluster : cluster.advertise(given.advertise());
+        cluster = given.secret() == null ? cluster : cluster.secret(given.secret());
         cluster = given.kubernetes() == null
                 ? cluster
                 : cluster.kubernetes(given.kubernetes().service());

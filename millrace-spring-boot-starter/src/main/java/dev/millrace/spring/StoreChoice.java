@@ -38,7 +38,10 @@ final class StoreChoice {
         return builder.log(Postgres.log(bean("log", DataSource.class, pool.group(1))));
     }
 
-    private Millrace.Builder documents(Millrace.Builder builder, String address) {
+    private Millrace.Builder documents(Millrace.Builder builder, @Nullable String address) {
+        if (address == null) {
+            return builder;
+        }
         Matcher pool = DATA_SOURCE.matcher(address);
         if (pool.matches()) {
             need("documents", "postgres", "Postgres");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.hazelcast.core.HazelcastInstance;
 import dev.millrace.Millrace;
 import dev.millrace.cluster.Assignment;
 import dev.millrace.cluster.PartitionSet;
@@ -14,6 +15,7 @@ import dev.millrace.log.Expected;
 import dev.millrace.log.Filter;
 import dev.millrace.query.Field;
 import dev.millrace.spring.Contexts.Noted;
+import dev.millrace.testsupport.MemoryLog;
 import dev.millrace.view.After;
 import dev.millrace.view.View;
 import dev.millrace.view.ViewReader;
@@ -27,6 +29,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.beans.factory.DisposableBean;
+import org.springframework.boot.availability.ApplicationAvailability;
+import org.springframework.boot.availability.ApplicationAvailabilityBean;
+import org.springframework.boot.availability.AvailabilityChangeEvent;
+import org.springframework.boot.availability.LivenessState;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.health.contributor.Status;
 import org.springframework.boot.test.context.FilteredClassLoader;
@@ -209,9 +215,36 @@ class BeansTest {
                                     .value())
                             .isOne();
                     context.getBean(Millrace.class).close();
-                    assertThat(indicator.health().getStatus()).isEqualTo(Status.OUT_OF_SERVICE);
+                    assertThat(indicator.health().getStatus()).isEqualTo(Status.DOWN);
                     assertThat(indicator.health().getDetails()).hasToString("{reasons=[Millrace has been closed]}");
                 });
+    }
+
+    @Test
+    void aDeadGridBreaksTheApplicationsLiveness() {
+        Contexts.in(data).withBean(ApplicationAvailabilityBean.class).run(context -> {
+            ApplicationAvailability availability = context.getBean(ApplicationAvailability.class);
+            context.getBean(Millrace.class)
+                    .cluster()
+                    .unwrap(HazelcastInstance.class)
+                    .getLifecycleService()
+                    .terminate();
+
+            AvailabilityChangeEvent.publish(context.getSourceApplicationContext(), LivenessState.CORRECT);
+
+            await().atMost(Contexts.PATIENCE).until(() -> availability.getLivenessState() == LivenessState.BROKEN);
+        });
+    }
+
+    @Test
+    void besideASharedLogAConsumerRunsOnlyIfTheDocumentsAreChosen() {
+        var runner = Contexts.in(data)
+                .withBean(MillraceCustomizer.class, () -> builder -> builder.log(deployment -> new MemoryLog()))
+                .withBean(ConsumerDefinition.class, () -> ConsumerDefinition.of("mailer", Filter.ALL, event -> {}));
+
+        runner.run(context -> assertThat(context).getFailure().hasStackTraceContaining("would keep its checkpoints"));
+        runner.withPropertyValues("millrace.documents=embedded")
+                .run(context -> assertThat(context).hasNotFailed());
     }
 
     @Test

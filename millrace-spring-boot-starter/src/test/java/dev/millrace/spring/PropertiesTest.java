@@ -73,6 +73,7 @@ class PropertiesTest {
             millrace.documents=mongo-client           | mongo-client:DATABASE
             millrace.search.api-key=secret            | search: the setting
             millrace.cluster.port=0                   | cluster.port
+            millrace.cluster.secret=short             | cluster.secret is too short
             millrace.hazelcast.config=classpath:none  | millrace.hazelcast.config
             millrace.collections.c.indexes=a          | millrace.collections.c.indexes
             millrace.collections.c.cache=some         | millrace.collections.c.cache

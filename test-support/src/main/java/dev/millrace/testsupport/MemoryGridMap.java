@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -119,6 +120,14 @@ final class MemoryGridMap implements GridMap {
     public List<String> indexesFor(Condition where) {
         return List.of();
     }
+
+    @Override
+    public Set<String> misindexed() {
+        return Set.of();
+    }
+
+    @Override
+    public void repairIndexes() {}
 
     @Override
     public synchronized Census census() {

@@ -6,6 +6,9 @@ import static dev.millrace.acceptance.library.Shop.ORDERS;
 import static dev.millrace.testsupport.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.instance.impl.HazelcastInstanceProxy;
+import com.hazelcast.map.impl.MapService;
 import dev.millrace.Millrace;
 import dev.millrace.acceptance.Site;
 import dev.millrace.acceptance.Stack;
@@ -25,6 +28,7 @@ import dev.millrace.log.Position;
 import dev.millrace.query.Query;
 import dev.millrace.view.After;
 import dev.millrace.view.Part;
+import dev.millrace.view.View;
 import dev.millrace.view.ViewControl;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -33,6 +37,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -140,6 +145,52 @@ class RepairTest {
                         .isEqualTo(20));
             }
         }
+    }
+
+    @Test
+    void aDocumentThatAnIndexOfTheGridLacksIsFoundAndRepaired() {
+        try (Site site = Stack.EMBEDDED.fresh();
+                Millrace millrace = startFilled(site)) {
+            Query byCustomer = Query.where("customer = 'c1'");
+            var hazelcast = (HazelcastInstanceProxy) millrace.cluster().unwrap(HazelcastInstance.class);
+            MapService maps = hazelcast.getOriginal().node.getNodeEngine().getService(MapService.SERVICE_NAME);
+            maps.getMapServiceContext()
+                    .getMapContainer("millrace.view.orders.1")
+                    .getGlobalIndexRegistry()
+                    .clearAll();
+            assertThat(millrace.view(ORDERS).query(byCustomer).documents()).isEmpty();
+
+            assertRepairs(
+                    millrace,
+                    IntStream.range(0, 20)
+                            .mapToObj(order -> "order-" + order)
+                            .sorted()
+                            .map(key -> key + " GRID DIFFERENT")
+                            .toArray(String[]::new));
+
+            assertThat(millrace.view(ORDERS).query(byCustomer).documents()).hasSize(7);
+        }
+    }
+
+    @Test
+    void functionsThatRecurseDeeplyAreHealthyForRepairAndHistoryToo() {
+        record Depth(int levels) {}
+        View<Depth> deep = View.of("deep", Depth.class)
+                .key(event -> "k" + depth(100_000))
+                .on(Shop.Placed.class, (before, placed) -> new Depth(depth(100_000)));
+        try (Millrace millrace = Millrace.builder().data(data).view(deep).start()) {
+            Shop.fill(millrace, 1);
+            assertThat(millrace.view(deep).after(HEAD).get("k100000")).contains(new Depth(100_000));
+
+            assertThat(millrace.control("deep").repair().differences()).isEmpty();
+
+            assertThat(millrace.view(deep).get("k100000")).contains(new Depth(100_000));
+            assertThat(millrace.control("deep").history("k100000", 10)).hasSize(1);
+        }
+    }
+
+    private static int depth(int levels) {
+        return levels == 0 ? 0 : 1 + depth(levels - 1);
     }
 
     private void assertRepairs(Millrace millrace, String... differences) {

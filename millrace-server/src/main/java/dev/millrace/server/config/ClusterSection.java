@@ -9,11 +9,14 @@ final class ClusterSection {
     private ClusterSection() {}
 
     static Cluster.Builder read(Setting cluster) {
-        Section section = cluster.section("host", "port", "advertise", "seeds", "aws", "kubernetes");
+        Section section = cluster.section("host", "port", "advertise", "secret", "seeds", "aws", "kubernetes");
         Cluster.Builder builder = Cluster.builder();
         builder = section.with("host", builder, (before, host) -> host.apply(before::host));
         builder = section.with("port", builder, (before, port) -> before.port(port.integer(1, HttpSettings.LAST_PORT)));
         builder = section.with("advertise", builder, (before, address) -> address.apply(before::advertise));
+        // A secret that was lost from its line must not quietly become none.
+        Setting secret = section.members().get("secret");
+        builder = secret == null ? builder : secret.apply(builder::secret);
         builder = section.with("seeds", builder, ClusterSection::seeds);
         builder = section.with(
                 "kubernetes",

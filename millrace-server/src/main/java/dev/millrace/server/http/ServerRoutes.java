@@ -42,7 +42,7 @@ final class ServerRoutes {
         return List.of(
                 Route.get("/cluster", Role.READ, call -> members()),
                 Route.get("/cluster/owner/{id}", Role.READ, this::owner),
-                Route.get("/health/live", Role.ANYONE, call -> Reply.json(Map.of("live", true))),
+                Route.get("/health/live", Role.ANYONE, call -> live()),
                 Route.get("/health/ready", Role.ANYONE, call -> ready()),
                 Route.get(
                         "/metrics",
@@ -72,6 +72,14 @@ final class ServerRoutes {
                 .orElseThrow(() -> new MillraceException(
                         Code.UNAVAILABLE, "the id's partition has no owner just now; try again shortly"));
         return Reply.json(new Owner(Partitions.of(id), owner.address(), owner.equals(table.self())));
+    }
+
+    private Reply live() {
+        Health health = millrace.health();
+        if (!health.live()) {
+            throw new MillraceException(Code.UNAVAILABLE, String.join("; ", health.reasons()));
+        }
+        return Reply.json(Map.of("live", true));
     }
 
     private Reply ready() {

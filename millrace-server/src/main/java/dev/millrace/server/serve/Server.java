@@ -1,17 +1,27 @@
 package dev.millrace.server.serve;
 
+import dev.millrace.Health;
 import dev.millrace.Millrace;
+import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.server.config.Configuration;
 import dev.millrace.server.http.HttpApi;
 import dev.millrace.server.http.Listener;
-import java.util.concurrent.CompletableFuture;
+import dev.millrace.task.Daemons;
+import dev.millrace.task.Signal;
+import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Millrace with its HTTP API. */
 public final class Server implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Server.class);
+    private static final Duration LIVENESS_POLL = Duration.ofSeconds(1);
+
+    /** Above the time that requests, tasks and the handing over of partitions may take together. */
+    private static final Duration CLOSING_LIMIT = Duration.ofMinutes(3);
+
+    private static final Duration FAILED_CLOSING_LIMIT = Duration.ofSeconds(20);
 
     private final Metrics metrics;
     private final Millrace millrace;
@@ -35,6 +45,10 @@ public final class Server implements AutoCloseable {
         Millrace millrace = null;
         try {
             millrace = configuration.builder().meters(metrics.registry()).start();
+            if (millrace.collections().isEmpty()) {
+                // It is there for its log, so a fault in that shows now.
+                millrace.log();
+            }
             return new Server(metrics, millrace, HttpApi.start(millrace, listener, metrics.registry()));
         } catch (RuntimeException failure) {
             try (metrics;
@@ -47,13 +61,38 @@ public final class Server implements AutoCloseable {
     /**
      * Serves until the process gets SIGTERM or SIGINT, then closes and returns, so that the caller can exit with 0. It
      * takes those signals over, so it is for a process that is Millrace's own.
+     *
+     * @throws MillraceException {@code unavailable} once the grid has stopped by itself, so that the process exits and is
+     *     started again
      */
     public static void runUntilTerminated(Configuration configuration) {
-        CompletableFuture<Void> terminated = Termination.requested();
+        Signal terminated = Termination.requested();
         try (Server server = start(configuration)) {
             LOG.info("Listening on {}", server.url());
-            terminated.join();
+            Health health = server.millrace.health();
+            while (health.live() && terminated.count() == 0) {
+                terminated.awaitChange(0, LIVENESS_POLL);
+                health = server.millrace.health();
+            }
+            haltAfter(health.live() ? CLOSING_LIMIT : FAILED_CLOSING_LIMIT);
+            if (!health.live()) {
+                throw new MillraceException(Code.UNAVAILABLE, String.join("; ", health.reasons()));
+            }
         }
+    }
+
+    /** Ends the process if closing hangs. That loses nothing, as a kill loses nothing. */
+    private static void haltAfter(Duration limit) {
+        Daemons.named("halt")
+                .newThread(() -> {
+                    try {
+                        new Signal().awaitChange(0, limit);
+                        LOG.error("The server did not close within {} s, and exits without that", limit.toSeconds());
+                    } finally {
+                        Runtime.getRuntime().halt(1);
+                    }
+                })
+                .start();
     }
 
     /** Returns the API's address, with the port that was bound and no slash at the end. */

@@ -1,11 +1,11 @@
 package dev.millrace.server.serve;
 
+import dev.millrace.task.Signal;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /**
@@ -16,10 +16,10 @@ import java.util.function.Consumer;
 final class Termination {
     private Termination() {}
 
-    /** Returns a future that completes at the first of those signals. */
-    static CompletableFuture<Void> requested() {
-        var requested = new CompletableFuture<Void>();
-        Consumer<Object> listener = signal -> requested.complete(null);
+    /** Returns what each of those signals raises. */
+    static Signal requested() {
+        var requested = new Signal();
+        Consumer<Object> listener = signal -> requested.raise();
         try {
             Class<?> signal = Class.forName("sun.misc.Signal");
             Class<?> handler = Class.forName("sun.misc.SignalHandler");

@@ -421,7 +421,7 @@ paths:
   /health/live:
     get:
       operationId: live
-      summary: Answers while the process runs
+      summary: Fails once this member has to be restarted
       security: []
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Live"}}}}

@@ -61,6 +61,11 @@ class LauncherTest {
     }
 
     @Test
+    void aServerExitsWhenItsHeapRunsOutUnlessItsUserSaysOtherwise() throws Exception {
+        assertThat(finish(start("serve")).ok()).containsSubsequence("<-XX:+ExitOnOutOfMemoryError>", "<-Xmx64m>");
+    }
+
+    @Test
     void aFailedBuildIsShownOnStandardErrorAndTriedAgain() throws Exception {
         write(checkout.resolve("broken"), "");
         Session.Outcome failed = launch();

@@ -192,6 +192,8 @@ class ConfigurationTest {
             search: {url: "http://u:hush@localhost", ca: ca.pem} ==> 1 ==> https://
             search: {url: "http://localhost", apikey: hush} ==> 1 ==> did you mean apiKey?
             cluster:¶  seeds: [a]¶  aws: {} ==> 3 ==> only one of
+            cluster: {secret: short} ==> 1 ==> at least 16 characters
+            cluster: {secret: } ==> 1 ==> empty
             cluster: {seeds: a} ==> 1 ==> expected a list
             cluster: {kubernetes: {}} ==> 1 ==> service is missing
             views:¶  v:¶    streams: a ==> 2 ==> fold is missing

@@ -244,6 +244,7 @@ public abstract class GridContract {
                     .as("seed %d: %s", seed, condition)
                     .isEqualTo(RandomCases.passing(entries, condition));
         }
+        assertThat(map.map().misindexed()).as("seed %d", seed).isEmpty();
     }
 
     @Test
@@ -263,6 +264,7 @@ public abstract class GridContract {
                     List.of("tag IN ('a', 'b')", "tag = 'a' OR size = 2", "size BETWEEN 1 AND 2", "note IS NULL")) {
                 assertThat(map.keys(condition)).as(condition).hasSize(200).doesNotHaveDuplicates();
             }
+            assertThat(map.map().misindexed()).isEmpty();
         } while (!writer.isDone());
         writer.join();
     }

@@ -1,0 +1,77 @@
+package dev.millrace;
+
+import dev.millrace.cluster.Group;
+import dev.millrace.cluster.Groups;
+import dev.millrace.document.DocumentStore;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.generation.StoredViews;
+import dev.millrace.limit.Limits;
+import java.util.Locale;
+
+/**
+ * Keeps a site's views and collections from sharing a name, in any letter case. A view has its name until it is dropped.
+ * A collection has its name while a member has it open, or it has entries.
+ */
+final class SharedNames {
+    private final DocumentStore documents;
+    private final Groups groups;
+
+    /** Says that a collection of this name may have entries. Looking into one that never existed would create it. */
+    private record Used(String name) {}
+
+    SharedNames(DocumentStore documents, Groups groups) {
+        this.documents = documents;
+        this.groups = groups;
+    }
+
+    static MillraceException clash(String name, String cure) {
+        return new MillraceException(
+                Code.INVALID_CONFIGURATION,
+                name + " names both a view and a collection, which SQL could not tell apart; " + cure);
+    }
+
+    /** Takes a name for a collection and opens that, unless a view has the name. */
+    void openCollection(String name, Runnable open) {
+        // Joined before the views are read, so that a view that another member applies meanwhile finds the name taken.
+        Group holders = groups.join(keyOf(name));
+        try {
+            if (StoredViews.has(documents.catalog(), name)) {
+                throw clash(name, "rename the collection, or start without it and drop the view");
+            }
+            open.run();
+        } catch (RuntimeException e) {
+            holders.close();
+            throw e;
+        }
+        recordOf(name).readOrWrite(new Used(name));
+    }
+
+    void checkFreeForView(String name) {
+        if (StoredViews.has(documents.catalog(), name)) {
+            return;
+        }
+        if (!groups.assignment(keyOf(name)).owners().isEmpty()) {
+            throw clash(name, "rename one");
+        }
+        if (recordOf(name).read().filter(this::hasEntries).isPresent()) {
+            throw clash(name, "rename the view, or declare the collection instead and delete its entries first");
+        }
+    }
+
+    private boolean hasEntries(Used collection) {
+        return !documents
+                .collection(collection.name())
+                .scan(null, 1, Limits.PAGE_BYTES)
+                .entries()
+                .isEmpty();
+    }
+
+    private CatalogRecord<Used> recordOf(String name) {
+        return new CatalogRecord<>(documents.catalog(), keyOf(name), Used.class);
+    }
+
+    private static String keyOf(String name) {
+        return "collection-name/" + name.toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,38 @@
+package dev.millrace.hazelcast;
+
+import com.hazelcast.instance.impl.OutOfMemoryErrorDispatcher;
+import java.util.Optional;
+
+/**
+ * Knows whether a member can still be trusted. Hazelcast does not replace a thread that ran out of memory, and a write
+ * that was cut short leaves an entry and its indexes apart. Neither can be undone in place.
+ */
+final class Vitals {
+    /** Hazelcast counts the errors on its own threads, for the whole process. */
+    private final int errorsAtStart = OutOfMemoryErrorDispatcher.getOutOfMemoryErrorCount();
+
+    private volatile boolean isTorn;
+
+    /** Notes that a write was cut short. It needs no memory. */
+    void tear() {
+        isTorn = true;
+    }
+
+    boolean isSound() {
+        return !isTorn && !hasRunOutOfMemory();
+    }
+
+    Optional<String> failure() {
+        if (isSound()) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                hasRunOutOfMemory()
+                        ? "the grid has stopped because it ran out of memory; restart the process with a larger heap"
+                        : "the grid has stopped because a write to it was cut short; restart the process");
+    }
+
+    private boolean hasRunOutOfMemory() {
+        return OutOfMemoryErrorDispatcher.getOutOfMemoryErrorCount() != errorsAtStart;
+    }
+}

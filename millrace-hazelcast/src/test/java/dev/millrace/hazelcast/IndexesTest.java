@@ -1,0 +1,181 @@
+package dev.millrace.hazelcast;
+
+import static dev.millrace.hazelcast.Members.eventually;
+import static dev.millrace.hazelcast.Members.settle;
+import static dev.millrace.testkit.contract.GridFixture.TOKEN;
+import static dev.millrace.testkit.contract.GridFixture.numbered;
+import static dev.millrace.testkit.contract.GridFixture.present;
+import static dev.millrace.testsupport.Failures.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.hazelcast.cluster.ClusterState;
+import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.internal.serialization.Data;
+import com.hazelcast.map.impl.MapContainer;
+import com.hazelcast.map.impl.MapService;
+import com.hazelcast.query.impl.Index.OperationSource;
+import com.hazelcast.query.impl.IndexRegistry;
+import com.hazelcast.query.impl.InternalIndex;
+import dev.millrace.cluster.Cluster;
+import dev.millrace.failure.Code;
+import dev.millrace.grid.Grid;
+import dev.millrace.testkit.contract.GridFixture;
+import java.lang.management.ManagementFactory;
+import java.lang.reflect.Field;
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Reaches into Hazelcast's indexes, to stop it at the worst moment or to damage them. */
+class IndexesTest {
+    private static final List<IndexedField> FIELDS = IndexedField.of(GridFixture.SCHEMA);
+    private static final IndexedField SIZE = FIELDS.get(1);
+
+    private final Members members = new Members();
+
+    @AfterEach
+    void stop() {
+        members.close();
+    }
+
+    @Test
+    void aWriteWaitsForAnIndexThatIsHalfMade() throws Exception {
+        Cluster member = members.start(members.builder().alone());
+        GridFixture map = GridFixture.fresh(Grid.of(member));
+        var written = new CompletableFuture<GridFixture>();
+
+        whileHalfMade(member, map, () -> written.completeAsync(() -> map.load(numbered(40))), written::isDone);
+
+        assertThat(written.join().keys("size >= 0")).hasSize(40);
+    }
+
+    @Test
+    void aMigrationWaitsForAnIndexThatIsHalfMade() throws Exception {
+        Cluster first = members.add();
+        GridFixture map = GridFixture.fresh(Grid.of(first)).load(numbered(1_000));
+        var cluster = first.unwrap(HazelcastInstance.class).getCluster();
+        cluster.changeClusterState(ClusterState.NO_MIGRATION);
+        Cluster second = members.add();
+        Stream.of(first, second).forEach(IndexesTest::allowChangesOfState);
+
+        whileHalfMade(
+                second,
+                map,
+                // Hazelcast refuses while it still works on the join.
+                () -> eventually()
+                        .ignoreException(IllegalStateException.class)
+                        .untilAsserted(() -> cluster.changeClusterState(ClusterState.ACTIVE)),
+                () -> second.assignment().partitions().size() > 50);
+        settle(first, second);
+
+        assertThat(map.keys("size >= 0")).hasSize(1_000);
+        assertThat(map.map().misindexed()).isEmpty();
+    }
+
+    @Test
+    void damageToAnotherMembersIndexesIsFoundAndRepaired() {
+        Cluster first = members.add();
+        Cluster second = members.add();
+        settle(first, second);
+        GridFixture map = GridFixture.fresh(Grid.of(first)).load(numbered(100));
+        List<String> keys = Stream.iterate(0, i -> i + 1)
+                .map(i -> "k" + i)
+                .filter(key -> second.assignment().ownerOf(key).orElseThrow().equals(second.self()))
+                .limit(2)
+                .toList();
+        String absent = Stream.iterate("x", key -> key + "x")
+                .filter(key -> second.assignment().ownerOf(key).orElseThrow().equals(second.self()))
+                .findFirst()
+                .orElseThrow();
+        MapContainer container = container(second, map);
+        IndexRegistry registry = container.getGlobalIndexRegistry();
+        Records records =
+                Members.service(second, MemberService.NAME, MemberService.class).records();
+        Data lost = records.pin(keys.get(0));
+        registry.removeEntry(lost, records.get(container.getName(), lost), OperationSource.SYSTEM);
+        for (String key : List.of(keys.get(1), absent)) {
+            StoredEntry stray = StoredEntry.of(present(key, 1, "{\"size\":-1}"), GridFixture.SCHEMA);
+            registry.putEntry(container.newQueryEntry(records.pin(key), stray), null, OperationSource.SYSTEM);
+        }
+        assertThat(map.keys("size >= 0")).hasSize(99);
+        assertThat(map.keys("size < 0")).hasSize(2);
+
+        assertThat(map.map().misindexed()).containsExactlyInAnyOrder(keys.get(0), keys.get(1), absent);
+        map.map().repairIndexes();
+
+        assertThat(map.map().misindexed()).isEmpty();
+        assertThat(map.keys("size >= 0")).hasSize(100);
+        assertThat(map.keys("size < 0")).isEmpty();
+    }
+
+    @Test
+    void aWriteThatFailsBetweenMapAndIndexStopsTheMember() throws Exception {
+        Cluster member = members.start(members.builder().alone());
+        GridFixture map = GridFixture.fresh(Grid.of(member)).load(numbered(1));
+        HazelcastInstance hazelcast = member.unwrap(HazelcastInstance.class);
+        var failing = (InternalIndex) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {InternalIndex.class}, (proxy, method, arguments) -> {
+                    throw new StackOverflowError("on purpose");
+                });
+        field("indexes").set(container(member, map).getGlobalIndexRegistry(), new InternalIndex[] {failing});
+        assertThat(member.failure()).isEmpty();
+
+        assertFails(Code.UNAVAILABLE, () -> map.put(TOKEN, numbered(2)));
+
+        assertFails(Code.UNAVAILABLE, () -> map.keys("size >= 0")).contains("restart");
+        assertThat(member.failure()).get().asString().contains("cut short");
+        eventually().until(() -> !hazelcast.getLifecycleService().isRunning());
+    }
+
+    /** Starts work when an index has its name but takes no writes yet, and holds it so until the work waits or is done. */
+    private static void whileHalfMade(Cluster member, GridFixture map, Runnable start, BooleanSupplier isDone)
+            throws ReflectiveOperationException {
+        IndexRegistry registry = container(member, map).getGlobalIndexRegistry();
+        field("indexesByName").set(registry, new ConcurrentHashMap<String, InternalIndex>() {
+            @Override
+            public InternalIndex put(String name, InternalIndex index) {
+                InternalIndex before = super.put(name, index);
+                if (name.equals(SIZE.config().getName())) {
+                    start.run();
+                    eventually().until(() -> isDone.getAsBoolean() || isWaitedFor(registry));
+                }
+                return before;
+            }
+        });
+        FIELDS.stream().filter(field -> !field.equals(SIZE)).forEach(field -> registry.addOrGetIndex(field.config()));
+        registry.addOrGetIndex(SIZE.config());
+    }
+
+    /** Hazelcast sends a new state of the cluster as a Java-serialized object, which members refuse. */
+    private static void allowChangesOfState(Cluster member) {
+        var filter = member.unwrap(HazelcastInstance.class)
+                .getConfig()
+                .getSerializationConfig()
+                .getJavaSerializationFilterConfig();
+        filter.getBlacklist().setPrefixes(List.of());
+        filter.getWhitelist().addClasses(ClusterState.class.getName(), Enum.class.getName());
+    }
+
+    private static boolean isWaitedFor(Object monitor) {
+        return Stream.of(ManagementFactory.getThreadMXBean().dumpAllThreads(false, false, 0))
+                .anyMatch(thread -> thread.getLockInfo() != null
+                        && thread.getLockInfo().getIdentityHashCode() == System.identityHashCode(monitor));
+    }
+
+    private static Field field(String name) throws NoSuchFieldException {
+        Field field = IndexRegistry.class.getDeclaredField(name);
+        field.setAccessible(true);
+        return field;
+    }
+
+    private static MapContainer container(Cluster member, GridFixture map) {
+        return Members.service(member, MapService.SERVICE_NAME, MapService.class)
+                .getMapServiceContext()
+                .getMapContainer(Records.PREFIX + map.name());
+    }
+}
