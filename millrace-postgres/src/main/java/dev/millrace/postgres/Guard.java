@@ -50,14 +50,18 @@ final class Guard {
     /** Guards the transaction that is about to begin. It takes no snapshot, so the isolation level can still be set. */
     static void begin(Connection connection) throws SQLException {
         try (Statement statement = connection.createStatement()) {
-            statement.execute("SHOW transaction_read_only; SET LOCAL statement_timeout = " + timeoutMillis(connection));
+            long millis = timeoutMillis(connection);
+            statement.execute("SHOW transaction_read_only; SET LOCAL statement_timeout = " + millis
+                    + "; SET LOCAL lock_timeout = " + millis);
             checkWritable(statement);
         }
     }
 
+    /** A commit can wait for a lock too, as for NOTIFY's, and by then the statement's time-out has ended. */
     private static String prefix(Connection connection) throws SQLException {
-        return "SELECT current_setting('transaction_read_only'), set_config('statement_timeout', '"
-                + timeoutMillis(connection) + "', true); ";
+        long millis = timeoutMillis(connection);
+        return "SELECT current_setting('transaction_read_only'), set_config('statement_timeout', '" + millis
+                + "', true), set_config('lock_timeout', '" + millis + "', true); ";
     }
 
     private static long timeoutMillis(Connection connection) throws SQLException {

@@ -56,6 +56,23 @@ class LockWaitsTest {
     }
 
     @Test
+    void commitsDoNotPileUpBehindOneThatWaitsForASynchronousStandby() {
+        try (DocumentStore store = new PostgresDocumentsBackend()
+                .at(server.address() + "?socketTimeout=3")
+                .open(deployment)) {
+            CollectionStore things = store.collection("things");
+            server.set("synchronous_standby_names", "absent");
+            // It is the checkpointer that makes commits wait, once it has read the setting.
+            server.sql("CHECKPOINT");
+
+            assertFails(Code.UNAVAILABLE, () -> things.put(List.of(entry("holds the lock of NOTIFY"))));
+            assertFails(Code.UNAVAILABLE, () -> things.put(List.of(entry("waits for it"))));
+
+            server.awaitTrue("(" + WAITING + ") = 0");
+        }
+    }
+
+    @Test
     void everyKindOfStatementIsEndedByTheServer() throws SQLException {
         String impatient = server.address() + "?socketTimeout=5";
         try (DocumentStore store = new PostgresDocumentsBackend().at(impatient).open(deployment);
