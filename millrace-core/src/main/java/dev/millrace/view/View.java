@@ -92,7 +92,7 @@ public final class View<T> {
      * Lets an event count only if its rank is the highest that its key has seen, deleted or not. For messages that
      * arrive out of order.
      *
-     * @param rank gives a number, a time or a text
+     * @param rank gives a number, a time or a text. A key that gets two of these kinds is parked
      */
     public View<T> newest(Function<Event, ?> rank) {
         return with(folding.withRank(rank));

@@ -71,6 +71,34 @@ class ProjectionTest {
         assertThat(document.state()).isEqualTo(Document.State.DELETED);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            "9"          | "10"                       | 1.1e1                  | true
+            "2030-01-01" | "2030-01-01T12:00:00+0300" | "2030-01-01T10:00:00Z" | true
+            "10x"        | "1x"                       | "9x"                   | true
+            "9"          | "10"                       | "1x"                   | false
+            1            | 1900000000000              | "2030-01-01"           | false
+            "2030-01-01" | "soon"                     | "then"                 | false
+            """)
+    void everyOrderOfArrivalEndsAlike(String low, String middle, String high, boolean areOfOneKind) {
+        Projection projection =
+                LATEST.newest(event -> event.metadata().as(Ranked.class).rank()).projection();
+        List<String> ranks = List.of(low, middle, high);
+
+        for (String order : List.of("012", "021", "102", "120", "201", "210")) {
+            Document document = projection.fold(
+                    Document.unborn("k"),
+                    IntStream.range(0, 3)
+                            .mapToObj(at -> event(
+                                    at + 1, "{\"n\":" + order.charAt(at) + "}", ranks.get(order.charAt(at) - '0')))
+                            .toList());
+
+            assertThat(document.body().toString())
+                    .as(order)
+                    .contains(areOfOneKind ? "{\"n\":2}" : "have no order; make it give one kind");
+        }
+    }
+
     @Test
     void anEventWithoutARankParksItsKeyWithTheCause() {
         Projection projection = LATEST.newest(event -> null).projection();
