@@ -4,7 +4,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import org.jspecify.annotations.Nullable;
 
-/** The functions that sum up a group. Each takes in every value of its field, so every element of an array. */
+/** The functions that sum up a group. Each takes in every value of its field that belongs to the group. */
 enum Aggregate {
     COUNT,
     SUM,

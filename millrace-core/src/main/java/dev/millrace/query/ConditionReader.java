@@ -121,7 +121,9 @@ final class ConditionReader {
         if (left.getClass() != right.getClass() || left instanceof List) {
             throw Refusals.invalid("two values of different types are compared; compare a field with a value");
         }
-        int order = Values.compare(left, right);
+        int order = left instanceof TimeLiteral first
+                ? first.time().compareTo(((TimeLiteral) right).time())
+                : Values.compare(left, right);
         return Truth.of(
                 operator.equals("!=") ? order != 0 : operator.contains(order < 0 ? "<" : order > 0 ? ">" : "="));
     }

@@ -7,8 +7,12 @@ import dev.millrace.json.JsonCodec;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What one document holds in each field of a {@link Schema}. */
@@ -17,13 +21,22 @@ public final class FieldValues {
     private final List<List<Object>> values;
     private final BitSet misfits = new BitSet(0);
 
-    private FieldValues(List<Field> fields) {
+    private final Set<String> separate;
+    private Map<String, List<FieldValues>> elements = Map.of();
+
+    private FieldValues(List<Field> fields, Set<String> separate) {
         this.fields = fields;
+        this.separate = separate;
         this.values = new ArrayList<>(Collections.nCopies(fields.size(), List.of()));
     }
 
     static FieldValues read(List<Field> fields, Json document) {
-        var found = new FieldValues(fields);
+        return read(fields, document, Set.of());
+    }
+
+    /** @param separate paths, each with a dot at its end, whose objects keep their values apart in {@link #elements} */
+    static FieldValues read(List<Field> fields, Json document, Set<String> separate) {
+        var found = new FieldValues(fields, separate);
         if (fields.isEmpty() || !document.isObject()) {
             return found;
         }
@@ -49,9 +62,26 @@ public final class FieldValues {
         }
         return misfits.stream()
                 .mapToObj(fields::get)
-                .map(field ->
-                        Scalars.need(field) + ", so a value was left out of it; mend the value or the field's type")
+                .map(field -> Scalars.need(field) + ", so a value was left out of it; "
+                        + (field.type() == Field.Type.DATE
+                                ? "write it as 2024-01-31T09:30:00Z, which jq's todate makes of seconds, or change"
+                                : "mend the value or")
+                        + " the field's type")
                 .toList();
+    }
+
+    /** Returns, for each separate path that leads to objects, the values within each of them. */
+    Collection<List<FieldValues>> elements() {
+        return elements.values();
+    }
+
+    private FieldValues newElement(String path) {
+        if (elements.isEmpty()) {
+            elements = new HashMap<>();
+        }
+        var element = new FieldValues(fields, separate);
+        elements.computeIfAbsent(path, first -> new ArrayList<>()).add(element);
+        return element;
     }
 
     /** @param prefix the path that led here, with a dot at its end; empty at the top */
@@ -96,7 +126,7 @@ public final class FieldValues {
             if (prefix == null) {
                 parser.skipChildren();
             } else {
-                readObject(parser, prefix);
+                (separate.contains(prefix) ? newElement(prefix) : this).readObject(parser, prefix);
             }
         } else if (field >= 0 && token != JsonToken.VALUE_NULL) {
             add(field, parser.getText());

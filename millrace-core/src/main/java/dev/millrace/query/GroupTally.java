@@ -8,16 +8,19 @@ import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Gathers the result of a statement with aggregates or {@code GROUP BY}. A document with several values in a grouped
- * field counts once in the group of each.
+ * field counts once in the group of each. So does each object of an array that the {@link Unnesting} takes apart.
  *
  * <p>Past the limit on groups it lets go of them all and only remembers that. The failure waits for {@link #result}, so
  * that it is thrown to the caller and not on some other member.
@@ -31,6 +34,10 @@ final class GroupTally implements Tally<Rows> {
     private final List<Function<Row, List<Object>>> groupReaders;
     private final List<Function<Row, List<Object>>> aggregateReaders;
     private final Map<List<Object>, List<Aggregate.Running>> groups = new TreeMap<>(GroupTally::compare);
+    private final Unnesting unnesting;
+    /** For each aggregate, the place of its field among the grouped ones; -1 if it has none. */
+    private final int[] groupedAt;
+
     private long bytes;
     private boolean overflowed;
 
@@ -41,6 +48,10 @@ final class GroupTally implements Tally<Rows> {
                 plan.terms().filter(term -> term.aggregate() != null).distinct().toList();
         this.groupReaders = readers(plan.groups());
         this.aggregateReaders = readers(aggregates);
+        this.unnesting = new Unnesting(plan);
+        this.groupedAt = aggregates.stream()
+                .mapToInt(term -> plan.groups().indexOf(Term.of(term.field())))
+                .toArray();
         if (plan.groups().isEmpty()) {
             group(List.of());
         }
@@ -48,9 +59,33 @@ final class GroupTally implements Tally<Rows> {
 
     @Override
     public void add(Row row) {
-        if (!overflowed && matcher.test(row)) {
-            spread(row, new ArrayList<>(groupReaders.size()));
+        if (overflowed) {
+            return;
         }
+        if (unnesting.appliesTo(row)) {
+            addUnnested(row);
+        } else if (matcher.test(row)) {
+            spread(row, new ArrayList<>(groupReaders.size()), group -> takeIn(row, true, group));
+        }
+    }
+
+    private void addUnnested(Row row) {
+        Map<List<Object>, Set<FieldValues>> taken = new TreeMap<>(GroupTally::compare);
+        boolean fits = unnesting.forEach(row, combination -> {
+            if (!overflowed && matcher.test(combination)) {
+                spread(combination, new ArrayList<>(groupReaders.size()), group -> {
+                    Set<FieldValues> known = taken.computeIfAbsent(new ArrayList<>(group), first -> new HashSet<>());
+                    for (ReadRow object : combination.objects()) {
+                        // The document itself comes first in every combination.
+                        boolean isDocument = known.isEmpty();
+                        if (!overflowed && known.add(object.fields())) {
+                            takeIn(object, isDocument, group);
+                        }
+                    }
+                });
+            }
+        });
+        overflowed |= !fits;
     }
 
     @Override
@@ -78,8 +113,8 @@ final class GroupTally implements Tally<Rows> {
     @Override
     public Rows result() {
         if (overflowed) {
-            throw Refusals.invalid("there are over 100,000 groups, or they take over 128 MiB; narrow the statement with"
-                    + " WHERE, or group by fewer fields");
+            throw Refusals.invalid("there are over 100,000 groups, they take over 128 MiB, or one document's arrays"
+                    + " combine in over 2,000,000 ways; narrow the statement with WHERE, or name fewer fields");
         }
         var lines = new Lines(plan);
         List<Term> sorted =
@@ -89,22 +124,32 @@ final class GroupTally implements Tally<Rows> {
         return lines.result();
     }
 
-    /** Adds a row to each of its groups that begins with the values chosen so far. */
-    private void spread(Row row, List<Object> chosen) {
-        if (chosen.size() == groupReaders.size()) {
-            List<Aggregate.Running> running = group(chosen);
-            for (int i = 0; i < running.size(); i++) {
+    /** @param withKey false for an object within a document, which {@code count(*)} does not count */
+    private void takeIn(Row row, boolean withKey, List<Object> group) {
+        List<Aggregate.Running> running = group(group);
+        for (int i = 0; i < running.size(); i++) {
+            if (withKey || !aggregates.get(i).field().equals(Schema.KEY)) {
                 for (Object value : aggregateReaders.get(i).apply(row)) {
-                    bytes += running.get(i).add(1, value);
+                    // A grouped field's other values belong to other groups.
+                    if (groupedAt[i] < 0 || Values.NULLS_LAST.compare(value, group.get(groupedAt[i])) == 0) {
+                        bytes += running.get(i).add(1, value);
+                    }
                 }
             }
-            checkSize();
+        }
+        checkSize();
+    }
+
+    /** Passes on each of a row's groups that begins with the values chosen so far. */
+    private void spread(Row row, List<Object> chosen, Consumer<List<Object>> receiver) {
+        if (chosen.size() == groupReaders.size()) {
+            receiver.accept(chosen);
             return;
         }
         for (Object value : distinctOrNull(groupReaders.get(chosen.size()).apply(row))) {
             if (!overflowed) {
                 chosen.add(value);
-                spread(row, chosen);
+                spread(row, chosen, receiver);
                 chosen.remove(chosen.size() - 1);
             }
         }

@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The values that SQL text spells out or takes as parameters: null, a text, a number, a boolean or a list of such. */
+/** The values that SQL text spells out or takes as parameters: null, a text, a number, a boolean, a time or a list of such. */
 final class Literals {
     private final List<@Nullable Object> parameters;
     private int taken;
@@ -56,9 +56,14 @@ final class Literals {
 
     /** Converts a literal that is not null to a field's type. */
     static Object convert(Field field, Object literal) {
+        boolean isDate = field.type() == Field.Type.DATE;
+        if (isDate && literal instanceof TimeLiteral typed) {
+            return typed.time();
+        }
         Object value = literal instanceof List ? null : Scalars.read(field.type(), literal.toString());
         if (value == null) {
-            throw Refusals.invalid(Scalars.need(field) + "; compare it with such a value");
+            throw Refusals.invalid(Scalars.need(field) + "; compare it with such a value"
+                    + (isDate ? ", or with TIMESTAMP '2024-01-31 09:30:00', which is in UTC" : ""));
         }
         return value;
     }

@@ -93,9 +93,8 @@ final class Masker {
     }
 
     private void atom(Token token) {
-        Token literal = untyped(token);
-        if (Literals.isLiteral(literal)) {
-            value(literal, literals.read(literal));
+        if (isLiteral(token)) {
+            value(token, literal(token));
         } else if (token.is("*")) {
             keep(token, false);
         } else if (peek().is("(") || (CONSTRUCTS.contains(token.keyword()) && !followsOperand(peek()))) {
@@ -151,11 +150,11 @@ final class Masker {
         Token first = peek();
         var values = new ArrayList<@Nullable Object>();
         do {
-            Token token = untyped(take());
-            if (!Literals.isLiteral(token)) {
+            Token token = take();
+            if (!isLiteral(token)) {
                 throw token.unexpected();
             }
-            Object value = literals.read(token);
+            Object value = literal(token);
             values.addAll(value instanceof List<?> several ? several : Collections.singletonList(value));
             if (values.size() > LIST_VALUES) {
                 throw Refusals.invalid("IN has over 10,000 values; ask for them in several queries");
@@ -165,9 +164,16 @@ final class Masker {
         keep(expect(")"), false);
     }
 
-    /** Passes over the type in {@code DATE '2020-01-31'}: the field's own type says how a text is read. */
-    private Token untyped(Token token) {
-        return peek().kind() == Token.Kind.TEXT && (token.is("DATE") || token.is("TIMESTAMP")) ? take() : token;
+    private boolean isLiteral(Token token) {
+        return Literals.isLiteral(token) || beginsTime(token);
+    }
+
+    private @Nullable Object literal(Token token) {
+        return beginsTime(token) ? TimeLiteral.of(take()) : literals.read(token);
+    }
+
+    private boolean beginsTime(Token token) {
+        return peek().kind() == Token.Kind.TEXT && (token.is("DATE") || token.is("TIMESTAMP"));
     }
 
     private boolean isAlias(Token token) {

@@ -40,7 +40,7 @@ public final class Scalars {
             case KEYWORD, TEXT -> "text, a number or a boolean";
             case NUMBER -> "a number with at most 1,000 digits on each side of the point";
             case BOOLEAN -> "true or false";
-            case DATE -> "an RFC 3339 time, a plain date or epoch milliseconds";
+            case DATE -> Times.FORMS;
         };
         return "the field " + Refusals.quote(field.name()) + " needs " + need;
     }

@@ -63,10 +63,10 @@ class SchemaTest {
                 .containsExactly("1.50", "true", "", "\uFFFD!");
         assertThat(read(Field.bool("f"), "{'f':[true,'false','TRUE']}").values(0))
                 .containsExactly(true, false, true);
-        assertThat(read(Field.date("f"), "{'f':['1970-01-02','1970-01-02T01:00:00+01:00',86400000]}")
+        assertThat(read(Field.date("f"), "{'f':['1971-01-01','1971-01-01T01:00:00+01:00',31536000000]}")
                         .values(0))
                 .hasSize(3)
-                .containsOnly(Instant.parse("1970-01-02T00:00:00Z"));
+                .containsOnly(Instant.parse("1971-01-01T00:00:00Z"));
     }
 
     @ParameterizedTest

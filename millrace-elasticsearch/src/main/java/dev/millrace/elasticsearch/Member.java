@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.json.Json;
 import dev.millrace.json.JsonCodec;
+import dev.millrace.json.Times;
 import dev.millrace.query.Field;
 import dev.millrace.query.Schema;
 import java.io.ByteArrayOutputStream;
@@ -16,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +62,8 @@ final class Member {
     private static final String DATE_FORMATS = IntStream.iterate(9, digits -> digits > 0, digits -> digits - 1)
             .mapToObj(digits -> "[." + "S".repeat(digits) + "]")
             .collect(Collectors.joining("", "strict_date_optional_time||epoch_millis||uuuu-MM-dd HH:mm:ss", "XXX"));
+
+    private static final Pattern NUMBER = Pattern.compile("-?[\\d.]+");
 
     private static final Member UNMAPPED = new Member();
 
@@ -182,6 +186,10 @@ final class Member {
         }
         if (!members.isEmpty() || (token.isNumeric() && in.getTextLength() > NUMBER_CHARS)) {
             return false;
+        }
+        if (type == Field.Type.DATE && NUMBER.matcher(in.getText()).matches()) {
+            // The server would take seconds for milliseconds, and show its other clients a day in 1970.
+            return Times.parse(in.getText()).isPresent();
         }
         // The mappings have the server pass over a malformed number or date, which OpenSearch cannot do for a boolean.
         return type != Field.Type.BOOLEAN

@@ -50,6 +50,16 @@ class OutsideClientsTest extends ServerFixture {
     }
 
     @Test
+    void aPlainClientDoesNotFindSecondsIn1970() {
+        write(
+                create("{}", "{}"),
+                present("seconds", 1, "{'at':[1710000000,'20240320',1710000000.5]}"),
+                present("millis", 1, "{'at':1710000000000}"));
+
+        assertThat(plainSearch(alias, "{'exists':{'field':'at'}}")).containsExactly("millis");
+    }
+
+    @Test
     void theAliasMovesAndIsMended() {
         write(create("{}", "{}"), present("old", 1, "{}"));
         store.create("orders.2", definition("{}", "{}"));

@@ -84,9 +84,7 @@ final class Members {
     }
 
     Optional<Instant> time(String name) {
-        return spelling(name)
-                .map(text -> Times.parse(text)
-                        .orElseThrow(() -> wrong(name, "RFC 3339, a plain date or epoch milliseconds")));
+        return spelling(name).map(text -> Times.parse(text).orElseThrow(() -> wrong(name, Times.FORMS)));
     }
 
     /** Returns an array's strings, exact numbers, booleans and nulls; none if it is missing. */

@@ -120,7 +120,7 @@ final class LogDestination implements Destination {
                 .sum();
     }
 
-    /** An event's own time means what it does over HTTP, where a number is always milliseconds. */
+    /** An event's own time means what it does over HTTP. Only what would be refused there is read by the options. */
     private Instant instant(String time) {
         return templates.time() == null ? Times.parse(time).orElseGet(() -> times.read(time)) : times.read(time);
     }

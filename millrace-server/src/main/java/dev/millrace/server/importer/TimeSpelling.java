@@ -25,11 +25,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads times as people and spreadsheets spell them, and refuses those that could mean two things. */
 final class TimeSpelling {
     private static final Pattern YEAR_FIRST = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
+    private static final Pattern OFFSET_WITHOUT_COLON = Pattern.compile("[-+]\\d{4}$");
     private static final Pattern NUMBER = Pattern.compile("-?\\d{1,15}(\\.\\d{1,15})?");
-
-    /** Numbers that are a time of our age when read otherwise: as a spreadsheet's days, as 20240131, or as seconds. */
-    private static final Pattern IN_DOUBT =
-            Pattern.compile("[3-5]\\d{4}|(19|20)\\d\\d[01]\\d[0-3]\\d|\\d{9,10}|.*\\..*");
 
     private static final Pattern DATE_AND_TIME = Pattern.compile(
             "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\\h)?"
@@ -53,7 +50,9 @@ final class TimeSpelling {
 
     /** Returns the time as RFC 3339, a plain date or epoch milliseconds; the text itself if it is one of them. */
     String standard(String text) {
-        if (YEAR_FIRST.matcher(text).lookingAt() && Times.parse(text).isPresent()) {
+        if (YEAR_FIRST.matcher(text).lookingAt()
+                && !OFFSET_WITHOUT_COLON.matcher(text).find()
+                && Times.parse(text).isPresent()) {
             return text;
         }
         try {
@@ -108,8 +107,11 @@ final class TimeSpelling {
             LocalDateTime local = EXCEL_EPOCH.atStartOfDay().plusSeconds(seconds);
             return number.scale() == 0 ? local.toLocalDate().toString() : withOffset(text, local, null);
         }
-        if (dates == Dates.MILLIS || !IN_DOUBT.matcher(text).matches()) {
+        if (Times.parse(text).isPresent()) {
             return text;
+        }
+        if (dates == Dates.MILLIS) {
+            return Instant.ofEpochMilli(number.longValueExact()).toString();
         }
         throw new BadRecord(
                 "the time " + BadRecord.quote(text) + " may count milliseconds, seconds or a spreadsheet's days; "

@@ -69,8 +69,8 @@ final class Dates {
         Budget.spend(STEPS);
         if (in.isTextual()) {
             return Times.parse(in.textValue())
-                    .orElseThrow(() ->
-                            new JqError("the text is not a time; give RFC 3339 or a plain date, or use strptime"));
+                    .orElseThrow(
+                            () -> new JqError("the text is not a time; give " + Times.FORMS + ", or use strptime"));
         }
         return in.isArray() ? ofParts(in) : ofSeconds(Numbers.decimal(in));
     }
