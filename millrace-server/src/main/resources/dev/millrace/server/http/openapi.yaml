@@ -607,7 +607,7 @@ components:
     Definition: {type: object, description: A view as millrace.yaml defines it}
     Expected:
       oneOf: [{type: string, enum: [any, none, exists]}, {type: integer, minimum: 0}]
-    Time: {type: [string, integer], description: "RFC 3339, a plain date or epoch milliseconds"}
+    Time: {type: [string, integer], description: "RFC 3339, a plain date or epoch milliseconds. A number that would fall in 1969 or 1970, as seconds do, is refused"}
     NewEvent:
       type: object
       additionalProperties: false

@@ -50,9 +50,14 @@ class LogRoutesTest {
 
     @Test
     void aTimeMayBeEpochMilliseconds() {
-        http.post(stream, "{\"events\": [{\"type\": \"T\", \"time\": 1500}]}").ok();
+        assertThat(http.post(stream, "{\"events\": [{\"type\": \"T\", \"time\": 1710000000}]}")
+                        .status())
+                .as("seconds")
+                .isEqualTo(400);
+        http.post(stream, "{\"events\": [{\"type\": \"T\", \"time\": 1710000001500}]}")
+                .ok();
 
-        assertThat(http.get(stream + "/0").text("/time")).isEqualTo("1970-01-01T00:00:01.500Z");
+        assertThat(http.get(stream + "/0").text("/time")).isEqualTo("2024-03-09T16:00:01.500Z");
     }
 
     static Stream<String> exactValues() {
