@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>{@code
  * View<Order> orders = View.of("orders", Order.class).streams("order-")
  *     .on(Placed.class, (order, placed) -> Order.of(placed))
- *     .on(Paid.class, (order, paid) -> order.plus(paid.amount()))
+ *     .on(Paid.class, (order, paid) -> order == null ? null : order.plus(paid.amount()))
  *     .field(keyword("customer").indexed()).field(text("note")).searchable();
  * }</pre>
  *

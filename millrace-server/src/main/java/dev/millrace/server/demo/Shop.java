@@ -15,9 +15,10 @@ final class Shop {
               orders:
                 streams: order-
                 fold: |
-                  if   $event.type == "Placed" then $event.data | {customer, item, paid: 0}
-                  elif $event.type == "Paid"   then .paid += $event.data.amount
-                  else null end
+                  if $event.type == "Placed" then $event.data | {customer, item, paid: 0}
+                  elif $event.type == "Paid" and . != null then .paid += $event.data.amount
+                  elif $event.type == "Cancelled" then null
+                  else . end
                 fields: {customer: keyword, item: text, paid: number}
                 indexes: [customer]
                 search: true

@@ -18,7 +18,7 @@ public class OrdersApplication {
         return View.of("orders", Order.class)
                 .streams(OrdersController.STREAMS)
                 .on(Order.Placed.class, (order, placed) -> Order.of(placed))
-                .on(Order.Paid.class, Order::plus)
+                .on(Order.Paid.class, (order, paid) -> order == null ? null : order.plus(paid))
                 .field(Field.keyword("customer").indexed())
                 .field(Field.text("note"))
                 .field(Field.number("paid"))

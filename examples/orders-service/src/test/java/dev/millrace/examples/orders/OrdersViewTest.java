@@ -29,6 +29,11 @@ class OrdersViewTest {
     }
 
     @Test
+    void aPaymentWithoutAnOrderMakesNone() {
+        ViewScenario.of(orders).given("order-1", new Order.Paid(BigDecimal.ONE)).expectNone("order-1");
+    }
+
+    @Test
     void anOrderIsFoundByItsNote(Millrace millrace) {
         millrace.log().append("order-1", Expected.none(), new Order.Placed("ada", "blue kettle"));
         After caughtUp = After.HEAD.waitingUpTo(Duration.ofMinutes(1));
