@@ -31,7 +31,14 @@ final class NewIndexes {
                 throw e;
             }
         }
-        store.drop(trial);
+        try {
+            store.drop(trial);
+        } catch (MillraceException e) {
+            // The settings have passed, and a sweep drops what is left, as it does after a crash.
+            if (e.code() != Code.UNAVAILABLE) {
+                throw e;
+            }
+        }
     }
 
     /**

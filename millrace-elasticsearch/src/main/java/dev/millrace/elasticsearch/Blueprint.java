@@ -36,9 +36,10 @@ final class Blueprint {
     /**
      * Returns the request that creates the index.
      *
+     * @param copies how many of each shard there are at most, unless the user has set replicas
      * @throws MillraceException {@code invalid_configuration} if the user's part would break a promise
      */
-    Map<String, Object> request(Target target) {
+    Map<String, Object> request(Target target, int copies) {
         refuseIf(
                 mappings.has("_source") || settings.has("mapping.source.mode"),
                 "change _source, from which documents are read");
@@ -60,7 +61,7 @@ final class Blueprint {
         ObjectNode allSettings = settings.deepCopy();
         if (!settings.has("number_of_replicas") && !settings.has("auto_expand_replicas")) {
             // A replica where there is a node for it, and a green index where there is not.
-            allSettings.put("auto_expand_replicas", "0-1");
+            allSettings.put("auto_expand_replicas", "0-" + (copies - 1));
         }
         ObjectNode allMappings = mappings.deepCopy();
         allMappings.withObjectProperty("_meta").putObject("millrace").put("format", FORMAT);

@@ -4,15 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.backend.Deployment;
 import dev.millrace.backend.Opener;
+import dev.millrace.backend.WebAddress;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.index.SearchStore;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
-import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -28,12 +26,12 @@ public final class Elasticsearch implements Opener<SearchStore> {
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(20);
     private static final Pattern TOKEN = Pattern.compile("[!-~]+");
 
-    private final String url;
+    private final WebAddress url;
     private final @Nullable String authorization;
     private final @Nullable Path ca;
     private final Duration timeout;
 
-    private Elasticsearch(String url, @Nullable String authorization, @Nullable Path ca, Duration timeout) {
+    private Elasticsearch(WebAddress url, @Nullable String authorization, @Nullable Path ca, Duration timeout) {
         this.url = url;
         this.authorization = authorization;
         this.ca = ca;
@@ -47,12 +45,15 @@ public final class Elasticsearch implements Opener<SearchStore> {
      * @throws MillraceException {@code invalid_configuration} if it has another form
      */
     public static Elasticsearch at(String url) {
-        URI uri = parse(url);
-        String plain = uri.getScheme().toLowerCase(Locale.ROOT) + "://" + uri.getHost()
-                + (uri.getPort() < 0 ? "" : ":" + uri.getPort())
-                + uri.getRawPath().replaceFirst("/+$", "");
-        String basic = uri.getUserInfo() == null ? null : "Basic " + base64(uri.getUserInfo());
-        return new Elasticsearch(plain, basic, null, DEFAULT_TIMEOUT);
+        WebAddress address = WebAddress.parse(url)
+                .orElseThrow(() -> invalid(
+                        "is not an address; write http(s)://user:password@host:9200, and percent-encode the password"));
+        address.obstacle().ifPresent(obstacle -> {
+            throw invalid(obstacle);
+        });
+        String credentials = address.credentials();
+        return new Elasticsearch(
+                address, credentials == null ? null : "Basic " + base64(credentials), null, DEFAULT_TIMEOUT);
     }
 
     /**
@@ -75,7 +76,7 @@ public final class Elasticsearch implements Opener<SearchStore> {
      * @throws MillraceException {@code invalid_configuration} unless the address is {@code https}
      */
     public Elasticsearch ca(Path certificates) {
-        if (!url.startsWith("https:")) {
+        if (!url.isEncrypted()) {
             throw invalid("has a ca, but its url is not encrypted; begin the url with https://");
         }
         return new Elasticsearch(url, authorization, certificates, timeout);
@@ -111,26 +112,7 @@ public final class Elasticsearch implements Opener<SearchStore> {
     /** Returns the address without its credentials. */
     @Override
     public String toString() {
-        return url;
-    }
-
-    private static URI parse(String url) {
-        try {
-            var uri = new URI(url);
-            boolean web = "http".equalsIgnoreCase(uri.getScheme()) || "https".equalsIgnoreCase(uri.getScheme());
-            // An @ past the host is the end of a password with a bare / in it, whose start would pass for a port.
-            if (web
-                    && uri.getHost() != null
-                    && uri.getPort() <= 0xFFFF
-                    && uri.getRawQuery() == null
-                    && uri.getRawFragment() == null
-                    && !uri.getRawPath().contains("@")) {
-                return uri;
-            }
-        } catch (URISyntaxException quotesThePassword) {
-            // Refused below, without this as the cause.
-        }
-        throw invalid("is not an address; write http(s)://user:password@host:9200, and percent-encode the password");
+        return url.toString();
     }
 
     private static String base64(String text) {

@@ -16,7 +16,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,13 +26,11 @@ final class ElasticsearchIndex implements SearchIndex {
     private final Layout layout;
     private final Source source;
     private final Finder finder;
-    private final BooleanSupplier hasOneShard;
 
-    ElasticsearchIndex(Target target, Bulks bulks, IndexDefinition definition, BooleanSupplier hasOneShard) {
+    ElasticsearchIndex(Target target, Bulks bulks, IndexDefinition definition) {
         var blueprint = new Blueprint(definition);
         this.target = target;
         this.bulks = bulks;
-        this.hasOneShard = hasOneShard;
         this.layout = blueprint.layout();
         this.source = new Source(layout, Member.root(definition.schema()));
         this.finder = new Finder(target, blueprint.analysedFields());
@@ -47,7 +44,7 @@ final class ElasticsearchIndex implements SearchIndex {
     /** A bulk refreshes only the shards that it writes to, which would leave earlier writes to the others unseen. */
     @Override
     public void writeAndRefresh(List<Document> documents) {
-        if (!bulks.write(target, actions(documents), hasOneShard.getAsBoolean())) {
+        if (!bulks.write(target, actions(documents), target.topology().hasOneShard())) {
             refresh();
         }
     }
@@ -60,7 +57,7 @@ final class ElasticsearchIndex implements SearchIndex {
     /** One shard takes a bulk's items in order, and syncs them together. */
     @Override
     public boolean canWriteWithHistory(List<Document> documents) {
-        return Bulks.fitOne(documents) && hasOneShard.getAsBoolean();
+        return Bulks.fitOne(documents) && target.topology().hasOneShard();
     }
 
     @Override

@@ -10,8 +10,10 @@ import dev.millrace.index.SearchStore;
 import dev.millrace.limit.Limits;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -19,13 +21,20 @@ import java.util.stream.Collectors;
  * dot, so the prefix is no other site's.
  */
 final class ElasticsearchStore implements SearchStore {
+    private static final int DEFAULT_COPIES = 2;
+    /**
+     * OpenSearch, balanced over zones, takes only a multiple of their number as that of an index's copies. Its refusal
+     * gives that number to users who may not read the cluster's settings.
+     */
+    private static final Pattern ZONES = Pattern.compile("multiple of total awareness attributes \\[(\\d{1,3})]");
+
     private final Server server;
     private final Deployment deployment;
     private final String prefix;
     private final Bulks bulks;
 
-    /** The indexes that had one shard at the last listing. A template on the server may have given them more. */
-    private volatile Set<String> unsharded = Set.of();
+    /** Of each index at the last listing, by its name on the server. */
+    private volatile Map<String, Topology> topologies = Map.of();
 
     ElasticsearchStore(Server server, Deployment deployment) {
         this.server = server;
@@ -39,7 +48,13 @@ final class ElasticsearchStore implements SearchStore {
     @Override
     public String create(String name, IndexDefinition definition) {
         Target target = target(name);
-        Reply reply = server.call("PUT", "/" + target.index(), new Blueprint(definition).request(target));
+        var blueprint = new Blueprint(definition);
+        Reply reply = server.call("PUT", "/" + target.index(), blueprint.request(target, DEFAULT_COPIES));
+        Matcher zones = ZONES.matcher(reply.describe());
+        if (reply.status() == 400 && zones.find()) {
+            reply = server.call(
+                    "PUT", "/" + target.index(), blueprint.request(target, Integer.parseInt(zones.group(1))));
+        }
         if (!reply.isSuccess() && reply.status() != 400) {
             throw server.refusal(reply);
         }
@@ -60,34 +75,30 @@ final class ElasticsearchStore implements SearchStore {
     @Override
     public Map<String, String> identities() {
         var identities = new TreeMap<String, String>();
-        JsonNode indexes = server.expect(server.call("GET", "/" + prefix + "*?expand_wildcards=all", null));
-        for (Map.Entry<String, JsonNode> index : indexes.properties()) {
+        for (Map.Entry<String, JsonNode> index : list().properties()) {
             JsonNode facts = index.getValue();
             int format = facts.at("/mappings/_meta/millrace/format").asInt();
             Limits.checkFormat("the search index " + index.getKey(), format, Blueprint.FORMAT);
             // Without its alias it cannot be reached, or was made by a plain client's write after ours had gone.
-            if (index.getKey().startsWith(prefix)
-                    && facts.path("aliases").has(new Target(server, index.getKey()).alias())) {
+            if (index.getKey().startsWith(prefix) && facts.path("aliases").has(Target.aliasOf(index.getKey()))) {
                 identities.put(index.getKey().substring(prefix.length()), identity(facts.at("/settings/index")));
             }
         }
-        unsharded = indexes.properties().stream()
-                .filter(index ->
-                        index.getValue().at("/settings/index/number_of_shards").asInt() == 1)
-                .map(Map.Entry::getKey)
-                .collect(Collectors.toSet());
         return identities;
     }
 
     @Override
     public SearchIndex index(String name, IndexDefinition definition) {
-        Target target = target(name);
-        return new ElasticsearchIndex(target, bulks, definition, () -> unsharded.contains(target.index()));
+        return new ElasticsearchIndex(target(name), bulks, definition);
     }
 
     @Override
     public void drop(String name) {
-        server.expect(server.call("DELETE", "/" + target(name).index() + "?ignore_unavailable=true", null));
+        Reply reply = server.call("DELETE", "/" + target(name).index() + "?ignore_unavailable=true", null);
+        // Of two deletes at once, one is told that the index is missing, whatever it has asked for.
+        if (!reply.saysIndexIsMissing()) {
+            server.expect(reply);
+        }
     }
 
     @Override
@@ -111,7 +122,26 @@ final class ElasticsearchStore implements SearchStore {
     }
 
     private Target target(String name) {
-        return new Target(server, prefix + name);
+        return new Target(server, prefix + name, this::topology);
+    }
+
+    /** Another member may have created the index since the last listing. */
+    private Optional<Topology> topology(String index) {
+        return Optional.ofNullable(topologies.get(index))
+                .or(() -> Optional.ofNullable(topologiesIn(list()).get(index)));
+    }
+
+    /** Returns the settings, mappings and aliases of this site's indexes. */
+    private JsonNode list() {
+        JsonNode indexes = server.expect(server.call("GET", "/" + prefix + "*?expand_wildcards=all", null));
+        topologies = topologiesIn(indexes);
+        return indexes;
+    }
+
+    private static Map<String, Topology> topologiesIn(JsonNode indexes) {
+        return indexes.properties().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, index -> Topology.of(index.getValue().at("/settings/index"))));
     }
 
     @Override

@@ -67,7 +67,7 @@ final class Finder implements Function<Lookup, Found> {
         }
         request.putAll(particulars);
         // The same text goes to the same replicas, whose scores differ a little, so that its pages fit together.
-        return target.search("&preference=millrace" + lookup.phrases().hashCode(), request);
+        return target.search("", "millrace" + lookup.phrases().hashCode(), request);
     }
 
     private static Found found(Lookup lookup, Results results, int size, long rejections) {

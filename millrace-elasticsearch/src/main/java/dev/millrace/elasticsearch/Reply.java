@@ -32,6 +32,11 @@ final class Reply {
         return status / 100 == 2;
     }
 
+    /** A proxy may answer 404 too, but not with an error that names the index. */
+    boolean saysIndexIsMissing() {
+        return status == 404 && json().path("error").has("index");
+    }
+
     /** Returns the body, or a node with nothing in it if that is not JSON. */
     JsonNode json() {
         try {

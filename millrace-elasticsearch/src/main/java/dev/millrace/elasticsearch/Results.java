@@ -63,10 +63,14 @@ record Results(JsonNode summary, long total, List<Hit> hits) {
                 : Optional.empty();
     }
 
+    /**
+     * OpenSearch's concurrent segment search says {@code terminated_early} of a complete count. It is the total's relation
+     * that tells whether every match was seen.
+     */
     boolean isWhole() {
         JsonNode shards = summary.path("_shards");
         return !summary.path("timed_out").asBoolean()
-                && !summary.path("terminated_early").asBoolean()
+                && !summary.at("/total/relation").asText().equals("gte")
                 && shards.path("failed").asInt() == 0
                 && shards.path("successful").asInt() == shards.path("total").asInt();
     }

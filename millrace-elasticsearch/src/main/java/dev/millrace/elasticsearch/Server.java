@@ -1,12 +1,12 @@
 package dev.millrace.elasticsearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.backend.WebAddress;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
 import java.io.IOException;
 import java.net.ConnectException;
-import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
@@ -25,13 +25,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends requests to the server, each within a bounded time, and words its failures. Redirects are not followed. */
 final class Server implements AutoCloseable {
-    private final String url;
+    private final WebAddress url;
     private final @Nullable String authorization;
     private final Duration timeout;
     private final HttpClient client;
     private volatile boolean closed;
 
-    Server(String url, @Nullable String authorization, SSLContext trust, Duration timeout) {
+    Server(WebAddress url, @Nullable String authorization, SSLContext trust, Duration timeout) {
         this.url = url;
         this.authorization = authorization;
         this.timeout = timeout;
@@ -67,7 +67,7 @@ final class Server implements AutoCloseable {
 
     Reply send(String method, String path, String contentType, byte[] body) throws IOException {
         checkOpen();
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + path))
+        HttpRequest.Builder request = HttpRequest.newBuilder(url.resolve(path))
                 .timeout(timeout)
                 .header("Content-Type", contentType)
                 .method(method, body.length == 0 ? BodyPublishers.noBody() : BodyPublishers.ofByteArray(body));

@@ -8,6 +8,7 @@ import dev.millrace.failure.MillraceException;
 import java.net.URLEncoder;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,10 +16,19 @@ import org.jspecify.annotations.Nullable;
  * a write that requires an alias fails.
  *
  * @param index its name on the server
+ * @param topologies finds an index's topology, if it exists
  */
-record Target(Server server, String index) {
-    String alias() {
+record Target(Server server, String index, Function<String, Optional<Topology>> topologies) {
+    static String aliasOf(String index) {
         return index + ".own";
+    }
+
+    String alias() {
+        return aliasOf(index);
+    }
+
+    Topology topology() {
+        return topologies.apply(index).orElseThrow(this::missing);
     }
 
     /** Sends a request to a path below the alias, and returns the reply if it tells of success. */
@@ -44,9 +54,16 @@ record Target(Server server, String index) {
         return "/" + alias() + "/_doc/" + URLEncoder.encode(id, UTF_8).replace("+", "%20");
     }
 
-    /** Searches every shard or fails. */
+    /** Searches every shard, as of the last refresh or later, or fails. */
     Results search(String options, Map<String, Object> request) {
-        return whole(call("POST", "/_search?allow_partial_search_results=false" + options, request));
+        return search(options, null, request);
+    }
+
+    /** @param affinity searches that share one go to the same replicas */
+    Results search(String options, @Nullable String affinity, Map<String, Object> request) {
+        String preference = topology().replicasLag() ? "_primary" : affinity;
+        String routed = preference == null ? options : options + "&preference=" + preference;
+        return whole(call("POST", "/_search?allow_partial_search_results=false" + routed, request));
     }
 
     Results whole(Reply reply) {
@@ -61,9 +78,8 @@ record Target(Server server, String index) {
         return server.unavailable("timed out or lost a shard of the index " + index + "; check the server's health");
     }
 
-    /** A proxy may answer 404 too, but not with an error that names the index. */
     MillraceException refusal(Reply reply) {
-        return reply.status() == 404 && reply.json().path("error").has("index") ? missing() : server.refusal(reply);
+        return reply.saysIndexIsMissing() ? missing() : server.refusal(reply);
     }
 
     MillraceException missing() {

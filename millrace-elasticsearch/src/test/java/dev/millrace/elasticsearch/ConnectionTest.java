@@ -102,11 +102,24 @@ class ConnectionTest {
                 "http://a:hunter2#@127.0.0.1",
                 "http://a:b@hunter2@127.0.0.1",
                 "http://127.0.0.1:99999",
+                "http://search_1:99999",
+                "http://a_b:1/hunter2@search_1",
+                "http://a:b@hunter2@search_1",
                 "http://127.0.0.1?key=hunter2"
             })
     void aMalformedAddressIsRefusedWithoutBeingQuoted(String address) {
         assertFails(Code.INVALID_CONFIGURATION, () -> Elasticsearch.at(address))
                 .contains("search: ")
+                .doesNotContain("hunter2");
+    }
+
+    @Test
+    void aHostMayHoldUnderscoresUnlessItNeedsACertificate() {
+        assertThat(Elasticsearch.at("HTTP://a_b:hunter_2@search_1.shop_net:9200/a_b/"))
+                .hasToString("http://search_1.shop_net:9200/a_b");
+        assertThat(Elasticsearch.at("https://a_b:hunter_2@search")).hasToString("https://search");
+        assertFails(Code.INVALID_CONFIGURATION, () -> Elasticsearch.at("https://a:hunter2@search_1"))
+                .contains("underscore", "another name")
                 .doesNotContain("hunter2");
     }
 

@@ -133,6 +133,7 @@ class FaultsTest extends ServerFixture {
         for (List<String> change : List.of(
                 List.of("\"failed\":0", "\"failed\":1"),
                 List.of("\"successful\":1", "\"successful\":0"),
+                List.of("\"relation\":\"eq\"", "\"relation\":\"gte\""),
                 List.of("\"timed_out\":false", "\"timed_out\":true"))) {
             proxy.behaviour = request ->
                     reply(200, new String(proxy.pass(request).body(), UTF_8).replace(change.get(0), change.get(1)));
@@ -140,6 +141,23 @@ class FaultsTest extends ServerFixture {
             assertFails(Code.UNAVAILABLE, () -> keys(index, "")).contains("shard");
             assertFails(Code.UNAVAILABLE, () -> copies(index, PartitionSet.ALL));
         }
+    }
+
+    @Test
+    void aDeleteThatLosesARaceHasDoneItsWork() {
+        proxy.behaviour = request -> reply(404, "no such route");
+        assertFails(Code.UNAVAILABLE, () -> store.drop(NAME));
+
+        // The server's own answer to the loser, which it also gives to this request.
+        proxy.behaviour = request -> {
+            proxy.pass(request);
+            return proxy.pass(
+                    new Request("DELETE", request.path().replaceFirst("\\?.*", ""), null, request.type(), ""));
+        };
+        store.drop(NAME);
+
+        proxy.behaviour = proxy::pass;
+        assertThat(store.identities()).isEmpty();
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.millrace.server.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.backend.WebAddress;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
@@ -10,8 +11,6 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
@@ -32,7 +31,7 @@ public final class Client {
     private static final long LONGEST_PAUSE_MILLIS = 2_000;
     private static final String DATA_FIELD = "data:";
 
-    private final URI server;
+    private final WebAddress server;
     private final @Nullable String token;
     private final Duration patience;
     private final HttpClient http;
@@ -53,7 +52,7 @@ public final class Client {
         this.patience = patience;
         var builder =
                 HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT_TIMEOUT);
-        if (server.getScheme().equals("http")) {
+        if (!server.isEncrypted()) {
             builder.sslContext(Trust.nobody());
         } else if (authority != null) {
             builder.sslContext(Trust.only(authority));
@@ -141,8 +140,7 @@ public final class Client {
     }
 
     private HttpResponse<InputStream> open(Request request) {
-        var builder =
-                HttpRequest.newBuilder(URI.create(server + request.target())).timeout(request.timeout());
+        var builder = HttpRequest.newBuilder().timeout(request.timeout());
         Json body = request.body();
         builder.method(
                 request.method(), body == null ? BodyPublishers.noBody() : BodyPublishers.ofByteArray(body.bytes()));
@@ -153,6 +151,7 @@ public final class Client {
             builder.header("Authorization", "Bearer " + token);
         }
         try {
+            builder.uri(server.resolve(request.target()));
             HttpResponse<InputStream> response = http.send(builder.build(), BodyHandlers.ofInputStream());
             answered = true;
             if (response.statusCode() / 100 == 2) {
@@ -181,21 +180,16 @@ public final class Client {
         return new MillraceException(Code.CLOSED, "interrupted while waiting for the server", cause);
     }
 
-    private static URI parse(String url) {
-        try {
-            var uri = new URI((url.contains("://") ? url : "http://" + url).replaceFirst("/+$", ""));
-            boolean plain = uri.getUserInfo() == null && uri.getQuery() == null && uri.getFragment() == null;
-            if (plain
-                    && uri.getHost() != null
-                    && uri.getPort() <= 0xffff
-                    && String.valueOf(uri.getScheme()).matches("https?")) {
-                return uri;
-            }
-        } catch (URISyntaxException malformed) {
-            // Refused below, without the text, which may hold a password.
-        }
-        throw new MillraceException(
-                Code.INVALID_CONFIGURATION,
-                "the server's URL cannot be used; give one such as http://127.0.0.1:7700, and any token in MILLRACE_TOKEN");
+    private static WebAddress parse(String url) {
+        WebAddress address = WebAddress.parse(url.contains("://") ? url : "http://" + url)
+                .filter(parsed -> parsed.credentials() == null)
+                .orElseThrow(
+                        () -> new MillraceException(
+                                Code.INVALID_CONFIGURATION,
+                                "the server's URL cannot be used; give one such as http://127.0.0.1:7700, and any token in MILLRACE_TOKEN"));
+        address.obstacle().ifPresent(obstacle -> {
+            throw new MillraceException(Code.INVALID_CONFIGURATION, "the server's URL " + obstacle);
+        });
+        return address;
     }
 }

@@ -1,11 +1,11 @@
 package dev.millrace.server.client;
 
+import dev.millrace.backend.WebAddress;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
 import java.io.IOException;
 import java.net.ConnectException;
-import java.net.URI;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpResponse;
 import java.net.http.HttpTimeoutException;
@@ -21,7 +21,7 @@ final class Failures {
     private Failures() {}
 
     /** Describes an answer that is not a success. */
-    static MillraceException ofAnswer(URI server, HttpResponse<?> response, byte[] body) {
+    static MillraceException ofAnswer(WebAddress server, HttpResponse<?> response, byte[] body) {
         int status = response.statusCode();
         Value problem = new Value(isJson(response) ? Json.trusted(body) : Json.NULL);
         String detail = problem.get("detail").isText()
@@ -48,7 +48,7 @@ final class Failures {
     }
 
     /** Describes a call with no answer. A server that has answered before is expected back. */
-    static MillraceException ofSilence(URI server, IOException cause, boolean answeredBefore) {
+    static MillraceException ofSilence(WebAddress server, IOException cause, boolean answeredBefore) {
         if (cause instanceof SSLException && !answeredBefore) {
             return new MillraceException(
                     Code.UNAVAILABLE,
