@@ -114,10 +114,15 @@ public final class ServerProcess implements AutoCloseable {
 
     /** Runs a command of the command line against this server. */
     public Outcome run(String... arguments) {
+        return runWith(List.of("-Xmx256m"), arguments);
+    }
+
+    /** Does the same, with these options for the command's JVM. */
+    public Outcome runWith(List<String> options, String... arguments) {
         return io(() -> {
             Path out = Files.createTempFile(directory, "out", ".txt");
             Path err = Files.createTempFile(directory, "err", ".txt");
-            ProcessBuilder command = millrace(COMMAND_LINE, List.of("-Xmx256m"), arguments)
+            ProcessBuilder command = millrace(COMMAND_LINE, options, arguments)
                     .redirectOutput(out.toFile())
                     .redirectError(err.toFile());
             command.environment().put("MILLRACE_URL", url());

@@ -55,7 +55,7 @@ final class Operator implements ViewControl {
                         After.ANY,
                         Part.GRID,
                         (live, entry, asked, askStore) -> copies.watermark(live.generation())
-                                .map(loaded -> new Problems(copies).list(live.generation(), limit)));
+                                .map(loaded -> new Problems(copies).list(entry.requireLive(), limit)));
     }
 
     @Override

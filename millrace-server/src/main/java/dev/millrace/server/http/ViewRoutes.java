@@ -14,6 +14,7 @@ import dev.millrace.view.ViewStatus;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Looking after views: their status and definitions, and the operator's verbs. */
@@ -95,6 +96,10 @@ final class ViewRoutes {
         ViewControl view = caughtUp(call);
         boolean live = call.choice("of", Generation.LIVE) == Generation.LIVE;
         int limit = call.limit();
+        if (live && call.text("after").isPresent() && view.status().searchable()) {
+            // What the index rejects is known only once it has been sent.
+            await(call, reader -> reader.search("", ANY_ONE));
+        }
         return Reply.json(Map.of("problems", live ? view.problems(limit) : view.buildProblems(limit)));
     }
 
@@ -112,13 +117,18 @@ final class ViewRoutes {
     /** Waits for the live grid only if asked to, so that a view that is stuck can always be looked at. */
     private ViewControl caughtUp(Call call) {
         if (call.text("after").isPresent()) {
-            ViewReader<Json> view = millrace.view(call.path("view"));
-            pages.take(Call.freshness(call::text, millrace.log()), after -> {
-                view.after(after).query(ANY_ONE);
-                return Reply.noContent();
-            });
+            await(call, reader -> reader.query(ANY_ONE));
         }
         return control(call);
+    }
+
+    /** Makes a read only for its wait. */
+    private void await(Call call, Consumer<ViewReader<Json>> read) {
+        ViewReader<Json> view = millrace.view(call.path("view"));
+        pages.take(Call.freshness(call::text, millrace.log()), after -> {
+            read.accept(view.after(after));
+            return Reply.noContent();
+        });
     }
 
     private ViewControl control(Call call) {
