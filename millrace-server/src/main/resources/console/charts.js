@@ -4,7 +4,7 @@ import { WINDOW_MILLIS, watch } from "./monitor.js";
 
 /**
  * @typedef {import("./monitor.js").Sample} Sample
- * @typedef {{label: string, tone: string, value: (sample: Sample) => number}} Series
+ * @typedef {{label: string, tone: string, value: (sample: Sample) => number}} Series its value is NaN if unknown
  */
 
 /**
@@ -15,7 +15,9 @@ import { WINDOW_MILLIS, watch } from "./monitor.js";
 export function charts(view, until) {
   /** @param {"grid" | "search"} part */
   const lag = (part) => (/** @type {Sample} */ sample) =>
-    Math.max(0, ...sample.views.filter(({ name }) => view === null || name === view).map((one) => one.lag[part]));
+    Math.max(0, ...sample.views
+      .filter(({ name }) => view === null || name === view)
+      .map((one) => one.lag[part] ?? NaN));
   const throughput = [{ label: "events a second", tone: "good", value: (/** @type {Sample} */ { rate }) => rate }];
   const lags = [
     { label: "grid", tone: "good", value: lag("grid") },
@@ -42,15 +44,16 @@ function chart(title, series, until) {
   });
   const scale = h("span", "faint");
   watch((latest, samples) => {
-    const top = roundUp(Math.max(10, ...series.flatMap(({ value }) => samples.map(value))));
+    const top = roundUp(Math.max(10, ...series.flatMap(({ value }) => samples.map(value)).filter(Number.isFinite)));
     /** @param {Sample} sample */
     const x = (sample) => 100 - (100 * (latest.at - sample.at)) / WINDOW_MILLIS;
     setText(scale, `0 to ${whole(top)}`);
     for (const { value, figure, area, line } of drawn) {
-      const points = samples.map((sample) => `${x(sample)} ${100 - (100 * value(sample)) / top}`).join("L");
-      line.setAttribute("d", `M${points}`);
-      area.setAttribute("d", `M${points}V100H${x(samples[0])}Z`);
-      setText(figure, whole(value(latest)));
+      const known = samples.filter((sample) => Number.isFinite(value(sample)));
+      const points = known.map((sample) => `${x(sample)} ${100 - (100 * value(sample)) / top}`).join("L");
+      line.setAttribute("d", points && `M${points}`);
+      area.setAttribute("d", points && `M${points}V100H${x(known[0])}Z`);
+      setText(figure, Number.isFinite(value(latest)) ? whole(value(latest)) : "unknown");
     }
   }, until);
   const readings = h("span", {}, ...drawn.map(({ reading }) => reading));

@@ -19,8 +19,8 @@ import { get, send } from "./api.js";
  * @property {number} generation
  * @property {number} documents
  * @property {number} problems
- * @property {{grid: number, search: number}} lag
- * @property {{grid: number, search: number}} lagSeconds
+ * @property {{grid: number | null, search: number | null}} lag null while it cannot be known
+ * @property {{grid: number | null, search: number | null}} lagSeconds
  * @property {{grid: boolean, search: boolean}} paused
  * @property {{grid: number | null, search: number | null}} throttles
  * @property {Build | null} building

@@ -36,7 +36,8 @@ export function race(controls) {
  * @param {Status} status
  * @param {"grid" | "search"} part
  */
-export const isBehind = (status, part) => status.lag[part] > 0 && status.lagSeconds[part] >= CURRENT_SECONDS;
+export const isBehind = (status, part) =>
+  status.lag[part] !== 0 && (status.lagSeconds[part] ?? CURRENT_SECONDS) >= CURRENT_SECONDS;
 
 /**
  * @param {string} name
@@ -59,10 +60,12 @@ function reach(controls, part, work) {
     const paused = status.paused[part];
     const throttle = status.throttles[part];
     const behind = isBehind(status, part);
+    const events = status.lag[part];
+    const seconds = status.lagSeconds[part];
     setText(lag, [
       paused && "paused",
-      status.lag[part] === 0 ? "up to date" : `${counted(status.lag[part], "event")} behind`,
-      behind && duration(status.lagSeconds[part]),
+      events === null ? "lag unknown" : events === 0 ? "up to date" : `${counted(events, "event")} behind`,
+      behind && seconds !== null && duration(seconds),
       throttle !== null && `at most ${throttle}/s`,
     ].filter(Boolean).join(" · "));
     element.className = `reach ${paused || behind ? "warn" : "good"}${paused ? " shut" : ""}`;

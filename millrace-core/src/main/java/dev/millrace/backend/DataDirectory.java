@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The directory of the embedded parts, held by one process at a time. */
 public final class DataDirectory implements AutoCloseable {
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
 
     /** Closing any channel of a file gives up all of the process's locks on it, so none is opened on a held one. */
     private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
@@ -77,16 +77,21 @@ public final class DataDirectory implements AutoCloseable {
 
     private void checkFormat() throws IOException {
         Path file = path.resolve("FORMAT");
-        // Empty only if the first start was cut off here, before anything was stored.
-        if (!Files.exists(file) || Files.size(file) == 0) {
-            Files.writeString(
-                    file, FORMAT + "\n", StandardOpenOption.CREATE, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
-        }
         try {
-            Limits.checkFormat(
-                    "the data directory " + path,
-                    Integer.parseInt(Files.readString(file).strip()),
-                    FORMAT);
+            // Empty only if the first start was cut off here, before anything was stored.
+            int found = !Files.exists(file) || Files.size(file) == 0
+                    ? 0
+                    : Integer.parseInt(Files.readString(file).strip());
+            Limits.checkFormat("the data directory " + path, found, FORMAT);
+            if (found < FORMAT) {
+                // Written over the old number, so that a kill leaves one or the other. Each store migrates itself.
+                Files.writeString(
+                        file,
+                        FORMAT + "\n",
+                        StandardOpenOption.CREATE,
+                        StandardOpenOption.WRITE,
+                        StandardOpenOption.SYNC);
+            }
         } catch (NumberFormatException e) {
             throw new IOException("its file FORMAT is not Millrace's", e);
         }

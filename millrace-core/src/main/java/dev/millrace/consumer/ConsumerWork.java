@@ -7,6 +7,7 @@ import dev.millrace.follower.Checkpoint;
 import dev.millrace.follower.Checkpoints;
 import dev.millrace.follower.Progress;
 import dev.millrace.follower.Work;
+import dev.millrace.log.Batch;
 import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
@@ -44,7 +45,7 @@ final class ConsumerWork implements Work {
     }
 
     @Override
-    public Batch begin(PartitionSet owned) {
+    public Batch begin(PartitionSet owned, Position from) {
         Progress done = checkpoints.cached();
         return new Batch() {
             @Override
@@ -58,9 +59,8 @@ final class ConsumerWork implements Work {
             }
 
             @Override
-            public boolean commit(Position from, Checkpoint to) {
-                checkpoints.raise(owned, to);
-                return true;
+            public boolean commit(Checkpoint to) {
+                return checkpoints.raise(owned, from, to, 0);
             }
         };
     }

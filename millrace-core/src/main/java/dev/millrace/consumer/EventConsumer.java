@@ -4,16 +4,16 @@ import dev.millrace.backend.Deployment;
 import dev.millrace.cluster.Group;
 import dev.millrace.cluster.Groups;
 import dev.millrace.cluster.PartitionSet;
-import dev.millrace.document.Catalog;
 import dev.millrace.document.DocumentStore;
 import dev.millrace.document.DocumentTable;
+import dev.millrace.document.Records;
+import dev.millrace.failure.MillraceException;
 import dev.millrace.follower.Backlog;
 import dev.millrace.follower.Checkpoint;
 import dev.millrace.follower.Checkpoints;
 import dev.millrace.follower.Follower;
 import dev.millrace.follower.Following;
 import dev.millrace.follower.Pace;
-import dev.millrace.json.Json;
 import dev.millrace.limit.Limits;
 import dev.millrace.log.LogReader;
 import dev.millrace.log.Position;
@@ -29,6 +29,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A consumer that is running on this member. Its checkpoints, pause and throttle are kept in the catalog, so they last
@@ -36,18 +37,22 @@ import java.util.function.UnaryOperator;
  */
 public final class EventConsumer implements AutoCloseable {
     private static final String PREFIX = "consumer.";
+    private static final String LEASE_PREFIX = "lease/";
 
     private final String name;
     private final String storage;
     private final LogReader log;
-    private final Catalog catalog;
+    private final Records<Pace> paces;
     private final Deployment deployment;
     private final DocumentTable holds;
     private final Checkpoints checkpoints;
     private final Group group;
     private final Following following;
+    private final @Nullable Leasing leasing;
     private final Meter lag;
     private final Consumer<EventConsumer> onClose;
+
+    private record Leasing(ConsumerLease lease, Scheduler.Running renewing) {}
 
     /** Starts a consumer. Applications call {@code Millrace.consume} instead. */
     public EventConsumer(
@@ -62,26 +67,28 @@ public final class EventConsumer implements AutoCloseable {
         this.name = definition.name();
         this.storage = PREFIX + name.toLowerCase(Locale.ROOT);
         this.log = log;
-        this.catalog = store.catalog();
+        this.paces = new Records<>(store.catalog(), new PaceFormat());
         this.deployment = deployment;
         this.holds = store.table(storage);
-        this.checkpoints = new Checkpoints(catalog, log, storage);
+        this.checkpoints = new Checkpoints(store.catalog(), log, storage);
         checkpoints.beginAt(definition.startsAtHead() ? Checkpoint.at(log, Position.END) : Checkpoint.START);
         checkpoints.readChecked();
         this.group = groups.join("millrace." + storage);
         Supplier<PartitionSet> ownership = () -> group.assignment().partitions();
         var delivery = new Delivery(definition, deployment.clock());
+        ConsumerLease lease = store.isShared()
+                ? new ConsumerLease(
+                        name, store.catalog(), LEASE_PREFIX + storage, group, deployment.clock(), this::review)
+                : null;
+        Supplier<Pace> orders = () -> lease == null || lease.isHeld() ? pace() : Pace.PAUSED;
         var follower = new Follower(
-                log,
-                new ConsumerWork(delivery, holds, checkpoints),
-                ownership,
-                this::pace,
-                scheduler,
-                deployment.clock());
-        var retries = new Retries(delivery, holds, log, ownership, this::pace);
+                log, new ConsumerWork(delivery, holds, checkpoints), ownership, orders, scheduler, deployment.clock());
+        var retries = new Retries(delivery, holds, log, ownership, orders);
         // One task does both, so that the handler is never called by two threads at once.
         Task both = () -> Collections.min(List.of(follower.step(), retries.step()));
         this.following = new Following(follower, scheduler.start("Consumer " + name, both), group).wokenBy(log);
+        this.leasing =
+                lease == null ? null : new Leasing(lease, scheduler.start("The lease of consumer " + name, lease));
         this.lag = Gauge.builder("millrace.consumer.lag.events", () -> status().lag())
                 .description("Events in the log that a consumer has yet to read")
                 .tag("consumer", name)
@@ -98,7 +105,10 @@ public final class EventConsumer implements AutoCloseable {
                 backlog.age(),
                 pace.paused(),
                 pace.perSecond(),
-                following.failure().orElse(null));
+                following
+                        .failure()
+                        .or(() -> Optional.ofNullable(leasing).flatMap(own -> own.renewing.failure()))
+                        .orElse(null));
     }
 
     /** Returns the events that have failed and hold their streams back, up to a limit. */
@@ -133,22 +143,35 @@ public final class EventConsumer implements AutoCloseable {
         group.close();
         deployment.meters().remove(lag);
         onClose.accept(this);
+        if (leasing != null) {
+            leasing.renewing.close();
+            releaseLease(leasing);
+        }
     }
 
-    private Pace pace() {
-        return paceIn(catalog.get(storage));
+    private static void releaseLease(Leasing leasing) {
+        try {
+            if (leasing.renewing.failure().isEmpty()) {
+                leasing.lease.release();
+            }
+        } catch (MillraceException storeIsDown) {
+            // The lease then passes on by silence.
+        }
     }
 
-    private void order(UnaryOperator<Pace> change) {
-        Optional<Catalog.Stamped> seen;
-        do {
-            seen = catalog.get(storage);
-        } while (!catalog.compareAndSet(
-                storage, seen.map(Catalog.Stamped::stamp).orElse(Catalog.ABSENT), Json.of(change.apply(paceIn(seen)))));
+    private void review() {
         following.review();
     }
 
-    private static Pace paceIn(Optional<Catalog.Stamped> record) {
-        return record.map(found -> found.value().as(Pace.class)).orElse(Pace.FREE);
+    private Pace pace() {
+        return paces.get(storage, Pace.FREE, null).value();
+    }
+
+    private void order(UnaryOperator<Pace> change) {
+        Records.Read<Pace> seen;
+        do {
+            seen = paces.get(storage, Pace.FREE, null);
+        } while (paces.replace(storage, seen, change.apply(seen.value())).isEmpty());
+        review();
     }
 }

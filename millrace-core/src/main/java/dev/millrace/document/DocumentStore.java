@@ -10,6 +10,11 @@ import java.util.Set;
 public interface DocumentStore extends AutoCloseable {
     Catalog catalog();
 
+    /** Returns whether other processes can have this store open too. */
+    default boolean isShared() {
+        return true;
+    }
+
     /**
      * Opens a table, creating it if need be, safely when several processes do so at once.
      *

@@ -14,6 +14,8 @@ public enum Code {
     TOO_LARGE,
     /** There is no such stream, event, view, collection or document. */
     NOT_FOUND,
+    /** The log has no event at a position that a client gave: it is another log's, or has been lost in a restore. */
+    UNKNOWN_POSITION,
     /** The stream is not at the expected version. */
     VERSION_CONFLICT,
     /** The stream has an event with this id and other content. */

@@ -9,8 +9,17 @@ import dev.millrace.log.Position;
 public record Checkpoint(Position position, String eventId) {
     public static final Checkpoint START = new Checkpoint(Position.START, "");
 
-    static Checkpoint of(Event event) {
+    public static Checkpoint of(Event event) {
         return new Checkpoint(event.position(), event.id());
+    }
+
+    public Checkpoint max(Checkpoint other) {
+        return other.position.isAfter(position) ? other : this;
+    }
+
+    /** Asks the log whether it has this very event. */
+    public boolean isIn(LogReader log) {
+        return at(log, position).equals(this);
     }
 
     /** Returns the checkpoint of the last event at or before a position. */

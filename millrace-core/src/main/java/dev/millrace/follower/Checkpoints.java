@@ -4,12 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.document.Catalog;
+import dev.millrace.document.Records;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.json.Json;
 import dev.millrace.log.LogReader;
+import dev.millrace.log.Position;
 import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One follower's checkpoints: a single record of the catalog, shared by all members. It is safe for any number of threads. */
@@ -17,28 +21,28 @@ public final class Checkpoints {
     /** Begins the name of each follower's record. */
     public static final String PREFIX = "checkpoint/";
 
-    private final Catalog catalog;
+    private final Records<Progress> records;
     private final LogReader log;
     private final String follower;
-    private final AtomicReference<Known> known;
+    private final Progress none;
+    private final AtomicReference<Records.Read<Progress>> known;
     private volatile @Nullable MillraceException refusal;
 
-    private record Known(long stamp, Progress progress) {}
-
     public Checkpoints(Catalog catalog, LogReader log, String follower) {
-        this.catalog = catalog;
+        this.records = new Records<>(catalog, new ProgressFormat());
         this.log = log;
         this.follower = follower;
-        this.known = new AtomicReference<>(new Known(Catalog.ABSENT, new Progress(log.id(), List.of())));
+        this.none = new Progress(log.id(), List.of());
+        this.known = new AtomicReference<>(Records.Read.absent(none));
     }
 
     /** Returns what this member last read or wrote. Checkpoints only rise, so it errs on the safe side. */
     public Progress cached() {
-        return requireNonNull(known.get()).progress;
+        return requireNonNull(known.get()).value();
     }
 
     public Progress read() {
-        return fetch().progress;
+        return fetch().value();
     }
 
     /**
@@ -47,12 +51,22 @@ public final class Checkpoints {
      * @throws MillraceException {@code log_mismatch} if it is not
      */
     public Progress readChecked() {
-        Progress progress = read();
+        try {
+            return check(read());
+        } catch (MillraceException e) {
+            if (e.code() == Code.LOG_MISMATCH) {
+                refusal = e;
+            }
+            throw e;
+        }
+    }
+
+    private Progress check(Progress progress) {
         if (!progress.log().equals(log.id())) {
             throw refuse("was built from another log");
         }
         for (Progress.Span span : progress.spans()) {
-            if (!Checkpoint.at(log, span.checkpoint().position()).equals(span.checkpoint())) {
+            if (!span.checkpoint().isIn(log)) {
                 throw refuse(
                         "has taken in an event at " + span.checkpoint().position() + " that the log no longer has");
             }
@@ -71,31 +85,45 @@ public final class Checkpoints {
 
     /** Gives every partition its first checkpoint, unless the follower has ever had one. */
     public void beginAt(Checkpoint first) {
-        catalog.compareAndSet(
-                PREFIX + follower,
-                Catalog.ABSENT,
-                Json.of(new Progress(log.id(), List.of(new Progress.Span(PartitionSet.ALL, first)))));
+        records.replace(PREFIX + follower, Records.Read.absent(none), none.raise(PartitionSet.ALL, first));
     }
 
-    /** Saves a checkpoint for some partitions in one write, unless they are there already. */
-    public void raise(PartitionSet partitions, Checkpoint to) {
-        for (Known seen = requireNonNull(known.get()); ; seen = fetch()) {
-            Progress raised = seen.progress.raise(partitions, to);
-            if (raised.equals(seen.progress)) {
-                return;
+    /** Gives the copy that the work goes into an id, unless it has one, and returns the progress that names it. */
+    public Progress nameCopy() {
+        String id = UUID.randomUUID().toString();
+        return update(progress -> progress.ofCopy(id));
+    }
+
+    /**
+     * Saves the batch (from, to] for some partitions in one write, unless they are there already.
+     *
+     * @param writes what the copy's history counted after the batch; 0 if the batch wrote nothing
+     * @return false, having saved nothing, if the catalog has been put back to before the batch's start
+     */
+    public boolean raise(PartitionSet partitions, Position from, Checkpoint to, long writes) {
+        return update(progress -> progress.covers(partitions, from)
+                        ? progress.raise(partitions, to).withWrites(writes)
+                        : progress)
+                .covers(partitions, to.position());
+    }
+
+    private Progress update(UnaryOperator<Progress> change) {
+        for (Records.Read<Progress> seen = requireNonNull(known.get()); ; seen = fetch()) {
+            Progress changed = change.apply(seen.value());
+            if (changed.equals(seen.value())) {
+                return changed;
             }
-            if (catalog.compareAndSet(PREFIX + follower, seen.stamp, Json.of(raised))) {
-                learn(new Known(seen.stamp + 1, raised));
-                return;
+            Optional<Records.Read<Progress>> written = records.replace(PREFIX + follower, seen, changed);
+            if (written.isPresent()) {
+                learn(written.get());
+                return changed;
             }
         }
     }
 
-    private Known fetch() {
-        Known before = requireNonNull(known.get());
-        Known stored = catalog.get(PREFIX + follower)
-                .map(record -> new Known(record.stamp(), record.value().as(Progress.class)))
-                .orElseGet(() -> new Known(Catalog.ABSENT, new Progress(log.id(), List.of())));
+    private Records.Read<Progress> fetch() {
+        Records.Read<Progress> before = requireNonNull(known.get());
+        Records.Read<Progress> stored = records.get(PREFIX + follower, none, before);
         // The store has the last word over all that was known before the read, even if it has been restored since.
         if (!known.compareAndSet(before, stored)) {
             learn(stored);
@@ -103,16 +131,14 @@ public final class Checkpoints {
         return stored;
     }
 
-    private void learn(Known news) {
-        known.updateAndGet(held -> news.stamp > held.stamp ? news : held);
+    private void learn(Records.Read<Progress> news) {
+        known.updateAndGet(held -> news.stamp() > held.stamp() ? news : held);
     }
 
     private MillraceException refuse(String fault) {
-        var mismatch = new MillraceException(
+        return new MillraceException(
                 Code.LOG_MISMATCH,
                 follower + " " + fault + "; set `log` to the log that it followed, or set `site` to a new name to build"
                         + " the views and consumers afresh from this log");
-        refusal = mismatch;
-        return mismatch;
     }
 }

@@ -130,20 +130,20 @@ public final class Follower implements Task {
         Position ceiling = work.ceiling(owned);
         Position from = place.position();
         Instant began = clock.instant();
-        Work.Batch batch = work.begin(owned);
+        Work.Batch batch = work.begin(owned, from);
         Duration rest;
         do {
             rest = feed(batch, ceiling);
         } while (rest.isZero() && !mustReview && !hasPassed(began, batchTime));
         if (place.position().isAfter(from)) {
-            commit(batch, from);
+            commit(batch);
         }
         return mustReview ? Duration.ZERO : rest;
     }
 
-    private void commit(Work.Batch batch, Position from) {
+    private void commit(Work.Batch batch) {
         Instant began = clock.instant();
-        if (!batch.commit(from, place)) {
+        if (!batch.commit(place)) {
             review();
         }
         Duration gathering = Duration.between(began, clock.instant()).multipliedBy(GATHERING_TO_WRITING);

@@ -12,8 +12,15 @@ import java.util.Optional;
  *
  * @param log the id of the log that was followed
  * @param spans the partitions that have a checkpoint, grouped by it
+ * @param copy the random id of the table or index that the work went into; empty until that has one
+ * @param writes how many writes that copy's history had counted when the checkpoints were saved
  */
-public record Progress(String log, List<Span> spans) {
+public record Progress(String log, List<Span> spans, String copy, long writes) {
+    /** Makes progress that says nothing of a copy. */
+    public Progress(String log, List<Span> spans) {
+        this(log, spans, "", 0);
+    }
+
     /** Partitions that share a checkpoint. */
     public record Span(PartitionSet partitions, Checkpoint checkpoint) {}
 
@@ -44,6 +51,16 @@ public record Progress(String log, List<Span> spans) {
                 .orElse(Checkpoint.START);
     }
 
+    /** Returns whether all of some partitions are done up to a position. */
+    public boolean covers(PartitionSet partitions, Position position) {
+        return partitions.isEmpty() || !position.isAfter(lowest(partitions).position());
+    }
+
+    /** Returns how far the partition is done that has got furthest. */
+    public Checkpoint highest() {
+        return spans.stream().map(Span::checkpoint).reduce(Checkpoint.START, Checkpoint::max);
+    }
+
     /** Returns how far every partition is done, or nothing if one has not begun. */
     public Optional<Position> overall() {
         return begun().equals(PartitionSet.ALL)
@@ -72,6 +89,17 @@ public record Progress(String log, List<Span> spans) {
                 grouped.entrySet().stream()
                         .filter(group -> !group.getValue().isEmpty())
                         .map(group -> new Span(group.getValue(), group.getKey()))
-                        .toList());
+                        .toList(),
+                copy,
+                writes);
+    }
+
+    /** Names the copy, unless it has a name. */
+    Progress ofCopy(String id) {
+        return copy.isEmpty() ? new Progress(log, spans, id, writes) : this;
+    }
+
+    Progress withWrites(long atLeast) {
+        return new Progress(log, spans, copy, Math.max(writes, atLeast));
     }
 }

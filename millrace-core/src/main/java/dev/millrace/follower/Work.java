@@ -23,7 +23,8 @@ public interface Work {
         return Position.END;
     }
 
-    Batch begin(PartitionSet owned);
+    /** Begins a batch with the event after a position. */
+    Batch begin(PartitionSet owned, Position from);
 
     /** Where partitions stand. */
     sealed interface Standing {
@@ -43,10 +44,10 @@ public interface Work {
         int take(List<Event> events);
 
         /**
-         * Finishes the run (from, to] and saves its checkpoint.
+         * Finishes the run up to an event and saves its checkpoint.
          *
          * @return false if the partitions turned out not to stand where they were thought to
          */
-        boolean commit(Position from, Checkpoint to);
+        boolean commit(Checkpoint to);
     }
 }

@@ -2,11 +2,12 @@ package dev.millrace.generation;
 
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
-import dev.millrace.document.DocumentTable;
+import dev.millrace.document.HistoryRecord;
 import dev.millrace.follower.Checkpoints;
 import dev.millrace.grid.GridMap;
 import dev.millrace.grid.Mark;
 import dev.millrace.index.SearchIndex;
+import dev.millrace.index.SearchStore;
 import dev.millrace.log.LogReader;
 import dev.millrace.log.Position;
 import dev.millrace.task.Signal;
@@ -16,12 +17,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** Finds a generation's documents, grid, index and checkpoints. It is safe for any number of threads. */
 final class Copies {
     private final Stores stores;
     private final Map<String, Checkpoints> checkpoints = new ConcurrentHashMap<>();
     private final Map<String, Visibility> visibilities = new ConcurrentHashMap<>();
+    private final Map<String, GenerationTable> tables = new ConcurrentHashMap<>();
+    private final Map<String, SearchIndex> indexes = new ConcurrentHashMap<>();
+    private final Map<String, CopyHistory> histories = new ConcurrentHashMap<>();
     private final Signal progress = new Signal();
 
     Copies(Stores stores) {
@@ -41,8 +46,8 @@ final class Copies {
         return progress;
     }
 
-    DocumentTable table(Generation generation) {
-        return stores.documents().table(generation.documents());
+    GenerationTable table(Generation generation) {
+        return tables.computeIfAbsent(generation.documents(), name -> new GenerationTable(stores.documents(), name));
     }
 
     GridMap grid(Generation generation) {
@@ -50,7 +55,17 @@ final class Copies {
     }
 
     SearchIndex index(Generation generation) {
-        return stores.search().get().index(generation.index(), generation.indexDefinition());
+        SearchStore search = stores.search().get();
+        return indexes.computeIfAbsent(
+                generation.indexFollower(), name -> search.index(generation.index(), generation.indexDefinition()));
+    }
+
+    CopyHistory documentHistory(Generation generation) {
+        return history(generation.documents(), table(generation));
+    }
+
+    CopyHistory indexHistory(Generation generation) {
+        return history(generation.indexFollower(), index(generation));
     }
 
     Visibility visibility(Generation generation) {
@@ -83,9 +98,19 @@ final class Copies {
                 : loaded.stream().map(Mark::watermark).min(Comparator.naturalOrder());
     }
 
+    /** Returns the tables and indexes that this member has handles on, each named as its follower is. */
+    Set<String> known() {
+        return Set.copyOf(checkpoints.keySet());
+    }
+
     void forget(Set<String> followers) {
-        visibilities.keySet().removeAll(followers);
-        checkpoints.keySet().removeAll(followers);
+        Stream.of(histories, visibilities, checkpoints, tables, indexes)
+                .forEach(known -> known.keySet().removeAll(followers));
+    }
+
+    private CopyHistory history(String follower, HistoryRecord record) {
+        Checkpoints saved = checkpoints(follower);
+        return histories.computeIfAbsent(follower, name -> new CopyHistory(record, saved, log()));
     }
 
     private Checkpoints checkpoints(String follower) {

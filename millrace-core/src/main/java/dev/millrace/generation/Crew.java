@@ -24,6 +24,7 @@ final class Crew implements Task, AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(500);
 
     private final Copies copies;
+    private final CopyChecks checks;
     private final ViewCatalog catalog;
     private final Definitions definitions;
     private final Group everyone;
@@ -46,12 +47,14 @@ final class Crew implements Task, AutoCloseable {
 
     Crew(
             Copies copies,
+            CopyChecks checks,
             ViewCatalog catalog,
             Definitions definitions,
             Group everyone,
             Scheduler scheduler,
             InstantSource clock) {
         this.copies = copies;
+        this.checks = checks;
         this.catalog = catalog;
         this.definitions = definitions;
         this.everyone = everyone;
@@ -107,7 +110,9 @@ final class Crew implements Task, AutoCloseable {
                 if (isLive && !definitions.isHeldSomewhere(generation.outline())) {
                     var job = new Job(view, Role.LOAD, generation.grid(), everyone);
                     wanted.put(
-                            job, () -> start(job, new LoadWork(new GridLoader(copies, generation)), () -> Pace.PAUSED));
+                            job,
+                            () -> start(
+                                    job, new LoadWork(new GridLoader(copies, checks, generation)), () -> Pace.PAUSED));
                 }
                 continue;
             }
@@ -122,7 +127,7 @@ final class Crew implements Task, AutoCloseable {
                         job,
                         () -> start(
                                 job,
-                                new IndexWork(copies, generation, held.projection()),
+                                new IndexWork(copies, checks, generation, held.projection()),
                                 () -> catalog.read(view)
                                         .paceOf(each -> each.number() == generation.number(), Part.SEARCH)));
             }
@@ -133,7 +138,7 @@ final class Crew implements Task, AutoCloseable {
         boolean mirrors = job.role == Role.MIRROR;
         Following following = start(
                 job,
-                new FoldWork(copies, generation, projection, mirrors, () -> wakeTrailers(job.view)),
+                new FoldWork(copies, checks, generation, projection, mirrors, () -> wakeTrailers(job.view)),
                 () -> catalog.read(job.view).paceOf(each -> each.grid().equals(job.storage), Part.GRID));
         return mirrors ? following : following.wokenBy(copies.log());
     }

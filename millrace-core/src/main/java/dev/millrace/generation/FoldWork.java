@@ -16,7 +16,6 @@ import dev.millrace.log.Batch;
 import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
-import dev.millrace.task.Lazy;
 import dev.millrace.view.Projection;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -39,7 +38,7 @@ final class FoldWork implements Work {
     private final Runnable onCommit;
     private final GridLoader loader;
     private final Checkpoints checkpoints;
-    private final Lazy<DocumentTable> table;
+    private final DocumentTable table;
     private Map<Integer, Long> tokens = Map.of();
 
     /**
@@ -47,15 +46,21 @@ final class FoldWork implements Work {
      *
      * @param mirrors whether the live generation folds these same documents, so that only the grid is this work's
      */
-    FoldWork(Copies copies, Generation generation, Projection projection, boolean mirrors, Runnable onCommit) {
+    FoldWork(
+            Copies copies,
+            CopyChecks checks,
+            Generation generation,
+            Projection projection,
+            boolean mirrors,
+            Runnable onCommit) {
         this.copies = copies;
         this.generation = generation;
         this.projection = projection;
         this.mirrors = mirrors;
         this.onCommit = onCommit;
-        this.loader = new GridLoader(copies, generation);
+        this.loader = new GridLoader(copies, checks, generation);
         this.checkpoints = copies.documentCheckpoints(generation);
-        this.table = new Lazy<>(() -> copies.table(generation));
+        this.table = copies.table(generation);
     }
 
     @Override
@@ -71,7 +76,7 @@ final class FoldWork implements Work {
         }
         tokens = GridLoader.tokensOf(marks.get());
         // A checkpoint says nothing of this grid, which may have been apart from the member that saved it.
-        Position stored = checkpoints.readChecked().lowest(owned).position();
+        Position stored = checkpoints.cached().lowest(owned).position();
         return new Standing.At(
                 marks.get().values().stream().map(Mark::watermark).reduce(stored, Position::min));
     }
@@ -82,20 +87,29 @@ final class FoldWork implements Work {
     }
 
     @Override
-    public Batch begin(PartitionSet owned) {
-        return new FoldBatch(owned);
+    public Batch begin(PartitionSet owned, Position from) {
+        return new FoldBatch(owned, from);
     }
 
     private record Held(Document document, boolean changed) {}
 
     private final class FoldBatch implements Batch {
         private final PartitionSet owned;
+        private final Position from;
+        private final CopyHistory.Visit history;
         private final Map<String, Held> held = new HashMap<>();
         private long heldBytes;
         private PartitionSet refused = PartitionSet.NONE;
 
-        FoldBatch(PartitionSet owned) {
+        private Checkpoint newest = Checkpoint.START;
+
+        /** Whether the documents have turned out not to be those that the batch began on. */
+        private boolean isVoid;
+
+        FoldBatch(PartitionSet owned, Position from) {
             this.owned = owned;
+            this.from = from;
+            this.history = copies.documentHistory(generation).visit(owned, from);
         }
 
         @Override
@@ -111,22 +125,27 @@ final class FoldWork implements Work {
                     }
                 }
             }
+            newest = Checkpoint.of(events.get(taken - 1));
             fold(routed);
             return taken;
         }
 
         @Override
-        public boolean commit(Position from, Checkpoint to) {
+        public boolean commit(Checkpoint to) {
             writeOut();
+            if (isVoid) {
+                return false;
+            }
             Map<Integer, Mark> marks = copies.grid(generation)
                     .change(GridLoader.forEach(
                             owned.minus(refused),
                             partition -> new MarkChange.Advance(
                                     requireNonNull(tokens.get(partition)), from, to.position())));
             copies.progress().raise();
-            checkpoints.raise(owned, to);
+            boolean isSaved = (history.writes() == 0 || history.note(newest))
+                    && checkpoints.raise(owned, from, to, history.writes());
             onCommit.run();
-            return owned.stream().allMatch(partition -> Mark.covers(marks.get(partition), to.position()));
+            return isSaved && owned.stream().allMatch(partition -> Mark.covers(marks.get(partition), to.position()));
         }
 
         private void fold(Map<String, List<Event>> routed) {
@@ -140,10 +159,9 @@ final class FoldWork implements Work {
                 }
             });
             if (!unread.isEmpty()) {
-                table.get()
-                        .get(
-                                List.copyOf(unread.keySet()),
-                                stored -> fold(new Held(stored, false), requireNonNull(unread.remove(stored.key()))));
+                table.get(
+                        List.copyOf(unread.keySet()),
+                        stored -> fold(new Held(stored, false), requireNonNull(unread.remove(stored.key()))));
                 unread.forEach((key, events) -> fold(new Held(Document.unborn(key), false), events));
             }
         }
@@ -162,19 +180,27 @@ final class FoldWork implements Work {
             if (held.isEmpty()) {
                 return;
             }
+            List<Document> all = held.values().stream().map(Held::document).toList();
+            GridLoader.announce(copies.grid(generation), tokens, all);
+            isVoid = isVoid || !history.note(newest);
+            if (!isVoid) {
+                write(all);
+            }
+            held.clear();
+            heldBytes = 0;
+        }
+
+        private void write(List<Document> all) {
             List<Document> changed = held.values().stream()
                     .filter(Held::changed)
                     .map(Held::document)
                     .toList();
-            Chunks.of(changed).forEach(table.get()::put);
+            Chunks.of(changed).forEach(table::put);
             // The unchanged ones too: whoever stored them may have died before it told this grid.
-            for (List<Document> chunk :
-                    Chunks.of(held.values().stream().map(Held::document).toList())) {
+            for (List<Document> chunk : Chunks.of(all)) {
                 refused = refused.plus(copies.grid(generation)
                         .put(tokens, chunk.stream().map(GridEntry::of).toList()));
             }
-            held.clear();
-            heldBytes = 0;
         }
     }
 }

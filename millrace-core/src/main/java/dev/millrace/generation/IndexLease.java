@@ -1,15 +1,11 @@
 package dev.millrace.generation;
 
-import dev.millrace.document.Catalog;
+import dev.millrace.document.Lease;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.json.Json;
-import java.time.Duration;
-import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 
 /**
@@ -19,25 +15,17 @@ import java.util.UUID;
  */
 final class IndexLease {
     private static final String RECORD = "search-holder";
-    private static final Json NOBODY = Json.of("");
-    private static final Duration SILENCE = Duration.ofSeconds(10);
 
     private final Stores stores;
-    private final Catalog catalog;
+    private final Lease lease;
     private final Definitions definitions;
-    private final InstantSource clock;
-    private final Json self = Json.of(UUID.randomUUID().toString());
+    private final String self = UUID.randomUUID().toString();
     private boolean hasLooked;
-    private long seenStamp;
-    private Instant seenAt;
-    private volatile long heldStamp = Catalog.ABSENT;
 
     IndexLease(Stores stores, Definitions definitions, InstantSource clock) {
         this.stores = stores;
-        this.catalog = stores.documents().catalog();
+        this.lease = new Lease(stores.documents().catalog(), RECORD, self, clock);
         this.definitions = definitions;
-        this.clock = clock;
-        this.seenAt = clock.instant();
     }
 
     /**
@@ -54,33 +42,21 @@ final class IndexLease {
                 .allMatch(each -> definitions.find(each.outline()).isEmpty())) {
             return false;
         }
-        Optional<Catalog.Stamped> record = catalog.get(RECORD);
-        long stamp = record.map(Catalog.Stamped::stamp).orElse(Catalog.ABSENT);
-        Json holder = record.map(Catalog.Stamped::value).orElse(NOBODY);
-        if (stamp != seenStamp) {
-            seenStamp = stamp;
-            seenAt = clock.instant();
-        }
-        boolean isFree = holder.equals(self)
-                || holder.equals(NOBODY)
-                || clock.instant().isAfter(seenAt.plus(SILENCE))
-                || (!hasLooked && isRestartedHolder(searchable));
+        String holder = lease.renew(other -> !hasLooked && isRestartedHolder(searchable));
         hasLooked = true;
-        if (!isFree || !catalog.compareAndSet(RECORD, stamp, self)) {
+        if (!holder.equals(self)) {
             throw new MillraceException(
                     Code.UNAVAILABLE,
                     "search: another process keeps this site's embedded index, and this one takes over once that has"
                             + " stopped; to search from both, set `search` to a server, or give each its own `site`");
         }
-        heldStamp = stamp + 1;
+
         return true;
     }
 
     /** Lets the next process take over at once. */
     void release() {
-        if (heldStamp != Catalog.ABSENT) {
-            catalog.compareAndSet(RECORD, heldStamp, NOBODY);
-        }
+        lease.release();
     }
 
     private boolean isRestartedHolder(List<Generation> searchable) {

@@ -15,11 +15,11 @@ import dev.millrace.log.Batch;
 import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
-import dev.millrace.task.Lazy;
 import dev.millrace.view.Projection;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -31,28 +31,32 @@ final class IndexWork implements Work {
     private static final int HELD_KEYS = 100_000;
 
     private final Copies copies;
+    private final CopyChecks checks;
     private final Generation generation;
     private final Projection projection;
     private final Checkpoints folded;
     private final Checkpoints indexed;
-    private final Lazy<DocumentTable> table;
-    private final Lazy<SearchIndex> index;
+    private final DocumentTable table;
     private @Nullable Scan scan;
+
+    /** An event whose documents may have reached the index although the index's history has not heard of it. */
+    private @Nullable Checkpoint unnoted;
 
     /** A fill under way, whose documents reflect at least every event up to its checkpoint. */
     private record Scan(
             PartitionSet partitions,
             Checkpoint checkpoint,
-            @Nullable String afterKey) {}
+            @Nullable String afterKey,
+            CopyHistory.Visit history) {}
 
-    IndexWork(Copies copies, Generation generation, Projection projection) {
+    IndexWork(Copies copies, CopyChecks checks, Generation generation, Projection projection) {
+        this.checks = checks;
         this.copies = copies;
         this.generation = generation;
         this.projection = projection;
         this.folded = copies.documentCheckpoints(generation);
         this.indexed = copies.indexCheckpoints(generation);
-        this.table = new Lazy<>(() -> copies.table(generation));
-        this.index = new Lazy<>(() -> copies.index(generation));
+        this.table = copies.table(generation);
     }
 
     @Override
@@ -62,8 +66,11 @@ final class IndexWork implements Work {
 
     @Override
     public Standing resume(PartitionSet owned, int allowance) {
-        Progress progress = indexed.readChecked();
-        Progress documents = folded.read();
+        if (!isSound()) {
+            return new Standing.Waiting();
+        }
+        Progress progress = indexed.cached();
+        Progress documents = folded.cached();
         PartitionSet unfilled = owned.minus(progress.begun());
         if (unfilled.isEmpty()) {
             return new Standing.At(progress.lowest(owned).position());
@@ -75,8 +82,14 @@ final class IndexWork implements Work {
             return new Standing.Waiting();
         }
         boolean goesOn = scan != null && scan.partitions.equals(unfilled);
-        return new Standing.Preparing(
-                fill(goesOn ? requireNonNull(scan) : new Scan(unfilled, available, null), allowance));
+        Scan current = goesOn
+                ? requireNonNull(scan)
+                : new Scan(
+                        unfilled,
+                        available,
+                        null,
+                        copies.indexHistory(generation).visit(unfilled, Position.START));
+        return new Standing.Preparing(fill(current, allowance));
     }
 
     @Override
@@ -85,48 +98,102 @@ final class IndexWork implements Work {
     }
 
     @Override
-    public Batch begin(PartitionSet owned) {
-        return new IndexBatch(owned);
+    public Batch begin(PartitionSet owned, Position from) {
+        return new IndexBatch(owned, from);
+    }
+
+    private boolean isSound() {
+        if (!checks.areDocumentsSound(generation) || !checks.isIndexSound(generation)) {
+            return false;
+        }
+        Checkpoint newest = unnoted;
+        if (newest != null && !newest.isIn(copies.log())) {
+            checks.loseIndex(generation, CopyHistory.Verdict.AHEAD);
+            return false;
+        }
+        if (newest != null
+                && copies.indexHistory(generation)
+                        .visit(PartitionSet.NONE, Position.START)
+                        .note(newest)) {
+            unnoted = null;
+        }
+        return unnoted == null;
     }
 
     private int fill(Scan current, int allowance) {
-        List<Document> page = table.get()
-                .scan(current.partitions, current.afterKey, Math.min(allowance, Chunks.DOCUMENTS), Chunks.BYTES);
-        write(page);
+        scan = null;
+        List<Document> page =
+                table.scan(current.partitions, current.afterKey, Math.min(allowance, Chunks.DOCUMENTS), Chunks.BYTES);
         String lastKey = page.isEmpty() ? null : page.get(page.size() - 1).key();
         int reached = lastKey == null ? Partitions.COUNT : Partitions.of(lastKey);
         PartitionSet finished = current.partitions.filter(partition -> partition < reached);
-        publish(finished, current.checkpoint);
-        scan = new Scan(current.partitions.minus(finished), current.checkpoint, lastKey);
+        if (copy(page, current.partitions, current.checkpoint.position(), current.history, false)
+                && indexed.raise(finished, Position.START, current.checkpoint, current.history.writes())) {
+            scan = new Scan(current.partitions.minus(finished), current.checkpoint, lastKey, current.history);
+            copies.progress().raise();
+        }
         return page.size();
     }
 
-    private void write(List<Document> documents) {
-        List<Document> keyed = keyed(documents);
-        if (!keyed.isEmpty()) {
-            index.get().write(keyed);
+    /**
+     * Writes documents that have just been read.
+     *
+     * @param read how far the partitions' documents are taken to have been folded
+     * @return false if they were not, or the index is no longer what the work began on
+     */
+    private boolean copy(
+            List<Document> documents,
+            PartitionSet partitions,
+            Position read,
+            CopyHistory.Visit history,
+            boolean refresh) {
+        Checkpoint newest = copies.documentHistory(generation)
+                .visit(partitions, read)
+                .confirm()
+                .orElse(null);
+        if (newest == null) {
+            return false;
         }
-    }
-
-    private static List<Document> keyed(List<Document> documents) {
-        return documents.stream()
+        List<Document> keyed = documents.stream()
                 .filter(each -> !Projection.isUnrouted(each.key()))
                 .toList();
-    }
-
-    private void publish(PartitionSet partitions, Checkpoint checkpoint) {
-        indexed.raise(partitions, checkpoint);
-        copies.progress().raise();
+        SearchIndex index = copies.index(generation);
+        if (index.canWriteWithHistory(keyed)) {
+            boolean isNoted = history.note(newest, (tag, record) -> {
+                unnoted = newest;
+                return index.writeWithHistory(keyed, tag, record, refresh);
+            });
+            unnoted = isNoted ? null : unnoted;
+            return isNoted;
+        }
+        if (!history.note(newest)) {
+            return false;
+        }
+        if (refresh) {
+            index.writeAndRefresh(keyed);
+        } else if (!keyed.isEmpty()) {
+            index.write(keyed);
+        }
+        return history.note(newest);
     }
 
     private final class IndexBatch implements Batch {
         private final PartitionSet owned;
+        private final Position from;
+        private final CopyHistory.Visit history;
         private final Set<String> keys = new HashSet<>();
         private final List<Document> chunk = new ArrayList<>();
         private long chunkBytes;
 
-        IndexBatch(PartitionSet owned) {
+        /** The last event that named a key, if one has. */
+        private @Nullable Position named;
+
+        private boolean isVoid;
+
+        IndexBatch(PartitionSet owned, Position from) {
             this.owned = owned;
+            this.from = from;
+            this.history = copies.indexHistory(generation).visit(owned, from);
         }
 
         @Override
@@ -135,37 +202,38 @@ final class IndexWork implements Work {
                 for (String key : projection.keysOf(event)) {
                     if (owned.contains(Partitions.of(key))) {
                         keys.add(key);
+                        named = event.position();
                     }
                 }
                 if (keys.size() >= HELD_KEYS) {
                     loadKeys();
-                    writeChunk();
+                    writeChunk(false);
                 }
             }
             return events.size();
         }
 
         @Override
-        public boolean commit(Position from, Checkpoint to) {
+        public boolean commit(Checkpoint to) {
             loadKeys();
             Visibility visibility = copies.visibility(generation);
-            Position reached = indexed.cached().raise(owned, to).overall().orElse(null);
-            if (reached != null && visibility.isAwaited(reached)) {
-                // That spares the reader a request. It still waits for the checkpoint, so that a status agrees with it.
-                index.get().writeAndRefresh(keyed(chunk));
-                indexed.raise(owned, to);
-                visibility.refreshedAt(reached);
-                copies.progress().raise();
-            } else {
-                writeChunk();
-                publish(owned, to);
+            // The refresh spares a waiting reader a request. It still waits for the checkpoint, so that a status
+            // agrees.
+            Optional<Position> awaited = named != null && visibility.isAwaited(to.position())
+                    ? indexed.cached().raise(owned, to).overall().filter(visibility::isAwaited)
+                    : Optional.empty();
+            writeChunk(awaited.isPresent());
+            if (isVoid || !indexed.raise(owned, from, to, history.writes())) {
+                return false;
             }
+            awaited.ifPresent(visibility::refreshedAt);
+            copies.progress().raise();
             return true;
         }
 
         private void loadKeys() {
             if (!keys.isEmpty()) {
-                table.get().get(keys, this::hold);
+                table.get(keys, this::hold);
                 keys.clear();
             }
         }
@@ -174,12 +242,12 @@ final class IndexWork implements Work {
             chunk.add(document);
             chunkBytes += document.size();
             if (chunk.size() >= Chunks.DOCUMENTS || chunkBytes >= Chunks.BYTES) {
-                writeChunk();
+                writeChunk(false);
             }
         }
 
-        private void writeChunk() {
-            write(chunk);
+        private void writeChunk(boolean refresh) {
+            isVoid = isVoid || (named != null && !copy(chunk, owned, named, history, refresh));
             chunk.clear();
             chunkBytes = 0;
         }

@@ -4,6 +4,7 @@ import dev.millrace.cluster.PartitionSet;
 import dev.millrace.follower.Work;
 import dev.millrace.log.Batch;
 import dev.millrace.log.Filter;
+import dev.millrace.log.Position;
 
 /** Keeps the grid of a generation loaded that no member can fold, so that it can be read until its successor is live. */
 record LoadWork(GridLoader loader) implements Work {
@@ -18,7 +19,7 @@ record LoadWork(GridLoader loader) implements Work {
     }
 
     @Override
-    public Batch begin(PartitionSet owned) {
+    public Batch begin(PartitionSet owned, Position from) {
         throw new IllegalStateException("work that never stands anywhere is given no batch");
     }
 }

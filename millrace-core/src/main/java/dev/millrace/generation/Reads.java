@@ -4,6 +4,7 @@ import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.limit.Names;
 import dev.millrace.log.Position;
+import dev.millrace.log.Positions;
 import dev.millrace.view.After;
 import dev.millrace.view.Part;
 import java.time.Duration;
@@ -12,6 +13,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Directs each read to the live generation, and waits until that can answer it in full. */
 final class Reads {
@@ -22,6 +24,7 @@ final class Reads {
     private static final long CATALOG_INTERVAL_NANOS = 25_000_000;
 
     private final Copies copies;
+    private final CopyChecks checks;
     private final ViewCatalog catalog;
     private final BooleanSupplier storeIsUp;
     private final Function<String, Optional<String>> failures;
@@ -38,8 +41,14 @@ final class Reads {
         Optional<R> read(Serving live, ViewEntry entry, Position asked, boolean askStore);
     }
 
-    Reads(Copies copies, ViewCatalog catalog, BooleanSupplier storeIsUp, Function<String, Optional<String>> failures) {
+    Reads(
+            Copies copies,
+            CopyChecks checks,
+            ViewCatalog catalog,
+            BooleanSupplier storeIsUp,
+            Function<String, Optional<String>> failures) {
         this.copies = copies;
+        this.checks = checks;
         this.catalog = catalog;
         this.storeIsUp = storeIsUp;
         this.failures = failures;
@@ -60,18 +69,23 @@ final class Reads {
 
     Serving serving(ViewEntry entry) {
         Generation live = entry.requireLive();
+        Predicate<Serving> fits = known -> known.isCurrent() && isSameCopies(known.generation(), live);
         Serving current = serving.get(entry.name());
-        if (current != null && isSameCopies(current.generation(), live)) {
+        if (current != null && fits.test(current)) {
             return current;
         }
         return serving.compute(
                 entry.name(),
-                (view, old) ->
-                        old != null && isSameCopies(old.generation(), live) ? old : new Serving(copies, live, old));
+                (view, old) -> old != null && fits.test(old)
+                        ? old
+                        : new Serving(copies, checks, live, old != null && old.isCurrent() ? old : null));
     }
 
     <R> R read(String view, After after, Part part, Attempt<R> attempt) {
         Position asked = after.position() == null ? copies.log().head() : after.position();
+        if (after.position() != null) {
+            Positions.check(copies.log(), asked);
+        }
         long began = System.nanoTime();
         long askedCatalog = began;
         boolean askStore = false;
@@ -109,7 +123,10 @@ final class Reads {
     private <R> Optional<R> attemptOnce(
             ViewEntry entry, Position asked, boolean askStore, boolean isLast, Attempt<R> attempt) {
         try {
-            return attempt.read(serving(entry), entry, asked, askStore && storeIsUp.getAsBoolean());
+            Serving live = serving(entry);
+            return live.isSound()
+                    ? attempt.read(live, entry, asked, askStore && storeIsUp.getAsBoolean())
+                    : Optional.empty();
         } catch (MillraceException e) {
             if (isLast || (e.code() != Code.UNAVAILABLE && e.code() != Code.INDEX_MISSING)) {
                 throw e;

@@ -1,5 +1,6 @@
 package dev.millrace.generation;
 
+import dev.millrace.cluster.PartitionSet;
 import dev.millrace.follower.Checkpoints;
 import dev.millrace.follower.Pace;
 import dev.millrace.grid.GridMap;
@@ -17,23 +18,26 @@ final class Serving {
     private static final Logger LOG = LoggerFactory.getLogger(Serving.class);
 
     private final Copies copies;
+    private final CopyChecks checks;
     private final Generation generation;
     private final GridMap grid;
     private final Checkpoints folded;
-    private final Lazy<SearchIndex> index;
+    private final long rewinds;
 
     /** The head after this member saw a switch. A reader may have seen that much in the old generation. */
     private final Lazy<Position> headAtSwitch;
 
     private final boolean gridIsNew;
     private volatile boolean gridWasLoaded;
+    private volatile boolean wasSound;
 
-    Serving(Copies copies, Generation generation, @Nullable Serving before) {
+    Serving(Copies copies, CopyChecks checks, Generation generation, @Nullable Serving before) {
+        this.checks = checks;
         this.copies = copies;
         this.generation = generation;
         this.grid = copies.grid(generation);
         this.folded = copies.documentCheckpoints(generation);
-        this.index = new Lazy<>(() -> copies.index(generation));
+        this.rewinds = copies.log().rewinds();
         this.headAtSwitch = new Lazy<>(before == null ? () -> Position.START : copies.log()::head);
         if (before != null) {
             LOG.info(
@@ -54,8 +58,23 @@ final class Serving {
         return grid;
     }
 
-    /** Notes the head now, rather than at the first read. */
+    /** Returns false once the log has been put back, which undoes all that this knows. */
+    boolean isCurrent() {
+        return rewinds == copies.log().rewinds();
+    }
+
+    /** Returns whether the grid holds no event that the log has lost. Other members may have filled it long ago. */
+    boolean isSound() {
+        if (!wasSound) {
+            folded.readChecked();
+            wasSound = checks.isGridSound(generation, GridLoader.mayReflect(grid.marks(PartitionSet.ALL)));
+        }
+        return wasSound;
+    }
+
+    /** Notes the head and checks the grid now, rather than at the first read. */
     void settle() {
+        isSound();
         headAtSwitch.get();
     }
 
@@ -72,6 +91,11 @@ final class Serving {
         if (runsFreely(entry, Part.GRID) && runsFreely(entry, Part.SEARCH)) {
             needed = needed.max(headAtSwitch.get());
         }
+        Generation now = entry.requireLive();
+        if (now.indexIdentity() == null || !checks.isIndexTrusted(now)) {
+            return Optional.empty();
+        }
+        SearchIndex index = copies.index(generation);
         Visibility visibility = copies.visibility(generation);
         if (!visibility.shows(needed)) {
             Checkpoints indexed = copies.indexCheckpoints(generation);
@@ -82,9 +106,9 @@ final class Serving {
                 return Optional.empty();
             }
             visibility.show(
-                    needed, () -> indexed.cached().overall().orElse(durable).max(durable), index.get()::refresh);
+                    needed, () -> indexed.cached().overall().orElse(durable).max(durable), index::refresh);
         }
-        return gridWasLoaded() ? Optional.of(index.get()) : Optional.empty();
+        return gridWasLoaded() ? Optional.of(index) : Optional.empty();
     }
 
     /** A search's count of problems comes from the grid, which at a start knows of none yet. */

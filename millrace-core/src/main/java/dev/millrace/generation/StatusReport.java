@@ -38,8 +38,11 @@ final class StatusReport {
         Generation live = entry.requireLive();
         Optional<Position> watermark = ask(() -> copies.watermark(live), Optional.empty());
         Census census = census(live);
-        Backlog grid = backlog(watermark.orElseGet(() -> lowest(copies.documentCheckpoints(live), storeIsUp)));
-        Backlog search = live.searchable() ? backlog(lowest(copies.indexCheckpoints(live), storeIsUp)) : Backlog.NONE;
+        Optional<Backlog> grid =
+                backlog(watermark.orElseGet(() -> lowest(copies.documentCheckpoints(live), storeIsUp)));
+        Optional<Backlog> search = live.searchable()
+                ? backlog(lowest(copies.indexCheckpoints(live), storeIsUp))
+                : Optional.of(Backlog.NONE);
         Map<Part, Double> throttles = new EnumMap<>(Part.class);
         for (Part part : Part.values()) {
             throttles.compute(part, (same, none) -> entry.pace(part).perSecond());
@@ -52,7 +55,11 @@ final class StatusReport {
                 live.number(),
                 census.documents(),
                 census.problems() + rejections(live),
-                new ViewStatus.Lag(grid.events(), search.events(), grid.age(), search.age()),
+                new ViewStatus.Lag(
+                        grid.map(Backlog::events).orElse(null),
+                        search.map(Backlog::events).orElse(null),
+                        grid.map(Backlog::age).orElse(null),
+                        search.map(Backlog::age).orElse(null)),
                 Set.copyOf(entry.controls().paused()),
                 Map.copyOf(throttles),
                 build == null ? null : describe(build, switcher.verdictOn(build)),
@@ -92,8 +99,8 @@ final class StatusReport {
         return ask(() -> copies.grid(generation).census(), Census.EMPTY);
     }
 
-    private Backlog backlog(Position reached) {
-        return ask(() -> Backlog.after(reached, copies.log(), clock), Backlog.NONE);
+    private Optional<Backlog> backlog(Position reached) {
+        return ask(() -> Optional.of(Backlog.after(reached, copies.log(), clock)), Optional.empty());
     }
 
     private long rejections(Generation generation) {

@@ -39,6 +39,7 @@ final class Sweeper implements Task {
         Set<String> maps = ofViews(grid.maps().stream());
         Set<String> followers = ofViews(documents.catalog().list(Checkpoints.PREFIX).keySet().stream()
                 .map(name -> name.substring(Checkpoints.PREFIX.length())));
+        Set<String> handles = ofViews(copies.known().stream());
         Set<String> kept = new HashSet<>();
         for (ViewEntry entry : catalog.read()) {
             entry.kept()
@@ -49,8 +50,9 @@ final class Sweeper implements Task {
         followers.removeAll(kept);
         maps.forEach(grid::destroy);
         followers.forEach(follower -> documents.catalog().delete(Checkpoints.PREFIX + follower));
-        tables.forEach(documents::drop);
-        copies.forget(followers);
+        handles.removeAll(kept);
+        copies.forget(handles);
+        Independently.forEach(tables, documents::drop);
         boolean wasClean = maps.isEmpty() && followers.isEmpty() && tables.isEmpty();
         rest = wasClean ? Collections.min(List.of(rest.multipliedBy(2), AT_THE_LATEST)) : SOON;
         return rest;

@@ -12,6 +12,7 @@ import dev.millrace.view.SearchOptions;
 import dev.millrace.view.ViewStatus;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,14 +22,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name in lower case
  * @param lastNumber the highest generation number ever given out, kept when the view is dropped
- * @param rollbacks how many have been begun, which tells the maps of one generation's lives apart
+ * @param lastGrid how many times a generation has been given a new map, which tells those maps apart
  * @param highest the definition with the highest version ever applied
  * @param live null if the view has been dropped
  */
 record ViewEntry(
         String name,
         int lastNumber,
-        int rollbacks,
+        int lastGrid,
         @Nullable Outline highest,
         @Nullable Generation live,
         @Nullable Build building,
@@ -112,8 +113,20 @@ record ViewEntry(
 
     /** Gives out no generation number up to this one. */
     ViewEntry skippingTo(int number) {
+        return new ViewEntry(name, Math.max(lastNumber, number), lastGrid, highest, live, building, previous, controls);
+    }
+
+    /** Gives out no name that an earlier state of this record has given, as the catalog would after a restore. */
+    ViewEntry notRepeating(ViewEntry earlier) {
         return new ViewEntry(
-                name, Math.max(lastNumber, number), rollbacks, highest, live, building, previous, controls);
+                name,
+                Math.max(lastNumber, earlier.lastNumber),
+                Math.max(lastGrid, earlier.lastGrid),
+                highest,
+                live,
+                building,
+                previous,
+                controls);
     }
 
     /** Applies a definition. A version that is not above all earlier ones changes nothing. */
@@ -125,13 +138,13 @@ record ViewEntry(
         int number = lastNumber + 1;
         Generation fresh = Generation.fresh(number, outline, head);
         if (live == null) {
-            return new ViewEntry(name, number, rollbacks, outline, fresh, null, null, controls);
+            return new ViewEntry(name, number, lastGrid, outline, fresh, null, null, controls);
         }
         // A new version that changes nothing at all asks for its parked keys to be tried again.
         Build build = outline.foldsSameAs(live.outline()) && !outline.definesSameAs(live.outline())
                 ? new Build(live.successor(number, outline), ViewStatus.Kind.REINDEX, false)
                 : new Build(fresh, ViewStatus.Kind.REBUILD, false);
-        return new ViewEntry(name, number, rollbacks, outline, live, build, previous, controls);
+        return new ViewEntry(name, number, lastGrid, outline, live, build, previous, controls);
     }
 
     ViewEntry rebuilding(Position head) {
@@ -154,11 +167,10 @@ record ViewEntry(
             throw wrongState("has no previous generation; apply the earlier definition with a higher version instead");
         }
         // Its old map has left the grid, and a member may still be deleting that one.
-        Generation returning = previous.grid().equals(current.grid())
-                ? previous
-                : previous.withGrid(Generation.STORAGE_PREFIX + previous.index() + ".r" + (rollbacks + 1));
+        Generation returning =
+                previous.grid().equals(current.grid()) ? previous : previous.withGrid(nextGrid(previous));
         var build = new Build(returning, ViewStatus.Kind.ROLLBACK, true);
-        return new ViewEntry(name, lastNumber, rollbacks + 1, highest, live, build, previous, controls);
+        return new ViewEntry(name, lastNumber, lastGrid + 1, highest, live, build, returning, controls);
     }
 
     ViewEntry released() {
@@ -168,12 +180,12 @@ record ViewEntry(
 
     ViewEntry cancelled() {
         requireBuild();
-        return with(live, null, previous);
+        return with(live, null, previous).withBuildResumed();
     }
 
     /** Makes a build live, unless it has been cancelled or replaced since it was found ready. */
     ViewEntry switchedTo(Build ready) {
-        return ready.equals(building) ? with(ready.generation(), null, live) : this;
+        return ready.equals(building) ? with(ready.generation(), null, live).withBuildResumed() : this;
     }
 
     ViewEntry withIndexCreated(Generation generation, String identity) {
@@ -181,27 +193,66 @@ record ViewEntry(
     }
 
     /** Puts a new generation, with the same documents and grid, in the place of one whose index has vanished. */
-    ViewEntry withIndexLost(Generation generation) {
-        return replacing(generation, generation.successor(lastNumber + 1, generation.outline()));
+    ViewEntry withIndexLost(Generation lost) {
+        return active().stream()
+                .filter(each -> each.number() == lost.number())
+                .findFirst()
+                .map(each -> replacing(each, each.successor(lastNumber + 1, each.outline())))
+                .orElse(this);
+    }
+
+    /** Gives a new map to the generations that use one which holds events that the log has lost. */
+    ViewEntry withGridLost(Generation lost) {
+        if (active().stream().noneMatch(each -> each.grid().equals(lost.grid()))) {
+            return this;
+        }
+        String grid = nextGrid(lost);
+        ViewEntry changed = changing(each -> each.grid().equals(lost.grid()) ? each.withGrid(grid) : each);
+        return new ViewEntry(
+                name, lastNumber, lastGrid + 1, highest, changed.live, changed.building, changed.previous, controls);
+    }
+
+    /** Has the generations whose documents are lost folded again under new numbers. As the previous one, it is dropped. */
+    ViewEntry withDocumentsLost(Generation lost, Position head) {
+        ViewEntry entry = this;
+        for (Generation each : active()) {
+            if (each.documents().equals(lost.documents())) {
+                entry = entry.replacing(each, Generation.fresh(entry.lastNumber + 1, each.outline(), head));
+            }
+        }
+        return previous != null && previous.documents().equals(lost.documents())
+                ? entry.with(entry.live, entry.building, null)
+                : entry;
     }
 
     ViewEntry withControls(Controls changed) {
         requireLive();
-        return new ViewEntry(name, lastNumber, rollbacks, highest, live, building, previous, changed);
+        return new ViewEntry(name, lastNumber, lastGrid, highest, live, building, previous, changed);
     }
 
     ViewEntry dropped() {
         requireLive();
-        return new ViewEntry(name, lastNumber, rollbacks, null, null, null, null, Controls.NONE);
+        return new ViewEntry(name, lastNumber, lastGrid, null, null, null, null, Controls.NONE);
+    }
+
+    /** A pause is meant for one build, and would otherwise stop the next one unseen. */
+    private ViewEntry withBuildResumed() {
+        return withControls(controls.withPause(Part.BUILD, false));
+    }
+
+    private String nextGrid(Generation generation) {
+        return Generation.STORAGE_PREFIX + generation.index() + ".r" + (lastGrid + 1);
     }
 
     private ViewEntry replacing(Generation old, Generation replacement) {
-        if (old.equals(live)) {
-            return with(replacement, building, previous);
-        }
-        return building != null && old.equals(building.generation())
-                ? with(live, building.with(replacement), previous)
-                : this;
+        return active().contains(old) ? changing(each -> each.equals(old) ? replacement : each) : this;
+    }
+
+    private ViewEntry changing(UnaryOperator<Generation> change) {
+        return with(
+                live == null ? null : change.apply(live),
+                building == null ? null : building.with(change.apply(building.generation())),
+                previous == null ? null : change.apply(previous));
     }
 
     private ViewEntry with(@Nullable Generation newLive, @Nullable Build build, @Nullable Generation newPrevious) {
@@ -210,7 +261,7 @@ record ViewEntry(
                 Math.max(
                         newLive == null ? 0 : newLive.number(),
                         build == null ? 0 : build.generation().number()));
-        return new ViewEntry(name, last, rollbacks, highest, newLive, build, newPrevious, controls);
+        return new ViewEntry(name, last, lastGrid, highest, newLive, build, newPrevious, controls);
     }
 
     private Generation requireIdle() {

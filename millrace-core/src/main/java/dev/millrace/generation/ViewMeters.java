@@ -7,6 +7,7 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +45,14 @@ final class ViewMeters implements AutoCloseable {
         cover(Set.of());
     }
 
+    private static double count(@Nullable Long events) {
+        return events == null ? Double.NaN : events;
+    }
+
+    private static double seconds(@Nullable Duration age) {
+        return age == null ? Double.NaN : age.toMillis() / 1e3;
+    }
+
     private final class OfView {
         private final String view;
         private @Nullable ViewStatus status;
@@ -59,18 +68,14 @@ final class ViewMeters implements AutoCloseable {
             String events = "Events in the log that a copy has yet to take in";
             String seconds = "Age of the oldest event that a copy has yet to take in";
             return List.of(
-                    gauge("lag.events", grid, events, now -> now.lag().grid()),
-                    gauge("lag.events", search, events, now -> now.lag().search()),
-                    gauge(
-                            "lag.seconds",
-                            grid,
-                            seconds,
-                            now -> now.lag().gridAge().toMillis() / 1e3),
+                    gauge("lag.events", grid, events, now -> count(now.lag().grid())),
+                    gauge("lag.events", search, events, now -> count(now.lag().search())),
+                    gauge("lag.seconds", grid, seconds, now -> seconds(now.lag().gridAge())),
                     gauge(
                             "lag.seconds",
                             search,
                             seconds,
-                            now -> now.lag().searchAge().toMillis() / 1e3),
+                            now -> seconds(now.lag().searchAge())),
                     gauge("documents", Tags.empty(), "Documents in the grid", ViewStatus::documents),
                     gauge("problems", Tags.empty(), "Keys and events that have a problem", ViewStatus::problems),
                     gauge(

@@ -78,9 +78,10 @@ public final class Views implements AutoCloseable {
         }
         this.definitions = new Definitions(groups, compiler);
         this.everyone = groups.join("millrace.views");
-        this.crew = new Crew(copies, catalog, definitions, everyone, scheduler, clock);
+        var checks = new CopyChecks(copies, catalog, clock);
+        this.crew = new Crew(copies, checks, catalog, definitions, everyone, scheduler, clock);
         this.switcher = new Switcher(copies, catalog, definitions, clock);
-        this.reads = new Reads(copies, catalog, this::storeIsUp, this::failure);
+        this.reads = new Reads(copies, checks, catalog, this::storeIsUp, this::failure);
         this.meters = new ViewMeters(deployment.meters(), this::status);
         this.lease = new IndexLease(stores, definitions, clock);
         this.keepingIndexes = scheduler.start("Keeping the search indexes", new IndexKeeper(copies, catalog, lease));

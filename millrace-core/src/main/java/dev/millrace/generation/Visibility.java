@@ -2,6 +2,8 @@ package dev.millrace.generation;
 
 import dev.millrace.failure.MillraceException;
 import dev.millrace.log.Position;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicReference;
@@ -13,9 +15,39 @@ import org.jspecify.annotations.Nullable;
  * wait, and one serves them all. It is safe for any number of threads.
  */
 final class Visibility {
+    private static final Duration TRUST = Duration.ofSeconds(2);
+
     private final AtomicReference<@Nullable CompletableFuture<Void>> refreshing = new AtomicReference<>();
     private volatile @Nullable Position visible;
     private volatile @Nullable Position awaited;
+
+    private volatile @Nullable Trust trust;
+
+    /** When a check began that found the index sound, and how often the log had been put back by then. */
+    private record Trust(Instant since, long rewinds) {}
+
+    /** Returns whether a check of the index still holds. No server comes back with older files in so short a time. */
+    boolean isTrusted(Instant now, long rewinds) {
+        Trust last = trust;
+        return last != null
+                && last.rewinds == rewinds
+                && Duration.between(last.since, now).abs().compareTo(TRUST) < 0;
+    }
+
+    void checkedAt(Instant began, long rewinds) {
+        trust = new Trust(began, rewinds);
+    }
+
+    /** Forgets what searches were known to see, since the index has been put back. */
+    synchronized void forget() {
+        trust = null;
+        visible = null;
+    }
+
+    @Nullable
+    Position shown() {
+        return visible;
+    }
 
     /** Returns whether a search reflects every event up to a position. */
     boolean shows(Position position) {

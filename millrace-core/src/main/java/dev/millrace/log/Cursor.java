@@ -18,6 +18,7 @@ final class Cursor {
 
     private Position passed;
     private boolean isAtHead;
+    private long checkedAtRewinds = -1;
 
     Cursor(LogReader log, Position after, Filter filter) {
         this.log = log;
@@ -30,6 +31,7 @@ final class Cursor {
         if (surplus.isEmpty()) {
             int wanted = filter.equals(Filter.ALL) ? maxMatches : BATCH_EVENTS;
             List<Event> read = log.read(passed.next(), Direction.FORWARD, wanted, Limits.EVENT_BYTES);
+            checkPlace();
             isAtHead = read.isEmpty();
             for (Event event : read) {
                 passed = event.position();
@@ -48,5 +50,14 @@ final class Cursor {
     /** Returns whether the last read found nothing. */
     boolean isAtHead() {
         return isAtHead;
+    }
+
+    /** Refuses to go on from an event that the log never had, or has lost. */
+    private void checkPlace() {
+        long rewinds = log.rewinds();
+        if (rewinds != checkedAtRewinds) {
+            Positions.check(log, passed);
+            checkedAtRewinds = rewinds;
+        }
     }
 }

@@ -98,6 +98,13 @@ public final class EventLog implements Log, AutoCloseable {
 
     @Override
     public Page<Position> readAll(Filter filter, Range<Position> range) {
+        Position from = range.from();
+        if (from != null && !from.equals(Position.END) && range.direction() == Direction.FORWARD) {
+            // Afterwards, since the read is what finds out that the log has been put back.
+            Page<Position> page = Pages.ofLog(store, filter, range);
+            Positions.check(store, from);
+            return page;
+        }
         return Pages.ofLog(store, filter, range);
     }
 
@@ -117,10 +124,16 @@ public final class EventLog implements Log, AutoCloseable {
     }
 
     @Override
+    public void skipPositions() {
+        store.skipPositions();
+    }
+
+    @Override
     public Subscription subscribe(Position after, Filter filter) {
         if (isClosed.get()) {
             throw closed();
         }
+        Positions.check(store, after);
         return new PolledSubscription(new Cursor(store, after, filter), this::onChange);
     }
 

@@ -1,5 +1,6 @@
 package dev.millrace.log;
 
+import dev.millrace.failure.MillraceException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -37,7 +38,11 @@ public interface Log {
     /** Reads a page of a stream. A stream that does not exist gives an empty page. */
     Page<Version> read(String stream, Range<Version> range);
 
-    /** Reads a page of the whole log. */
+    /**
+     * Reads a page of the whole log.
+     *
+     * @throws MillraceException {@code unknown_position} if it goes forward from a position that is not this log's
+     */
     Page<Position> readAll(Filter filter, Range<Position> range);
 
     Optional<Event> event(String stream, Version version);
@@ -48,7 +53,18 @@ public interface Log {
     /** Returns the position of the newest event, or {@link Position#START} if there is none. */
     Position head();
 
-    /** Subscribes to the matching events after a position. */
+    /**
+     * Has the next event lie far above every position given out so far, by this log or another. Call it before copying
+     * another log's events into this one: that log's positions are then refused here, rather than taken for other events'.
+     */
+    void skipPositions();
+
+    /**
+     * Subscribes to the matching events after a position.
+     *
+     * @throws MillraceException {@code unknown_position} if the position is not this log's; so does a later poll, if the
+     *     log has lost an event that the subscription has passed
+     */
     Subscription subscribe(Position after, Filter filter);
 
     /**

@@ -28,6 +28,20 @@ public interface LogReader {
     /** Reads one stream as {@link #read} reads the log. Backward from beyond the stream's end starts at its end. */
     List<Event> readStream(StreamId stream, Version from, Direction direction, int maxEvents, int maxBytes);
 
+    /** Returns whether an event has exactly this position. A yes may rest on what earlier calls have seen. */
+    default boolean hasEventAt(Position position) {
+        return read(position, Direction.BACKWARD, 1, 1).stream()
+                .anyMatch(event -> event.position().equals(position));
+    }
+
+    /**
+     * Returns, without a call to a server, how often other calls have found the log to have lost events that this process
+     * had seen, as in a failover. Whatever was checked against the log under a lower number must be checked again.
+     */
+    default long rewinds() {
+        return 0;
+    }
+
     /** Counts the events after a position, cheaply. Above 10,000 the count may be an estimate. */
     long countAfter(Position position);
 

@@ -34,6 +34,12 @@ public interface LogStore extends LogReader, AutoCloseable {
      */
     Map<StreamId, Version> inspect(Map<StreamId, Set<String>> ids, Consumer<Event> found);
 
+    /**
+     * Makes later events lie above every position that any log has given out so far. A log that may have been put back to
+     * an earlier state does this unasked. One whose positions never repeat need do nothing.
+     */
+    default void skipPositions() {}
+
     /** Releases the store. Later calls fail with {@code closed}. */
     @Override
     void close();

@@ -35,13 +35,17 @@ public record ViewStatus(
         @Nullable String error) {
 
     /**
-     * How far the copies are behind the log.
+     * How far the copies are behind the log. Each is null while it cannot be known, as when the log is down.
      *
      * @param grid in events
      * @param search in events; 0 for a view without search
      * @param gridAge how long ago the oldest event that the grid lacks was recorded
      */
-    public record Lag(long grid, long search, Duration gridAge, Duration searchAge) {}
+    public record Lag(
+            @Nullable Long grid,
+            @Nullable Long search,
+            @Nullable Duration gridAge,
+            @Nullable Duration searchAge) {}
 
     /** Why a generation is being built. */
     public enum Kind {

@@ -36,7 +36,7 @@ import java.util.function.Supplier;
 
 /** The log on FoundationDB. Positions are versionstamps, so their order is that of the commits. See {@link Layout}. */
 final class FdbLog implements LogStore {
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
 
     private final Transactions transactions;
     private final Layout layout;
@@ -141,7 +141,7 @@ final class FdbLog implements LogStore {
     /** Reads the log's id beside the work's own reads, so that checking it costs no round trip. */
     private <T> T inThisLog(Function<Transaction, T> work) {
         return transactions.run(transaction -> {
-            CompletableFuture<byte[]> found = transaction.get(layout.id());
+            CompletableFuture<byte[]> found = transaction.get(layout.id(FORMAT));
             T result = work.apply(transaction);
             if (!Arrays.equals(found.join(), id.getBytes(UTF_8))) {
                 throw EventLog.replaced("its FoundationDB directory");
@@ -161,17 +161,20 @@ final class FdbLog implements LogStore {
         }
     }
 
+    /** Returns the log's id, having created or migrated the log if need be. */
     private String identify(Transaction transaction) {
-        byte[] format = transaction.get(layout.format()).join();
-        if (format != null) {
-            Limits.checkFormat(
-                    "the log in FoundationDB", (int) Tuple.fromBytes(format).getLong(0), FORMAT);
-            checkNotAheadOfCluster(transaction);
-            return new String(transaction.get(layout.id()).join(), UTF_8);
+        byte[] stored = transaction.get(layout.format()).join();
+        int format = stored == null ? 0 : (int) Tuple.fromBytes(stored).getLong(0);
+        Limits.checkFormat("the log in FoundationDB", format, FORMAT);
+        checkNotAheadOfCluster(transaction);
+        byte[] identity = stored == null
+                ? UUID.randomUUID().toString().getBytes(UTF_8)
+                : transaction.get(layout.id(format)).join();
+        if (format < FORMAT) {
+            transaction.clear(layout.id(format));
+            transaction.set(layout.id(FORMAT), identity);
+            transaction.set(layout.format(), Tuple.from(FORMAT).pack());
         }
-        String fresh = UUID.randomUUID().toString();
-        transaction.set(layout.format(), Tuple.from(FORMAT).pack());
-        transaction.set(layout.id(), fresh.getBytes(UTF_8));
-        return fresh;
+        return new String(identity, UTF_8);
     }
 }

@@ -7,7 +7,7 @@ import dev.millrace.log.StreamId;
 import java.nio.ByteBuffer;
 
 /**
- * The log's keys below its directory, format 1. A stamp is a versionstamp of 12 bytes, and is the event's position.
+ * The log's keys below its directory, format 2. A stamp is a versionstamp of 12 bytes, and is the event's position.
  *
  * <pre>
  * ("log", 0, name)                     the format, the log's id, and the bell that appends ring
@@ -71,8 +71,9 @@ final class Layout {
         return meta.pack("format");
     }
 
-    byte[] id() {
-        return meta.pack("id");
+    /** Every transaction reads this key. Each format has its own, so a migration stops the processes that still run. */
+    byte[] id(int format) {
+        return meta.pack(format == 1 ? "id" : "id" + format);
     }
 
     byte[] bell() {

@@ -1,26 +1,28 @@
 package dev.millrace.postgres;
 
+import dev.millrace.log.Gaps;
 import dev.millrace.log.StreamId;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * The log's tables and routines, format 1.
+ * The log's tables and routines, format 2. The routines' names carry that number, so a migration stops the processes
+ * that still run on the format before.
  *
  * <p>Every query lies in a function, which fixes the planner's settings. Otherwise a plan that was cached while the
  * table was empty would go on scanning it whole as it grows. And no query could use more than one of the indexes.
  */
 final class LogSchema {
-    static final int FORMAT = 1;
 
-    /** The SQLSTATE of a call that finds another log than it expects, or a shorter one. */
+    /** The SQLSTATE of a call that finds another log than it expects, or one without the last event that it saw. */
     static final String MISMATCH = "MR001";
 
     private static final String PLANNER =
             "SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan";
 
     /**
-     * The one row of log_head is locked and never updated. While any long transaction is open PostgreSQL keeps every
+     * The one row of log_head is locked by each append, and updated only by a gap. While any long transaction is open PostgreSQL keeps every
      * old version of a row, and each append would have to walk past them all.
      *
      * <p>The index of ids begins with the stream, so that random ids dirty only the pages of busy streams. It is on an
@@ -40,6 +42,36 @@ final class LogSchema {
             CREATE UNIQUE INDEX log_by_id ON $schema.log_events ((stream || chr(10) || id));
             """;
 
+    /**
+     * The row of log_head says which run of the server, and which transaction, wrote it. If either has changed, the
+     * server has been restarted or replaced by its standby, or the row comes from a dump. The log may then have lost
+     * events, so the next append leaves a gap. A log that is created in this same transaction needs none.
+     */
+    private static final String TO_FORMAT_2 = """
+            ALTER TABLE $schema.log_head
+              ADD started timestamptz, ADD written xid, ADD skipped_to bigint NOT NULL DEFAULT 0;
+            UPDATE $schema.log_head SET $stampHead WHERE xmin = pg_current_xact_id()::xid;
+            CREATE TABLE $schema.log_gaps (last bigint PRIMARY KEY, next bigint NOT NULL);
+            DROP ROUTINE IF EXISTS $schema.log_position, $schema.log_inspect, $schema.log_insert, $schema.log_append,
+              $schema.log_append_one, $schema.log_forward, $schema.log_backward, $schema.log_stream_forward,
+              $schema.log_stream_backward;
+            """;
+
+    private static final String STAMP_HEAD =
+            "started = pg_postmaster_start_time(), written = pg_current_xact_id()::xid";
+
+    /** Of the row {@code h} of log_head. */
+    static final String IS_UNBROKEN = "coalesce(h.started = pg_postmaster_start_time() AND h.xmin = h.written, false)";
+
+    /** Gives the position that the next event follows, unless the head is higher; null for another log. */
+    private static final String LOCK = """
+            SELECT h.skipped_to, $isUnbroken INTO skipped_to, is_unbroken
+              FROM $schema.log_head h WHERE h.id = log_id FOR UPDATE;
+            IF NOT is_unbroken THEN skipped_to := $schema.log2_skip(log_id, seen); END IF;""";
+
+    private static final String HAS_SEEN =
+            "(seen = 0 OR EXISTS (SELECT FROM $schema.log_events s WHERE s.position = seen))";
+
     private static final String LAST_POSITION =
             "coalesce((SELECT e.position FROM $schema.log_events e ORDER BY e.position DESC LIMIT 1), 0)";
 
@@ -52,20 +84,23 @@ final class LogSchema {
               WHERE e.stream || chr(10) || e.id = k LIMIT 1) n""";
 
     private static final String READING = """
-            CREATE FUNCTION $schema.log_position(log_id uuid, seen bigint) RETURNS bigint
+            CREATE FUNCTION $schema.log2_position(log_id uuid, seen bigint) RETURNS bigint
             LANGUAGE plpgsql STABLE $planner AS $$
             DECLARE head bigint;
             BEGIN
               SELECT $lastPosition INTO head FROM $schema.log_head h WHERE h.id = log_id;
-              IF NOT FOUND OR head < seen THEN RAISE SQLSTATE '$mismatch'; END IF;
+              IF NOT FOUND THEN RAISE SQLSTATE '$mismatch'; END IF;
+              IF head <> seen THEN
+                IF NOT $hasSeen THEN RAISE SQLSTATE '$mismatch'; END IF;
+              END IF;
               RETURN head;
             END $$;
 
-            CREATE FUNCTION $schema.log_inspect(log_id uuid, seen bigint, streams text[], keys text[])
+            CREATE FUNCTION $schema.log2_inspect(log_id uuid, seen bigint, streams text[], keys text[])
             RETURNS TABLE (place bigint, version bigint, body bytea, lasts bigint[])
             LANGUAGE plpgsql STABLE $planner AS $$
             BEGIN
-              PERFORM $schema.log_position(log_id, seen);
+              PERFORM $schema.log2_position(log_id, seen);
               RETURN QUERY SELECT NULL::bigint, NULL::bigint, NULL::bytea, $lastVersions;
               RETURN QUERY SELECT n.position, n.version, n.body, NULL::bigint[] FROM $namesakes;
             END $$;
@@ -78,7 +113,7 @@ final class LogSchema {
             RETURNS TABLE (place bigint, version bigint, body bytea)
             LANGUAGE plpgsql STABLE $planner AS $$
             BEGIN
-              PERFORM $schema.log_position(log_id, seen);
+              PERFORM $schema.log2_position(log_id, seen);
               RETURN QUERY SELECT p.position, p.version, p.body FROM (
                 SELECT e.position, e.version, e.body,
                   sum(octet_length(e.body)) OVER (ORDER BY $order ROWS UNBOUNDED PRECEDING) - octet_length(e.body) AS bytes
@@ -92,16 +127,29 @@ final class LogSchema {
      * itself: even in autocommit the server would first wait for one more message, which a frozen client never sends.
      */
     private static final String APPENDING = """
-            CREATE FUNCTION $schema.log_insert(log_id uuid, seen bigint, writer text,
+            CREATE FUNCTION $schema.log2_skip(log_id uuid, seen bigint) RETURNS bigint
+            LANGUAGE plpgsql $planner SET lock_timeout = '5s' AS $$
+            DECLARE head bigint; next_position bigint;
+            BEGIN
+              PERFORM FROM $schema.log_head FOR UPDATE;
+              head := $schema.log2_position(log_id, seen);
+              UPDATE $schema.log_head SET $stampHead, skipped_to = greatest(greatest(skipped_to, head) + $narrowest,
+                ((extract(epoch FROM clock_timestamp()) * 1000)::bigint << $timeShift) - 1)
+              RETURNING skipped_to + 1 INTO next_position;
+              INSERT INTO $schema.log_gaps VALUES (head, next_position) ON CONFLICT (last) DO UPDATE SET next = excluded.next;
+              RETURN next_position - 1;
+            END $$;
+
+            CREATE FUNCTION $schema.log2_insert(log_id uuid, seen bigint, writer text,
               streams text[], lowest bigint[], highest bigint[], keys text[],
               event_guards int[], event_steps int[], event_streams text[], event_ids text[], event_bodies bytea[])
             RETURNS bigint[] LANGUAGE plpgsql $planner SET lock_timeout = '5s' AS $$
-            DECLARE head bigint; lasts bigint[]; is_same boolean;
+            DECLARE head bigint; lasts bigint[]; skipped_to bigint; is_unbroken boolean;
             BEGIN
-              PERFORM FROM $schema.log_head h WHERE h.id = log_id FOR UPDATE;
-              is_same := FOUND;
+              $lock
               SELECT $lastPosition, $lastVersions INTO head, lasts;
-              IF NOT is_same OR head < seen THEN RAISE SQLSTATE '$mismatch'; END IF;
+              IF skipped_to IS NULL OR head <> seen THEN PERFORM $schema.log2_position(log_id, seen); END IF;
+              head := greatest(head, skipped_to);
               FOR i IN 1 .. cardinality(lasts) LOOP
                 IF lasts[i] NOT BETWEEN lowest[i] AND highest[i] THEN RETURN NULL; END IF;
               END LOOP;
@@ -116,14 +164,14 @@ final class LogSchema {
               RETURN lasts || head;
             END $$;
 
-            CREATE PROCEDURE $schema.log_append(log_id uuid, seen bigint, writer text,
+            CREATE PROCEDURE $schema.log2_append(log_id uuid, seen bigint, writer text,
               streams text[], lowest bigint[], highest bigint[], keys text[],
               event_guards int[], event_steps int[], event_streams text[], event_ids text[], event_bodies bytea[],
               INOUT lasts_and_head bigint[])
             LANGUAGE plpgsql AS $$
             BEGIN
               $durably
-              lasts_and_head := $schema.log_insert(log_id, seen, writer, streams, lowest, highest, keys,
+              lasts_and_head := $schema.log2_insert(log_id, seen, writer, streams, lowest, highest, keys,
                 event_guards, event_steps, event_streams, event_ids, event_bodies);
               COMMIT;
             END $$;
@@ -131,27 +179,26 @@ final class LogSchema {
 
     /** A lone writer's commit holds one event, which without arrays and in one statement costs the server far less. */
     private static final String APPENDING_ONE = """
-            CREATE PROCEDURE $schema.log_append_one(log_id uuid, seen bigint, writer text,
+            CREATE PROCEDURE $schema.log2_append_one(log_id uuid, seen bigint, writer text,
                 of_stream text, lowest bigint, highest bigint, event_id text, event_body bytea,
                 INOUT last_version bigint, INOUT head bigint)
             LANGUAGE plpgsql AS $$
-            DECLARE unused text; is_same boolean;
+            DECLARE unused text; skipped_to bigint; is_unbroken boolean;
             BEGIN
               $durably
               unused := set_config('enable_seqscan', 'off', true) || set_config('enable_bitmapscan', 'off', true)
                 || set_config('jit', 'off', true) || set_config('lock_timeout', '5s', true);
-              PERFORM FROM $schema.log_head h WHERE h.id = log_id FOR UPDATE;
-              is_same := FOUND;
+              $lock
               INSERT INTO $schema.log_events AS e (position, version, stream, id, body)
-              SELECT n.position + 1, n.version + 1, of_stream, event_id, event_body
+              SELECT greatest(n.position, skipped_to) + 1, n.version + 1, of_stream, event_id, event_body
               FROM (SELECT $lastPosition AS position, $lastVersion AS version OFFSET 0) n
-              WHERE is_same AND n.position >= seen AND n.version BETWEEN lowest AND highest
+              WHERE skipped_to IS NOT NULL AND (n.position = seen OR $hasSeen) AND n.version BETWEEN lowest AND highest
                 AND NOT EXISTS (SELECT FROM $schema.log_events k WHERE k.stream || chr(10) || k.id = of_stream || chr(10) || event_id)
               RETURNING e.version - 1, e.position - 1 INTO last_version, head;
               IF FOUND THEN
                 unused := pg_notify('$channel', writer);
               ELSE
-                PERFORM $schema.log_position(log_id, seen);
+                PERFORM $schema.log2_position(log_id, seen);
               END IF;
               COMMIT;
             END $$;
@@ -167,10 +214,10 @@ final class LogSchema {
 
     /** The four ways to read. */
     enum Scan {
-        LOG_FORWARD("e.position >= first", "e.position"),
-        LOG_BACKWARD("e.position <= first", "e.position DESC"),
-        LOG_STREAM_FORWARD("e.stream = of_stream AND e.version >= first", "e.version"),
-        LOG_STREAM_BACKWARD("e.stream = of_stream AND e.version <= first", "e.version DESC");
+        FORWARD("e.position >= first", "e.position"),
+        BACKWARD("e.position <= first", "e.position DESC"),
+        STREAM_FORWARD("e.stream = of_stream AND e.version >= first", "e.version"),
+        STREAM_BACKWARD("e.stream = of_stream AND e.version <= first", "e.version DESC");
 
         private final String where;
         private final String order;
@@ -181,19 +228,26 @@ final class LogSchema {
         }
 
         String query() {
-            return "SELECT * FROM $schema." + name() + "(?, ?, ?, ?, ?, ?)";
+            return "SELECT * FROM $schema.log2_" + name() + "(?, ?, ?, ?, ?, ?)";
         }
     }
 
     private LogSchema() {}
 
-    static String script(String channel) {
+    /** Returns the scripts that lead from nothing to each format in turn. Only the last has routines. */
+    static List<String> scripts(String channel) {
         String scans = Arrays.stream(Scan.values())
-                .map(scan -> SCAN.replace("$name(", scan.name() + "(")
+                .map(scan -> SCAN.replace("$name(", "log2_" + scan.name() + "(")
                         .replace("$where", scan.where)
                         .replace("$order", scan.order))
                 .collect(Collectors.joining());
-        return (TABLES + READING + scans + APPENDING + APPENDING_ONE)
+        String current = (TO_FORMAT_2 + READING + scans + APPENDING + APPENDING_ONE)
+                .replace("$lock", LOCK)
+                .replace("$isUnbroken", IS_UNBROKEN)
+                .replace("$stampHead", STAMP_HEAD)
+                .replace("$hasSeen", HAS_SEEN)
+                .replace("$narrowest", Long.toString(Gaps.NARROWEST))
+                .replace("$timeShift", Integer.toString(Gaps.TIME_SHIFT))
                 .replace("$durably", DURABLY)
                 .replace("$planner", PLANNER)
                 .replace("$lastPosition", LAST_POSITION)
@@ -202,6 +256,7 @@ final class LogSchema {
                 .replace("$namesakes", NAMESAKES)
                 .replace("$mismatch", MISMATCH)
                 .replace("$channel", channel);
+        return List.of(TABLES, current);
     }
 
     /** Returns an event's key in the index of ids. Neither part can hold a line feed. */

@@ -7,7 +7,7 @@ import dev.millrace.log.Batch;
 import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
 import dev.millrace.log.EventCodec;
-import dev.millrace.log.EventLog;
+import dev.millrace.log.Gaps;
 import dev.millrace.log.LogStore;
 import dev.millrace.log.Place;
 import dev.millrace.log.Position;
@@ -21,76 +21,96 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The log on PostgreSQL. Its positions are 1, 2, 3 and so on. Each call names the log and the highest position that this
- * process has seen, so that the server notices when the log is not the one it was.
- */
+/** The log on PostgreSQL. Its positions are whole numbers with {@link Gaps}. */
 final class PostgresLog implements LogStore {
     private static final String UNIQUE_VIOLATION = "23505";
     private static final int INSPECTED_ROWS_AT_ONCE = 64;
 
     private final Database database;
-    private final UUID id;
+    private final LogKnowledge known;
     private final LogWatch watch;
     private final String append;
     private final String appendOne;
-    private final AtomicLong seen = new AtomicLong();
+
+    /** Work that takes its own connections. */
+    private interface Errand<T> {
+        T run() throws SQLException;
+    }
 
     PostgresLog(Database database) {
         this.database = database;
         String channel = database.schema() + ".log";
-        Installer.install(database, "log", List.of(LogSchema.script(channel)));
-        id = call(this::identify);
+        Installer.install(database, "log", LogSchema.scripts(channel));
+        known = translating(() -> new LogKnowledge(database));
         watch = new LogWatch(database, channel, this::head);
-        append = database.sql("CALL $schema.log_append(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)");
-        appendOne = database.sql("CALL $schema.log_append_one(?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)");
+        append = database.sql("CALL $schema.log2_append(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)");
+        appendOne = database.sql("CALL $schema.log2_append_one(?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)");
     }
 
     @Override
     public String id() {
-        return id.toString();
+        return known.id().toString();
     }
 
     @Override
     public Position head() {
         return call(connection -> {
-            try (var query = prepare(connection, database.sql("SELECT $schema.log_position(?, ?)"));
+            try (var query = prepare(connection, database.sql("SELECT $schema.log2_position(?, ?)"));
                     ResultSet row = query.executeQuery()) {
                 row.next();
-                return see(row.getLong(1));
+                return known.see(row.getLong(1));
             }
         });
     }
 
     @Override
     public List<Event> read(Position from, Direction direction, int maxEvents, int maxBytes) {
-        Scan scan = direction == Direction.FORWARD ? Scan.LOG_FORWARD : Scan.LOG_BACKWARD;
+        Scan scan = direction == Direction.FORWARD ? Scan.FORWARD : Scan.BACKWARD;
         return scan(scan, "", from.firstWhole(direction), maxEvents, maxBytes);
     }
 
     @Override
     public List<Event> readStream(StreamId stream, Version from, Direction direction, int maxEvents, int maxBytes) {
-        Scan scan = direction == Direction.FORWARD ? Scan.LOG_STREAM_FORWARD : Scan.LOG_STREAM_BACKWARD;
+        Scan scan = direction == Direction.FORWARD ? Scan.STREAM_FORWARD : Scan.STREAM_BACKWARD;
         return scan(scan, stream.value(), from.value(), maxEvents, maxBytes);
     }
 
     @Override
     public long countAfter(Position position) {
-        return Math.max(0, head().major() - position.major());
+        long head = head().major();
+        return translating(() -> known.gapsBelow(head)).countAfter(position.major(), head);
+    }
+
+    @Override
+    public boolean hasEventAt(Position position) {
+        long seen = known.seen();
+        long head = position.major() <= seen ? seen : head().major();
+        return translating(() -> known.gapsBelow(head)).hasEventAt(position, head);
+    }
+
+    @Override
+    public long rewinds() {
+        return known.rewinds();
+    }
+
+    @Override
+    public void skipPositions() {
+        call(connection -> {
+            try (var query = prepare(connection, database.sql("SELECT $schema.log2_skip(?, ?)"))) {
+                return query.execute();
+            }
+        });
     }
 
     @Override
@@ -102,7 +122,7 @@ final class PostgresLog implements LogStore {
     public Optional<List<Place>> write(Batch batch) {
         Optional<List<Place>> places;
         try {
-            places = database.attempt(connection -> append(connection, batch));
+            places = attempt(connection -> append(connection, batch));
         } catch (SQLException e) {
             if (!SqlFailures.isHangUp(e)) {
                 throw translate(e);
@@ -124,7 +144,7 @@ final class PostgresLog implements LogStore {
         String[] keys = ids.entrySet().stream()
                 .flatMap(of -> of.getValue().stream().map(eventId -> LogSchema.key(of.getKey(), eventId)))
                 .toArray(String[]::new);
-        String sql = database.sql("SELECT * FROM $schema.log_inspect(?, ?, ?, ?)");
+        String sql = database.sql("SELECT * FROM $schema.log2_inspect(?, ?, ?, ?)");
         // Only within a transaction does the driver fetch a few rows at a time, and each may hold a megabyte.
         long[] lasts = call(pooled -> Database.inTransaction(pooled, connection -> {
             try (var query = prepare(connection, sql, names, keys)) {
@@ -161,7 +181,7 @@ final class PostgresLog implements LogStore {
                 return Optional.empty();
             }
             long head = lastsAndHead[lastsAndHead.length - 1];
-            see(head + batch.entries().size());
+            known.see(head + batch.entries().size());
             return Optional.of(batch.places(lastsAndHead, i -> new Position(head + 1 + i, 0)));
         } catch (SQLException e) {
             if (SqlFailures.state(e).equals(UNIQUE_VIOLATION)) {
@@ -239,38 +259,41 @@ final class PostgresLog implements LogStore {
     }
 
     private Event event(ResultSet row) throws SQLException {
-        return EventCodec.decode(new Version(row.getLong(2)), see(row.getLong(1)), ByteBuffer.wrap(row.getBytes(3)));
-    }
-
-    private Position see(long position) {
-        if (position > seen.get()) {
-            seen.accumulateAndGet(position, Math::max);
-        }
-        return new Position(position, 0);
+        return EventCodec.decode(
+                new Version(row.getLong(2)), known.see(row.getLong(1)), ByteBuffer.wrap(row.getBytes(3)));
     }
 
     /** Prepares a call of one of the log's routines, whose first two arguments are always the same. */
     private PreparedStatement prepare(Connection connection, String sql, Object... arguments) throws SQLException {
         PreparedStatement statement = connection.prepareStatement(sql);
-        statement.setObject(1, id);
-        statement.setLong(2, seen.get());
+        statement.setObject(1, known.id());
+        statement.setLong(2, known.seen());
         for (int i = 0; i < arguments.length; i++) {
             statement.setObject(i + 3, arguments[i]);
         }
         return statement;
     }
 
-    private UUID identify(Connection connection) throws SQLException {
-        try (Statement query = connection.createStatement();
-                ResultSet row = query.executeQuery(database.sql("SELECT id FROM $schema.log_head"))) {
-            row.next();
-            return row.getObject(1, UUID.class);
+    private <T> T call(Database.Work<T> work) {
+        return translating(() -> attempt(work));
+    }
+
+    /** A call that the server refuses for what this process has seen has done nothing, so it can be made again. */
+    private <T> T attempt(Database.Work<T> work) throws SQLException {
+        try {
+            return database.attempt(work);
+        } catch (SQLException e) {
+            if (!SqlFailures.state(e).equals(LogSchema.MISMATCH)) {
+                throw e;
+            }
+            known.renew();
+            return database.attempt(work);
         }
     }
 
-    private <T> T call(Database.Work<T> work) {
+    private <T> T translating(Errand<T> errand) {
         try {
-            return database.attempt(work);
+            return errand.run();
         } catch (SQLException e) {
             throw translate(e);
         }
@@ -278,7 +301,7 @@ final class PostgresLog implements LogStore {
 
     private MillraceException translate(SQLException e) {
         return SqlFailures.isMissing(e) || SqlFailures.state(e).equals(LogSchema.MISMATCH)
-                ? EventLog.replaced("the PostgreSQL schema " + database.schema())
+                ? LogKnowledge.replaced(database)
                 : database.translate(e);
     }
 

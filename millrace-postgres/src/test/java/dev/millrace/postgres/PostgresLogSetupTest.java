@@ -32,6 +32,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.postgresql.PGConnection;
 
 class PostgresLogSetupTest {
     private static final NewEvent EVENT = NewEvent.of("T", 1);
@@ -78,12 +79,36 @@ class PostgresLogSetupTest {
         assertThat(log.read("s", Range.forward()).events())
                 .extracting(Event::id)
                 .containsExactly("a", "b", "c");
+        assertThat(server.run("SELECT count(*) FROM pg_proc WHERE pronamespace = '$schema'::regnamespace"
+                        + " AND starts_with(proname, 'log_')"))
+                .as("routines that a process of format 1 could still call")
+                .isZero();
+    }
+
+    @Test
+    void aMigrationThatIsCutOffLeavesTheLogAsItWas() throws IOException, SQLException {
+        server.run(Files.readString(Project.root().resolve("millrace-postgres/src/test/resources/log-format-1.sql")));
+        try (Connection blocker = server.connect()) {
+            // The new format's number is written last.
+            blocker.createStatement().execute("BEGIN; SELECT FROM " + server.schema + ".formats FOR UPDATE");
+            CompletableFuture<EventLog> migrating = CompletableFuture.supplyAsync(server::log);
+            int pid = blocker.unwrap(PGConnection.class).getBackendPID();
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> migrating.isDone()
+                            || server.run("SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity WHERE " + pid
+                                            + " = ANY(pg_blocking_pids(pid))")
+                                    > 0);
+            assertThat(migrating).failsWithin(Duration.ofMinutes(1));
+        }
+
+        assertThat(server.run("SELECT format FROM $schema.formats")).isOne();
+        assertThat(server.log().read("s", Range.forward()).events()).hasSize(2);
     }
 
     @Test
     void aNewerFormatIsRefused() {
         server.log().close();
-        server.run("UPDATE $schema.formats SET format = 2");
+        server.run("UPDATE $schema.formats SET format = 3");
 
         assertFails(Code.NEWER_FORMAT, server::log).contains(server.schema);
     }

@@ -11,7 +11,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /**
- * The log's keys and values, format 1. Numbers are 8 bytes, big-endian. No id holds a control character, so one ends a
+ * The log's keys and values, format 2. Numbers are 8 bytes, big-endian. No id holds a control character, so one ends a
  * stream's id.
  *
  * <pre>
@@ -20,12 +20,14 @@ import java.util.Arrays;
  * default   stream, 1, version     position
  * default   stream, 2, event id    position
  * default   0, "id"                the log's id
+ * default   0, "gap", position     the next position, where that is not one more
  * </pre>
  */
 final class LogKeys {
     static final String EVENTS = "events";
     static final byte[] LOG_ID = "\0id".getBytes(UTF_8);
 
+    private static final byte[] GAPS = "\0gap".getBytes(UTF_8);
     private static final byte VERSIONS = 1;
     private static final byte IDS = 2;
 
@@ -42,6 +44,18 @@ final class LogKeys {
     /** Reads the number that a key or value ends with. */
     static long number(byte[] bytes) {
         return ByteBuffer.wrap(bytes).getLong(bytes.length - Long.BYTES);
+    }
+
+    /** Returns the key of the gap after a position. */
+    static byte[] gap(long last) {
+        return ByteBuffer.allocate(GAPS.length + Long.BYTES)
+                .put(GAPS)
+                .putLong(last)
+                .array();
+    }
+
+    static boolean isGap(byte[] key) {
+        return key.length == GAPS.length + Long.BYTES && Arrays.equals(key, 0, GAPS.length, GAPS, 0, GAPS.length);
     }
 
     static byte[] eventValue(Version version, byte[] body) {

@@ -95,12 +95,13 @@ final class OpenRocks {
         owned.forEach(AbstractNativeReference::close);
     }
 
+    /** Format 2 only adds keys to format 1, so raising the number is all of the migration. */
     private void checkFormat(String store, int format) throws RocksDBException {
-        byte[] found = db.get(family(META), FORMAT);
-        if (found == null) {
+        byte[] stored = db.get(family(META), FORMAT);
+        int found = stored == null ? 0 : Integer.parseInt(new String(stored, UTF_8));
+        Limits.checkFormat(store, found, format);
+        if (found < format) {
             db.put(family(META), synced, FORMAT, Integer.toString(format).getBytes(UTF_8));
-        } else {
-            Limits.checkFormat(store, Integer.parseInt(new String(found, UTF_8)), format);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.millrace.rocksdb;
 
 import dev.millrace.document.Catalog;
+import dev.millrace.document.CollectionNames;
 import dev.millrace.document.CollectionStore;
 import dev.millrace.document.DocumentStore;
 import dev.millrace.document.DocumentTable;
@@ -18,7 +19,7 @@ import org.rocksdb.WriteBatch;
  * the catalog's next one covers all that was written before.
  */
 final class RocksDocuments implements DocumentStore {
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
 
     private final String site;
     private final Rocks rocks;
@@ -35,6 +36,11 @@ final class RocksDocuments implements DocumentStore {
     @Override
     public Catalog catalog() {
         return catalog;
+    }
+
+    @Override
+    public boolean isShared() {
+        return false;
     }
 
     @Override
@@ -78,7 +84,7 @@ final class RocksDocuments implements DocumentStore {
 
     @Override
     public CollectionStore collection(String name) {
-        return collections.computeIfAbsent(name, unused -> new RocksCollection(rocks, name));
+        return collections.computeIfAbsent(CollectionNames.fold(name), unused -> new RocksCollection(rocks, name));
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.millrace.log.Batch;
 import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
 import dev.millrace.log.EventBuffer;
+import dev.millrace.log.Gaps;
 import dev.millrace.log.LogStore;
 import dev.millrace.log.Place;
 import dev.millrace.log.Position;
@@ -26,9 +27,9 @@ import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.WriteBatch;
 
-/** The embedded log. Its positions are 1, 2, 3 and so on, laid out as {@link LogKeys} says. */
+/** The embedded log. Its positions are whole numbers with {@link Gaps}, laid out as {@link LogKeys} says. */
 final class RocksLog implements LogStore {
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
 
     private final Rocks rocks;
     private final RocksLogWriter writer = new RocksLogWriter();
@@ -38,7 +39,7 @@ final class RocksLog implements LogStore {
     private RocksLog(Rocks rocks) {
         this.rocks = rocks;
         this.id = rocks.write(open -> {
-            writer.recall(open);
+            writer.open(open, open.db().get(LogKeys.LOG_ID) == null);
             return identify(open);
         });
     }
@@ -67,8 +68,9 @@ final class RocksLog implements LogStore {
     public List<Event> read(Position from, Direction direction, int maxEvents, int maxBytes) {
         return rocks.read(open -> {
             long head = writer.head();
-            int step = direction == Direction.FORWARD ? 1 : -1;
-            long first = step > 0 ? from.firstWhole(direction) : Math.min(from.firstWhole(direction), head);
+            Gaps gaps = writer.gaps();
+            boolean isForward = direction == Direction.FORWARD;
+            long first = isForward ? from.firstWhole(direction) : Math.min(from.firstWhole(direction), head);
             if (first < 1 || first > head) {
                 return List.of();
             }
@@ -77,9 +79,15 @@ final class RocksLog implements LogStore {
             try (var options = new ReadOptions();
                     RocksIterator events =
                             open.db().newIterator(open.family(LogKeys.EVENTS), options.setFillCache(false))) {
-                events.seek(LogKeys.number(first));
-                // Positions have no gaps, so counting saves fetching each key.
-                for (long at = first; at >= 1 && at <= head && read.hasRoom() && events.isValid(); at += step) {
+                if (isForward) {
+                    events.seek(LogKeys.number(first));
+                } else {
+                    events.seekForPrev(LogKeys.number(first));
+                }
+                // Counting saves fetching each key.
+                for (long at = events.isValid() ? LogKeys.number(events.key()) : 0;
+                        at <= head && read.hasRoom() && events.isValid();
+                        at = isForward ? gaps.after(at) : gaps.before(at)) {
                     read.add(LogKeys.event(at, events.value()));
                     move(events, direction);
                 }
@@ -117,7 +125,22 @@ final class RocksLog implements LogStore {
 
     @Override
     public long countAfter(Position position) {
-        return Math.max(0, head().major() - position.major());
+        long head = head().major();
+        return writer.gaps().countAfter(position.major(), head);
+    }
+
+    @Override
+    public boolean hasEventAt(Position position) {
+        long head = head().major();
+        return writer.gaps().hasEventAt(position, head);
+    }
+
+    @Override
+    public void skipPositions() {
+        rocks.write(open -> {
+            writer.skipPositions(open);
+            return true;
+        });
     }
 
     @Override

@@ -1,10 +1,12 @@
 package dev.millrace.rocksdb;
 
 import dev.millrace.log.Batch;
+import dev.millrace.log.Gaps;
 import dev.millrace.log.Place;
 import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +27,10 @@ final class RocksLogWriter {
     };
 
     private volatile long head;
+    private volatile Gaps gaps = Gaps.NONE;
+
+    /** The files that were opened may be an older copy, so the first write begins with a gap. */
+    private boolean isGapDue;
 
     /** False from the start of a commit to its success: one that failed may be there after all. */
     private boolean isMemoryRight;
@@ -34,12 +40,44 @@ final class RocksLogWriter {
         return head;
     }
 
-    /** Reads the head from the database, unless it is known. */
-    void recall(OpenRocks rocks) throws RocksDBException {
+    /** Returns the gaps, up to at least any head that was read before. */
+    Gaps gaps() {
+        return gaps;
+    }
+
+    /** Reads what is stored, at the start. A log that has just been created needs no gap. */
+    synchronized void open(OpenRocks rocks, boolean isNew) throws RocksDBException {
+        recall(rocks);
+        isGapDue = !isNew;
+    }
+
+    synchronized void skipPositions(OpenRocks rocks) throws RocksDBException {
+        recall(rocks);
+        Gaps more = gaps.plusOneAfter(head, System.currentTimeMillis());
+        isMemoryRight = false;
+        try (var batch = new WriteBatch()) {
+            batch.put(LogKeys.gap(head), LogKeys.number(more.after(head)));
+            rocks.commit(batch);
+        }
+        gaps = more;
+        isGapDue = false;
+        isMemoryRight = true;
+    }
+
+    /** Reads the head and the gaps from the database, unless they are known. */
+    synchronized void recall(OpenRocks rocks) throws RocksDBException {
         if (isMemoryRight) {
             return;
         }
         lasts.clear();
+        Map<Long, Long> stored = new HashMap<>();
+        try (RocksIterator keys = rocks.db().newIterator()) {
+            for (keys.seek(LogKeys.gap(0)); keys.isValid() && LogKeys.isGap(keys.key()); keys.next()) {
+                stored.put(LogKeys.number(keys.key()), LogKeys.number(keys.value()));
+            }
+            keys.status();
+        }
+        gaps = new Gaps(stored);
         try (RocksIterator events = rocks.db().newIterator(rocks.family(LogKeys.EVENTS))) {
             events.seekToLast();
             events.status();
@@ -48,7 +86,7 @@ final class RocksLogWriter {
         isMemoryRight = true;
     }
 
-    Optional<List<Place>> write(OpenRocks rocks, Batch batch) throws RocksDBException {
+    synchronized Optional<List<Place>> write(OpenRocks rocks, Batch batch) throws RocksDBException {
         recall(rocks);
         long[] before = new long[batch.guards().size()];
         var keys = new LogKeys[before.length];
@@ -66,7 +104,11 @@ final class RocksLogWriter {
                 return Optional.empty();
             }
         }
-        List<Place> places = batch.places(before, i -> new Position(head + 1 + i, 0));
+        if (isGapDue) {
+            skipPositions(rocks);
+        }
+        long first = gaps.after(head);
+        List<Place> places = batch.places(before, i -> new Position(first + i, 0));
         isMemoryRight = false;
         commit(rocks, batch, keys, places);
         for (int i = 0; i < places.size(); i++) {
@@ -79,7 +121,7 @@ final class RocksLogWriter {
         return Optional.of(places);
     }
 
-    long lastOf(OpenRocks rocks, StreamId stream) throws RocksDBException {
+    synchronized long lastOf(OpenRocks rocks, StreamId stream) throws RocksDBException {
         Long remembered = lasts.get(stream);
         if (remembered != null) {
             return remembered;

@@ -80,9 +80,9 @@ class RocksLogTest extends LogContract {
 
     @Test
     void aNewerFormatIsRefusedThoughItHasOtherFamilies() {
-        Rocks.open(data.resolve("log"), "the log", 2, "novel").close();
+        Rocks.open(data.resolve("log"), "the log", 3, "novel").close();
 
-        assertFails(Code.NEWER_FORMAT, this::open).contains("format 2");
+        assertFails(Code.NEWER_FORMAT, this::open).contains("format 3");
         assertFails(Code.NEWER_FORMAT, this::open);
     }
 

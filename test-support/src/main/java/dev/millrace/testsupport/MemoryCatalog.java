@@ -35,4 +35,14 @@ final class MemoryCatalog implements Catalog {
     public synchronized void delete(String name) {
         records.remove(name);
     }
+
+    synchronized Runnable snapshot() {
+        Map<String, Stamped> saved = Map.copyOf(records);
+        return () -> {
+            synchronized (this) {
+                records.clear();
+                records.putAll(saved);
+            }
+        };
+    }
 }

@@ -7,6 +7,7 @@ import dev.millrace.log.Event;
 import dev.millrace.log.EventBuffer;
 import dev.millrace.log.EventCodec;
 import dev.millrace.log.EventLog;
+import dev.millrace.log.Gaps;
 import dev.millrace.log.LogStore;
 import dev.millrace.log.Place;
 import dev.millrace.log.Position;
@@ -48,6 +49,12 @@ public final class MemoryLog implements LogStore {
         return new MemoryLog(contents);
     }
 
+    /** Returns what takes away all events appended from now on, as a failover to a standby that lags would. */
+    public Runnable snapshot() {
+        int kept = locked(contents.events::size);
+        return () -> locked(() -> contents.cutTo(kept));
+    }
+
     /** Returns a log that appends to these events. Closing it leaves this store open. */
     public EventLog log() {
         return log(InstantSource.system());
@@ -64,12 +71,16 @@ public final class MemoryLog implements LogStore {
 
     @Override
     public Position head() {
-        return locked(() -> new Position(contents.events.size(), 0));
+        return locked(contents::head);
     }
 
     @Override
     public List<Event> read(Position from, Direction direction, int maxEvents, int maxBytes) {
-        return locked(() -> slice(contents.events, from.firstWhole(direction) - 1, direction, maxEvents, maxBytes));
+        return locked(() -> {
+            long first = from.firstWhole(direction);
+            int index = direction == Direction.FORWARD ? contents.countUpTo(first - 1) : contents.countUpTo(first) - 1;
+            return slice(contents.events, index, direction, maxEvents, maxBytes);
+        });
     }
 
     @Override
@@ -79,7 +90,17 @@ public final class MemoryLog implements LogStore {
 
     @Override
     public long countAfter(Position position) {
-        return Math.max(0, head().major() - position.major());
+        return locked(() -> contents.events.size() - contents.countUpTo(position.major()));
+    }
+
+    @Override
+    public long rewinds() {
+        return locked(() -> contents.rewinds);
+    }
+
+    @Override
+    public void skipPositions() {
+        locked(() -> contents.next += Gaps.NARROWEST);
     }
 
     @Override
@@ -140,9 +161,40 @@ public final class MemoryLog implements LogStore {
         final Map<StreamId, List<Event>> streams = new HashMap<>();
         final Map<Map.Entry<StreamId, String>, Event> byId = new HashMap<>();
         final AppendListeners listeners = new AppendListeners();
+        long next = 1;
+        long rewinds;
 
         Contents(String id) {
             this.id = id;
+        }
+
+        Position head() {
+            return events.isEmpty()
+                    ? Position.START
+                    : events.get(events.size() - 1).position();
+        }
+
+        int countUpTo(long position) {
+            int low = 0;
+            for (int high = events.size(); low < high; ) {
+                int middle = (low + high) >>> 1;
+                if (events.get(middle).position().major() <= position) {
+                    low = middle + 1;
+                } else {
+                    high = middle;
+                }
+            }
+            return low;
+        }
+
+        long cutTo(int kept) {
+            while (events.size() > kept) {
+                Event lost = events.remove(events.size() - 1);
+                eventsOf(lost.stream()).remove(lost);
+                byId.remove(Map.entry(lost.stream(), lost.id()));
+            }
+            next += Gaps.NARROWEST;
+            return ++rewinds;
         }
 
         List<Event> eventsOf(StreamId stream) {
@@ -167,7 +219,8 @@ public final class MemoryLog implements LogStore {
             long[] lasts = batch.guards().stream()
                     .mapToLong(guard -> lastOf(guard.stream()))
                     .toArray();
-            List<Place> places = batch.places(lasts, i -> new Position(events.size() + 1L + i, 0));
+            List<Place> places = batch.places(lasts, i -> new Position(next + i, 0));
+            next += places.size();
             for (int i = 0; i < places.size(); i++) {
                 ByteBuffer body = ByteBuffer.wrap(batch.entries().get(i).body());
                 Event event =

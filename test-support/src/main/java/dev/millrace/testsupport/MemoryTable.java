@@ -55,6 +55,10 @@ final class MemoryTable implements DocumentTable {
         return isAsSeen;
     }
 
+    synchronized List<Document> contents() {
+        return List.copyOf(documents.values());
+    }
+
     boolean isEmpty() {
         return documents.isEmpty();
     }

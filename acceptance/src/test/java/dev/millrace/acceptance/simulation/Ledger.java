@@ -76,6 +76,12 @@ final class Ledger {
         return position;
     }
 
+    /** Forgets the events after a position, which the log has lost. */
+    void cutTo(Position head) {
+        positions.removeIf(position -> position.isAfter(head));
+        histories.values().forEach(history -> history.removeIf(state -> state.position.isAfter(head)));
+    }
+
     List<Position> positions() {
         return positions;
     }

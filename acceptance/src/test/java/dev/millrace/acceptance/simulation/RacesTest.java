@@ -38,7 +38,7 @@ class RacesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"before DocumentTable.put", "before GridMap.put", "before SearchIndex.write"})
+    @ValueSource(strings = {"before DocumentTable.put", "before GridMap.put", "before SearchIndex.writeWithHistory"})
     void aFrozenMemberThatWakesAnHourLaterBringsNoDeletedDocumentBack(String call) {
         world.onceAt(
                 first,
@@ -191,6 +191,33 @@ class RacesTest {
     }
 
     @Test
+    void aBuildsPauseEndsWithTheBuild() {
+        first.control().rebuild();
+        world.settle();
+        first.control().reindex();
+        first.control().pause(Part.BUILD);
+
+        assertThat(first.control().cancel().paused()).isEmpty();
+        first.control().rollback();
+        world.settle();
+
+        assertThat(first.control().status().generation()).isOne();
+    }
+
+    @Test
+    void whileTheLogIsDownTheLagIsUnknown() {
+        first.control().pause(Part.GRID);
+        ledger.append(KEY, new Deposited(2));
+        world.atCall = (member, call) -> {
+            if (call.contains("LogReader")) {
+                throw SimulatedMember.unavailable();
+            }
+        };
+
+        assertThat(first.control().status().lag()).hasAllNullFieldsOrProperties();
+    }
+
+    @Test
     void theIndexDoesNotPassTheDocuments() {
         first.control().pause(Part.GRID);
         Position written = ledger.append(KEY, new Deposited(2));
@@ -204,7 +231,7 @@ class RacesTest {
 
     @Test
     void aMemberKilledAtAnyWriteOfABuildASwitchOrACleanUpFinishesTheJobAfterARestart() {
-        Pattern writes = Pattern.compile(".*\\.(put|write|compareAndSet|create|alias|drop|delete|destroy)");
+        Pattern writes = Pattern.compile(".*\\.(put|replace|write.*|compareAndSet|create|alias|drop|delete|destroy)");
         int fatal = 0;
         for (boolean wasKilled = true; wasKilled; fatal++) {
             var trial = new RacesTest();

@@ -29,6 +29,7 @@ import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -37,12 +38,14 @@ import java.util.stream.Stream;
 /** One member of a {@link World}: the real engine, with the world between it and every store. */
 final class SimulatedMember implements Scheduler {
     /** The calls that reach no server. */
-    private static final Set<String> LOCAL = Set.of("id", "onAppend", "catalog", "map", "index", "table");
+    private static final Set<String> LOCAL =
+            Set.of("id", "rewinds", "onAppend", "isShared", "catalog", "map", "index", "table", "canWriteWithHistory");
 
     private final World world;
     private final SimulatedGroups groups;
     private final Deployment deployment;
     private final List<SimulatedTask> tasks = new ArrayList<>();
+    private final Set<Class<?>> broken = new HashSet<>();
     private final LogReader log;
     private final DocumentStore documents;
     private MemoryGrid grid;
@@ -120,6 +123,18 @@ final class SimulatedMember implements Scheduler {
         frozen = false;
     }
 
+    /** Takes back what {@link #breakConnections} has not brought about yet. */
+    void reconnect() {
+        broken.clear();
+    }
+
+    /** Fails the next call under each of these contracts, if it is frozen in the middle of some work. */
+    void breakConnections(Set<Class<?>> contracts) {
+        if (frozen) {
+            broken.addAll(contracts);
+        }
+    }
+
     boolean isAwake() {
         return !frozen && views != null;
     }
@@ -159,9 +174,9 @@ final class SimulatedMember implements Scheduler {
                         return handle(method.getReturnType(), call);
                     }
                     String name = contract.getSimpleName() + "." + method.getName();
-                    reach("before " + name);
+                    reach(contract, "before " + name);
                     Object result = call.get();
-                    reach("after " + name);
+                    reach(contract, "after " + name);
                     return result;
                 }));
     }
@@ -173,11 +188,11 @@ final class SimulatedMember implements Scheduler {
                 : lookUp.get();
     }
 
-    private void reach(String call) {
+    private void reach(Class<?> contract, String call) {
         if (!dead) {
             world.atCall.accept(this, call);
         }
-        if (dead) {
+        if (dead || broken.remove(contract)) {
             throw unavailable();
         }
     }

@@ -43,7 +43,9 @@ final class Storm {
     private final Map<StreamId, Long> handled = new HashMap<>();
 
     private final List<String> outOfOrder = new ArrayList<>();
+    private Backup backup;
     private int version = 1;
+    private int readsUnderWay;
     private int freezes;
     private int answered;
     private boolean calm;
@@ -60,6 +62,8 @@ final class Storm {
         join();
         join();
         world.agree();
+        backup = new Backup(world, ledger);
+        world.search.writeHistoryInOneStep(random.nextBoolean());
         world.atCall = this::disturb;
         turns(TURNS);
         calmDown();
@@ -100,9 +104,18 @@ final class Storm {
         } else if (roll < 35) {
             write();
         } else if (roll < 65) {
-            read(world.pick(awake));
-        } else if (roll < 85) {
+            readsUnderWay++;
+            try {
+                read(world.pick(awake));
+            } finally {
+                readsUnderWay--;
+            }
+        } else if (roll < 80) {
             world.pick(awake).look();
+        } else if (roll < 83) {
+            backup = new Backup(world, ledger);
+        } else if (roll < 85) {
+            restore();
         } else if (roll < 92) {
             operate(world.pick(awake));
         } else {
@@ -159,9 +172,28 @@ final class Storm {
         }
     }
 
+    /** The log never goes back alone, which stops everything; nor under a read, which could then be of either history. */
+    private void restore() {
+        switch (random.nextInt(readsUnderWay == 0 ? 7 : 5)) {
+            case 0 -> backup.restore(Backup.Part.SEARCH);
+            case 1 -> backup.restore(Backup.Part.CATALOG);
+            case 2 -> backup.restore(Backup.Part.VIEW_TABLES);
+            case 3 -> backup.restore(Backup.Part.DOCUMENT_STORE);
+            case 4 -> backup.restore(Backup.Part.DOCUMENT_STORE, Backup.Part.SEARCH);
+            case 5 -> backup.restore(Backup.Part.LOG, Backup.Part.DOCUMENT_STORE);
+            default -> backup.restore(Backup.Part.LOG, Backup.Part.DOCUMENT_STORE, Backup.Part.SEARCH);
+        }
+        handled.replaceAll((stream, count) -> Math.min(
+                count,
+                world.log
+                        .last(stream.value())
+                        .map(last -> last.version().value() + 1)
+                        .orElse(0L)));
+    }
+
     private void disturb(SimulatedMember member, String call) {
         // The calls that write are few, and they are where the harm can be done.
-        boolean writes = call.endsWith(".put") || call.endsWith(".write") || call.endsWith(".replace");
+        boolean writes = call.endsWith(".put") || call.contains(".write") || call.endsWith(".replace");
         int roll = random.nextInt(writes ? 150 : 3_000);
         if (roll < 6) {
             throw SimulatedMember.unavailable();
@@ -211,6 +243,7 @@ final class Storm {
 
     private void calmDown() {
         calm = true;
+        world.members.forEach(SimulatedMember::reconnect);
         world.atCall = (member, call) -> {};
         join();
         world.members.forEach(member -> member.useGrid(world.grid));

@@ -80,6 +80,11 @@ final class World implements InstantSource {
         }
     }
 
+    /** Lets time pass in which no task runs. */
+    void skip(Duration time) {
+        now = now.plus(time);
+    }
+
     void runFor(Duration time) {
         Instant end = now.plus(time);
         runUntil(() -> !now.isBefore(end));

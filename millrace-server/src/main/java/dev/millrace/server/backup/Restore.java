@@ -43,6 +43,8 @@ public final class Restore {
                     .flatMap(present -> requireNonNull(byPresence.get(present)).stream())
                     .forEach(this::apply);
         }
+        // Clients still hold positions of the log that was backed up, and none of those may name another event here.
+        client.persist(Request.of("POST", "head", "skip"));
         load(directory.resolve(Manifest.EVENTS), Importer.toLog(client, Layout.EXPORT, EventTemplates.NONE));
         for (String name : manifest.collections().keySet()) {
             load(directory.resolve(Manifest.fileOf(name)), Importer.toCollection(client, Layout.EXPORT, name, null));

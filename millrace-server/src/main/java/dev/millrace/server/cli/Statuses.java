@@ -24,10 +24,8 @@ final class Statuses {
                     status.get("generation"),
                     Text.number(status.get("documents").asLong()),
                     Text.number(status.get("problems").asLong()),
-                    Text.number(status.get("lag").get("grid").asLong()),
-                    status.get("searchable").isTrue()
-                            ? Text.number(status.get("lag").get("search").asLong())
-                            : "",
+                    lag(status, "grid"),
+                    status.get("searchable").isTrue() ? lag(status, "search") : "",
                     state(status)));
         }
         table.print(out);
@@ -59,6 +57,11 @@ final class Statuses {
 
     private static boolean isHeld(Value building) {
         return building.get("ready").isTrue() && !building.get("held").isNull();
+    }
+
+    private static String lag(Value status, String copy) {
+        Value events = status.get("lag").get(copy);
+        return events.isNull() ? "unknown" : Text.number(events.asLong());
     }
 
     private static String state(Value status) {

@@ -67,17 +67,19 @@ final class LiveEvents {
             subscription.close();
             throw Problems.overloaded("live subscribers");
         }
-        return new Feed(subscription, call.connection());
+        return new Feed(subscription, after, call.connection());
     }
 
     private final class Feed implements Answer {
         static final String CONTENT_TYPE = "text/event-stream";
 
         private final Subscription subscription;
+        private final Position start;
         private final EndPoint connection;
         private volatile boolean writing;
 
-        Feed(Subscription subscription, EndPoint connection) {
+        Feed(Subscription subscription, Position start, EndPoint connection) {
+            this.start = start;
             this.connection = connection;
             this.subscription = subscription;
         }
@@ -113,7 +115,9 @@ final class LiveEvents {
                 response.setHeader("X-Accel-Buffering", "no");
                 JsonGenerator out = JsonCodec.MAPPER.createGenerator(response.getOutputStream());
                 out.setRootValueSeparator(null);
-                write(List.of(), out);
+                // With no data it is no event, but a client that reconnects before the first one comes back with it.
+                out.writeRaw("id: " + start + "\n\n");
+                out.flush();
                 while (!ended) {
                     List<Event> events = subscription.poll(heartbeat);
                     writing = true;

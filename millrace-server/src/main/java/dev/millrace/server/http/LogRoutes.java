@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Reading the log, page by page. */
+/** Reading the log, page by page, and its head. */
 final class LogRoutes {
     private final Log log;
     private final Turns pages;
@@ -29,7 +29,15 @@ final class LogRoutes {
                 Route.get("/streams/{stream}", Role.READ, this::stream).taking("from", "direction", "limit"),
                 Route.get("/streams/{stream}/{version}", Role.READ, this::event),
                 Route.get("/events", Role.READ, this::all).taking("from", "direction", "limit", "streams", "types"),
-                Route.get("/head", Role.READ, call -> Reply.json(Map.of("position", log.head()))));
+                Route.get("/head", Role.READ, call -> head()),
+                Route.post("/head/skip", Role.ADMIN, call -> {
+                    log.skipPositions();
+                    return head();
+                }));
+    }
+
+    private Reply head() {
+        return Reply.json(Map.of("position", log.head()));
     }
 
     private Reply stream(Call call) {

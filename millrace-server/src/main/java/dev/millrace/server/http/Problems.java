@@ -102,7 +102,7 @@ final class Problems {
 
     private static int status(Code code) {
         return switch (code) {
-            case INVALID_INPUT, INVALID_QUERY, INVALID_CONFIGURATION -> 400;
+            case INVALID_INPUT, INVALID_QUERY, INVALID_CONFIGURATION, UNKNOWN_POSITION -> 400;
             case NOT_FOUND -> 404;
             case VERSION_CONFLICT, EVENT_ID_REUSED, DOCUMENT_PARKED, DEFINITION_CONFLICT, WRONG_STATE -> 409;
             case PRECONDITION_FAILED -> 412;

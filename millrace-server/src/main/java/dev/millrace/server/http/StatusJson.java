@@ -3,6 +3,7 @@ package dev.millrace.server.http;
 import dev.millrace.view.Part;
 import dev.millrace.view.ViewStatus;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -17,7 +18,7 @@ record StatusJson(
         long problems,
         Copies<Long> lag,
         Copies<Double> lagSeconds,
-        Copies<Boolean> paused,
+        Map<String, Boolean> paused,
         Throttles throttles,
         @Nullable Building building,
         ViewStatus.@Nullable Previous previous,
@@ -27,7 +28,7 @@ record StatusJson(
         boolean stalled,
         @Nullable String error) {
 
-    record Copies<T>(T grid, T search) {}
+    record Copies<T>(@Nullable T grid, @Nullable T search) {}
 
     record Throttles(
             @Nullable Double grid,
@@ -59,7 +60,7 @@ record StatusJson(
                 status.problems(),
                 new Copies<>(lag.grid(), lag.search()),
                 new Copies<>(seconds(lag.gridAge()), seconds(lag.searchAge())),
-                new Copies<>(paused.contains(Part.GRID), paused.contains(Part.SEARCH)),
+                pauses(paused, build != null),
                 new Throttles(rates.get(Part.GRID), rates.get(Part.SEARCH), rates.get(Part.BUILD)),
                 build == null ? null : building(build, paused.contains(Part.BUILD)),
                 status.previous(),
@@ -81,11 +82,22 @@ record StatusJson(
                 build.ready(),
                 paused,
                 build.rate(),
-                left == null ? null : seconds(left),
+                seconds(left),
                 build.held());
     }
 
-    private static double seconds(Duration duration) {
-        return duration.toMillis() / 1000.0;
+    /** A build shows its own pause, so only one that waits for the next build is named here. */
+    private static Map<String, Boolean> pauses(Set<Part> paused, boolean isBuilding) {
+        Map<String, Boolean> pauses = new LinkedHashMap<>();
+        pauses.put("grid", paused.contains(Part.GRID));
+        pauses.put("search", paused.contains(Part.SEARCH));
+        if (paused.contains(Part.BUILD) && !isBuilding) {
+            pauses.put("build", true);
+        }
+        return pauses;
+    }
+
+    private static @Nullable Double seconds(@Nullable Duration duration) {
+        return duration == null ? null : duration.toMillis() / 1000.0;
     }
 }

@@ -73,13 +73,21 @@ paths:
         - $ref: "#/components/parameters/types"
         - $ref: "#/components/parameters/Last-Event-ID"
       responses:
-        "200": {description: "Each message has a position as its id and an Event as its data", content: {"text/event-stream": {}}}
+        "200": {description: "Each message has a position as its id and an Event as its data; the first has only the id where the stream begins", content: {"text/event-stream": {}}}
         default: {$ref: "#/components/responses/Failure"}
   /head:
     get:
       operationId: readHead
       summary: Gives the position of the newest event
       security: [{token: [read]}]
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Head"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /head/skip:
+    post:
+      operationId: skipPositions
+      summary: Has later events lie above every position that any log has given out, as a restore needs
+      security: [{token: [admin]}]
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Head"}}}}
         default: {$ref: "#/components/responses/Failure"}
@@ -773,15 +781,15 @@ components:
       additionalProperties: false
       required: [grid, search]
       properties:
-        grid: {type: integer}
-        search: {type: integer}
+        grid: {type: [integer, "null"]}
+        search: {type: [integer, "null"]}
     LagSeconds:
       type: object
       additionalProperties: false
       required: [grid, search]
       properties:
-        grid: {type: number}
-        search: {type: number}
+        grid: {type: [number, "null"]}
+        search: {type: [number, "null"]}
     Paused:
       type: object
       additionalProperties: false
@@ -789,6 +797,7 @@ components:
       properties:
         grid: {type: boolean}
         search: {type: boolean}
+        build: {type: boolean, description: Only while a pause waits for the next build}
     Throttles:
       type: object
       additionalProperties: false
@@ -999,6 +1008,7 @@ components:
         - definition_conflict
         - wrong_state
         - precondition_failed
+        - unknown_position
         - not_caught_up
         - unavailable
         - index_missing

@@ -98,6 +98,19 @@ class BackupTest {
     }
 
     @Test
+    void aPositionFromBeforeARestoreIsRefusedHoweverFarTheLogGrows() throws IOException {
+        try (var target = new Session(directory.resolve("target"), Session.ORDERS + Session.REQUESTS)) {
+            target.run("restore", backup.toString()).ok();
+            target.run("append", "other", "T", "1").ok();
+            target.run("append", "other", "T", "2").ok();
+
+            assertThat(target.run("tail", "--after", "0000000000000005", "--limit", "1")
+                            .failed(1))
+                    .contains("0000000000000005", "restore");
+        }
+    }
+
+    @Test
     void aBackupNeverOverwritesAnother() {
         assertThat(source.run("backup", backup.toString()).failed(1)).contains("not empty");
     }

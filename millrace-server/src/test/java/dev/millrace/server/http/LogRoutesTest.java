@@ -195,6 +195,8 @@ class LogRoutesTest {
 
             assertThat(Stream.of(after, resumed, head).map(live -> live.next().id()))
                     .containsExactly(positions.get(1), positions.get(2), newest);
+            assertThat(List.of(after.start, resumed.start)).isEqualTo(positions.subList(0, 2));
+            assertThat(head.start).isGreaterThanOrEqualTo(positions.get(2)).isLessThan(newest);
         }
     }
 

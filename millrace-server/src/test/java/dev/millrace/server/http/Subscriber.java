@@ -6,11 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 final class Subscriber implements AutoCloseable {
     final Wire wire;
 
+    /** The id with which the stream opened. */
+    final String start;
+
     record Message(String id, String data) {}
 
     Subscriber(Client client, String query, String... headers) {
         wire = client.wire(Wire.get("/events/live?" + query, headers).replace("HTTP/1.1", "HTTP/1.0"));
         assertThat(wire.response().ok().header("Content-Type")).startsWith("text/event-stream");
+        start = wire.line().replaceFirst("^id: ", "");
+        assertThat(wire.line()).isEmpty();
     }
 
     Message next() {

@@ -1,5 +1,6 @@
 package dev.millrace.testkit.contract;
 
+import static dev.millrace.testkit.contract.LogFixture.assertFails;
 import static dev.millrace.testkit.contract.LogFixture.event;
 import static dev.millrace.testkit.contract.LogFixture.everything;
 import static dev.millrace.testkit.contract.LogFixture.inThreads;
@@ -7,12 +8,15 @@ import static dev.millrace.testkit.contract.LogFixture.numbered;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.millrace.failure.Code;
+import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
 import dev.millrace.log.Expected;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Log;
 import dev.millrace.log.LogStore;
 import dev.millrace.log.Position;
+import dev.millrace.log.Range;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Subscription;
 import dev.millrace.task.Registration;
@@ -57,6 +61,40 @@ interface LogFollowing extends LogFixture {
         Map<StreamId, Long> counts = new HashMap<>();
         seen.forEach(event ->
                 assertThat(event.version().value()).isEqualTo(counts.merge(event.stream(), 1L, Long::sum) - 1));
+    }
+
+    @Test
+    default void aPositionThatTheLogNeverGaveIsRefused() {
+        Position head = log().append("s", Expected.any(), event("a")).position();
+        var beyond = new Position(head.major() + 1, 0);
+
+        assertFails(Code.UNKNOWN_POSITION, () -> log().subscribe(beyond, Filter.ALL));
+        assertFails(Code.UNKNOWN_POSITION, () -> log().readAll(Filter.ALL, Range.forward(beyond)));
+        assertThat(log().readAll(Filter.ALL, Range.forward(head.next())).events())
+                .isEmpty();
+    }
+
+    @Test
+    default void skippedPositionsAreNeitherCountedNorAccepted() {
+        for (int run = 0; run < 3; run++) {
+            log().skipPositions();
+            closeLogs();
+            log().append("s", Expected.any(), numbered(3 * run, 3 * run + 2));
+            otherLog().append("s", Expected.any(), numbered(3 * run + 2, 3 * run + 3));
+        }
+        List<Event> events = everything(log());
+        var skipped = new Position(events.get(3).position().major() - 1, 7);
+
+        assertThat(LogFixture.numbers(events)).isEqualTo(LogFixture.range(0, 9));
+        assertFails(Code.UNKNOWN_POSITION, () -> log().subscribe(new Position(1, 0), Filter.ALL));
+        assertFails(Code.UNKNOWN_POSITION, () -> log().subscribe(skipped, Filter.ALL));
+        assertThat(store().read(skipped, Direction.FORWARD, 9, 1_000)).isEqualTo(events.subList(3, 9));
+        assertThat(store().read(skipped, Direction.BACKWARD, 1, 1_000)).containsExactly(events.get(2));
+        assertThat(store().read(Position.END, Direction.BACKWARD, 9, 1_000)).hasSameElementsAs(events);
+        for (int i = 0; i < events.size(); i++) {
+            assertThat(store().hasEventAt(events.get(i).position())).isTrue();
+            assertThat(store().countAfter(events.get(i).position())).isEqualTo(8 - i);
+        }
     }
 
     @Test
