@@ -44,6 +44,7 @@ final class HazelcastMember implements Membership {
         grid = new HazelcastGrid(service, calls);
         rosters = new Rosters(service, calls, observer);
         vitals = service.vitals();
+        vitals.watchThreadsOf(hazelcast);
         watch = Scheduler.threads().start("the grid's watch", this::stopIfFailed);
     }
 

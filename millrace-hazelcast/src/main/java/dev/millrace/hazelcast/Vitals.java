@@ -1,6 +1,8 @@
 package dev.millrace.hazelcast;
 
+import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.instance.impl.OutOfMemoryErrorDispatcher;
+import com.hazelcast.internal.util.ThreadUtil;
 import java.util.Optional;
 
 /**
@@ -12,6 +14,23 @@ final class Vitals {
     private final int errorsAtStart = OutOfMemoryErrorDispatcher.getOutOfMemoryErrorCount();
 
     private volatile boolean isTorn;
+    private volatile boolean hasLostAThread;
+
+    /** Hears of the errors that end a member's threads before Hazelcast can count them. */
+    void watchThreadsOf(HazelcastInstance hazelcast) {
+        String prefix = ThreadUtil.createThreadName(hazelcast.getName(), "");
+        for (Thread thread : Thread.getAllStackTraces().keySet()) {
+            Thread.UncaughtExceptionHandler usual = thread.getUncaughtExceptionHandler();
+            if (usual != null && thread.getName().startsWith(prefix)) {
+                thread.setUncaughtExceptionHandler((ended, error) -> {
+                    if (error instanceof OutOfMemoryError) {
+                        hasLostAThread = true;
+                    }
+                    usual.uncaughtException(ended, error);
+                });
+            }
+        }
+    }
 
     /** Notes that a write was cut short. It needs no memory. */
     void tear() {
@@ -33,6 +52,6 @@ final class Vitals {
     }
 
     private boolean hasRunOutOfMemory() {
-        return OutOfMemoryErrorDispatcher.getOutOfMemoryErrorCount() != errorsAtStart;
+        return hasLostAThread || OutOfMemoryErrorDispatcher.getOutOfMemoryErrorCount() != errorsAtStart;
     }
 }

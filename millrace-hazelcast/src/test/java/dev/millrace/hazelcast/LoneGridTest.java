@@ -136,4 +136,20 @@ class LoneGridTest extends GridContract {
             System.clearProperty(BuildInfoProvider.HAZELCAST_INTERNAL_OVERRIDE_VERSION);
         }
     }
+
+    @Test
+    void aMemberThatLosesAThreadForWantOfMemoryHasFailed() {
+        try (Cluster member = Cluster.builder().alone().start()) {
+            String name = "hz." + member.unwrap(HazelcastInstance.class).getName() + ".migration";
+            Thread migration = Thread.getAllStackTraces().keySet().stream()
+                    .filter(thread -> thread.getName().equals(name))
+                    .findFirst()
+                    .orElseThrow();
+
+            migration.getUncaughtExceptionHandler().uncaughtException(migration, new OutOfMemoryError("on purpose"));
+
+            assertThat(member.failure()).get().asString().contains("out of memory");
+            assertThat(MEMBER.failure()).isEmpty();
+        }
+    }
 }
