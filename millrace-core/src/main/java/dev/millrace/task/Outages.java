@@ -39,7 +39,8 @@ final class Outages {
                     isService ? message : name + ": " + message,
                     failure instanceof MillraceException ? null : failure);
         }
-        release(subjects.put(task, subject));
+        // A task that now fails in another way has not shown that what it waited for works.
+        subjects.put(task, subject);
     }
 
     synchronized void recovered(Object task) {

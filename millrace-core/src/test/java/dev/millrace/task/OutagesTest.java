@@ -41,4 +41,12 @@ class OutagesTest {
                 .extracting(event -> event.getArguments().get(0).toString().split(":", -1)[0])
                 .containsExactly("Folding", "Indexing");
     }
+
+    @Test
+    void aTaskThatFailsInAnotherWayHasNotRecovered() {
+        outages.failed(1, "Folding", new OutOfMemoryError());
+        outages.failed(1, "Folding", new MillraceException(Code.UNAVAILABLE, "the grid has stopped"));
+
+        assertThat(logged).extracting(event -> event.getLevel().name()).containsExactly("WARN", "WARN");
+    }
 }
