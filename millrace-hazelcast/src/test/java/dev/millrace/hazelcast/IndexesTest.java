@@ -19,9 +19,10 @@ import com.hazelcast.query.impl.InternalIndex;
 import dev.millrace.cluster.Cluster;
 import dev.millrace.failure.Code;
 import dev.millrace.grid.Grid;
+import dev.millrace.query.Field;
+import dev.millrace.query.Schema;
 import dev.millrace.testkit.contract.GridFixture;
 import java.lang.management.ManagementFactory;
-import java.lang.reflect.Field;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -33,8 +34,12 @@ import org.junit.jupiter.api.Test;
 
 /** Reaches into Hazelcast's indexes, to stop it at the worst moment or to damage them. */
 class IndexesTest {
-    private static final List<IndexedField> FIELDS = IndexedField.of(GridFixture.SCHEMA);
-    private static final IndexedField SIZE = FIELDS.get(1);
+    /** With a second index, Hazelcast happens to wait for the first. */
+    private static final Schema ONE_INDEX = new Schema(GridFixture.SCHEMA.fields().stream()
+            .map(field -> new Field(field.name(), field.type(), field.name().equals("size")))
+            .toList());
+
+    private static final IndexedField SIZE = IndexedField.of(ONE_INDEX).get(0);
 
     private final Members members = new Members();
 
@@ -46,7 +51,7 @@ class IndexesTest {
     @Test
     void aWriteWaitsForAnIndexThatIsHalfMade() throws Exception {
         Cluster member = members.start(members.builder().alone());
-        GridFixture map = GridFixture.fresh(Grid.of(member));
+        GridFixture map = withOneIndex(member);
         var written = new CompletableFuture<GridFixture>();
 
         whileHalfMade(member, map, () -> written.completeAsync(() -> map.load(numbered(40))), written::isDone);
@@ -57,7 +62,7 @@ class IndexesTest {
     @Test
     void aMigrationWaitsForAnIndexThatIsHalfMade() throws Exception {
         Cluster first = members.add();
-        GridFixture map = GridFixture.fresh(Grid.of(first)).load(numbered(1_000));
+        GridFixture map = withOneIndex(first).load(numbered(1_000));
         var cluster = first.unwrap(HazelcastInstance.class).getCluster();
         cluster.changeClusterState(ClusterState.NO_MIGRATION);
         Cluster second = members.add();
@@ -122,7 +127,7 @@ class IndexesTest {
                 getClass().getClassLoader(), new Class<?>[] {InternalIndex.class}, (proxy, method, arguments) -> {
                     throw new StackOverflowError("on purpose");
                 });
-        field("indexes").set(container(member, map).getGlobalIndexRegistry(), new InternalIndex[] {failing});
+        set("indexes", container(member, map).getGlobalIndexRegistry(), new InternalIndex[] {failing});
         assertThat(member.failure()).isEmpty();
 
         assertFails(Code.UNAVAILABLE, () -> map.put(TOKEN, numbered(2)));
@@ -136,7 +141,7 @@ class IndexesTest {
     private static void whileHalfMade(Cluster member, GridFixture map, Runnable start, BooleanSupplier isDone)
             throws ReflectiveOperationException {
         IndexRegistry registry = container(member, map).getGlobalIndexRegistry();
-        field("indexesByName").set(registry, new ConcurrentHashMap<String, InternalIndex>() {
+        set("indexesByName", registry, new ConcurrentHashMap<String, InternalIndex>() {
             @Override
             public InternalIndex put(String name, InternalIndex index) {
                 InternalIndex before = super.put(name, index);
@@ -147,7 +152,6 @@ class IndexesTest {
                 return before;
             }
         });
-        FIELDS.stream().filter(field -> !field.equals(SIZE)).forEach(field -> registry.addOrGetIndex(field.config()));
         registry.addOrGetIndex(SIZE.config());
     }
 
@@ -161,16 +165,20 @@ class IndexesTest {
         filter.getWhitelist().addClasses(ClusterState.class.getName(), Enum.class.getName());
     }
 
+    private static GridFixture withOneIndex(Cluster member) {
+        return new GridFixture("sizes", Grid.of(member).map("sizes", ONE_INDEX));
+    }
+
     private static boolean isWaitedFor(Object monitor) {
         return Stream.of(ManagementFactory.getThreadMXBean().dumpAllThreads(false, false, 0))
                 .anyMatch(thread -> thread.getLockInfo() != null
                         && thread.getLockInfo().getIdentityHashCode() == System.identityHashCode(monitor));
     }
 
-    private static Field field(String name) throws NoSuchFieldException {
-        Field field = IndexRegistry.class.getDeclaredField(name);
+    private static void set(String name, IndexRegistry registry, Object value) throws ReflectiveOperationException {
+        var field = IndexRegistry.class.getDeclaredField(name);
         field.setAccessible(true);
-        return field;
+        field.set(registry, value);
     }
 
     private static MapContainer container(Cluster member, GridFixture map) {
