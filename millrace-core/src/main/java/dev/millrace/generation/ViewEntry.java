@@ -95,12 +95,17 @@ record ViewEntry(
                     Code.DEFINITION_CONFLICT,
                     "views " + highest.name() + " and " + outline.name() + " differ only in letter case; rename one");
         }
-        boolean differs = Stream.concat(kept().stream().map(Generation::outline), Stream.ofNullable(highest))
-                .anyMatch(known -> known.version() == outline.version() && !known.definesSameAs(outline));
-        if (differs) {
+        Outline differing = Stream.concat(kept().stream().map(Generation::outline), Stream.ofNullable(highest))
+                .filter(known -> known.version() == outline.version() && !known.definesSameAs(outline))
+                .findFirst()
+                .orElse(null);
+        if (differing != null) {
             throw new MillraceException(
                     Code.DEFINITION_CONFLICT,
                     "view " + outline.name() + " has another definition under version " + outline.version()
+                            + outline.changeSince(differing)
+                                    .map(change -> ", since " + change)
+                                    .orElse("")
                             + "; raise its version to "
                             + (requireNonNull(highest).version() + 1)
                             + " to build the new one");

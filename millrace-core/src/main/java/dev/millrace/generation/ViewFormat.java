@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.document.RecordFormat;
 import dev.millrace.json.Json;
+import dev.millrace.json.TypeShape;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
 import dev.millrace.query.Field;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +47,9 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
             Map<String, StoredField> fields,
             @Nullable StoredSearch search,
             boolean manualSwitch,
-            @Nullable StoredSource source) {}
+            @Nullable StoredSource source,
+            @Nullable Map<String, String> shape,
+            @Nullable List<String> upcasts) {}
 
     private record StoredField(String type, boolean indexed) {}
 
@@ -163,7 +167,9 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
                 fields,
                 map(outline.search(), it -> new StoredSearch(it.rate(), it.settings(), it.mappings())),
                 outline.manualSwitch(),
-                map(outline.source(), it -> new StoredSource(it.definition(), it.programs())));
+                map(outline.source(), it -> new StoredSource(it.definition(), it.programs())),
+                map(outline.shape(), TypeShape::properties),
+                outline.upcasts().stream().sorted().toList());
     }
 
     private static Outline decode(int version, StoredDefinition stored) {
@@ -177,7 +183,9 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
                 new Schema(fields),
                 map(stored.search, it -> new SearchOptions(it.rate, it.settings, it.mappings)),
                 stored.manualSwitch,
-                map(stored.source, it -> new ViewSource(it.definition, it.programs)));
+                map(stored.source, it -> new ViewSource(it.definition, it.programs)),
+                map(stored.shape, TypeShape::new),
+                stored.upcasts == null ? Set.of() : Set.copyOf(stored.upcasts));
     }
 
     private static <A, B> @Nullable B map(@Nullable A value, Function<A, B> change) {

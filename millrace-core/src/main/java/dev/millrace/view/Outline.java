@@ -3,10 +3,13 @@ package dev.millrace.view;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
+import dev.millrace.json.TypeShape;
 import dev.millrace.limit.Names;
 import dev.millrace.log.Filter;
 import dev.millrace.query.Schema;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param search null for a view without search
  * @param source null for a view written in Java
+ * @param shape the document's type; null if that takes any object, and in a definition stored in format 1
+ * @param upcasts a line for each alias and upcaster that feeds the view
  */
 public record Outline(
         String name,
@@ -23,8 +28,11 @@ public record Outline(
         Schema schema,
         @Nullable SearchOptions search,
         boolean manualSwitch,
-        @Nullable ViewSource source) {
+        @Nullable ViewSource source,
+        @Nullable TypeShape shape,
+        Set<String> upcasts) {
     public Outline {
+        upcasts = Set.copyOf(upcasts);
         Names.checkName("view", name);
         if (version < 1) {
             throw new MillraceException(
@@ -33,17 +41,33 @@ public record Outline(
     }
 
     static Outline of(String name) {
-        return new Outline(name, 1, Filter.ALL, Schema.EMPTY, null, false, null);
+        return new Outline(name, 1, Filter.ALL, Schema.EMPTY, null, false, null, null, Set.of());
     }
 
     /** Returns whether the other defines the same view, whatever the order of its fields or the layout of its source. */
     public boolean definesSameAs(Outline other) {
         boolean samePrograms = source == null ? other.source == null : foldsSameAs(other);
         return samePrograms
+                && changeSince(other).isEmpty()
                 && filter.equals(other.filter)
                 && Set.copyOf(schema.fields()).equals(Set.copyOf(other.schema.fields()))
                 && Json.of(search).sameValue(Json.of(other.search))
                 && manualSwitch == other.manualSwitch;
+    }
+
+    /** Says what has changed out of sight of the view's own code: its document type, or its aliases and upcasters. */
+    public Optional<String> changeSince(Outline earlier) {
+        if (shape != null && earlier.shape != null && !shape.equals(earlier.shape)) {
+            return Optional.of("its document type has changed: " + shape.changesSince(earlier.shape));
+        }
+        return upcasts.equals(earlier.upcasts)
+                ? Optional.empty()
+                : Optional.of("the aliases and upcasters of its events have changed from "
+                        + new TreeSet<>(earlier.upcasts) + " to " + new TreeSet<>(upcasts));
+    }
+
+    public Outline withShape(@Nullable TypeShape shape) {
+        return new Outline(name, version, filter, schema, search, manualSwitch, source, shape, upcasts);
     }
 
     /** Returns whether the other is known to make the same documents. Of Java code that is never known. */
@@ -55,26 +79,30 @@ public record Outline(
     }
 
     Outline withVersion(int version) {
-        return new Outline(name, version, filter, schema, search, manualSwitch, source);
+        return new Outline(name, version, filter, schema, search, manualSwitch, source, shape, upcasts);
     }
 
     Outline withFilter(Filter filter) {
-        return new Outline(name, version, filter, schema, search, manualSwitch, source);
+        return new Outline(name, version, filter, schema, search, manualSwitch, source, shape, upcasts);
+    }
+
+    Outline withUpcasts(Set<String> upcasts) {
+        return new Outline(name, version, filter, schema, search, manualSwitch, source, shape, upcasts);
     }
 
     Outline withSchema(Schema schema) {
-        return new Outline(name, version, filter, schema, search, manualSwitch, source);
+        return new Outline(name, version, filter, schema, search, manualSwitch, source, shape, upcasts);
     }
 
     Outline withSearch(SearchOptions search) {
-        return new Outline(name, version, filter, schema, search, manualSwitch, source);
+        return new Outline(name, version, filter, schema, search, manualSwitch, source, shape, upcasts);
     }
 
     Outline withManualSwitch() {
-        return new Outline(name, version, filter, schema, search, true, source);
+        return new Outline(name, version, filter, schema, search, true, source, shape, upcasts);
     }
 
     Outline withSource(ViewSource source) {
-        return new Outline(name, version, filter, schema, search, manualSwitch, source);
+        return new Outline(name, version, filter, schema, search, manualSwitch, source, shape, upcasts);
     }
 }

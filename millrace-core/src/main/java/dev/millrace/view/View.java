@@ -1,11 +1,17 @@
 package dev.millrace.view;
 
+import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.json.Json;
+import dev.millrace.json.Mapping;
 import dev.millrace.log.Event;
 import dev.millrace.log.NewEvent;
 import dev.millrace.query.Field;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -28,8 +34,17 @@ public final class View<T> {
     private final Class<T> type;
     private final Folding<T> folding;
     private final Outline outline;
+    private final Map<Integer, Conversion<?, T>> conversions;
+    private final Mapping mapping = Mapping.DEFAULT;
 
-    private View(Class<T> type, Folding<T> folding, Outline outline) {
+    private record Conversion<O, T>(Class<O> olderType, Function<O, T> convert) {
+        T apply(Json document, Mapping mapping) {
+            return convert.apply(mapping.read(document, olderType));
+        }
+    }
+
+    private View(Class<T> type, Folding<T> folding, Outline outline, Map<Integer, Conversion<?, T>> conversions) {
+        this.conversions = conversions;
         this.type = type;
         this.folding = folding;
         this.outline = outline;
@@ -37,7 +52,7 @@ public final class View<T> {
 
     /** Begins version 1 of a view over all streams, keyed by stream. */
     public static <T> View<T> of(String name, Class<T> type) {
-        return new View<>(type, Folding.of(type), Outline.of(name));
+        return new View<>(type, Folding.of(type), Outline.of(name), Map.of());
     }
 
     /** Sets the version. Raise it with any change: a higher one is built beside the live one, and then replaces it. */
@@ -117,6 +132,20 @@ public final class View<T> {
         return with(outline.withManualSwitch());
     }
 
+    /**
+     * Serves an older version's documents, converted, until this version has been built. Without it, reads fail with
+     * {@code not_caught_up} meanwhile.
+     */
+    public <O> View<T> convertingFrom(int olderVersion, Class<O> olderType, Function<O, T> convert) {
+        var more = new HashMap<>(conversions);
+        if (more.put(olderVersion, new Conversion<>(olderType, convert)) != null) {
+            throw new MillraceException(
+                    Code.INVALID_CONFIGURATION,
+                    "view " + name() + " has two conversions from version " + olderVersion + "; keep one");
+        }
+        return new View<>(type, folding, outline, more);
+    }
+
     /** Says that the view was compiled from text, which the catalog then keeps so that any member can compile it too. */
     public View<T> compiledFrom(ViewSource source) {
         return with(outline.withSource(source));
@@ -132,7 +161,19 @@ public final class View<T> {
 
     /** Returns all of the definition that is not code. */
     public Outline outline() {
-        return outline.withFilter(folding.filter());
+        return outline.withFilter(folding.filter())
+                .withShape(mapping.shapeOf(type).orElse(null));
+    }
+
+    /** Reads a document of this version. */
+    public T decode(Json document) {
+        return mapping.read(document, type);
+    }
+
+    /** Returns what reads a document of an older version, if {@link #convertingFrom} has named that version. */
+    public Optional<Function<Json, T>> conversionFrom(int version) {
+        return Optional.ofNullable(conversions.get(version))
+                .map(conversion -> document -> conversion.apply(document, mapping));
     }
 
     /**
@@ -145,10 +186,10 @@ public final class View<T> {
     }
 
     private View<T> with(Folding<T> changed) {
-        return new View<>(type, changed, outline);
+        return new View<>(type, changed, outline, conversions);
     }
 
     private View<T> with(Outline changed) {
-        return new View<>(type, folding, changed);
+        return new View<>(type, folding, changed, conversions);
     }
 }
