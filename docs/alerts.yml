@@ -51,6 +51,13 @@ groups:
         annotations:
           summary: "View {{ $labels.view }} has new problems. Run: millrace problems {{ $labels.view }}"
 
+      - alert: MillraceConsumerFailing
+        expr: max by (consumer) (millrace_consumer_held_streams) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "Consumer {{ $labels.consumer }} keeps failing, and holds streams back. The application's log has the cause."
+
       - alert: MillraceAppendsSlow
         expr: histogram_quantile(0.99, sum by (le) (rate(millrace_appends_seconds_bucket[5m]))) > 0.5
         for: 10m

@@ -299,7 +299,7 @@ public final class Millrace implements AutoCloseable {
             return with(changed -> changed.meters = meters);
         }
 
-        /** Sets the clock of events' times, expiry and throttles. */
+        /** Sets the clock of events' times and of expiry. It may stand still: retries and throttles go by the system's. */
         public Builder clock(InstantSource clock) {
             return with(changed -> changed.clock = clock);
         }

@@ -29,7 +29,10 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +50,7 @@ final class Parts implements AutoCloseable {
     private final Resources engines = new Resources();
 
     private final Resources stores = new Resources();
+    private final Set<String> consumers = ConcurrentHashMap.newKeySet();
     private final Lazy<DataDirectory> data;
     private final Lazy<LogParts> log = new Lazy<>(this::openLog);
     private final Lazy<DocumentStore> documents;
@@ -145,8 +149,23 @@ final class Parts implements AutoCloseable {
                             + " shared, so on a fresh disk it would repeat or skip events; set `documents` to a shared store,"
                             + " or to `embedded` if the data directory outlives every deployment");
         }
-        return engines.keep(new EventConsumer(
-                definition, log.get().reader, documents.get(), cluster(), scheduler, deployment, engines::forget));
+        String key = definition.name().toLowerCase(Locale.ROOT);
+        if (!consumers.add(key)) {
+            throw new MillraceException(
+                    Code.INVALID_CONFIGURATION,
+                    "consumer " + definition.name() + " is running here already, and a second would handle every event"
+                            + " again; start it once, or give this one another name");
+        }
+        try {
+            return engines.keep(new EventConsumer(
+                    definition, log.get().reader, documents.get(), cluster(), scheduler, deployment, closed -> {
+                        engines.forget(closed);
+                        consumers.remove(key);
+                    }));
+        } catch (RuntimeException e) {
+            consumers.remove(key);
+            throw e;
+        }
     }
 
     Health health() {

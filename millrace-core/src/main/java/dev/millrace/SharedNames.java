@@ -3,6 +3,8 @@ package dev.millrace;
 import dev.millrace.cluster.Group;
 import dev.millrace.cluster.Groups;
 import dev.millrace.document.DocumentStore;
+import dev.millrace.document.RecordFormat;
+import dev.millrace.document.Records;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.generation.StoredViews;
@@ -44,7 +46,7 @@ final class SharedNames {
             holders.close();
             throw e;
         }
-        recordOf(name).readOrWrite(new Used(name));
+        used().findOrAdd(keyOf(name), new Used(name));
     }
 
     void checkFreeForView(String name) {
@@ -54,7 +56,7 @@ final class SharedNames {
         if (!groups.assignment(keyOf(name)).owners().isEmpty()) {
             throw clash(name, "rename one");
         }
-        if (recordOf(name).read().filter(this::hasEntries).isPresent()) {
+        if (used().find(keyOf(name)).filter(this::hasEntries).isPresent()) {
             throw clash(name, "rename the view, or declare the collection instead and delete its entries first");
         }
     }
@@ -67,8 +69,8 @@ final class SharedNames {
                 .isEmpty();
     }
 
-    private CatalogRecord<Used> recordOf(String name) {
-        return new CatalogRecord<>(documents.catalog(), keyOf(name), Used.class);
+    private Records<Used> used() {
+        return new Records<>(documents.catalog(), RecordFormat.of(Used.class));
     }
 
     private static String keyOf(String name) {

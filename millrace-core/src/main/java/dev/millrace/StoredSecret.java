@@ -1,6 +1,8 @@
 package dev.millrace;
 
 import dev.millrace.document.Catalog;
+import dev.millrace.document.RecordFormat;
+import dev.millrace.document.Records;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 
@@ -16,8 +18,8 @@ final class StoredSecret {
     static String in(Catalog catalog) {
         var bytes = new byte[BYTES];
         RANDOM.nextBytes(bytes);
-        return new CatalogRecord<>(catalog, "cluster/secret", Body.class)
-                .readOrWrite(new Body(HexFormat.of().formatHex(bytes)))
+        return new Records<>(catalog, RecordFormat.of(Body.class))
+                .findOrAdd("cluster/secret", new Body(HexFormat.of().formatHex(bytes)))
                 .secret();
     }
 }

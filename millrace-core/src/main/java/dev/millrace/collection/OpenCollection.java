@@ -40,7 +40,7 @@ final class OpenCollection {
         follower = new FeedFollower(
                 mirror,
                 lease,
-                new OutageWatch(mirror, parts.clock()),
+                new OutageWatch(mirror, parts.scheduler().clock()),
                 meters.changes(),
                 () -> wake(feedTask),
                 this::wakeUpkeep);

@@ -20,12 +20,11 @@ import dev.millrace.log.Position;
 import dev.millrace.task.Scheduler;
 import dev.millrace.task.Task;
 import dev.millrace.view.Problem;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.Meter;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -49,8 +48,10 @@ public final class EventConsumer implements AutoCloseable {
     private final Group group;
     private final Following following;
     private final @Nullable Leasing leasing;
-    private final Meter lag;
+    private final ConsumerMeters meters;
     private final Consumer<EventConsumer> onClose;
+
+    private final AtomicBoolean isClosed = new AtomicBoolean();
 
     private record Leasing(ConsumerLease lease, Scheduler.Running renewing) {}
 
@@ -75,39 +76,39 @@ public final class EventConsumer implements AutoCloseable {
         checkpoints.readChecked();
         this.group = groups.join("millrace." + storage);
         Supplier<PartitionSet> ownership = () -> group.assignment().partitions();
-        var delivery = new Delivery(definition, deployment.clock());
+        this.meters = new ConsumerMeters(
+                deployment.meters(), name, () -> backlog().events() + held().events(), () -> held().streams());
+        var delivery = new Delivery(definition, scheduler.clock(), meters);
         ConsumerLease lease = store.isShared()
                 ? new ConsumerLease(
-                        name, store.catalog(), LEASE_PREFIX + storage, group, deployment.clock(), this::review)
+                        name, store.catalog(), LEASE_PREFIX + storage, group, scheduler.clock(), this::review)
                 : null;
         Supplier<Pace> orders = () -> lease == null || lease.isHeld() ? pace() : Pace.PAUSED;
-        var follower = new Follower(
-                log, new ConsumerWork(delivery, holds, checkpoints), ownership, orders, scheduler, deployment.clock());
+        var follower = new Follower(log, new ConsumerWork(delivery, holds, checkpoints), ownership, orders, scheduler);
         var retries = new Retries(delivery, holds, log, ownership, orders);
         // One task does both, so that the handler is never called by two threads at once.
         Task both = () -> Collections.min(List.of(follower.step(), retries.step()));
         this.following = new Following(follower, scheduler.start("Consumer " + name, both), group).wokenBy(log);
         this.leasing =
                 lease == null ? null : new Leasing(lease, scheduler.start("The lease of consumer " + name, lease));
-        this.lag = Gauge.builder("millrace.consumer.lag.events", () -> status().lag())
-                .description("Events in the log that a consumer has yet to read")
-                .tag("consumer", name)
-                .register(deployment.meters());
     }
 
     public ConsumerStatus status() {
-        Backlog backlog =
-                Backlog.after(checkpoints.read().lowest(PartitionSet.ALL).position(), log, deployment.clock());
+        // In this order, since a hold is stored before the checkpoint passes its event.
+        Backlog backlog = backlog();
+        HeldStreams held = held();
         Pace pace = pace();
         return new ConsumerStatus(
                 name,
-                backlog.events(),
-                backlog.age(),
+                backlog.events() + held.events(),
+                Collections.max(
+                        List.of(backlog.age(), held.age(deployment.clock().instant()))),
                 pace.paused(),
                 pace.perSecond(),
                 following
                         .failure()
                         .or(() -> Optional.ofNullable(leasing).flatMap(own -> own.renewing.failure()))
+                        .or(held::describe)
                         .orElse(null));
     }
 
@@ -139,14 +140,17 @@ public final class EventConsumer implements AutoCloseable {
     /** Finishes the events in hand, and leaves this member's share to the others. */
     @Override
     public void close() {
+        if (isClosed.getAndSet(true)) {
+            return;
+        }
         following.close();
         group.close();
-        deployment.meters().remove(lag);
-        onClose.accept(this);
+        meters.close();
         if (leasing != null) {
             leasing.renewing.close();
             releaseLease(leasing);
         }
+        onClose.accept(this);
     }
 
     private static void releaseLease(Leasing leasing) {
@@ -157,6 +161,14 @@ public final class EventConsumer implements AutoCloseable {
         } catch (MillraceException storeIsDown) {
             // The lease then passes on by silence.
         }
+    }
+
+    private Backlog backlog() {
+        return Backlog.after(checkpoints.read().lowest(PartitionSet.ALL).position(), log, deployment.clock());
+    }
+
+    private HeldStreams held() {
+        return HeldStreams.in(holds);
     }
 
     private void review() {

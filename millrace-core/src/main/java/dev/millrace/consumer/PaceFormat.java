@@ -19,9 +19,4 @@ final class PaceFormat implements RecordFormat<Pace> {
         Stored stored = json.as(Stored.class);
         return new Pace(stored.paused, stored.perSecond);
     }
-
-    @Override
-    public Pace migrate(Json json) {
-        return decode(json);
-    }
 }

@@ -66,7 +66,7 @@ final class Retries implements Task {
         }
         for (int i = 0; i < page.size() && (i == 0 || !delivery.isTurnOver(began)); i++) {
             Hold hold = Hold.of(page.get(i));
-            if (!hold.retryAt().isAfter(began)) {
+            if (hold.isDue(began)) {
                 Hold after = retry(hold, began);
                 holds.replace(hold.stream().value(), hold.revision(), after.caughtUp() ? null : after.toDocument());
             }
@@ -78,8 +78,7 @@ final class Retries implements Task {
     private Hold retry(Hold held, Instant began) {
         Hold hold = held;
         do {
-            int wanted = (int)
-                    Math.min(PAGE_ITEMS, hold.through().value() - hold.from().value() + 1);
+            int wanted = (int) Math.min(PAGE_ITEMS, hold.owed());
             List<Event> events =
                     log.readStream(hold.stream(), hold.from(), Direction.FORWARD, wanted, Limits.EVENT_BYTES);
             if (events.isEmpty()) {

@@ -65,6 +65,18 @@ public final class Records<T> {
         }
     }
 
+    public Optional<T> find(String name) {
+        return catalog.get(name)
+                .flatMap(record -> decode(name, record, null).map(Read::value).or(() -> find(name)));
+    }
+
+    /** Returns a record, which is the given one unless another was written first. */
+    public T findOrAdd(String name, T value) {
+        return find(name)
+                .or(() -> replace(name, Read.absent(value), value).map(Read::value))
+                .orElseGet(() -> findOrAdd(name, value));
+    }
+
     /** Reads the records whose names begin with a prefix, as {@link #get} does. */
     public Map<String, Read<T>> list(String prefix, Function<String, @Nullable Read<T>> last) {
         while (true) {

@@ -58,17 +58,12 @@ public final class Follower implements Task {
 
     /** Creates a follower that asks {@code orders}, which reads the catalog, before it acts on anything that it read. */
     public Follower(
-            LogReader log,
-            Work work,
-            Supplier<PartitionSet> ownership,
-            Supplier<Pace> orders,
-            Scheduler scheduler,
-            InstantSource clock) {
+            LogReader log, Work work, Supplier<PartitionSet> ownership, Supplier<Pace> orders, Scheduler scheduler) {
         this.log = log;
         this.work = work;
         this.ownership = ownership;
         this.orders = orders;
-        this.clock = clock;
+        this.clock = scheduler.clock();
         this.throttle = new Throttle(clock);
         this.reading = new Reading(log, scheduler.errands());
     }

@@ -10,7 +10,6 @@ import dev.millrace.task.Task;
 import dev.millrace.view.Part;
 import dev.millrace.view.Projection;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +28,7 @@ final class Crew implements Task, AutoCloseable {
     private final Definitions definitions;
     private final Group everyone;
     private final Scheduler scheduler;
-    private final InstantSource clock;
+
     private final Map<Job, Following> followers = new ConcurrentHashMap<>();
     private List<ViewEntry> staffedFor = List.of();
 
@@ -51,15 +50,13 @@ final class Crew implements Task, AutoCloseable {
             ViewCatalog catalog,
             Definitions definitions,
             Group everyone,
-            Scheduler scheduler,
-            InstantSource clock) {
+            Scheduler scheduler) {
         this.copies = copies;
         this.checks = checks;
         this.catalog = catalog;
         this.definitions = definitions;
         this.everyone = everyone;
         this.scheduler = scheduler;
-        this.clock = clock;
     }
 
     @Override
@@ -145,7 +142,7 @@ final class Crew implements Task, AutoCloseable {
 
     private Following start(Job job, Work work, Supplier<Pace> orders) {
         var follower =
-                new Follower(copies.log(), work, () -> job.group.assignment().partitions(), orders, scheduler, clock);
+                new Follower(copies.log(), work, () -> job.group.assignment().partitions(), orders, scheduler);
         return new Following(follower, scheduler.start("Following " + job.storage, follower), job.group);
     }
 

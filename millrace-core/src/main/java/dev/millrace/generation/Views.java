@@ -78,12 +78,12 @@ public final class Views implements AutoCloseable {
         }
         this.definitions = new Definitions(groups, compiler);
         this.everyone = groups.join("millrace.views");
-        var checks = new CopyChecks(copies, catalog, clock);
-        this.crew = new Crew(copies, checks, catalog, definitions, everyone, scheduler, clock);
-        this.switcher = new Switcher(copies, catalog, definitions, clock);
+        var checks = new CopyChecks(copies, catalog, scheduler.clock());
+        this.crew = new Crew(copies, checks, catalog, definitions, everyone, scheduler);
+        this.switcher = new Switcher(copies, catalog, definitions, scheduler.clock());
         this.reads = new Reads(copies, checks, catalog, this::storeIsUp, this::failure);
         this.meters = new ViewMeters(deployment.meters(), this::status);
-        this.lease = new IndexLease(stores, definitions, clock);
+        this.lease = new IndexLease(stores, definitions, scheduler.clock());
         this.keepingIndexes = scheduler.start("Keeping the search indexes", new IndexKeeper(copies, catalog, lease));
         this.watching = scheduler.start("Watching the catalog", this::watch);
         this.tasks = List.of(

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Executor;
-import java.util.stream.Stream;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Group commit: whatever arrives during one commit goes into the next, in order of arrival.
@@ -23,6 +23,8 @@ final class Committer {
 
     /** Waking this many callers takes so long that the next commit had better begin meanwhile. */
     private static final int MANY_REQUESTS = 8;
+
+    private static final long OUT_OF_MEMORY_PAUSE_NANOS = 10_000_000;
 
     private final GroupWriter writer;
     private final Executor background;
@@ -44,6 +46,7 @@ final class Committer {
      * @throws MillraceException {@code overloaded} or {@code closed}
      */
     void submit(Request request, boolean mayBlock) {
+        List<Request> alone = List.of(request);
         synchronized (this) {
             if (isClosed) {
                 throw EventLog.closed();
@@ -51,8 +54,8 @@ final class Committer {
             if (isCommitting || !mayBlock) {
                 enqueue(request);
                 if (!isCommitting) {
-                    background.execute(this::drain);
                     isCommitting = true;
+                    handOver();
                 }
                 return;
             }
@@ -60,12 +63,12 @@ final class Committer {
         }
         // A driver that gave up on seeing the flag would look like an outage to everyone in the queue.
         boolean wasInterrupted = Thread.interrupted();
-        commit(List.of(request));
+        commit(alone);
         if (wasInterrupted) {
             Thread.currentThread().interrupt();
         }
         if (continues()) {
-            background.execute(this::drain);
+            handOver();
         }
     }
 
@@ -96,10 +99,54 @@ final class Committer {
         queuedBytes += request.weight();
     }
 
+    private void handOver() {
+        try {
+            background.execute(this::drain);
+        } catch (RuntimeException | Error noThread) {
+            giveUp(noThread);
+        }
+    }
+
     private void drain() {
+        try {
+            do {
+                commit(take());
+            } while (continues());
+        } catch (RuntimeException | Error failure) {
+            giveUp(failure);
+        }
+    }
+
+    /** Fails all that waits, so that the turn can be given up. */
+    private void giveUp(Throwable failure) {
         do {
-            commit(take(GROUP_EVENTS, Limits.APPEND_BYTES));
+            failQueue(failure);
         } while (continues());
+    }
+
+    private synchronized void failQueue(Throwable failure) {
+        for (Request next = queue.poll(); next != null; next = queue.poll()) {
+            queuedBytes -= next.weight();
+            fail(next, failure);
+        }
+    }
+
+    @SuppressWarnings("ForLoopReplaceableByForEach") // An iterator would take memory.
+    private static void fail(List<Request> group, Throwable failure) {
+        for (int i = 0; i < group.size(); i++) {
+            fail(group.get(i), failure);
+        }
+    }
+
+    /** Its caller waits without a time limit, so this tries until there is the little memory that an answer takes. */
+    private static void fail(Request request, Throwable failure) {
+        while (!request.answer().isDone()) {
+            try {
+                request.answer().completeExceptionally(failure);
+            } catch (OutOfMemoryError stillShort) {
+                LockSupport.parkNanos(OUT_OF_MEMORY_PAUSE_NANOS);
+            }
+        }
     }
 
     /** Gives up the turn unless there is more to commit. */
@@ -112,14 +159,15 @@ final class Committer {
     }
 
     /** Takes the first request whatever its size, and as many more as fit. */
-    private synchronized List<Request> take(int maxEvents, long maxBytes) {
-        List<Request> group = new ArrayList<>();
+    private synchronized List<Request> take() {
+        // With all its room at once, so that running out of memory loses no request.
+        List<Request> group = new ArrayList<>(Math.min(queue.size(), GROUP_EVENTS));
         int events = 0;
         long bytes = 0;
         for (Request next = queue.peek(); next != null; next = queue.peek()) {
             events += next.events();
             bytes += next.weight();
-            if (!group.isEmpty() && (events > maxEvents || bytes > maxBytes)) {
+            if (!group.isEmpty() && (events > GROUP_EVENTS || bytes > Limits.APPEND_BYTES)) {
                 break;
             }
             group.add(queue.remove());
@@ -129,10 +177,12 @@ final class Committer {
     }
 
     /** Returns once the answers are on their way. The count may dip below zero until then, while the turn is still held. */
-    private void answerInBackground(Runnable answers) {
+    private void answerInBackground(List<Request> group, Runnable answers) {
         background.execute(() -> {
             try {
                 answers.run();
+            } catch (RuntimeException | Error failure) {
+                fail(group, failure);
             } finally {
                 countAnswering(-1);
             }
@@ -153,14 +203,14 @@ final class Committer {
             if (group.size() < MANY_REQUESTS) {
                 answers.run();
             } else {
-                answerInBackground(answers);
+                answerInBackground(group, answers);
             }
         } catch (RuntimeException | Error failure) {
             // Otherwise each group in the queue would wait out a time-out of its own, one after another.
-            boolean isOutage = failure instanceof MillraceException known && known.code() == Code.UNAVAILABLE;
-            List<Request> queued = isOutage ? take(Integer.MAX_VALUE, Long.MAX_VALUE) : List.of();
-            Stream.concat(group.stream(), queued.stream())
-                    .forEach(request -> request.answer().completeExceptionally(failure));
+            if (failure instanceof MillraceException known && known.code() == Code.UNAVAILABLE) {
+                failQueue(failure);
+            }
+            fail(group, failure);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.task;
 
+import java.time.InstantSource;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 
@@ -16,6 +17,11 @@ public interface Scheduler {
      * @param name what the log calls the task when it begins to fail and when it works again
      */
     Running start(String name, Task task);
+
+    /** Returns the time by which tasks wait, retry and throttle. It always moves, whatever clock dates the events. */
+    default InstantSource clock() {
+        return InstantSource.system();
+    }
 
     /** Returns where a step may have something done while it goes on with its own work; by default, in place. */
     default Executor errands() {

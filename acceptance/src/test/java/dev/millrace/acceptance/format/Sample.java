@@ -39,7 +39,7 @@ final class Sample {
     static final Duration PATIENCE = Duration.ofMinutes(3);
     static final After CAUGHT_UP = After.HEAD.waitingUpTo(PATIENCE);
 
-    /** The stores hold times, such as that of a consumer's next try, which must have passed wherever the test runs. */
+    /** The stores hold times, which must have passed wherever the test runs. */
     private static final Instant MADE = Instant.parse("2020-02-03T04:05:06Z");
 
     private static final Instant EXPIRY = Instant.parse("2200-01-01T00:00:00Z");
@@ -101,7 +101,9 @@ final class Sample {
                     throw new IOException("no such mailbox");
                 }
             });
-            eventually(() -> assertThat(mailer.status().lag()).isZero());
+            eventually(() -> assertThat(mailer.status().lag())
+                    .as("the held events alone")
+                    .isEqualTo(2));
             millrace.view("orders").after(CAUGHT_UP).search("");
         }
         try (Millrace millrace =

@@ -28,6 +28,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -146,6 +147,11 @@ final class SimulatedMember implements Scheduler {
 
     Stream<SimulatedTask> dueTasks() {
         return frozen ? Stream.of() : tasks.stream().filter(SimulatedTask::isDue);
+    }
+
+    @Override
+    public InstantSource clock() {
+        return world;
     }
 
     @Override
