@@ -68,14 +68,17 @@ public final class Millrace implements AutoCloseable {
         return parts.log();
     }
 
-    /** Returns a reader of a view's live generation, whichever version that has. It may be taken before the view is applied. */
+    /**
+     * Returns a reader of documents of the view's type: the live generation's if they have its shape, and otherwise those
+     * of its own version. It may be taken before the view is applied.
+     */
     public <T> ViewReader<T> view(View<T> view) {
-        return parts.views().reader(view.name(), view.type());
+        return parts.views().reader(view);
     }
 
     /** Returns a reader of a view's documents as JSON. */
     public ViewReader<Json> view(String name) {
-        return viewsWith(name).reader(name, Json.class);
+        return viewsWith(name).reader(name);
     }
 
     /** Returns the controls of a view: status, pause, rebuild, rollback, verify and the rest. */

@@ -27,6 +27,7 @@ final class Definitions implements AutoCloseable {
     private final Groups groups;
     private final ViewSource.@Nullable Compiler compiler;
     private final Map<String, Held> held = new HashMap<>();
+    private final Map<String, View<?>> newest = new HashMap<>();
     private final Set<Outline> uncompilable = new HashSet<>();
 
     /** A definition, and this member's place among those that hold it. */
@@ -39,8 +40,19 @@ final class Definitions implements AutoCloseable {
 
     synchronized void add(View<?> view) {
         String name = groupOf(view.outline());
+        if (view.outline().source() == null) {
+            newest.merge(
+                    ViewCatalog.keyOf(view.name()),
+                    view,
+                    (one, other) -> one.outline().version() > other.outline().version() ? one : other);
+        }
         Held old = held.get(name);
         held.put(name, new Held(view.outline(), view.projection(), old == null ? groups.join(name) : old.group));
+    }
+
+    /** Returns the highest version of a view that this member's application has given it. */
+    synchronized Optional<View<?>> newest(String view) {
+        return Optional.ofNullable(newest.get(view));
     }
 
     synchronized Optional<Held> find(Outline outline) {

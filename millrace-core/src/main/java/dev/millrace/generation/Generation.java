@@ -46,6 +46,22 @@ record Generation(
         return new Generation(number, outline, documents, map, floor, indexIdentity);
     }
 
+    Generation withOutline(Outline changed) {
+        return new Generation(number, changed, documents, grid, floor, indexIdentity);
+    }
+
+    Generation withFloor(Position head) {
+        return new Generation(number, outline, documents, grid, head, indexIdentity);
+    }
+
+    /** Returns whether a reader with this definition gets documents of its own type here. */
+    boolean isReadableAs(Outline reader) {
+        return reader.shape() == null
+                || (outline.shape() == null
+                        ? outline.version() == reader.version()
+                        : outline.shape().equals(reader.shape()));
+    }
+
     Generation withIndexIdentity(String identity) {
         return new Generation(number, outline, documents, grid, floor, identity);
     }

@@ -24,7 +24,10 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Reads a view by key, filter and search. */
-record LiveReader<T>(Reads reads, String view, Class<T> type, After freshness) implements ViewReader<T> {
+record LiveReader<T>(Reads reads, String view, ReaderType<T> type, After freshness) implements ViewReader<T> {
+    /** What a generation answered, and how its documents become the reader's. */
+    record Answer<R, T>(R json, Function<Json, T> decoder) {}
+
     @Override
     public ViewReader<T> after(After freshness) {
         return new LiveReader<>(reads, view, type, freshness);
@@ -32,26 +35,30 @@ record LiveReader<T>(Reads reads, String view, Class<T> type, After freshness) i
 
     @Override
     public Optional<Versioned<T>> getVersioned(String key) {
-        GridEntry found = lookUp(key).entry();
+        Answer<GridMap.Lookup, T> answer = lookUp(key);
+        GridEntry found = answer.json.entry();
         if (found == null || found.state() == Document.State.DELETED) {
             return Optional.empty();
         }
         if (found.state() == Document.State.PARKED) {
             throw new DocumentParkedException(Projection.problemOf(found.body()));
         }
-        return Optional.of(new Versioned<>(
-                key, found.revision(), found.position(), found.body().as(type)));
+        return Optional.of(
+                new Versioned<>(key, found.revision(), found.position(), answer.decoder.apply(found.body())));
     }
 
     @Override
     public Documents<T> query(Query query) {
-        GridMap.Answer<Documents<Json>> answer = run(schema -> Plans.page(schema, query));
-        return answer.result().withProblems(answer.census().problems()).map(document -> document.as(type));
+        Answer<GridMap.Answer<Documents<Json>>, T> answer = run(schema -> Plans.page(schema, query));
+        return answer.json
+                .result()
+                .withProblems(answer.json.census().problems())
+                .map(answer.decoder);
     }
 
     @Override
     public Hits<T> search(String text, Query query) {
-        Hits<Json> hits = reads.read(view, freshness, Part.SEARCH, (live, entry, asked, askStore) -> {
+        Answer<Hits<Json>, T> hits = read(Part.SEARCH, (live, entry, asked, askStore) -> {
             if (!live.generation().searchable()) {
                 throw new MillraceException(
                         Code.INVALID_QUERY,
@@ -62,29 +69,33 @@ record LiveReader<T>(Reads reads, String view, Class<T> type, After freshness) i
                     .map(found -> found.withProblems(
                             found.problems() + live.grid().census().problems()));
         });
-        return hits.map(document -> document.as(type));
+        return hits.json.map(hits.decoder);
     }
 
-    GridMap.Lookup lookUp(String key) {
+    Answer<GridMap.Lookup, T> lookUp(String key) {
         Names.checkId("key", key);
-        return reads.read(
-                view,
-                freshness,
-                Part.GRID,
-                (live, entry, asked, askStore) -> live.grid().get(key, live.neededOfGrid(entry, asked)));
+        return read(Part.GRID, (live, entry, asked, askStore) -> live.grid().get(key, live.neededOfGrid(entry, asked)));
     }
 
     /** Runs a plan, which is made anew for each generation that is tried, since their fields may differ. */
-    <R> GridMap.Answer<R> run(Function<Schema, Plan<R>> planner) {
+    <R> Answer<GridMap.Answer<R>, T> run(Function<Schema, Plan<R>> planner) {
         // A view's documents never expire, so any time will do.
-        return reads.read(
-                view,
-                freshness,
+        return read(
                 Part.GRID,
                 (live, entry, asked, askStore) -> live.grid()
                         .run(
                                 planner.apply(live.generation().outline().schema()),
                                 live.neededOfGrid(entry, asked),
                                 Instant.EPOCH));
+    }
+
+    private <R> Answer<R, T> read(Part part, Reads.Attempt<R> attempt) {
+        return reads.read(
+                view,
+                type,
+                freshness,
+                part,
+                (serving, entry, asked, askStore) -> attempt.read(serving, entry, asked, askStore)
+                        .map(json -> new Answer<>(json, type.decoderOf(serving.generation()))));
     }
 }

@@ -4,7 +4,6 @@ import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.follower.Pace;
 import dev.millrace.grid.GridEntry;
-import dev.millrace.json.Json;
 import dev.millrace.limit.Limits;
 import dev.millrace.log.Event;
 import dev.millrace.log.Position;
@@ -52,6 +51,7 @@ final class Operator implements ViewControl {
         return views.reads()
                 .read(
                         view,
+                        ReaderType.JSON,
                         After.ANY,
                         Part.GRID,
                         (live, entry, asked, askStore) -> copies.watermark(live.generation())
@@ -66,8 +66,9 @@ final class Operator implements ViewControl {
     @Override
     public List<Event> history(String key, int limit) {
         Limits.checkPageItems(limit);
-        GridEntry found = new LiveReader<>(views.reads(), view, Json.class, After.ANY)
+        GridEntry found = new LiveReader<>(views.reads(), view, ReaderType.JSON, After.ANY)
                 .lookUp(key)
+                .json()
                 .entry();
         if (found == null) {
             return List.of();

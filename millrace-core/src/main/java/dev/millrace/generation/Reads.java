@@ -15,7 +15,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** Directs each read to the live generation, and waits until that can answer it in full. */
+/** Directs each read to the generation that it can use, mostly the live one, and waits until that can answer it in full. */
 final class Reads {
     /** Other members' progress raises no signal here, so a waiting read also looks again after a growing pause. */
     private static final long FIRST_PAUSE_NANOS = 1_000_000;
@@ -29,6 +29,9 @@ final class Reads {
     private final BooleanSupplier storeIsUp;
     private final Function<String, Optional<String>> failures;
     private final Map<String, Serving> serving = new ConcurrentHashMap<>();
+    /** The generations that are read although they are not live, by their indexes' names. */
+    private final Map<String, Serving> beside = new ConcurrentHashMap<>();
+
     private volatile boolean closed;
 
     /** One try at a read. */
@@ -67,21 +70,24 @@ final class Reads {
         return entry;
     }
 
-    Serving serving(ViewEntry entry) {
-        Generation live = entry.requireLive();
-        Predicate<Serving> fits = known -> known.isCurrent() && isSameCopies(known.generation(), live);
-        Serving current = serving.get(entry.name());
+    Serving serving(ViewEntry entry, Generation generation) {
+        boolean isLive = generation.number() == entry.requireLive().number();
+        Map<String, Serving> known = isLive ? serving : beside;
+        String name = isLive ? entry.name() : generation.index();
+        Predicate<Serving> fits = each -> each.isCurrent() && isSameCopies(each.generation(), generation);
+        Serving current = known.get(name);
         if (current != null && fits.test(current)) {
             return current;
         }
-        return serving.compute(
-                entry.name(),
-                (view, old) -> old != null && fits.test(old)
+        beside.values().removeIf(each -> !isActive(each.generation()));
+        return known.compute(
+                name,
+                (same, old) -> old != null && fits.test(old)
                         ? old
-                        : new Serving(copies, checks, live, old != null && old.isCurrent() ? old : null));
+                        : new Serving(copies, checks, generation, old != null && old.isCurrent() ? old : null));
     }
 
-    <R> R read(String view, After after, Part part, Attempt<R> attempt) {
+    <R> R read(String view, ReaderType<?> type, After after, Part part, Attempt<R> attempt) {
         Position asked = after.position() == null ? copies.log().head() : after.position();
         if (after.position() != null) {
             Positions.check(copies.log(), asked);
@@ -94,13 +100,17 @@ final class Reads {
             ViewEntry entry = entry(view);
             boolean isLast =
                     askStore && System.nanoTime() - began >= after.patience().toNanos();
-            Optional<R> answer = attemptOnce(entry, asked, askStore, isLast, attempt);
-            // An answer from a generation that has just been replaced may be ahead of the one that follows it.
-            if (answer.isPresent() && (isLast || isStillLive(entry))) {
-                return answer.get();
+            for (Generation generation : type.choose(entry)) {
+                Optional<R> answer = attemptOnce(entry, generation, asked, askStore, isLast, attempt);
+                // An answer from a generation that has just been replaced may be ahead of the one that follows it.
+                if (answer.isPresent() && (isLast || isStillChosen(view, type, generation))) {
+                    return answer.get();
+                }
             }
             if (isLast) {
-                throw notCaughtUp(entry, part, asked);
+                throw type.choose(entry).contains(entry.live())
+                        ? notCaughtUp(entry, part, asked)
+                        : notBuilt(entry, type);
             }
             long left = after.patience().toNanos() - (System.nanoTime() - began);
             copies.progress().awaitChange(seen, Duration.ofNanos(Math.min(pause, left)));
@@ -121,9 +131,14 @@ final class Reads {
     }
 
     private <R> Optional<R> attemptOnce(
-            ViewEntry entry, Position asked, boolean askStore, boolean isLast, Attempt<R> attempt) {
+            ViewEntry entry,
+            Generation generation,
+            Position asked,
+            boolean askStore,
+            boolean isLast,
+            Attempt<R> attempt) {
         try {
-            Serving live = serving(entry);
+            Serving live = serving(entry, generation);
             return live.isSound()
                     ? attempt.read(live, entry, asked, askStore && storeIsUp.getAsBoolean())
                     : Optional.empty();
@@ -135,9 +150,14 @@ final class Reads {
         }
     }
 
-    private boolean isStillLive(ViewEntry entry) {
-        Generation now = catalog.cached(entry.name()).live();
-        return now != null && isSameCopies(now, entry.requireLive());
+    private boolean isStillChosen(String view, ReaderType<?> type, Generation generation) {
+        ViewEntry now = catalog.cached(view);
+        return now.live() != null && type.choose(now).stream().anyMatch(each -> isSameCopies(each, generation));
+    }
+
+    private boolean isActive(Generation generation) {
+        return catalog.cached(ViewCatalog.keyOf(generation.outline().name())).active().stream()
+                .anyMatch(each -> isSameCopies(each, generation));
     }
 
     private static boolean isSameCopies(Generation one, Generation other) {
@@ -153,6 +173,20 @@ final class Reads {
                 throw e;
             }
         }
+    }
+
+    private MillraceException notBuilt(ViewEntry entry, ReaderType<?> type) {
+        String cure = type.choose(entry).isEmpty()
+                ? "no generation of this reader's version follows the log; read with the newest version that this"
+                        + " member has declared"
+                : "this reader's own version has not caught up; "
+                        + failures.apply(entry.name())
+                                .orElse("wait until the member is ready, resume what is paused, or give the view a"
+                                        + " conversion with convertingFrom");
+        return new MillraceException(
+                Code.NOT_CAUGHT_UP,
+                "version " + entry.requireLive().outline().version() + " of view " + entry.name()
+                        + " is live, whose documents are of another type, and " + cure);
     }
 
     private MillraceException notCaughtUp(ViewEntry entry, Part part, Position asked) {

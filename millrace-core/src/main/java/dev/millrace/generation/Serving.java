@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What this member knows of a live generation beyond the catalog, in order to read it. It is safe for any number of threads. */
+/** What this member knows of a generation beyond the catalog, in order to read it. It is safe for any number of threads. */
 final class Serving {
     private static final Logger LOG = LoggerFactory.getLogger(Serving.class);
 
@@ -91,8 +91,9 @@ final class Serving {
         if (runsFreely(entry, Part.GRID) && runsFreely(entry, Part.SEARCH)) {
             needed = needed.max(headAtSwitch.get());
         }
-        Generation now = entry.requireLive();
-        if (now.indexIdentity() == null || !checks.isIndexTrusted(now)) {
+        boolean isIndexCreated = entry.active().stream()
+                .anyMatch(now -> now.number() == generation.number() && now.indexIdentity() != null);
+        if (!isIndexCreated || !checks.isIndexTrusted(generation)) {
             return Optional.empty();
         }
         SearchIndex index = copies.index(generation);

@@ -67,6 +67,10 @@ final class StatusReport {
                         ? null
                         : new ViewStatus.Previous(
                                 previous.number(), previous.outline().version()),
+                entry.pinned().stream()
+                        .map(each -> new ViewStatus.Previous(
+                                each.number(), each.outline().version()))
+                        .toList(),
                 live.outline().schema().fields(),
                 live.searchable(),
                 watermark.isPresent(),

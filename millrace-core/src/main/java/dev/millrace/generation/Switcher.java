@@ -3,6 +3,7 @@ package dev.millrace.generation;
 import dev.millrace.follower.Pace;
 import dev.millrace.log.Position;
 import dev.millrace.task.Task;
+import dev.millrace.view.Outline;
 import dev.millrace.view.Part;
 import dev.millrace.view.ViewStatus;
 import java.time.Duration;
@@ -11,12 +12,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Makes each build live once it has caught up and nothing holds it. Every member does this; the catalog lets one win. */
 final class Switcher implements Task {
+    private static final Logger LOG = LoggerFactory.getLogger(Switcher.class);
     private static final Duration WHILE_BUILDING = Duration.ofMillis(100);
     private static final Duration OTHERWISE = Duration.ofSeconds(1);
 
@@ -74,7 +79,16 @@ final class Switcher implements Task {
         if (sighting.caughtUp() && held == null) {
             switchTo(entry.name(), build);
         }
-        verdicts.put(idOf(build), new Verdict(sighting, held));
+        Verdict before = verdicts.put(idOf(build), new Verdict(sighting, held));
+        if (held != null
+                && sighting.caughtUp()
+                && (before == null || !before.sighting.caughtUp() || !held.equals(before.held))) {
+            LOG.warn(
+                    "Version {} of view {} is built, but does not go live: {}",
+                    build.generation().outline().version(),
+                    entry.name(),
+                    held);
+        }
     }
 
     /** A build need be no fresher than the live generation, unless that one is held back and the build is not. */
@@ -102,6 +116,12 @@ final class Switcher implements Task {
         if (build.released()) {
             return null;
         }
+        Set<String> dropped =
+                typesDroppedBy(generation.outline(), entry.requireLive().outline());
+        if (!dropped.isEmpty()) {
+            return "it no longer takes events of type " + String.join(", ", dropped)
+                    + "; if their class has been renamed, give it an alias and raise the version, and otherwise switch";
+        }
         if (caughtUp && new Problems(copies).hasNew(generation, entry.requireLive())) {
             return "it has problems that the live generation lacks";
         }
@@ -110,6 +130,13 @@ final class Switcher implements Task {
             return "its grid is loading";
         }
         return generation.outline().manualSwitch() ? "the view's switch is manual" : null;
+    }
+
+    /** In Java the types follow from the names of classes, so one can be left out by accident. */
+    private static Set<String> typesDroppedBy(Outline build, Outline live) {
+        Set<String> dropped = new TreeSet<>(live.filter().types());
+        dropped.removeAll(build.filter().types());
+        return build.source() != null || build.filter().types().isEmpty() ? Set.of() : dropped;
     }
 
     private static String idOf(Build build) {

@@ -11,6 +11,8 @@ import dev.millrace.view.Part;
 import dev.millrace.view.SearchOptions;
 import dev.millrace.view.ViewStatus;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -25,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param lastGrid how many times a generation has been given a new map, which tells those maps apart
  * @param highest the definition with the highest version ever applied
  * @param live null if the view has been dropped
+ * @param pinned generations of other versions that follow the log too, for members that cannot read the live one
  */
 record ViewEntry(
         String name,
@@ -34,10 +37,11 @@ record ViewEntry(
         @Nullable Generation live,
         @Nullable Build building,
         @Nullable Generation previous,
+        List<Generation> pinned,
         Controls controls) {
 
     static ViewEntry unused(String name) {
-        return new ViewEntry(name, 0, 0, null, null, null, null, Controls.NONE);
+        return new ViewEntry(name, 0, 0, null, null, null, null, List.of(), Controls.NONE);
     }
 
     static MillraceException notFound(String name) {
@@ -61,8 +65,8 @@ record ViewEntry(
 
     /** Returns the generations that follow the log. */
     List<Generation> active() {
-        return Stream.concat(
-                        Stream.ofNullable(live), Stream.ofNullable(building).map(Build::generation))
+        return Stream.of(Stream.ofNullable(live), Stream.ofNullable(building).map(Build::generation), pinned.stream())
+                .flatMap(each -> each)
                 .toList();
     }
 
@@ -80,9 +84,9 @@ record ViewEntry(
         return new Pace(controls.paused().contains(part), rate);
     }
 
-    /** Returns the pace of some work, which is that of its part while a live generation needs it. */
+    /** Returns the pace of some work, which is that of its part while a live or pinned generation needs it. */
     Pace paceOf(Predicate<Generation> needsIt, Part whileLive) {
-        if (live != null && needsIt.test(live)) {
+        if (Stream.concat(Stream.ofNullable(live), pinned.stream()).anyMatch(needsIt)) {
             return pace(whileLive);
         }
         return building != null && needsIt.test(building.generation()) ? pace(Part.BUILD) : Pace.PAUSED;
@@ -118,7 +122,8 @@ record ViewEntry(
 
     /** Gives out no generation number up to this one. */
     ViewEntry skippingTo(int number) {
-        return new ViewEntry(name, Math.max(lastNumber, number), lastGrid, highest, live, building, previous, controls);
+        return new ViewEntry(
+                name, Math.max(lastNumber, number), lastGrid, highest, live, building, previous, pinned, controls);
     }
 
     /** Gives out no name that an earlier state of this record has given, as the catalog would after a restore. */
@@ -131,6 +136,7 @@ record ViewEntry(
                 live,
                 building,
                 previous,
+                pinned,
                 controls);
     }
 
@@ -143,13 +149,13 @@ record ViewEntry(
         int number = lastNumber + 1;
         Generation fresh = Generation.fresh(number, outline, head);
         if (live == null) {
-            return new ViewEntry(name, number, lastGrid, outline, fresh, null, null, controls);
+            return new ViewEntry(name, number, lastGrid, outline, fresh, null, null, pinned, controls);
         }
         // A new version that changes nothing at all asks for its parked keys to be tried again.
         Build build = outline.foldsSameAs(live.outline()) && !outline.definesSameAs(live.outline())
                 ? new Build(live.successor(number, outline), ViewStatus.Kind.REINDEX, false)
                 : new Build(fresh, ViewStatus.Kind.REBUILD, false);
-        return new ViewEntry(name, number, lastGrid, outline, live, build, previous, controls);
+        return new ViewEntry(name, number, lastGrid, outline, live, build, previous, pinned, controls);
     }
 
     ViewEntry rebuilding(Position head) {
@@ -167,15 +173,14 @@ record ViewEntry(
     }
 
     ViewEntry rollingBack() {
-        Generation current = requireIdle();
+        requireIdle();
         if (previous == null) {
             throw wrongState("has no previous generation; apply the earlier definition with a higher version instead");
         }
-        // Its old map has left the grid, and a member may still be deleting that one.
-        Generation returning =
-                previous.grid().equals(current.grid()) ? previous : previous.withGrid(nextGrid(previous));
+
+        Generation returning = withMap(previous);
         var build = new Build(returning, ViewStatus.Kind.ROLLBACK, true);
-        return new ViewEntry(name, lastNumber, lastGrid + 1, highest, live, build, returning, controls);
+        return new ViewEntry(name, lastNumber, lastGrid + 1, highest, live, build, returning, pinned, controls);
     }
 
     ViewEntry released() {
@@ -214,7 +219,15 @@ record ViewEntry(
         String grid = nextGrid(lost);
         ViewEntry changed = changing(each -> each.grid().equals(lost.grid()) ? each.withGrid(grid) : each);
         return new ViewEntry(
-                name, lastNumber, lastGrid + 1, highest, changed.live, changed.building, changed.previous, controls);
+                name,
+                lastNumber,
+                lastGrid + 1,
+                highest,
+                changed.live,
+                changed.building,
+                changed.previous,
+                changed.pinned,
+                controls);
     }
 
     /** Has the generations whose documents are lost folded again under new numbers. As the previous one, it is dropped. */
@@ -232,12 +245,84 @@ record ViewEntry(
 
     ViewEntry withControls(Controls changed) {
         requireLive();
-        return new ViewEntry(name, lastNumber, lastGrid, highest, live, building, previous, changed);
+        return new ViewEntry(name, lastNumber, lastGrid, highest, live, building, previous, pinned, changed);
     }
 
     ViewEntry dropped() {
         requireLive();
-        return new ViewEntry(name, lastNumber, lastGrid, null, null, null, null, Controls.NONE);
+        return new ViewEntry(name, lastNumber, lastGrid, null, null, null, null, List.of(), Controls.NONE);
+    }
+
+    /** Has a version follow the log beside the live one: as the previous generation if that is its, or else from the start. */
+    ViewEntry pinning(Outline outline, Position head) {
+        if (live == null || active().stream().anyMatch(each -> each.outline().version() == outline.version())) {
+            return this;
+        }
+        checkAgreesWith(outline);
+        if (previous == null || previous.outline().version() != outline.version()) {
+            return skippingTo(lastNumber + 1).withPinned(plus(pinned, Generation.fresh(lastNumber + 1, outline, head)));
+        }
+        Generation returning = withMap(previous).withFloor(head);
+        return new ViewEntry(
+                name, lastNumber, lastGrid + 1, highest, live, building, returning, plus(pinned, returning), controls);
+    }
+
+    ViewEntry unpinning(Generation generation) {
+        return withPinned(pinned.stream()
+                .filter(each -> each.number() != generation.number())
+                .toList());
+    }
+
+    /**
+     * Pins what a change has taken out of service, if its readers could not use the live generation, so that they never
+     * miss it. Unpins what they no longer need.
+     */
+    ViewEntry keepingReadersOf(ViewEntry before) {
+        Generation current = live;
+        Map<Integer, Generation> byVersion = new TreeMap<>();
+        if (current != null) {
+            Stream.concat(pinned.stream(), before.active().stream().filter(each -> !before.pinned.contains(each)))
+                    .filter(each -> !current.isReadableAs(each.outline()))
+                    .filter(each -> building == null
+                            || building.generation().outline().version()
+                                    != each.outline().version())
+                    .forEach(each -> byVersion.putIfAbsent(each.outline().version(), each));
+        }
+        return withPinned(List.copyOf(byVersion.values()));
+    }
+
+    /** Gives a definition that format 1 stored the shape of its documents. */
+    ViewEntry adoptingShapeOf(Outline declared) {
+        UnaryOperator<Outline> adopt = known -> known.version() == declared.version() && known.shape() == null
+                ? known.withShape(declared.shape())
+                : known;
+        ViewEntry changed = changing(each -> each.withOutline(adopt.apply(each.outline())));
+        return new ViewEntry(
+                name,
+                lastNumber,
+                lastGrid,
+                highest == null ? null : adopt.apply(highest),
+                changed.live,
+                changed.building,
+                changed.previous,
+                changed.pinned,
+                controls);
+    }
+
+    private ViewEntry withPinned(List<Generation> changed) {
+        int last = changed.stream().mapToInt(Generation::number).reduce(lastNumber, Math::max);
+        return new ViewEntry(name, last, lastGrid, highest, live, building, previous, changed, controls);
+    }
+
+    private static List<Generation> plus(List<Generation> generations, Generation added) {
+        return Stream.concat(generations.stream(), Stream.of(added)).toList();
+    }
+
+    /** A map that is out of use has left the grid, and a member may still be deleting it, so it gets a new name. */
+    private Generation withMap(Generation returning) {
+        return active().stream().anyMatch(each -> each.grid().equals(returning.grid()))
+                ? returning
+                : returning.withGrid(nextGrid(returning));
     }
 
     /** A pause is meant for one build, and would otherwise stop the next one unseen. */
@@ -255,9 +340,10 @@ record ViewEntry(
 
     private ViewEntry changing(UnaryOperator<Generation> change) {
         return with(
-                live == null ? null : change.apply(live),
-                building == null ? null : building.with(change.apply(building.generation())),
-                previous == null ? null : change.apply(previous));
+                        live == null ? null : change.apply(live),
+                        building == null ? null : building.with(change.apply(building.generation())),
+                        previous == null ? null : change.apply(previous))
+                .withPinned(pinned.stream().map(change).toList());
     }
 
     private ViewEntry with(@Nullable Generation newLive, @Nullable Build build, @Nullable Generation newPrevious) {
@@ -266,7 +352,7 @@ record ViewEntry(
                 Math.max(
                         newLive == null ? 0 : newLive.number(),
                         build == null ? 0 : build.generation().number()));
-        return new ViewEntry(name, last, lastGrid, highest, newLive, build, newPrevious, controls);
+        return new ViewEntry(name, last, lastGrid, highest, newLive, build, newPrevious, pinned, controls);
     }
 
     private Generation requireIdle() {

@@ -38,6 +38,7 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
             @Nullable Integer live,
             @Nullable StoredBuild build,
             @Nullable Integer previous,
+            List<Integer> pinned,
             Map<String, StoredControl> controls) {}
 
     private record StoredDefinition(
@@ -72,7 +73,7 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
     public Object encode(ViewEntry entry) {
         Map<Integer, StoredDefinition> definitions = new TreeMap<>();
         Map<Integer, StoredGeneration> generations = new TreeMap<>();
-        // In a rollback the previous generation is the build too, which comes first and has the newer grid.
+
         for (Generation each : entry.kept()) {
             definitions.putIfAbsent(each.outline().version(), encode(each.outline()));
             generations.putIfAbsent(
@@ -110,6 +111,7 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
                         it -> new StoredBuild(
                                 it.generation().number(), it.kind().name(), it.released())),
                 map(entry.previous(), Generation::number),
+                entry.pinned().stream().map(Generation::number).toList(),
                 controls);
     }
 
@@ -152,6 +154,7 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
                         it -> new Build(
                                 generation.apply(it.generation), ViewStatus.Kind.valueOf(it.kind), it.released)),
                 map(stored.previous, generation),
+                stored.pinned.stream().map(generation).toList(),
                 controls);
     }
 

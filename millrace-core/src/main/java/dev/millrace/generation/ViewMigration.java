@@ -25,6 +25,7 @@ final class ViewMigration {
         record.set("lastGrid", old.get("rollbacks"));
         record.putObject("definitions");
         record.putObject("generations");
+        record.putArray("pinned");
         record.set("highestVersion", definition(old.path("highest")));
         record.set("previous", generation(old.path("previous")));
         record.set("live", generation(old.path("live")));

@@ -86,10 +86,12 @@ public final class Views implements AutoCloseable {
         this.lease = new IndexLease(stores, definitions, scheduler.clock());
         this.keepingIndexes = scheduler.start("Keeping the search indexes", new IndexKeeper(copies, catalog, lease));
         this.watching = scheduler.start("Watching the catalog", this::watch);
+        var pins = new PinKeeper(copies, catalog, definitions, scheduler.clock());
         this.tasks = List.of(
                 watching,
                 keepingIndexes,
                 scheduler.start("Watching the builds", switcher),
+                scheduler.start("Keeping generations for their readers", pins),
                 scheduler.start("Sweeping old generations", new Sweeper(copies, catalog)));
         catalog.onChange(() -> {
             tasks.forEach(Scheduler.Running::wake);
@@ -105,6 +107,7 @@ public final class Views implements AutoCloseable {
     /** Registers the definitions that a member starts with, and applies the highest version of each view. */
     public void declare(List<View<?>> views) {
         views.forEach(this::check);
+        views.forEach(this::adoptShape);
         views.forEach(definitions::add);
         Map<String, Outline> highest = new TreeMap<>();
         views.forEach(view -> highest.merge(
@@ -113,21 +116,25 @@ public final class Views implements AutoCloseable {
                 (one, other) -> one.version() > other.version() ? one : other));
         awaited.addAll(highest.keySet());
         highest.values().forEach(this::record);
-        keepingIndexes.wake();
+        tasks.forEach(Scheduler.Running::wake);
     }
 
     /** Applies a definition: a version above all earlier ones starts a build, and any other changes nothing. */
     public ViewStatus apply(View<?> view) {
         check(view);
+        adoptShape(view);
         ViewEntry entry = record(view.outline());
         definitions.add(view);
-        watching.wake();
-        keepingIndexes.wake();
+        tasks.forEach(Scheduler.Running::wake);
         return statusOf(entry);
     }
 
-    public <T> ViewReader<T> reader(String view, Class<T> type) {
-        return new LiveReader<>(reads, ViewCatalog.keyOf(view), type, After.ANY);
+    public <T> ViewReader<T> reader(View<T> view) {
+        return new LiveReader<>(reads, ViewCatalog.keyOf(view.name()), ReaderType.of(view), After.ANY);
+    }
+
+    public ViewReader<Json> reader(String view) {
+        return new LiveReader<>(reads, ViewCatalog.keyOf(view), ReaderType.JSON, After.ANY);
     }
 
     public ViewControl control(String view) {
@@ -158,7 +165,9 @@ public final class Views implements AutoCloseable {
             return statement.explain(
                     schema, copies.grid(live).indexesFor(statement.plan(schema).where()));
         }
-        GridMap.Answer<Rows> answer = new LiveReader<>(reads, view, Json.class, after).run(statement::plan);
+        GridMap.Answer<Rows> answer = new LiveReader<>(reads, view, ReaderType.JSON, after)
+                .run(statement::plan)
+                .json();
         return answer.result().withProblems(answer.census().problems());
     }
 
@@ -174,7 +183,7 @@ public final class Views implements AutoCloseable {
         awaited.removeIf(view -> isReadable(catalog.cached(view)));
         return awaited.stream()
                 .sorted()
-                .map(view -> "view " + view + " is loading"
+                .map(view -> "view " + view + " is loading or being built"
                         + crew.failure(view).map(why -> ": " + why).orElse(""))
                 .toList();
     }
@@ -217,7 +226,7 @@ public final class Views implements AutoCloseable {
         Duration rest = crew.step();
         List<ViewEntry> entries = existing(catalog.cached()).toList();
         meters.cover(entries.stream().map(ViewEntry::name).collect(Collectors.toSet()));
-        entries.forEach(entry -> reads.serving(entry).settle());
+        entries.forEach(entry -> reads.serving(entry, entry.requireLive()).settle());
         return rest;
     }
 
@@ -232,6 +241,10 @@ public final class Views implements AutoCloseable {
                 NewIndexes.checkSettings(store, outline);
             }
         }
+    }
+
+    private void adoptShape(View<?> view) {
+        catalog.update(ViewCatalog.keyOf(view.name()), entry -> entry.adoptingShapeOf(view.outline()));
     }
 
     private ViewEntry record(Outline outline) {
@@ -251,15 +264,21 @@ public final class Views implements AutoCloseable {
         return entry;
     }
 
+    /** Returns whether the newest version that this member has can be read, which is the one that it is taken to use. */
     private boolean isReadable(ViewEntry entry) {
-        Generation live = entry.live();
-        if (live == null) {
-            return true;
-        }
-        boolean willCatchUp = !entry.pace(Part.GRID).paused() && definitions.isHeldSomewhere(live.outline());
+        ReaderType<?> type = definitions
+                .newest(entry.name())
+                .<ReaderType<?>>map(ReaderType::of)
+                .orElse(ReaderType.JSON);
+        return entry.live() == null || type.choose(entry).stream().anyMatch(each -> isReadable(entry, each));
+    }
+
+    private boolean isReadable(ViewEntry entry, Generation generation) {
+        boolean willCatchUp = !generation.equals(entry.live())
+                || (!entry.pace(Part.GRID).paused() && definitions.isHeldSomewhere(generation.outline()));
         try {
-            return copies.watermark(live)
-                    .filter(reached -> !willCatchUp || !live.floor().isAfter(reached))
+            return copies.watermark(generation)
+                    .filter(reached -> !willCatchUp || !generation.floor().isAfter(reached))
                     .isPresent();
         } catch (MillraceException gridIsMoving) {
             return false;

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param stalled whether no member holds the live generation's definition, so that it does not follow the log
  * @param throttles the rate per second of each part that has a limit
  * @param previous the generation that a rollback returns to
+ * @param pinned the generations that follow the log beside the live one, for members whose documents are of another type
  * @param error what this member's work on the view is waiting for, such as a server that is down
  */
 public record ViewStatus(
@@ -28,6 +29,7 @@ public record ViewStatus(
         Map<Part, Double> throttles,
         @Nullable Build building,
         @Nullable Previous previous,
+        List<Previous> pinned,
         List<Field> fields,
         boolean searchable,
         boolean loaded,
@@ -74,6 +76,6 @@ public record ViewStatus(
             @Nullable Duration timeLeft,
             @Nullable String held) {}
 
-    /** The generation that was live before this one. */
+    /** A generation that is kept, but is not live. */
     public record Previous(int generation, int version) {}
 }

@@ -4,28 +4,51 @@ import static dev.millrace.acceptance.Eventually.eventually;
 import static dev.millrace.acceptance.library.Shop.HEAD;
 import static dev.millrace.acceptance.library.Shop.ORDERS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.millrace.Millrace;
 import dev.millrace.acceptance.Site;
 import dev.millrace.acceptance.Stack;
 import dev.millrace.cluster.Cluster;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.index.Hits;
 import dev.millrace.log.Append;
 import dev.millrace.log.Expected;
+import dev.millrace.log.Position;
 import dev.millrace.query.Query;
 import dev.millrace.testsupport.Ports;
 import dev.millrace.view.Part;
 import dev.millrace.view.View;
+import dev.millrace.view.ViewReader;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Several members of one Java application. */
 class RollingDeployTest {
+    record Charged(long cents) {}
+
+    record Owed(long owedCents) {}
+
+    record Balance(long balanceCents) {}
+
+    private static final View<Owed> OWED = View.of("accounts", Owed.class)
+            .on(Charged.class, (old, charge) -> new Owed((old == null ? 0 : old.owedCents) + charge.cents))
+            .searchable();
+    private static final View<Balance> BALANCE = View.of("accounts", Balance.class)
+            .version(2)
+            .on(Charged.class, (old, charge) -> new Balance((old == null ? 0 : old.balanceCents) + charge.cents))
+            .searchable();
+
+    private long paid;
     private final List<Integer> ports = List.of(Ports.free(), Ports.free(), Ports.free());
 
     @TempDir
@@ -75,6 +98,57 @@ class RollingDeployTest {
                 assertThat(Shop.paid(upgraded, 7)).isEqualTo(9);
                 assertThat(second.control("orders").verify().differences()).isEmpty();
             }
+        }
+    }
+
+    @Test
+    void membersWithDocumentsOfDifferentTypesAreRightOrRefuseThroughADeployAndItsRollback() {
+        try (Site site = Stack.POSTGRES_ELASTICSEARCH.fresh()) {
+            try (Millrace old = member(site, 0).view(OWED).start()) {
+                pay(old);
+                try (Millrace fresh = member(site, 1).view(BALANCE).start()) {
+                    payAndReadUntil(2, old, fresh);
+                    fresh.control("accounts").rollback();
+                    payAndReadUntil(1, old, fresh);
+                    old.control("accounts").rollback();
+                    payAndReadUntil(2, old, fresh);
+                }
+            }
+            try (Millrace fresh = member(site, 1).view(BALANCE).start();
+                    Millrace redeployed = member(site, 2).view(OWED).start()) {
+                payAndReadUntil(2, redeployed, fresh);
+            }
+        }
+    }
+
+    /** Goes on until a version is live and both members answer. */
+    private void payAndReadUntil(int liveVersion, Millrace old, Millrace fresh) {
+        await().atMost(Duration.ofMinutes(3)).pollInSameThread().until(() -> {
+            boolean isLive = fresh.control("accounts").status().version() == liveVersion;
+            Position position = pay(old);
+            return Stream.of(
+                                    answers(old.view(OWED).after(position), new Owed(paid)),
+                                    answers(fresh.view(BALANCE).after(position), new Balance(paid)))
+                            .allMatch(answered -> answered)
+                    && isLive;
+        });
+    }
+
+    private Position pay(Millrace millrace) {
+        paid += 1_990;
+        return millrace.log()
+                .append("account-1", Expected.any(), new Charged(1_990))
+                .position();
+    }
+
+    private static <T> boolean answers(ViewReader<T> reader, T right) {
+        try {
+            assertThat(reader.get("account-1")).contains(right);
+            assertThat(reader.search("").hits()).extracting(Hits.Hit::document).containsExactly(right);
+            return true;
+        } catch (MillraceException refusal) {
+            assertThat(refusal.code()).isIn(Code.NOT_CAUGHT_UP, Code.UNAVAILABLE);
+            return false;
         }
     }
 

@@ -90,8 +90,11 @@ final class SimulatedMember implements Scheduler {
 
     /** Returns a reader that does not wait, since nothing happens in the world meanwhile. */
     ViewReader<Ledger.Account> reader(Position after) {
-        return views.reader(Ledger.VIEW, Ledger.Account.class)
-                .after(After.of(after).waitingUpTo(Duration.ZERO));
+        return reader(Ledger.view(1), after);
+    }
+
+    <T> ViewReader<T> reader(View<T> view, Position after) {
+        return views.reader(view).after(After.of(after).waitingUpTo(Duration.ZERO));
     }
 
     EventConsumer consume(ConsumerDefinition definition) {

@@ -81,6 +81,7 @@ final class Statuses {
                         + new BigDecimal(rate.text()).stripTrailingZeros().toPlainString() + "/s");
             }
         });
+        status.get("pinned").elements().forEach(each -> words.add("version " + each.get("version") + " pinned"));
         return String.join(", ", words);
     }
 

@@ -831,7 +831,7 @@ components:
     Status:
       type: object
       additionalProperties: false
-      required: [name, version, generation, documents, problems, lag, lagSeconds, paused, throttles, building, previous, fields, searchable, loaded, stalled, error]
+      required: [name, version, generation, documents, problems, lag, lagSeconds, paused, throttles, building, previous, pinned, fields, searchable, loaded, stalled, error]
       properties:
         name: {type: string}
         version: {type: integer}
@@ -844,6 +844,7 @@ components:
         throttles: {$ref: "#/components/schemas/Throttles"}
         building: {oneOf: [{$ref: "#/components/schemas/Build"}, {type: "null"}]}
         previous: {oneOf: [{$ref: "#/components/schemas/Previous"}, {type: "null"}]}
+        pinned: {type: array, items: {$ref: "#/components/schemas/Previous"}}
         fields: {type: array, items: {$ref: "#/components/schemas/Field"}}
         searchable: {type: boolean}
         loaded: {type: boolean}

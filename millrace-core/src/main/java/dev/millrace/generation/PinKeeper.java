@@ -1,0 +1,116 @@
+package dev.millrace.generation;
+
+import dev.millrace.document.RecordFormat;
+import dev.millrace.document.Records;
+import dev.millrace.log.Position;
+import dev.millrace.task.Task;
+import dev.millrace.view.Outline;
+import dev.millrace.view.View;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * Keeps a generation for each version that a running member reads, while the live one has documents of another shape.
+ *
+ * <p>Such a member says so every few seconds in a record of the catalog, which also reaches the processes that are not in
+ * its cluster, as the old and the new one may be in a deploy. Any member unpins a generation that it has seen nobody ask for.
+ */
+final class PinKeeper implements Task {
+    private static final Duration INTERVAL = Duration.ofSeconds(3);
+    private static final Duration SILENCE = Duration.ofSeconds(15);
+
+    private final Copies copies;
+    private final ViewCatalog catalog;
+    private final Definitions definitions;
+    private final Records<Requests> records;
+    private final InstantSource clock;
+    private final Map<String, Heard> heard = new HashMap<>();
+    private Instant lookedAt = Instant.MIN;
+
+    /** How often each pinned generation has been asked for, by its number. */
+    private record Requests(Map<Integer, Long> counts) {}
+
+    private record Heard(long count, Instant at) {}
+
+    PinKeeper(Copies copies, ViewCatalog catalog, Definitions definitions, InstantSource clock) {
+        this.copies = copies;
+        this.catalog = catalog;
+        this.definitions = definitions;
+        this.records = new Records<>(copies.stores().documents().catalog(), RecordFormat.of(Requests.class));
+        this.clock = clock;
+    }
+
+    @Override
+    public Duration step() {
+        Instant now = clock.instant();
+        // Nobody could be heard while the store was down, or this member stood still.
+        if (now.isAfter(lookedAt.plus(INTERVAL.multipliedBy(2)))) {
+            heard.clear();
+        }
+        Set<String> pinned = new HashSet<>();
+        Independently.forEach(catalog.cached(), entry -> {
+            ViewEntry current = pinForThisMember(entry);
+            current.pinned().forEach(each -> pinned.add(each.index()));
+            if (!current.pinned().isEmpty()) {
+                unpinUnwanted(current, exchangeRequests(current), now);
+            }
+        });
+        heard.keySet().retainAll(pinned);
+        lookedAt = now;
+        return INTERVAL;
+    }
+
+    private ViewEntry pinForThisMember(ViewEntry entry) {
+        View<?> newest = definitions.newest(entry.name()).orElse(null);
+        if (newest == null || !isLacking(entry, newest.outline())) {
+            return entry;
+        }
+        Position head = copies.log().head();
+        return catalog.update(
+                entry.name(), now -> isLacking(now, newest.outline()) ? now.pinning(newest.outline(), head) : now);
+    }
+
+    /** A version above all that the catalog has seen is still being applied. */
+    private static boolean isLacking(ViewEntry entry, Outline reader) {
+        return entry.hasSeen(reader)
+                && !entry.requireLive().isReadableAs(reader)
+                && entry.active().stream().noneMatch(each -> each.outline().version() == reader.version());
+    }
+
+    /** Asks for the generation that this member reads, if it is pinned, and returns what all have asked for. */
+    private Requests exchangeRequests(ViewEntry entry) {
+        String name = "readers/" + entry.name();
+        Records.Read<Requests> seen = records.get(name, new Requests(Map.of()), null);
+        int wanted = definitions
+                .newest(entry.name())
+                .map(view -> view.outline().version())
+                .orElse(0);
+        if (entry.pinned().stream().noneMatch(each -> each.outline().version() == wanted)) {
+            return seen.value();
+        }
+        Map<Integer, Long> counts = new TreeMap<>();
+        for (Generation each : entry.pinned()) {
+            long count = seen.value().counts.getOrDefault(each.number(), 0L);
+            counts.put(each.number(), each.outline().version() == wanted ? count + 1 : count);
+        }
+        return records.replace(name, seen, new Requests(counts))
+                .map(Records.Read::value)
+                .orElseGet(() -> exchangeRequests(entry));
+    }
+
+    private void unpinUnwanted(ViewEntry entry, Requests requests, Instant now) {
+        for (Generation each : entry.pinned()) {
+            var news = new Heard(requests.counts.getOrDefault(each.number(), 0L), now);
+            Heard last = heard.merge(each.index(), news, (old, same) -> old.count == news.count ? old : news);
+            if (now.isAfter(last.at.plus(SILENCE))) {
+                catalog.update(entry.name(), current -> current.unpinning(each));
+            }
+        }
+    }
+}
