@@ -12,7 +12,6 @@ import dev.millrace.follower.Work;
 import dev.millrace.grid.GridEntry;
 import dev.millrace.grid.Mark;
 import dev.millrace.grid.MarkChange;
-import dev.millrace.log.Batch;
 import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Position;

@@ -11,7 +11,6 @@ import dev.millrace.follower.Checkpoints;
 import dev.millrace.follower.Progress;
 import dev.millrace.follower.Work;
 import dev.millrace.index.SearchIndex;
-import dev.millrace.log.Batch;
 import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Position;

@@ -2,7 +2,6 @@ package dev.millrace.generation;
 
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.follower.Work;
-import dev.millrace.log.Batch;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
 

@@ -4,7 +4,6 @@ import dev.millrace.document.RecordFormat;
 import dev.millrace.document.Records;
 import dev.millrace.log.Position;
 import dev.millrace.task.Task;
-import dev.millrace.view.Outline;
 import dev.millrace.view.View;
 import java.time.Duration;
 import java.time.Instant;
@@ -68,19 +67,11 @@ final class PinKeeper implements Task {
 
     private ViewEntry pinForThisMember(ViewEntry entry) {
         View<?> newest = definitions.newest(entry.name()).orElse(null);
-        if (newest == null || !isLacking(entry, newest.outline())) {
+        if (newest == null || !Pins.isLacking(entry, newest.outline())) {
             return entry;
         }
         Position head = copies.log().head();
-        return catalog.update(
-                entry.name(), now -> isLacking(now, newest.outline()) ? now.pinning(newest.outline(), head) : now);
-    }
-
-    /** A version above all that the catalog has seen is still being applied. */
-    private static boolean isLacking(ViewEntry entry, Outline reader) {
-        return entry.hasSeen(reader)
-                && !entry.requireLive().isReadableAs(reader)
-                && entry.active().stream().noneMatch(each -> each.outline().version() == reader.version());
+        return catalog.update(entry.name(), now -> Pins.pin(now, newest.outline(), head));
     }
 
     /** Asks for the generation that this member reads, if it is pinned, and returns what all have asked for. */
@@ -109,7 +100,7 @@ final class PinKeeper implements Task {
             var news = new Heard(requests.counts.getOrDefault(each.number(), 0L), now);
             Heard last = heard.merge(each.index(), news, (old, same) -> old.count == news.count ? old : news);
             if (now.isAfter(last.at.plus(SILENCE))) {
-                catalog.update(entry.name(), current -> current.unpinning(each));
+                catalog.update(entry.name(), current -> Pins.unpin(current, each));
             }
         }
     }

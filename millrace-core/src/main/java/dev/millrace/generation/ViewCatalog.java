@@ -68,8 +68,8 @@ final class ViewCatalog {
     ViewEntry update(String key, UnaryOperator<ViewEntry> change) {
         while (true) {
             Records.Read<ViewEntry> seen = fetch(key);
-            ViewEntry changed = change.apply(seen.value().notRepeating(undone.getOrDefault(key, seen.value())))
-                    .keepingReadersOf(seen.value());
+            ViewEntry current = seen.value().notRepeating(undone.getOrDefault(key, seen.value()));
+            ViewEntry changed = Pins.afterChange(current, change.apply(current));
             if (changed.equals(seen.value())) {
                 return changed;
             }

@@ -11,8 +11,6 @@ import dev.millrace.view.Part;
 import dev.millrace.view.SearchOptions;
 import dev.millrace.view.ViewStatus;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -253,42 +251,15 @@ record ViewEntry(
         return new ViewEntry(name, lastNumber, lastGrid, null, null, null, null, List.of(), Controls.NONE);
     }
 
-    /** Has a version follow the log beside the live one: as the previous generation if that is its, or else from the start. */
-    ViewEntry pinning(Outline outline, Position head) {
-        if (live == null || active().stream().anyMatch(each -> each.outline().version() == outline.version())) {
-            return this;
-        }
-        checkAgreesWith(outline);
-        if (previous == null || previous.outline().version() != outline.version()) {
-            return skippingTo(lastNumber + 1).withPinned(plus(pinned, Generation.fresh(lastNumber + 1, outline, head)));
-        }
-        Generation returning = withMap(previous).withFloor(head);
-        return new ViewEntry(
-                name, lastNumber, lastGrid + 1, highest, live, building, returning, plus(pinned, returning), controls);
+    /** Has the previous generation follow the log again. It is not read before it has reached the head. */
+    ViewEntry withPreviousPinned(Position head) {
+        Generation returning = withMap(requireNonNull(previous)).withFloor(head);
+        return new ViewEntry(name, lastNumber, lastGrid + 1, highest, live, building, returning, pinned, controls)
+                .plusPinned(returning);
     }
 
-    ViewEntry unpinning(Generation generation) {
-        return withPinned(pinned.stream()
-                .filter(each -> each.number() != generation.number())
-                .toList());
-    }
-
-    /**
-     * Pins what a change has taken out of service, if its readers could not use the live generation, so that they never
-     * miss it. Unpins what they no longer need.
-     */
-    ViewEntry keepingReadersOf(ViewEntry before) {
-        Generation current = live;
-        Map<Integer, Generation> byVersion = new TreeMap<>();
-        if (current != null) {
-            Stream.concat(pinned.stream(), before.active().stream().filter(each -> !before.pinned.contains(each)))
-                    .filter(each -> !current.isReadableAs(each.outline()))
-                    .filter(each -> building == null
-                            || building.generation().outline().version()
-                                    != each.outline().version())
-                    .forEach(each -> byVersion.putIfAbsent(each.outline().version(), each));
-        }
-        return withPinned(List.copyOf(byVersion.values()));
+    ViewEntry plusPinned(Generation added) {
+        return withPinned(Stream.concat(pinned.stream(), Stream.of(added)).toList());
     }
 
     /** Gives a definition that format 1 stored the shape of its documents. */
@@ -309,13 +280,9 @@ record ViewEntry(
                 controls);
     }
 
-    private ViewEntry withPinned(List<Generation> changed) {
+    ViewEntry withPinned(List<Generation> changed) {
         int last = changed.stream().mapToInt(Generation::number).reduce(lastNumber, Math::max);
         return new ViewEntry(name, last, lastGrid, highest, live, building, previous, changed, controls);
-    }
-
-    private static List<Generation> plus(List<Generation> generations, Generation added) {
-        return Stream.concat(generations.stream(), Stream.of(added)).toList();
     }
 
     /** A map that is out of use has left the grid, and a member may still be deleting it, so it gets a new name. */

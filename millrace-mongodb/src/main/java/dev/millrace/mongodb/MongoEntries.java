@@ -68,8 +68,10 @@ final class MongoEntries implements CollectionStore {
     private final Connection connection;
     private final MongoCollection<RawBsonDocument> entries;
     private final EntryIndexes indexes;
+    private final FeedCounter counter;
 
-    MongoEntries(Connection connection, String name) {
+    MongoEntries(Connection connection, String name, String counters) {
+        this.counter = new FeedCounter(connection.collection(counters), name);
         this.connection = connection;
         this.entries = connection.collection(name).withDocumentClass(RawBsonDocument.class);
         this.indexes = new EntryIndexes(connection, entries);
@@ -268,6 +270,6 @@ final class MongoEntries implements CollectionStore {
             // The member that began the feed may have left before the indexes were built.
             indexes.build();
         }
-        return new MongoFeed(connection, entries, token, indexes::build, wake);
+        return new MongoFeed(connection, entries, counter, token, indexes::build, wake);
     }
 }

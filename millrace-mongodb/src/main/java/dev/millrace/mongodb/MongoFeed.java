@@ -1,6 +1,7 @@
 package dev.millrace.mongodb;
 
 import com.mongodb.MongoServerException;
+import com.mongodb.ServerCursor;
 import com.mongodb.client.ChangeStreamIterable;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoChangeStreamCursor;
@@ -31,11 +32,17 @@ final class MongoFeed implements ChangeFeed {
 
     private final Connection connection;
     private final MongoCollection<RawBsonDocument> entries;
+    private final FeedCounter counter;
     private final Runnable prepare;
     private final Runnable wake;
 
     /** MongoDB's resume token; before it has given one, the time to start at; empty if the feed must begin anew. */
     private String token;
+
+    private long batches;
+
+    /** The cursor under which the count was last compared. The driver takes another when it resumes by itself. */
+    private @Nullable ServerCursor compared;
 
     private @Nullable MongoChangeStreamCursor<ChangeStreamDocument<RawBsonDocument>> stream;
 
@@ -43,12 +50,16 @@ final class MongoFeed implements ChangeFeed {
     MongoFeed(
             Connection connection,
             MongoCollection<RawBsonDocument> entries,
+            FeedCounter counter,
             @Nullable String token,
             Runnable prepare,
             Runnable wake) {
         this.connection = connection;
         this.entries = entries;
-        this.token = Objects.requireNonNullElse(token, "");
+        String[] batchesAndToken = Objects.requireNonNullElse(token, "0 ").split(" ", 2);
+        this.counter = counter;
+        this.batches = Long.parseLong(batchesAndToken[0]);
+        this.token = batchesAndToken[1];
         this.prepare = prepare;
         this.wake = wake;
     }
@@ -85,18 +96,33 @@ final class MongoFeed implements ChangeFeed {
                 keys.add(Ids.keyOf(Ids.idOf(event.getDocumentKey())));
             }
         }
+        if (wasPutBack(stream.getServerCursor(), !keys.isEmpty())) {
+            return beginAnew();
+        }
         token = Optional.ofNullable(stream.getResumeToken())
                 .map(BsonDocument::toJson)
                 .orElse(token);
-        return new Changes(keys, false, token);
+        return new Changes(keys, false, batches + " " + token);
+    }
+
+    private boolean wasPutBack(@Nullable ServerCursor cursor, boolean hasChanges) {
+        long known = batches;
+        if (hasChanges) {
+            batches = counter.raise();
+        } else if (!Objects.equals(cursor, compared)) {
+            batches = counter.read();
+        }
+        compared = cursor;
+        return batches < (hasChanges ? known + 1 : known);
     }
 
     private Changes beginAnew() {
         close();
         token = "";
         prepare.run();
+        batches = counter.raise();
         token = Long.toString(afterMajorityCommit());
-        return new Changes(Set.of(), true, token);
+        return new Changes(Set.of(), true, batches + " " + token);
     }
 
     /**

@@ -72,7 +72,7 @@ final class MongoStore implements DocumentStore {
 
     @Override
     public CollectionStore collection(String name) {
-        return new MongoEntries(connection, claims.claimCollection(name));
+        return new MongoEntries(connection, claims.claimCollection(name), sitePrefix + "feeds");
     }
 
     @Override

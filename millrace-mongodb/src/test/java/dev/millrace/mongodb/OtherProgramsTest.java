@@ -177,6 +177,25 @@ class OtherProgramsTest {
     }
 
     @Test
+    void aFeedThatResumesOnADatabaseThatWasPutBackHasLostItsHistory() {
+        MongoCollection<BsonDocument> counters = client.getDatabase("millrace")
+                .getCollection("millrace." + deployment.name() + ".main.feeds", BsonDocument.class);
+        String token;
+        BsonDocument older;
+        try (ChangeFeed feed = requests.changes(null, () -> {})) {
+            feed.poll();
+            older = counters.find().first();
+            plain.insertOne(BsonDocument.parse("{_id: 'lost'}"));
+            token = news(feed).token();
+        }
+        counters.replaceOne(new BsonDocument(), older);
+
+        try (ChangeFeed feed = requests.changes(token, () -> {})) {
+            assertThat(feed.poll().historyLost()).isTrue();
+        }
+    }
+
+    @Test
     void aMadeUpCursorIsRefused() {
         for (String cursor : List.of("", "[]", "{\"a\":1}", "{\"_id\":{\"$oid\":\"x\"}}")) {
             assertFails(Code.INVALID_QUERY, () -> requests.scan(cursor, 1, 1));

@@ -17,6 +17,7 @@ import dev.millrace.index.IndexDefinition;
 import dev.millrace.json.Json;
 import dev.millrace.json.JsonCodec;
 import dev.millrace.log.Position;
+import dev.millrace.query.Field;
 import dev.millrace.view.Part;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -79,8 +80,28 @@ class CatalogRecordsTest {
         assertThat(fatal).isGreaterThan(5);
     }
 
+    @Test
+    void anIndexOfFormat1WithADateFieldIsFilledAgainSinceItReadDatesOtherwise() {
+        storeInFormat1("DATE");
+        SimulatedMember member = world.start();
+        member.views().apply(Ledger.view(1, Field.date("sum")));
+        world.settle();
+
+        assertThat(member.control().status().generation()).isEqualTo(2);
+        assertThat(world.documents.tables()).containsExactly("view.accounts.1");
+        new Checks(world, ledger).assertSearchIsComplete(member, world.log.head());
+    }
+
+    @Test
+    void aDefinitionOfFormat1TakesTheShapeThatItIsFirstDeclaredWith() {
+        storeInFormat1("NUMBER");
+        world.start(Ledger.view(1));
+
+        assertThat(read(VIEW).at("/1/definitions/1/shape").toString()).contains("sum", "version");
+    }
+
     private boolean migrateWithAKillAt(int fatal) {
-        storeInFormat1();
+        storeInFormat1("NUMBER");
         var remaining = new AtomicInteger(fatal);
         world.atCall = (member, call) -> {
             if (call.matches(".*\\.(compareAndSet|replace|write.*)") && remaining.getAndDecrement() == 0) {
@@ -106,7 +127,7 @@ class CatalogRecordsTest {
         return wasKilled;
     }
 
-    private void storeInFormat1() {
+    private void storeInFormat1(String fieldType) {
         Position position = ledger.append("account-1", new Ledger.Closed());
         List<Document> documents = List.of(
                 new Document("account-1", new Revision(1), position, Document.State.DELETED, Json.NULL, Json.NULL));
@@ -117,8 +138,8 @@ class CatalogRecordsTest {
         String outline = """
                 {"name": "accounts", "version": 1,
                  "filter": {"streamPrefix": "account-", "types": ["Closed", "Garbled", "Deposited", "Audited"]},
-                 "schema": {"fields": [{"name": "sum", "type": "NUMBER", "hasIndex": false}]},
-                 "search": {"rate": null, "settings": {}, "mappings": {}}, "manualSwitch": false, "source": null}""";
+                 "schema": {"fields": [{"name": "sum", "type": "%s", "hasIndex": false}]},
+                 "search": {"rate": null, "settings": {}, "mappings": {}}, "manualSwitch": false, "source": null}""".formatted(fieldType);
         catalog.compareAndSet(VIEW, Catalog.ABSENT, Json.parse("""
                 {"name": "accounts", "lastNumber": 1, "rollbacks": 0, "highest": %s,
                  "live": {"number": 1, "outline": %<s, "documents": "view.accounts.1", "grid": "view.accounts.1",

@@ -46,6 +46,10 @@ final class Ledger {
     }
 
     static View<Account> view(int version) {
+        return view(version, Field.number("sum"));
+    }
+
+    static View<Account> view(int version, Field field) {
         return View.of(VIEW, Account.class)
                 .version(version)
                 .streams("account-")
@@ -60,7 +64,7 @@ final class Ledger {
                 .on(Garbled.class, (old, garbled) -> {
                     throw new IllegalStateException("garbled");
                 })
-                .field(Field.number("sum"))
+                .field(field)
                 .searchable();
     }
 
