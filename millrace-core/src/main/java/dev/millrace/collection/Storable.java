@@ -18,7 +18,7 @@ import java.util.Set;
  * The rule for a collection's documents: BSON must hold them exactly. It applies on every back end, so that a deployment
  * can move from one to another. Messages never quote the document.
  */
-final class Storable {
+public final class Storable {
     /** Half of what MongoDB takes in one write, since a conditional one carries the old document too. */
     private static final int BSON_BYTES = 8_000_000;
 
@@ -30,7 +30,7 @@ final class Storable {
     private Storable() {}
 
     /** Returns the document if it can be stored. */
-    static Json check(Json document) {
+    public static Json check(Json document) {
         if (document.size() > Limits.DOCUMENT_BYTES) {
             throw new MillraceException(
                     Code.TOO_LARGE, "the document has " + document.size() + " bytes, and the limit is 4 MiB; split it");

@@ -45,7 +45,7 @@ public final class Restore {
         }
         // Clients still hold positions of the log that was backed up, and none of those may name another event here.
         client.persist(Request.of("POST", "head", "skip"));
-        load(directory.resolve(Manifest.EVENTS), Importer.toLog(client, Layout.EXPORT, EventTemplates.NONE));
+        load(directory.resolve(Manifest.EVENTS), Importer.toLog(client, Layout.EXPORT, EventTemplates.NONE, null));
         for (String name : manifest.collections().keySet()) {
             load(directory.resolve(Manifest.fileOf(name)), Importer.toCollection(client, Layout.EXPORT, name, null));
         }
@@ -86,7 +86,7 @@ public final class Restore {
     private void load(Path file, Importer importer) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
             long before = restored;
-            restored += importer.run(in, records -> progress.accept(before + records))
+            restored += importer.restore(in, records -> progress.accept(before + records))
                     .records();
         }
     }

@@ -4,12 +4,12 @@ import dev.millrace.json.Json;
 import dev.millrace.server.client.Client;
 import dev.millrace.server.importer.EventTemplates;
 import dev.millrace.server.importer.Importer;
+import dev.millrace.server.importer.Input;
 import dev.millrace.server.importer.Layout;
+import dev.millrace.server.importer.Repeats;
 import dev.millrace.server.importer.Summary;
 import dev.millrace.server.importer.Template;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -66,6 +66,14 @@ final class ImportCommand extends ClientCommand {
     private List<String> numbers = new ArrayList<>();
 
     @Option(
+            names = "--columns",
+            paramLabel = "NAMES",
+            split = ",",
+            hideParamSyntax = true,
+            description = "The columns of a CSV file without a header, separated by commas.")
+    private List<String> columns = new ArrayList<>();
+
+    @Option(
             names = "--delimiter",
             paramLabel = "CHAR",
             description = "What separates CSV cells: a character, or tab. Default: as the header shows.")
@@ -89,29 +97,54 @@ final class ImportCommand extends ClientCommand {
             description = "The zone of times without an offset, such as UTC or Europe/Paris.")
     private @Nullable String zone;
 
+    @Option(
+            names = "--repeats",
+            paramLabel = "skip|add",
+            description = "Leave out records that are like earlier ones, or add them. Default: ask if in doubt.")
+    private @Nullable Repeats repeats;
+
+    @Option(names = "--dry-run", description = "Check everything and show what would be imported, but write nothing.")
+    private boolean dryRun;
+
     @Override
     void run(Client client) throws IOException {
         Importer importer = importer(client);
-        Summary summary;
-        try (InputStream in = file.equals("-") ? shell.in() : Files.newInputStream(resolve(Path.of(file)))) {
-            summary = importer.run(in, out::progress);
+        try (Input input = file.equals("-") ? Input.of(shell.in()) : Input.of(resolve(Path.of(file)))) {
+            if (dryRun) {
+                Importer.Preview preview = importer.preview(input, out::progress);
+                report(
+                        preview,
+                        "Would import",
+                        new Summary(preview.records(), preview.imported(), preview.present(), preview.notes()));
+                if (!json) {
+                    preview.sample().forEach(record -> out.line(record.toString()));
+                }
+            } else {
+                Summary summary = importer.run(input, out::progress);
+                report(summary, "Imported", summary);
+            }
         }
+    }
+
+    private void report(Object answer, String verb, Summary summary) {
         if (json) {
-            out.json(Json.of(summary));
+            out.json(Json.of(answer));
         } else if (summary.records() == 0) {
-            out.line("Imported nothing: there are no records in " + name() + ".");
+            out.line(verb + " nothing: there are no records in " + name() + ".");
         } else {
-            out.line("Imported " + Text.count(summary.imported(), collection == null ? "event" : "document")
+            out.line(verb + " " + Text.count(summary.imported(), collection == null ? "event" : "document")
                     + (summary.present() == 0 ? "." : "; " + Text.number(summary.present()) + " already present."));
             summary.notes().forEach(out::line);
         }
     }
 
     private Importer importer(Client client) {
+        require(columns.stream().noneMatch(String::isBlank), "--columns takes a name for each column");
         var layout = new Layout(
                 name(),
                 records,
                 delimiter(),
+                columns,
                 numbers,
                 decimal,
                 dates,
@@ -120,11 +153,14 @@ final class ImportCommand extends ClientCommand {
                 template("--stream", stream), template("--type", type), template("--id", id), template("--time", time));
         if (collection == null) {
             require(key == null, "--key needs --collection");
-            return Importer.toLog(client, layout, templates);
+            return Importer.toLog(client, layout, templates, repeats);
         }
         require(
                 templates.equals(EventTemplates.NONE),
                 "--stream, --type, --id and --time are for events; a collection takes --key");
+        require(
+                repeats == null,
+                "--repeats is for events; in a collection, a record replaces the document with its key");
         return Importer.toCollection(client, layout, collection, template("--key", key));
     }
 

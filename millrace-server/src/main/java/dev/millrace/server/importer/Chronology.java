@@ -1,19 +1,24 @@
 package dev.millrace.server.importer;
 
-import java.time.Instant;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Notices records that are older than the one before them in their stream, which folds see in file order. */
+/** Notices events that are older than the one before them in their stream, which folds see in log order. */
 final class Chronology {
-    private final Fingerprints lastMicros = new Fingerprints();
+    private final Fingerprints lastMillis = new Fingerprints();
     private long reversals;
     private long firstLine;
 
-    void add(String stream, Instant time, long line) {
-        long micros = time.getEpochSecond() * 1_000_000 + time.getNano() / 1_000;
-        if (micros < lastMicros.put(Fingerprints.of(stream), micros) && reversals++ == 0) {
-            firstLine = line;
+    void addStored(String stream, long millis) {
+        lastMillis.put(Fingerprints.of(stream), millis);
+    }
+
+    void add(Item item) {
+        long millis = item.traits().millis();
+        if (millis != Item.Traits.NO_TIME
+                && millis < lastMillis.put(Fingerprints.of(item.name()), millis)
+                && reversals++ == 0) {
+            firstLine = item.line();
         }
     }
 
@@ -22,7 +27,8 @@ final class Chronology {
                 ? Optional.empty()
                 : Optional.of(String.format(
                         Locale.ROOT,
-                        "Time ran backwards within a stream %,d %s, first at line %d. Events keep the file's order.",
+                        "Time ran backwards within a stream %,d %s, first at line %d. "
+                                + "Events keep the file's order, after those that the stream had.",
                         reversals,
                         reversals == 1 ? "time" : "times",
                         firstLine));

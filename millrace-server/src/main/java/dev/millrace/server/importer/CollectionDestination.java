@@ -1,15 +1,23 @@
 package dev.millrace.server.importer;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.collection.Storable;
 import dev.millrace.json.Json;
+import dev.millrace.json.Times;
 import dev.millrace.limit.Names;
 import dev.millrace.server.client.Client;
 import dev.millrace.server.client.Request;
 import dev.millrace.server.client.Value;
+import dev.millrace.server.config.Durations;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Puts each record into a collection. Of records with one key, the last stays. */
@@ -47,7 +55,8 @@ final class CollectionDestination implements Destination {
     }
 
     @Override
-    public Item prepare(Value record, Records source, long number) {
+    public Item prepare(Row row, TimeSpelling times) {
+        Value record = row.value();
         if (key == null
                 && !(record.get("key").isText()
                         && ENTRY.containsAll(record.members().keySet()))) {
@@ -58,12 +67,46 @@ final class CollectionDestination implements Destination {
         if (!(isEntry ? record.get("document") : record).isObject()) {
             throw new BadRecord("a document must be a JSON object");
         }
-        String name = Names.checkId("key", key == null ? record.get("key").text() : key.fill(record, number));
+        String name = Names.checkId("key", key == null ? record.get("key").text() : key.fill(record, row.number()));
         if (keys.put(Fingerprints.of(name), 0) != Fingerprints.ABSENT && replaced++ == 0) {
-            firstReplacingLine = source.line();
+            firstReplacingLine = row.line();
         }
-        Json entry = isEntry ? record.json() : Json.of(Map.of("key", name, "document", record.json()));
-        return new Item(source.line(), number, name, "", false, entry);
+        Json entry = record.json();
+        if (isEntry) {
+            Storable.check(record.get("document").json());
+            checkExpiry(record);
+        } else {
+            Json document = Storable.check(withoutId(record, requireNonNull(key)));
+            entry = Json.of(new TreeMap<>(Map.of("key", name, "document", document)).descendingMap());
+        }
+        return new Item(row.line(), row.number(), name, "", entry, Item.Traits.NONE);
+    }
+
+    @Override
+    public Plan plan(Spool items, Input.Origin origin) {
+        // Fails if there is no such collection.
+        client.persist(Request.get("collections", collection, "entries").with("limit", 1));
+        return new Plan() {
+            @Override
+            public void select(Consumer<Item> each) {
+                items.forEach(each);
+            }
+
+            @Override
+            public long send(List<Item> batch) {
+                return CollectionDestination.this.send(batch);
+            }
+
+            @Override
+            public List<String> notes() {
+                return replacements();
+            }
+        };
+    }
+
+    @Override
+    public Json show(Item item) {
+        return item.json();
     }
 
     @Override
@@ -73,8 +116,7 @@ final class CollectionDestination implements Destination {
         return items.size();
     }
 
-    @Override
-    public List<String> notes() {
+    private List<String> replacements() {
         return replaced == 0
                 ? List.of()
                 : List.of(String.format(
@@ -82,6 +124,41 @@ final class CollectionDestination implements Destination {
                         "%,d of the records had an earlier one's key and replaced it, first at line %d.",
                         replaced,
                         firstReplacingLine));
+    }
+
+    /** MongoDB's {@code _id} is a document's key, and no part of it. It is left out if the key holds all of it. */
+    private static Json withoutId(Value record, Template key) {
+        if (!record.members().containsKey("_id")) {
+            return record.json();
+        }
+        if (!isRead(record.get("_id"), "_id", key.fields())) {
+            throw new BadRecord("the document has an _id, which the store keeps for itself; make it the key, "
+                    + "as in --key '{_id}' or --key '{_id.$oid}', or rename it");
+        }
+        Map<String, Json> rest = new LinkedHashMap<>();
+        record.members().forEach((name, value) -> rest.put(name, value.json()));
+        rest.remove("_id");
+        return Json.of(rest);
+    }
+
+    private static boolean isRead(Value value, String path, List<String> fields) {
+        return value.isObject()
+                ? value.members().entrySet().stream()
+                        .allMatch(part -> isRead(part.getValue(), path + "." + part.getKey(), fields))
+                : fields.contains(path);
+    }
+
+    private static void checkExpiry(Value entry) {
+        Value expiresAt = entry.get("expiresAt");
+        if (!expiresAt.isNull() && Times.parse(expiresAt.text()).isEmpty()) {
+            throw new BadRecord("\"expiresAt\" must be null or " + Times.FORMS);
+        }
+        Value ttl = entry.get("ttl");
+        if (!ttl.isNull()
+                && (entry.members().containsKey("expiresAt")
+                        || Durations.parse(ttl.text()).isEmpty())) {
+            throw new BadRecord("\"ttl\" must be a duration such as 30s or 7d, and left out beside \"expiresAt\"");
+        }
     }
 
     /** Whoever names an exported entry's own key wants the entry back, not a document that wraps it. */

@@ -23,6 +23,11 @@ final class Columns {
                 .toLowerCase(Locale.ROOT);
     }
 
+    /** Returns the name of a column that has values and no heading. */
+    static String unnamed(int index) {
+        return "column" + (index + 1);
+    }
+
     /** Returns the headings without the spaces around them; an empty one for each column that has none. */
     static List<String> headings(List<String> cells) {
         return cells.stream()
@@ -36,6 +41,9 @@ final class Columns {
      * the header has in another, the other columns follow suit, so that folds find the same names in either file.
      */
     static List<String> name(List<String> headings, Set<String> wanted) {
+        if (headings.stream().anyMatch(heading -> heading.indexOf('\0') >= 0)) {
+            throw new BadRecord("the header has a NUL character, so this is not CSV in UTF-8; save the file as that");
+        }
         refuseDuplicates(headings);
         Map<String, String> spellings = new HashMap<>();
         wanted.forEach(name -> spellings.put(find(headings, name), name));
@@ -61,8 +69,11 @@ final class Columns {
         if (alike.size() == 1) {
             return alike.get(0);
         }
-        throw new BadRecord("the header has no column " + BadRecord.quote(name) + "; name one of "
-                + BadRecord.quote(headings) + (headings.size() == 1 ? ", or give the file's --delimiter" : ""));
+        throw new BadRecord(
+                "the header has no column " + BadRecord.quote(name) + "; name one of " + BadRecord.quote(headings)
+                        + (headings.size() == 1
+                                ? ", or give the file's --delimiter"
+                                : ", or give --columns if the file has no header"));
     }
 
     private static void refuseDuplicates(List<String> names) {

@@ -5,10 +5,12 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
 
 /**
  * Carries items from the thread that reads to the one that sends. It holds one batch: while a request is in flight the
- * next fills up, and a slow source's records go out as they come.
+ * next fills up.
  */
 final class Conveyor {
     /** Half of an append's limit, so that what a server adds to the count never matters. */
@@ -18,22 +20,37 @@ final class Conveyor {
     private List<Item> batch = new ArrayList<>();
     private long bytes;
     private boolean finished;
+    private boolean full;
+    private boolean abandoned;
 
-    /** Waits until the item fits into the next batch. */
-    synchronized void put(Item item) throws InterruptedException {
+    /**
+     * Waits until the item fits into the next batch.
+     *
+     * @throws CancellationException if nobody will take it
+     */
+    synchronized void put(Item item) {
         String identity = item.identity();
-        while (!batch.isEmpty()
+        if (!batch.isEmpty()
                 && (batch.size() == Limits.APPEND_EVENTS
-                        || bytes + item.json().size() > BATCH_BYTES
+                        || bytes + item.size() > BATCH_BYTES
                         || identities.contains(identity))) {
-            wait();
+            full = true;
+            notifyAll();
+            awaitWhile(() -> full && !abandoned);
+        }
+        if (abandoned) {
+            throw new CancellationException();
         }
         batch.add(item);
         identities.add(identity);
-        bytes += item.json().size();
-        if (batch.size() == 1) {
-            notifyAll();
-        }
+        bytes += item.size();
+    }
+
+    /** Says that no more batches will be taken, and waits until the other thread has let go of its source. */
+    synchronized void abandon() {
+        abandoned = true;
+        notifyAll();
+        awaitWhile(() -> !finished);
     }
 
     /** Says that no more items will come. */
@@ -44,14 +61,26 @@ final class Conveyor {
 
     /** Waits for a batch, which is empty only at the end. */
     synchronized List<Item> take() throws InterruptedException {
-        while (batch.isEmpty() && !finished) {
+        while (!full && !finished) {
             wait();
         }
         List<Item> taken = batch;
         batch = new ArrayList<>();
         identities.clear();
         bytes = 0;
+        full = false;
         notifyAll();
         return taken;
+    }
+
+    private synchronized void awaitWhile(BooleanSupplier condition) {
+        try {
+            while (condition.getAsBoolean()) {
+                wait();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            abandoned = true;
+        }
     }
 }

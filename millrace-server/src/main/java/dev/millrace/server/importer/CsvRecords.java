@@ -13,7 +13,6 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -28,29 +27,30 @@ final class CsvRecords implements Records {
 
     private final Lines lines;
     private final Dialect dialect;
-    private final Set<String> wanted = new LinkedHashSet<>();
-    private final List<String> numberColumns;
-    private final NumberSpelling numbers;
-    private final @Nullable String timeColumn;
-    private final TimeSpelling times;
+    private final Set<String> wanted;
+    private final List<String> columns;
+    private final Cells values;
     private final CSVParser parser;
     private final Iterator<CSVRecord> rows;
     private final List<String> notes = new ArrayList<>();
     private List<String> headings = List.of();
     private List<String> names = List.of();
+    private List<String> respelled = List.of();
+    private boolean hasUnnamedValues;
     private long line;
 
-    /** @param fields the columns that templates name */
-    CsvRecords(Lines lines, Layout layout, List<String> fields, @Nullable String timeColumn) throws IOException {
+    /**
+     * @param wanted the columns that options name
+     * @param columns what stands in for the header, if anything does
+     */
+    CsvRecords(
+            Lines lines, BufferedReader text, Dialect dialect, Set<String> wanted, List<String> columns, Cells values)
+            throws IOException {
         this.lines = lines;
-        this.timeColumn = timeColumn;
-        numberColumns = layout.numbers().stream().map(String::strip).toList();
-        wanted.addAll(fields);
-        wanted.addAll(numberColumns);
-        dialect = Dialect.of(lines.sample(), layout.delimiter(), wanted);
-        numbers = new NumberSpelling(layout.decimal(), dialect.delimiter() == ';');
-        times = new TimeSpelling(layout);
-        BufferedReader text = lines.text();
+        this.dialect = dialect;
+        this.wanted = wanted;
+        this.columns = columns;
+        this.values = values;
         if (text.lines()
                         .limit(dialect.linesAbove())
                         .filter(above -> !above.isBlank() && !above.contains("sep="))
@@ -66,8 +66,8 @@ final class CsvRecords implements Records {
     public @Nullable Value next() throws IOException {
         List<String> cells = nextRow();
         if (cells != null && names.isEmpty()) {
-            readHeader(cells);
-            cells = nextRow();
+            readHeader(columns.isEmpty() ? cells : columns);
+            cells = dialect.hasHeader() ? nextRow() : cells;
         }
         while (cells != null && repeatsHeader(cells)) {
             cells = nextRow();
@@ -88,6 +88,11 @@ final class CsvRecords implements Records {
     @Override
     public boolean isTable() {
         return true;
+    }
+
+    @Override
+    public List<String> respelled() {
+        return respelled;
     }
 
     @Override
@@ -137,17 +142,12 @@ final class CsvRecords implements Records {
     private void checkShape(List<String> cells) {
         if (cells.size() < names.size() || Dialect.width(cells) > names.size()) {
             int count = cells.size() < names.size() ? cells.size() : Dialect.width(cells);
-            throw new BadRecord("the row has " + count + (count == 1 ? " cell" : " cells") + " and the header has "
+            throw new BadRecord("the row has " + count + (count == 1 ? " cell" : " cells")
+                    + (dialect.hasHeader() ? " and the header has " : " and --columns names ")
                     + names.size() + "; "
                     + (count < names.size()
                             ? "complete or remove the row"
                             : "quote any cell that holds the delimiter"));
-        }
-        for (int i = 0; i < names.size(); i++) {
-            if (names.get(i).isEmpty() && !cells.get(i).isEmpty()) {
-                throw new BadRecord(
-                        "column " + (i + 1) + " has a value but no heading; name it in the header, or remove it");
-            }
         }
     }
 
@@ -160,27 +160,33 @@ final class CsvRecords implements Records {
     }
 
     private Value record(List<String> cells) throws IOException {
+        boolean asWritten = true;
         var bytes = new ByteArrayOutputStream(256);
         try (JsonGenerator out = JsonCodec.MAPPER.createGenerator(bytes)) {
             out.writeStartObject();
             for (int i = 0; i < names.size(); i++) {
                 if (!names.get(i).isEmpty()) {
-                    write(out, names.get(i), cells.get(i));
+                    asWritten &= values.write(out, names.get(i), cells.get(i));
+                } else if (!cells.get(i).isEmpty()) {
+                    out.writeStringField(nameUnnamed(i), cells.get(i));
                 }
             }
             out.writeEndObject();
         }
+        respelled = asWritten ? List.of() : cells;
         return new Value(Json.trusted(bytes.toByteArray()));
     }
 
-    private void write(JsonGenerator out, String name, String cell) throws IOException {
-        out.writeFieldName(name);
-        if (!numberColumns.contains(name)) {
-            out.writeString(name.equals(timeColumn) && !cell.isEmpty() ? times.standard(cell) : cell);
-        } else if (cell.isBlank()) {
-            out.writeNull();
-        } else {
-            out.writeNumber(numbers.read(name, cell.strip()));
+    /** Such a column is how pandas and R save the names or numbers of rows. */
+    private String nameUnnamed(int index) {
+        String name = Columns.unnamed(index);
+        if (names.contains(name)) {
+            throw new BadRecord("column " + (index + 1) + " has a value but no heading; name it in the header");
         }
+        if (!hasUnnamedValues) {
+            hasUnnamedValues = true;
+            notes.add("A column without a heading is named by its place, as in " + BadRecord.quote(name) + ".");
+        }
+        return name;
     }
 }

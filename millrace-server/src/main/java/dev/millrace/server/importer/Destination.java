@@ -1,10 +1,10 @@
 package dev.millrace.server.importer;
 
-import dev.millrace.server.client.Value;
+import dev.millrace.json.Json;
 import java.util.List;
 import java.util.Optional;
 
-/** Where records go. One thread prepares them while another sends. */
+/** Where records go. It prepares those of one reading of a file. */
 interface Destination {
     /** Returns the templates in use; none if the records are as {@code export} writes them. */
     List<Template> templates();
@@ -15,12 +15,15 @@ interface Destination {
     /** Returns whether a record wraps what is to be stored, rather than being it. */
     boolean takesEnvelopes();
 
-    /** Checks a record and makes it ready to send. */
-    Item prepare(Value record, Records source, long number);
+    /** Checks a record as the server would. */
+    Item prepare(Row row, TimeSpelling times);
 
-    /** Writes all of the items or none, and returns how many were new. */
+    /** Compares the prepared items with what the deployment holds, and writes nothing. */
+    Plan plan(Spool items, Input.Origin origin);
+
+    /** Writes items as they were prepared, all or none, and returns how many were new. */
     long send(List<Item> items);
 
-    /** Returns what the user should know about what was written. */
-    List<String> notes();
+    /** Returns an item as a person would like to see it. */
+    Json show(Item item);
 }

@@ -1,5 +1,6 @@
 package dev.millrace.server.importer;
 
+import dev.millrace.failure.MillraceException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -19,9 +20,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a CSV file is laid out.
  *
- * @param linesAbove how many lines precede the header
+ * @param linesAbove how many lines precede the header, or else the first row
+ * @param hasHeader false if {@code --columns} stands in for it
  */
-record Dialect(char delimiter, long linesAbove) {
+record Dialect(char delimiter, long linesAbove, boolean hasHeader) {
     private static final String DELIMITERS = ",;\t|";
     private static final Pattern SEP_LINE = Pattern.compile("\"?sep=(.)\"?[,;\\t]*", Pattern.CASE_INSENSITIVE);
     private static final int SAMPLED_LINES = 50;
@@ -32,17 +34,31 @@ record Dialect(char delimiter, long linesAbove) {
     /**
      * Finds the header in the start of a file: the first line that has the wanted columns, or else that is as wide as
      * most rows below it. Of several delimiters, the one that gives the most rows of the header's width wins.
+     *
+     * @param columns the names of the columns, for a file that need not have a header
+     * @throws MillraceException if the first row may be a record, or may be a header in spite of the names
      */
-    static Dialect of(String sample, @Nullable Character given, Collection<String> wanted) {
+    static Dialect of(String sample, @Nullable Character given, Collection<String> wanted, List<String> columns) {
         List<String> lines = sample.lines().limit(SAMPLED_LINES).toList();
         Matcher sep = SEP_LINE.matcher(lines.isEmpty() ? "" : lines.get(0));
         int first = sep.matches() ? 1 : 0;
         String delimiters =
                 given != null ? given.toString() : first == 1 && !sep.group(1).equals("\"") ? sep.group(1) : DELIMITERS;
+        Dialect found = search(lines, first, delimiters, columns.isEmpty() ? wanted : columns);
+        if (columns.isEmpty()) {
+            return found.namesAny(lines, wanted) ? found : found.unaided(lines, first, wanted.isEmpty());
+        }
+        List<List<String>> table = found.table(lines);
+        boolean hasTheseHeadings =
+                !table.isEmpty() && folded(Columns.headings(table.get(0))).equals(folded(columns));
+        return hasTheseHeadings ? found : headless(lines, first, delimiters, columns.size());
+    }
+
+    private static Dialect search(List<String> lines, int first, String delimiters, Collection<String> wanted) {
         List<Candidate> candidates = new ArrayList<>();
         for (int i = 0; i < delimiters.length(); i++) {
             for (int line = first; line < lines.size(); line++) {
-                var dialect = new Dialect(delimiters.charAt(i), line);
+                var dialect = new Dialect(delimiters.charAt(i), line, true);
                 dialect.judge(lines.subList(line, lines.size()), wanted).ifPresent(candidates::add);
             }
         }
@@ -54,7 +70,62 @@ record Dialect(char delimiter, long linesAbove) {
                         .thenComparingLong(candidate -> -candidate.rowsAlike())
                         .thenComparingInt(candidate -> -candidate.width()))
                 .map(Candidate::dialect)
-                .orElse(new Dialect(delimiters.charAt(0), first));
+                .orElse(new Dialect(delimiters.charAt(0), first, true));
+    }
+
+    private static Dialect headless(List<String> lines, int first, String delimiters, int width) {
+        Dialect best = delimiters
+                .chars()
+                .mapToObj(delimiter -> new Dialect((char) delimiter, first, false))
+                .max(Comparator.comparingLong(dialect -> dialect.table(lines).stream()
+                        .filter(row -> row.size() >= width && width(row) <= width)
+                        .count()))
+                .orElseThrow();
+        if (Header.isEvident(best.table(lines))) {
+            throw new BadRecord(
+                    "the first row, " + BadRecord.quote(best.table(lines).get(0))
+                            + ", looks like a header, and --columns names other columns; leave the option out, or remove the row");
+        }
+        return best;
+    }
+
+    /**
+     * Judges a header that no option vouches for. A row of several cells right above it is more likely to be the header of
+     * rows that do not fit it than a title, and then the first of those is refused.
+     */
+    private Dialect unaided(List<String> lines, int first, boolean mayAsk) {
+        List<List<String>> table = table(lines);
+        if (linesAbove > first && !table.isEmpty()) {
+            List<List<String>> above = rows(lines.get((int) linesAbove - 1));
+            int width = above.isEmpty() ? 0 : width(above.get(0));
+            if (width > 1 && (width >= width(table.get(0)) || !Header.isEvident(table))) {
+                return new Dialect(delimiter, linesAbove - 1, true).unaided(lines, first, mayAsk);
+            }
+        }
+        if (mayAsk && Header.looksLikeData(table)) {
+            throw Reading.at(
+                    linesAbove + 1,
+                    0,
+                    new BadRecord(BadRecord.quote(table.get(0)) + " looks like a record, and not like a header; "
+                            + "name the columns with --columns A,B,C, which may repeat the row if it is the header"));
+        }
+        return this;
+    }
+
+    private boolean namesAny(List<String> lines, Collection<String> wanted) {
+        List<List<String>> table = table(lines);
+        return !table.isEmpty() && folded(wanted).stream().anyMatch(folded(table.get(0))::contains);
+    }
+
+    /** Returns the rows that are not empty, from the header on. */
+    private List<List<String>> table(List<String> lines) {
+        List<List<String>> rows = rows(lines.stream().skip(linesAbove).collect(Collectors.joining("\n")));
+        rows.removeIf(row -> width(row) == 0);
+        return rows;
+    }
+
+    private static List<String> folded(Collection<String> names) {
+        return names.stream().map(Columns::fold).toList();
     }
 
     /** Spaces around a cell are dropped, unless they are within its quotes. */

@@ -3,18 +3,21 @@ package dev.millrace.server.importer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A map from 64-bit hashes to longs, in about 12 bytes an entry while all values are 0 and 24 otherwise. It is split
- * into parts that grow one at a time, so growing never needs twice the memory.
+ * A map from 64-bit hashes to longs. It takes at most 2 MiB of the heap, and beyond that lies in temporary files. It is
+ * split into parts that grow one at a time, and values take no room while they are all 0.
  */
 public final class Fingerprints {
     public static final long ABSENT = Long.MIN_VALUE;
 
-    private static final int PARTS = 256;
+    private static final int PARTS = 32;
+    private static final int HEAP_SLOTS = 4_096;
     private static final ThreadLocal<MessageDigest> SHA_256 = ThreadLocal.withInitial(Fingerprints::sha256);
 
     private final Part[] parts =
@@ -32,6 +35,23 @@ public final class Fingerprints {
     public long get(long hash) {
         Part part = parts[(int) hash & (PARTS - 1)];
         return part.valueAt(part.find(key(hash)));
+    }
+
+    boolean has(long hash) {
+        return get(hash) != ABSENT;
+    }
+
+    long size() {
+        long size = 0;
+        for (Part part : parts) {
+            size += part.size;
+        }
+        return size;
+    }
+
+    /** Changes a count, which begins at 0. */
+    void add(long hash, long amount) {
+        put(hash, Math.max(0, get(hash)) + amount);
     }
 
     /** Returns the value before, or {@link #ABSENT}. */
@@ -57,52 +77,58 @@ public final class Fingerprints {
     }
 
     private static final class Part {
-        private final long[] keys;
-        private long[] values = {};
+        private final int slots;
+        private final LongBuffer keys;
+        private @Nullable LongBuffer values;
         private int size;
 
         Part(int slots) {
-            keys = new long[slots];
+            this.slots = slots;
+            keys = zeros();
         }
 
         int find(long key) {
-            int slot = (int) (((key >>> 32) * keys.length) >>> 32);
-            while (keys[slot] != 0 && keys[slot] != key) {
-                slot = slot + 1 == keys.length ? 0 : slot + 1;
+            int slot = (int) (((key >>> 32) * slots) >>> 32);
+            while (keys.get(slot) != 0 && keys.get(slot) != key) {
+                slot = slot + 1 == slots ? 0 : slot + 1;
             }
             return slot;
         }
 
         long valueAt(int slot) {
-            return keys[slot] == 0 ? ABSENT : values.length == 0 ? 0 : values[slot];
+            return keys.get(slot) == 0 ? ABSENT : values == null ? 0 : values.get(slot);
         }
 
         long put(long key, long value) {
             int slot = find(key);
             long before = valueAt(slot);
-            size += keys[slot] == 0 ? 1 : 0;
-            keys[slot] = key;
-            if (value != 0 && values.length == 0) {
-                values = new long[keys.length];
+            size += keys.get(slot) == 0 ? 1 : 0;
+            keys.put(slot, key);
+            if (value != 0 && values == null) {
+                values = zeros();
             }
-            if (values.length > 0) {
-                values[slot] = value;
+            if (values != null) {
+                values.put(slot, value);
             }
             return before;
         }
 
         boolean isCrowded() {
-            return size >= keys.length / 5 * 4;
+            return size >= slots / 4 * 3;
         }
 
         Part grown() {
-            var larger = new Part(keys.length + keys.length / 2);
-            for (int slot = 0; slot < keys.length; slot++) {
-                if (keys[slot] != 0) {
-                    larger.put(keys[slot], valueAt(slot));
+            var larger = new Part(2 * slots);
+            for (int slot = 0; slot < slots; slot++) {
+                if (keys.get(slot) != 0) {
+                    larger.put(keys.get(slot), valueAt(slot));
                 }
             }
             return larger;
+        }
+
+        private LongBuffer zeros() {
+            return slots <= HEAP_SLOTS ? LongBuffer.allocate(slots) : Scratch.longs(slots);
         }
     }
 }

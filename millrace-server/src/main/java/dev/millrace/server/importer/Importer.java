@@ -2,119 +2,140 @@ package dev.millrace.server.importer;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.json.Json;
 import dev.millrace.server.client.Client;
-import dev.millrace.task.Daemons;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.EnumSet;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One import. Records go in in file order, with one request in flight while the next batch is read. */
+/** One import: reads and checks the whole input, compares it with what is stored, and only then writes, in file order. */
 public final class Importer {
-    private static final Set<Code> FAULTS_OF_A_RECORD =
-            EnumSet.of(Code.INVALID_INPUT, Code.TOO_LARGE, Code.EVENT_ID_REUSED);
+    private static final int SAMPLE_RECORDS = 5;
 
     private final Layout layout;
-    private final Destination destination;
-    private long records;
-    private long imported;
+    private final Supplier<Destination> destinations;
 
-    Importer(Layout layout, Destination destination) {
-        this.layout = layout;
-        this.destination = destination;
+    /** What an import would do, and the first records as it would store them. */
+    public record Preview(long records, long imported, long present, List<String> notes, List<Json> sample) {}
+
+    /** A file without a bad record. */
+    record Checked(Destination destination, Spool items, List<String> notes) implements Closeable {
+        @Override
+        public void close() throws IOException {
+            items.close();
+        }
+
+        private Summary summary(Plan plan, long imported) {
+            return new Summary(
+                    items.size(),
+                    imported,
+                    items.size() - imported,
+                    Stream.concat(notes.stream(), plan.notes().stream()).toList());
+        }
     }
 
-    public static Importer toLog(Client client, Layout layout, EventTemplates templates) {
-        return new Importer(layout, new LogDestination(client, templates, layout));
+    private Importer(Layout layout, Supplier<Destination> destinations) {
+        this.layout = layout;
+        this.destinations = destinations;
+    }
+
+    /** Makes an import of events. Without {@code repeats}, it asks where the log may have a record already. */
+    public static Importer toLog(Client client, Layout layout, EventTemplates templates, @Nullable Repeats repeats) {
+        return new Importer(layout, () -> new LogDestination(client, templates, repeats));
     }
 
     /** Makes an import of documents. Without a key, the records are entries as {@code export} writes them. */
     public static Importer toCollection(Client client, Layout layout, String collection, @Nullable Template key) {
-        return new Importer(layout, new CollectionDestination(client, collection, key));
+        return new Importer(layout, () -> new CollectionDestination(client, collection, key));
     }
 
     /**
-     * Imports all of a stream's records, and leaves the stream open.
+     * Imports all records, or none if one is bad or in doubt.
      *
-     * @param progress told the number of records that are in, after each batch
-     * @throws MillraceException saying how many are in; for a bad record, those are all that precede it
+     * @param progress told how many records have been checked, and then how many are in
      */
-    public Summary run(InputStream in, LongConsumer progress) {
-        var conveyor = new Conveyor();
-        var reading = new FutureTask<>(() -> {
-            try {
-                return new Reading(layout, destination).run(in, conveyor);
-            } finally {
-                conveyor.finish();
+    public Summary run(Input input, LongConsumer progress) throws IOException {
+        try (Checked checked = check(input, progress)) {
+            while (true) {
+                Plan plan = plan(checked, input);
+                try {
+                    return checked.summary(
+                            plan,
+                            new Delivery(plan::send, progress).run(plan::select).imported());
+                } catch (Plan.Outdated overtaken) {
+                    // Nothing is written yet, so the import can be judged as if it had started after the other.
+                }
             }
-        });
-        // A daemon, because a read of standard input cannot be interrupted.
-        var reader = Daemons.named("import").newThread(reading);
-        reader.start();
+        }
+    }
+
+    /** Does all that {@link #run} does, but for writing. */
+    public Preview preview(Input input, LongConsumer progress) throws IOException {
+        try (Checked checked = check(input, progress)) {
+            Plan plan = plan(checked, input);
+            List<Json> sample = new ArrayList<>();
+            var selected = new AtomicLong();
+            plan.select(item -> {
+                if (selected.incrementAndGet() <= SAMPLE_RECORDS) {
+                    sample.add(checked.destination().show(item));
+                }
+            });
+            Summary summary = checked.summary(plan, selected.get());
+            return new Preview(summary.records(), summary.imported(), summary.present(), summary.notes(), sample);
+        }
+    }
+
+    /** Writes a backup's file as it is read. Its checksum vouches for it, and its events have their ids. */
+    public Summary restore(InputStream in, LongConsumer progress) {
+        Destination destination = destinations.get();
+        return new Delivery(destination::send, progress).run(each -> new Reading(layout).run(in, destination, each));
+    }
+
+    Checked check(Input input, LongConsumer progress) throws IOException {
+        var reading = new Reading(layout);
+        Checked checked = read(reading, input, progress, true);
+        return checked != null ? checked : requireNonNull(read(reading, input, progress, false));
+    }
+
+    /** Returns null if a first reading must be repeated. */
+    private @Nullable Checked read(Reading reading, Input input, LongConsumer progress, boolean isFirst)
+            throws IOException {
+        Destination destination = destinations.get();
+        var items = new Spool();
+        Checked checked = null;
         try {
-            for (List<Item> batch = conveyor.take(); !batch.isEmpty(); batch = conveyor.take()) {
-                send(batch);
-                progress.accept(records);
-            }
-            List<String> notes = Stream.concat(reading.get().stream(), destination.notes().stream())
-                    .toList();
-            return new Summary(records, imported, records - imported, notes);
-        } catch (ExecutionException e) {
-            if (e.getCause() instanceof Error error) {
-                throw error;
-            }
-            throw stopped(requireNonNull(e.getCause()));
+            List<String> notes = reading.run(input.fromStart(), destination, item -> {
+                items.add(item);
+                progress.accept(item.number());
+            });
+            checked = isFirst && reading.mustBeRepeated() ? null : new Checked(destination, items, notes);
+            return checked;
         } catch (MillraceException e) {
-            throw stopped(e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw stopped(e);
+            throw refused(e);
         } finally {
-            reader.interrupt();
+            if (checked == null) {
+                items.close();
+            }
         }
     }
 
-    /** Halves a batch that the server refuses until the record at fault is alone, so all before it go in. */
-    private void send(List<Item> items) {
+    private static Plan plan(Checked checked, Input input) {
         try {
-            imported += destination.send(items);
-            records += items.size();
+            return checked.destination().plan(checked.items(), input.origin());
         } catch (MillraceException e) {
-            if (!FAULTS_OF_A_RECORD.contains(e.code())) {
-                throw e;
-            }
-            if (items.size() == 1) {
-                throw Reading.at(items.get(0).line(), items.get(0).number(), e);
-            }
-            send(items.subList(0, items.size() / 2));
-            send(items.subList(items.size() / 2, items.size()));
+            throw refused(e);
         }
     }
 
-    private MillraceException stopped(Throwable cause) {
-        Code code = cause instanceof MillraceException known ? known.code() : Code.UNAVAILABLE;
-        String why = cause instanceof MillraceException
-                ? cause.getMessage()
-                : "cannot read " + layout.fileName() + ": "
-                        + (cause instanceof IOException ? cause.getMessage() : cause);
-        return new MillraceException(
-                code,
-                String.format(
-                        Locale.ROOT,
-                        "%s. %,d %s in%s",
-                        why,
-                        records,
-                        records == 1 ? "record is" : "records are",
-                        records == 0 ? "." : "; it is safe to run the same import again."),
-                cause);
+    private static MillraceException refused(MillraceException cause) {
+        return new MillraceException(cause.code(), cause.getMessage() + ". Nothing was written.", cause);
     }
 }

@@ -9,6 +9,7 @@ import dev.millrace.json.Json;
 import dev.millrace.json.JsonCodec;
 import dev.millrace.server.client.Value;
 import java.io.IOException;
+import java.io.Reader;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,9 +27,9 @@ final class JsonRecords implements Records {
     private long line;
 
     /** @param envelopes whether the limit on nesting holds for each of a record's members, and not for the whole */
-    JsonRecords(Lines lines, @Nullable String path, boolean envelopes) throws IOException {
+    JsonRecords(Lines lines, Reader text, @Nullable String path, boolean envelopes) throws IOException {
         this.lines = lines;
-        this.parser = JsonCodec.MAPPER.createParser(lines.text());
+        this.parser = JsonCodec.MAPPER.createParser(text);
         this.path = path;
         this.envelopes = envelopes;
     }
@@ -60,12 +61,17 @@ final class JsonRecords implements Records {
 
     @Override
     public long line() {
-        return line == 0 ? lines.line() : line;
+        return line == 0 ? parser.currentLocation().getLineNr() : line;
     }
 
     @Override
     public boolean isTable() {
         return false;
+    }
+
+    @Override
+    public List<String> respelled() {
+        return List.of();
     }
 
     @Override

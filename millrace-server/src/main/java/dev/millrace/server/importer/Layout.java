@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fileName whose extension tells the format where the content does not
  * @param records the dotted path of the array of records in a JSON file
+ * @param columns the names of the columns of a CSV file without a header
  * @param numbers the CSV columns that hold numbers
  * @param zone of times that carry no offset
  */
@@ -16,13 +17,14 @@ public record Layout(
         String fileName,
         @Nullable String records,
         @Nullable Character delimiter,
+        List<String> columns,
         List<String> numbers,
         @Nullable Decimal decimal,
         @Nullable Dates dates,
         @Nullable ZoneId zone) {
 
     /** JSON Lines, as {@code export} writes them. */
-    public static final Layout EXPORT = new Layout("export.jsonl", null, null, List.of(), null, null, null);
+    public static final Layout EXPORT = new Layout("export.jsonl", null, null, List.of(), List.of(), null, null, null);
 
     /** What stands between a number's whole part and its fraction. */
     public enum Decimal {

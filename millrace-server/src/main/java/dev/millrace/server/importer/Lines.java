@@ -1,27 +1,19 @@
 package dev.millrace.server.importer;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.millrace.limit.Limits;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.util.Arrays;
 
 /**
- * A file's bytes, handed out no more than a line at a time. A decoder therefore never runs ahead of the parser: bytes
- * that are not UTF-8 fail at their own line, after all earlier records have been read.
+ * A file's bytes, handed out no more than a line at a time. The decoder therefore never runs ahead, and bytes that
+ * are not UTF-8 fail at their own line.
  */
 final class Lines extends InputStream {
     /** Twice the largest document, which leaves room for white space and escapes. */
     private static final int RECORD_BYTES = 2 * Limits.DOCUMENT_BYTES;
 
-    private static final int BUFFER_BYTES = 1 << 16;
-    private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
-
     private final InputStream source;
-    private final byte[] buffer = new byte[BUFFER_BYTES];
+    private final byte[] buffer = new byte[Scratch.BUFFER_BYTES];
     private int position;
     private int limit;
     private byte previous;
@@ -33,28 +25,8 @@ final class Lines extends InputStream {
         private static final long serialVersionUID = 1;
     }
 
-    Lines(InputStream source) throws IOException {
+    Lines(InputStream source) {
         this.source = source;
-        limit = source.readNBytes(buffer, 0, BYTE_ORDER_MARK.length);
-        position = Arrays.equals(buffer, 0, limit, BYTE_ORDER_MARK, 0, BYTE_ORDER_MARK.length) ? limit : 0;
-    }
-
-    /** Returns the first line or so without using it up, or more where more has arrived. */
-    String peek() throws IOException {
-        if (head().isBlank() || source.available() > 0) {
-            limit += Math.max(0, source.read(buffer, limit, buffer.length - limit));
-        }
-        return head();
-    }
-
-    /** Returns as much of the file's start as the buffer holds, without using it up. */
-    String sample() throws IOException {
-        limit += source.readNBytes(buffer, limit, buffer.length - limit);
-        return head();
-    }
-
-    BufferedReader text() {
-        return new BufferedReader(new InputStreamReader(this, UTF_8.newDecoder()));
     }
 
     /** Returns the line of the last byte handed out. */
@@ -95,11 +67,6 @@ final class Lines extends InputStream {
     public int read() throws IOException {
         byte[] one = new byte[1];
         return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
-    }
-
-    /** Only the layout is judged by this text; records are read through {@link #text}. */
-    private String head() {
-        return new String(buffer, position, limit - position, UTF_8);
     }
 
     private static boolean endsLine(byte last, byte next) {

@@ -1,18 +1,14 @@
 package dev.millrace.server.importer;
 
-import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
 import dev.millrace.json.Times;
 import dev.millrace.limit.Names;
 import dev.millrace.log.NewEvent;
 import dev.millrace.server.client.Client;
-import dev.millrace.server.client.Request;
 import dev.millrace.server.client.Value;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Base64;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,21 +16,19 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Appends each record as an event. Every event gets an id, which makes it safe to send a batch again. */
+/** Makes an event of each record. */
 final class LogDestination implements Destination {
     private final Client client;
     private final EventTemplates templates;
-    private final TimeSpelling times;
+    private final @Nullable Repeats repeats;
     private final DerivedIds ids = new DerivedIds();
-    private final Chronology chronology = new Chronology();
-    private final StoredIds stored;
-    private long respelled;
+    private final Inventory inventory = new Inventory();
+    private int plans;
 
-    LogDestination(Client client, EventTemplates templates, Layout layout) {
+    LogDestination(Client client, EventTemplates templates, @Nullable Repeats repeats) {
         this.client = client;
         this.templates = templates;
-        this.times = new TimeSpelling(layout);
-        this.stored = new StoredIds(client);
+        this.repeats = repeats;
     }
 
     @Override
@@ -55,7 +49,9 @@ final class LogDestination implements Destination {
     }
 
     @Override
-    public Item prepare(Value record, Records source, long number) {
+    public Item prepare(Row row, TimeSpelling times) {
+        Value record = row.value();
+        long number = row.number();
         Draft draft = takesEnvelopes() ? Draft.ofEnvelope(record) : Draft.ofData(record);
         String stream = fill(templates.stream(), draft.stream(), record, number);
         String type = fill(templates.type(), draft.type(), record, number);
@@ -72,66 +68,87 @@ final class LogDestination implements Destination {
                 type,
                 draft.payload(),
                 draft.metadata(),
-                time == null ? null : instant(time));
-        if (event.time() != null) {
-            chronology.add(stream, event.time(), source.line());
+                time == null ? null : instant(time, times));
+        if (number == 1 && !takesEnvelopes()) {
+            inventory.describe(row);
         }
-        String id = event.id() != null ? event.id() : ids.next(stream, type, content(event), source.isTable());
-        Json append = Json.of(Map.of("stream", stream, "events", List.of(members(id, event))));
-        return new Item(source.line(), number, stream, id, event.id() == null, append);
+        String id = event.id() != null ? event.id() : ids.next(stream, type, content(event), row.isTable());
+        return new Item(row.line(), number, stream, id, Json.of(members(event)), traits(row, draft, event, id));
+    }
+
+    @Override
+    public Plan plan(Spool items, Input.Origin origin) {
+        if (plans++ == 0) {
+            items.forEach(inventory::add);
+        }
+        boolean timed = templates.time() != null;
+        var log = new Survey(client, inventory, items, timed);
+        var comparison = new Comparison(log, items);
+        ImportMark mark = new Verdict(log, comparison, origin, inventory.digest(), timed).decide(repeats);
+        return new LogPlan(client, items, log, comparison, mark, repeats == Repeats.ADD, plans == 1);
     }
 
     @Override
     public long send(List<Item> items) {
-        try {
-            return append(items);
-        } catch (MillraceException e) {
-            if (e.code() != Code.EVENT_ID_REUSED) {
-                throw e;
-            }
-            // A derived id that is taken belongs to this very record, spelled otherwise in an earlier file.
-            List<Item> rest = items.stream()
-                    .filter(item -> !item.derived() || !stored.contains(item))
-                    .toList();
-            if (rest.size() == items.size()) {
-                throw e;
-            }
-            long appended = rest.isEmpty() ? 0 : append(rest);
-            respelled += items.size() - rest.size();
-            return appended;
-        }
+        return Appends.send(client, items);
     }
 
     @Override
-    public List<String> notes() {
-        List<String> notes = new ArrayList<>(chronology.note().stream().toList());
-        if (respelled > 0) {
-            notes.add(
-                    "Some records were present with headings or times spelled otherwise; the log keeps the first spelling.");
+    public Json show(Item item) {
+        Map<String, Object> shown = new LinkedHashMap<>(Map.of("stream", item.name()));
+        if (!item.traits().derived()) {
+            shown.put("id", item.id());
         }
-        return notes;
+        new Value(item.json()).members().forEach((name, value) -> shown.put(name, value.json()));
+        return Json.of(shown);
     }
 
-    private long append(List<Item> items) {
-        Value answer = client.persist(Request.post("events")
-                .withBody(Map.of("appends", items.stream().map(Item::json).toList())));
-        return answer.get("results").elements().stream()
-                .mapToLong(result -> result.get("appended").asLong())
-                .sum();
+    private Item.Traits traits(Row row, Draft draft, NewEvent event, String id) {
+        long millis = event.time() == null ? Item.Traits.NO_TIME : event.time().toEpochMilli();
+        boolean isReshaped =
+                takesEnvelopes() && draft.id() == null && !templates().isEmpty();
+        // Whoever numbers the records says that those which look alike are not the same.
+        boolean isNumbered = templates.id() != null && templates.id().hasNumber();
+        boolean comparable = (!takesEnvelopes() || isReshaped) && !isNumbered;
+        long written = 0;
+        if (comparable && !row.respelled().isEmpty()) {
+            written = Likeness.ofCells(row.respelled().stream());
+        } else if (comparable && isReshaped && draft.stream() != null && draft.type() != null) {
+            Instant time =
+                    draft.time() == null ? null : Times.parse(draft.time()).orElse(null);
+            var own = new NewEvent(null, draft.type(), draft.payload(), draft.metadata(), time);
+            written = Likeness.ofId(ids.hash(draft.stream(), own.type(), content(own), false));
+        }
+        if (event.id() == null) {
+            return new Item.Traits(true, comparable, millis, Fingerprints.of(id + "\n" + millis), 0, written);
+        }
+        boolean isCloudEvent =
+                templates.id() == null && !row.value().get("specversion").isNull();
+        long source = isCloudEvent ? GivenIds.sourceOf(new Value(event.metadata())) : 0;
+        long content = GivenIds.contentOf(event.type(), event.payload());
+        return new Item.Traits(false, comparable, millis, content, source, written);
     }
 
     /** An event's own time means what it does over HTTP. Only what would be refused there is read by the options. */
-    private Instant instant(String time) {
+    private Instant instant(String time, TimeSpelling times) {
         return templates.time() == null ? Times.parse(time).orElseGet(() -> times.read(time)) : times.read(time);
     }
 
     /** Returns what tells a record from another of its stream and type. */
     private Json content(NewEvent event) {
-        return takesEnvelopes() ? Json.of(members("", event)) : event.payload().json();
+        if (!takesEnvelopes()) {
+            return event.payload().json();
+        }
+        Map<String, Object> members = members(event);
+        members.put("id", "");
+        return Json.of(members);
     }
 
-    private static Map<String, Object> members(String id, NewEvent event) {
-        Map<String, Object> members = new HashMap<>(Map.of("id", id, "type", event.type()));
+    private static Map<String, Object> members(NewEvent event) {
+        Map<String, Object> members = new LinkedHashMap<>(Map.of("type", event.type()));
+        if (event.time() != null) {
+            members.put("time", event.time().toString());
+        }
         if (event.payload().isBinary()) {
             members.put(
                     "dataBase64",
@@ -141,9 +158,6 @@ final class LogDestination implements Destination {
         }
         if (!event.metadata().equals(Json.EMPTY_OBJECT)) {
             members.put("metadata", event.metadata());
-        }
-        if (event.time() != null) {
-            members.put("time", event.time().toString());
         }
         return members;
     }

@@ -5,10 +5,10 @@ import dev.millrace.server.importer.Layout.Decimal;
 import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Reads numbers as people and spreadsheets spell them, and refuses those that could mean two things. */
 final class NumberSpelling {
@@ -18,17 +18,18 @@ final class NumberSpelling {
     private static final Pattern COMMA = spelling(",", "\\.");
     private static final Pattern THOUSAND_OR_FRACTION = Pattern.compile("[1-9]\\d{0,2}[.,]\\d{3}");
 
-    private final @Nullable Decimal decimal;
-    private boolean pointsMayGroup;
+    private final Convention<Decimal> decimal;
+    private final boolean pointsMayGroup;
 
     /** @param pointsMayGroup whether the file looks as if it came from where 1.234 is over a thousand */
-    NumberSpelling(@Nullable Decimal decimal, boolean pointsMayGroup) {
+    NumberSpelling(Convention<Decimal> decimal, boolean pointsMayGroup) {
         this.decimal = decimal;
         this.pointsMayGroup = pointsMayGroup;
     }
 
     /** Returns the number as JSON spells it, with all of its digits. */
     String read(String column, String cell) {
+        Decimal option = decimal.option();
         Matcher signed = SIGNED.matcher(cell);
         if (signed.matches()) {
             int form = IntStream.rangeClosed(1, 4)
@@ -36,24 +37,24 @@ final class NumberSpelling {
                     .findFirst()
                     .orElseThrow();
             String digits = signed.group(form);
-            if (decimal == null
-                    && THOUSAND_OR_FRACTION.matcher(digits).matches()
-                    && (pointsMayGroup || digits.contains(","))) {
-                throw new BadRecord(BadRecord.quote(cell) + " in column " + BadRecord.quote(column)
-                        + " may have a fraction or thousands; say which with --decimal point or --decimal comma");
-            }
             Matcher point = POINT.matcher(digits);
-            if (decimal != Decimal.COMMA && point.matches()) {
-                return json(form < 4, point);
-            }
             Matcher comma = COMMA.matcher(digits);
-            if (decimal != Decimal.POINT && comma.matches()) {
-                pointsMayGroup = true;
-                return json(form < 4, comma);
+            boolean byPoint = option != Decimal.COMMA && point.matches();
+            boolean byComma = option != Decimal.POINT && comma.matches();
+            if (byPoint != byComma) {
+                decimal.show(byPoint ? Decimal.POINT : Decimal.COMMA, cell);
+            } else if (byPoint && THOUSAND_OR_FRACTION.matcher(digits).lookingAt()) {
+                Supplier<String> question = () -> BadRecord.quote(cell) + " in column " + BadRecord.quote(column)
+                        + " may have a fraction or thousands; say which with --decimal point or --decimal comma";
+                boolean isInDoubt = pointsMayGroup || digits.contains(",");
+                byPoint = decimal.choose(Decimal.POINT, isInDoubt ? question : null) == Decimal.POINT;
+            }
+            if (byPoint || byComma) {
+                return json(form < 4, byPoint ? point : comma);
             }
         }
         throw new BadRecord(BadRecord.quote(cell) + " in column " + BadRecord.quote(column) + " is not a number"
-                + (decimal == null ? "" : " with a decimal " + decimal.name().toLowerCase(Locale.ROOT))
+                + (option == null ? "" : " with a decimal " + option.name().toLowerCase(Locale.ROOT))
                 + "; mend or empty the cell, or leave the column out of --numbers");
     }
 

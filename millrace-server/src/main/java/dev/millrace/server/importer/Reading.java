@@ -1,45 +1,63 @@
 package dev.millrace.server.importer;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.server.client.Value;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
+import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Reads a file onto a conveyor, up to its end or its first bad record. */
+/** Reads and checks a file, up to its end or its first bad record. What one reading has settled holds for the next. */
 final class Reading {
     private static final Pattern CSV_NAME = Pattern.compile("(?is).*\\.[ct]sv");
     private static final Pattern JSON_NAME = Pattern.compile("(?is).*\\.(nd|geo)?jsonl?");
+    private static final int SAMPLE_CHARACTERS = 1 << 16;
 
     private final Layout layout;
-    private final Destination destination;
+    private final Convention<Layout.Decimal> decimal;
+    private final Convention<Layout.Dates> dates;
+    private final TimeSpelling times;
+    private @Nullable Records records;
 
-    Reading(Layout layout, Destination destination) {
+    Reading(Layout layout) {
         this.layout = layout;
-        this.destination = destination;
+        decimal = new Convention<>("their decimal mark", layout.decimal(), this::line);
+        dates = new Convention<>("the order of day and month", layout.dates(), this::line);
+        times = new TimeSpelling(dates, layout.zone());
     }
 
     /** Returns what the user should know about how the file was read. */
-    List<String> run(InputStream in, Conveyor conveyor) throws IOException, InterruptedException {
+    List<String> run(InputStream in, Destination destination, Consumer<Item> each) throws IOException {
         var lines = new Lines(in);
-        Records records = null;
+        records = null;
         long number = 1;
         try {
-            records = open(lines);
-            for (Value record = records.next(); record != null; number++, record = records.next()) {
-                if (records.isTable() && destination.takesEnvelopes()) {
+            Records source = open(lines, destination);
+            records = source;
+            for (Value record = source.next(); record != null; number++, record = source.next()) {
+                if (source.isTable() && destination.takesEnvelopes()) {
                     throw new BadRecord("CSV needs a template, such as --stream 'order-{id}' or, for a collection, "
                             + "--key '{id}'; the columns are "
                             + BadRecord.quote(record.members().keySet()));
                 }
-                conveyor.put(destination.prepare(record, records, number));
+                var row = new Row(record, source.line(), number, source.isTable(), source.respelled());
+                each.accept(destination.prepare(row, times));
             }
-            return records.notes();
+            return source.notes();
         } catch (MillraceException e) {
-            throw records == null ? e : at(records.line(), number, e);
+            throw records == null || e.code() == Code.STORAGE_FULL ? e : at(line(), number, e);
         } catch (IOException | UncheckedIOException e) {
             if (e instanceof CharacterCodingException || e.getCause() instanceof CharacterCodingException) {
                 throw at(
@@ -53,31 +71,69 @@ final class Reading {
         }
     }
 
+    /**
+     * Says whether the file went on to show that it means earlier numbers or dates otherwise than they were read.
+     *
+     * @throws MillraceException if it left one in doubt
+     */
+    boolean mustBeRepeated() {
+        boolean numbersWereMisread = decimal.wasMisread();
+        return dates.wasMisread() || numbersWereMisread;
+    }
+
     /** Says where a record is. Its number helps where many share a line. */
     static MillraceException at(long line, long number, MillraceException failure) {
         String place = "line " + line + (number > line ? ", record " + number : "");
         return new MillraceException(failure.code(), place + ": " + failure.getMessage(), failure);
     }
 
-    private Records open(Lines lines) throws IOException {
-        if (isJson(lines)) {
-            if (!layout.numbers().isEmpty()) {
-                throw new BadRecord(
-                        "--numbers is for CSV, and this is JSON, whose values keep their types; leave it out");
-            }
-            return new JsonRecords(lines, layout.records(), destination.takesEnvelopes());
-        }
-        List<String> fields = destination.templates().stream()
-                .flatMap(template -> template.fields().stream())
-                .toList();
-        return new CsvRecords(lines, layout, fields, destination.timeField().orElse(null));
+    private long line() {
+        return records == null ? 1 : records.line();
     }
 
-    private boolean isJson(Lines lines) throws IOException {
+    private Records open(Lines lines, Destination destination) throws IOException {
+        var text = new BufferedReader(new InputStreamReader(lines, UTF_8.newDecoder()));
+        String sample = sample(text);
+        if (sample.startsWith("\uFEFF")) {
+            text.skip(1);
+            sample = sample.substring(1);
+        }
+        if (isJson(sample.stripLeading())) {
+            if (!layout.numbers().isEmpty() || !layout.columns().isEmpty()) {
+                throw new BadRecord((layout.numbers().isEmpty() ? "--columns" : "--numbers")
+                        + " is for CSV, and this is JSON, whose values have their names and types; leave it out");
+            }
+            return new JsonRecords(lines, text, layout.records(), destination.takesEnvelopes());
+        }
+        List<String> numbers = layout.numbers().stream().map(String::strip).toList();
+        Set<String> wanted = new LinkedHashSet<>();
+        destination.templates().forEach(template -> wanted.addAll(template.fields()));
+        wanted.addAll(numbers);
+        Dialect dialect = Dialect.of(sample, layout.delimiter(), wanted, layout.columns());
+        var cells = new Cells(
+                numbers,
+                new NumberSpelling(decimal, dialect.delimiter() == ';'),
+                destination.timeField().orElse(null),
+                times);
+        return new CsvRecords(lines, text, dialect, wanted, layout.columns(), cells);
+    }
+
+    /** Returns the start of the text without using it up. */
+    private static String sample(BufferedReader text) throws IOException {
+        CharBuffer start = CharBuffer.allocate(SAMPLE_CHARACTERS);
+        text.mark(SAMPLE_CHARACTERS + 1);
+        int count = 0;
+        while (count >= 0 && start.hasRemaining()) {
+            count = text.read(start);
+        }
+        text.reset();
+        return start.flip().toString();
+    }
+
+    private boolean isJson(String start) {
         if (layout.records() != null || layout.delimiter() != null) {
             return layout.records() != null;
         }
-        String start = lines.peek().stripLeading();
         return start.startsWith("{\"")
                 || JSON_NAME.matcher(layout.fileName()).matches()
                 || (!CSV_NAME.matcher(layout.fileName()).matches() && (start.startsWith("{") || start.startsWith("[")));

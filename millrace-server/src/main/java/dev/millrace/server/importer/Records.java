@@ -18,6 +18,9 @@ interface Records {
     /** Returns whether the names of a record's fields are column headings, whose letter case means nothing. */
     boolean isTable();
 
+    /** Returns what {@link Row#respelled} holds, for the record last returned. */
+    List<String> respelled();
+
     /** Returns what the user should know about how the file was read. */
     List<String> notes();
 

@@ -50,6 +50,10 @@ public final class Template {
                 .toList();
     }
 
+    boolean hasNumber() {
+        return parts.contains(new Part(NUMBER, true));
+    }
+
     /** Returns the field, if the template is just that. */
     Optional<String> onlyField() {
         return parts.size() == 1 ? fields().stream().findFirst() : Optional.empty();

@@ -18,6 +18,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -38,10 +39,12 @@ final class TimeSpelling {
 
     private final @Nullable Dates dates;
     private final @Nullable ZoneId zone;
+    private final Convention<Dates> order;
 
-    TimeSpelling(Layout layout) {
-        this.dates = layout.dates();
-        this.zone = layout.zone();
+    TimeSpelling(Convention<Dates> order, @Nullable ZoneId zone) {
+        this.dates = order.option();
+        this.zone = zone;
+        this.order = order;
     }
 
     Instant read(String text) {
@@ -134,10 +137,19 @@ final class TimeSpelling {
         if (dates == Dates.DMY || dates == Dates.MDY) {
             return dates == Dates.DMY;
         }
-        if (first <= 12 && second <= 12 && first != second) {
-            throw new BadRecord("the time " + BadRecord.quote(text)
-                    + " may have its day or its month first; say which with --dates dmy or --dates mdy");
+        Supplier<String> question = () -> "the time " + BadRecord.quote(text)
+                + " may have its day or its month first; say which with --dates dmy or --dates mdy";
+        if (first == second || (first > 12 && second > 12)) {
+            return true;
         }
+        if (dates != null) {
+            throw new BadRecord("the time " + BadRecord.quote(text)
+                    + " is a date, and --dates says that times are numbers; write it as 2024-01-31");
+        }
+        if (first <= 12 && second <= 12) {
+            return order.choose(Dates.DMY, question) == Dates.DMY;
+        }
+        order.show(first > 12 ? Dates.DMY : Dates.MDY, text);
         return first > 12;
     }
 

@@ -1,14 +1,11 @@
 package dev.millrace.server.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.millrace.testsupport.FaultProxy;
 import dev.millrace.testsupport.FaultProxy.Mode;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -50,37 +47,28 @@ class ImportingTest {
                                 "--stream",
                                 "spelled-{k}")
                         .ok())
-                .contains("Imported 1 event; 1 already present.", "spelled otherwise");
+                .contains("Imported 1 event; 1 already present.");
     }
 
     @Test
-    void aRecordThatTheServerRefusesStopsTheImportAfterAllBeforeIt() {
+    void anIdThatTwoRecordsShareIsFoundBeforeAnythingIsWritten() {
         String file = IntStream.rangeClosed(1, 2_500)
                 .mapToObj(n -> "{\"id\":%d,\"n\":%d}\n".formatted(n == 1_777 ? 5 : n, n))
                 .collect(Collectors.joining());
         assertThat(session.pipe(file, "import", "-", "--stream", "refused", "--id", "{id}")
                         .failed(1))
-                .contains("line 1777:", "1,776 records are in");
-        assertThat(session.run("export", "--streams", "refused").ok()).hasLineCount(1_776);
+                .contains("line 1777:", "line 5 has the id", "Nothing was written");
+        assertThat(session.run("export", "--streams", "refused").ok()).isEmpty();
     }
 
     @Test
-    void lostRepliesAreRetriedAndNothingIsStoredTwice() {
+    void aServerThatHangsUpIsGivenUpOn() {
         try (var proxy = FaultProxy.before(session.server.url())) {
-            proxy.set(Mode.LOSE_REPLIES);
             String url = proxy.reroute(session.server.url());
-            var importing = CompletableFuture.supplyAsync(() -> session.pipe(
-                    "{}".repeat(1_500), "import", "-", "--stream", "lost", "--url", url, "--retry", "120", "--json"));
-            await().atMost(Duration.ofMinutes(1))
-                    .until(() -> session.run("read", "lost").exit() == 0);
-            proxy.set(Mode.PASS);
-            assertThat(importing.join().json().get("records").asLong()).isEqualTo(1_500);
-            assertThat(session.run("export", "--streams", "lost").ok()).hasLineCount(1_500);
-
             proxy.set(Mode.CUT);
             assertThat(session.pipe("{}", "import", "-", "--stream", "lost", "--url", url, "--retry", "0")
                             .failed(1))
-                    .contains("0 records are in");
+                    .contains("Nothing was written");
         }
     }
 

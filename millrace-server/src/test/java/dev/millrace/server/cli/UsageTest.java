@@ -56,7 +56,7 @@ class UsageTest {
     @Test
     void aMissingFileIsNamed() {
         assertThat(run("import absent.csv").failed(1)).contains("there is no file", "absent.csv");
-        assertThat(run("import .").failed(1)).contains("cannot read .");
+        assertThat(run("import .").failed(1)).contains("is a directory");
         assertThat(run("apply absent.yaml").failed(1)).contains("absent.yaml");
         assertThat(Session.alone(directory, "serve", "--config", "absent.yaml").failed(1))
                 .contains("absent.yaml");

@@ -3,14 +3,11 @@ package dev.millrace.server.importer;
 import static dev.millrace.testsupport.Failures.assertFails;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Named.named;
 
 import dev.millrace.failure.Code;
 import java.io.ByteArrayInputStream;
-import java.io.InputStream;
-import java.io.SequenceInputStream;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
@@ -21,7 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CsvRecordsTest {
-    private static final Layout AMOUNTS = new Layout("-", null, null, List.of("amount"), null, null, null);
+    private static final Layout AMOUNTS = new Layout("-", null, null, List.of(), List.of("amount"), null, null, null);
     private static final String CLEAN = """
             who,amount,day,note
             ada,1234.5,2024-03-15,blue kettle
@@ -58,9 +55,10 @@ class CsvRecordsTest {
     @ParameterizedTest
     @MethodSource("savedOtherwise")
     void aFileSavedOtherwiseGivesTheSameEventsAndIds(String file) {
-        assertThat(orders().of(file).items.stream().map(Item::json))
-                .containsExactlyElementsOf(
-                        orders().of(CLEAN).items.stream().map(Item::json).toList());
+        assertThat(orders().of(file).items.stream().map(item -> item.id() + item.json()))
+                .containsExactlyElementsOf(orders().of(CLEAN).items.stream()
+                        .map(item -> item.id() + item.json())
+                        .toList());
     }
 
     @Test
@@ -117,19 +115,18 @@ class CsvRecordsTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             bob,1                          | line 4: the row has 2 cells and the header has 4
             bob,1,2024-03-17,a,b           | line 4: the row has 5 cells
-            bob,"1,234",2024-03-17,a       | line 4: "1,234" in column "amount" may have a fraction or thousands
+            bob,"1,5",2024-03-17,a         | line 4: "1,5" and "1234.5" on line 2 differ in their decimal mark
             bob,n/a,2024-03-17,a           | line 4: "n/a" in column "amount" is not a number
             bob,1,01/02/2024,a             | line 4: the time "01/02/2024" may have its day or its month first
             ,1,2024-03-17,a                | line 4: the record has no value for {who}
             bob,1,2024-03-17,"open         | line 4: a quoted cell does not end
             Total,1232.5,,                 | line 4: the last row looks like a row of totals
             """)
-    void aBadRowStopsTheImportAfterThoseBeforeIt(String row, String message) {
+    void aBadRowIsRefusedByItsLine(String row, String message) {
         Rehearsal orders = orders();
         assertFails(Code.INVALID_INPUT, () -> orders.of(CLEAN + row))
                 .startsWith(message)
-                .contains("2 records are in");
-        assertThat(orders.streams()).containsExactly("ada", "zoë");
+                .contains("Nothing was written");
     }
 
     @Test
@@ -146,10 +143,6 @@ class CsvRecordsTest {
                 .contains("two columns named \"day\"");
         assertFails(Code.INVALID_INPUT, () -> orders().of(CLEAN.replace("who", "name")))
                 .contains("no column \"who\"", "\"name\"");
-        assertFails(
-                        Code.INVALID_INPUT,
-                        () -> orders().of(CLEAN.replace("who,", "who,,").replace("ada,", "ada,x,")))
-                .contains("column 2 has a value but no heading");
         assertFails(Code.INVALID_INPUT, () -> new Rehearsal(Rehearsal.PLAIN).of(CLEAN))
                 .contains("--stream", "\"who\"");
     }
@@ -157,21 +150,50 @@ class CsvRecordsTest {
     @Test
     void otherEncodingsAreRefusedAtTheirLine() {
         assertFails(Code.INVALID_INPUT, () -> orders().of(new ByteArrayInputStream(CLEAN.getBytes(ISO_8859_1))))
-                .contains("line 3: the text is not UTF-8", "1 record is in");
+                .contains("line 3: the text is not UTF-8");
         assertFails(Code.INVALID_INPUT, () -> orders().of(new ByteArrayInputStream(CLEAN.getBytes(UTF_16))))
                 .contains("line 1: the text is not UTF-8");
     }
 
     @Test
-    void aQuoteThatNeverEndsIsRefusedWithoutReadingOn() {
-        var endless = new InputStream() {
-            @Override
-            public int read() {
-                return 'x';
-            }
-        };
-        var file = new SequenceInputStream(new ByteArrayInputStream((CLEAN + "\"").getBytes(UTF_8)), endless);
-        assertFails(Code.INVALID_INPUT, () -> orders().of(file)).startsWith("line 4: a quoted cell");
+    void aQuoteThatNeverEndsIsRefused() {
+        assertFails(Code.INVALID_INPUT, () -> orders().of(CLEAN + "\"" + "x".repeat(9 << 20) + "\""))
+                .startsWith("line 4: a quoted cell");
+    }
+
+    @Test
+    void datesInBothOrdersAreRefused() {
+        assertFails(Code.INVALID_INPUT, () -> orders().of(CLEAN + "a,1,13/01/2024,\nb,1,01/13/2024,"))
+                .startsWith("line 5: \"01/13/2024\" and \"13/01/2024\" on line 4 differ in the order");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "1,ada\n2,bo\n",
+                "front,locked\nfront,open\n",
+                "2024-05-01,tea,n/a\n2024-05-02,bun,1.25\n",
+                "Sales\n\ntea;2,00\nbun;1,25\n",
+                "tea,$2.00"
+            })
+    void aRecordIsNotTakenForTheHeader(String file) {
+        assertFails(Code.INVALID_INPUT, () -> new Rehearsal(Rehearsal.PLAIN, "s").of(file))
+                .contains("--columns");
+    }
+
+    @Test
+    void yearsCanBeHeadings() {
+        assertThat(new Rehearsal(Rehearsal.PLAIN, "s")
+                        .of("id,2023,2024\n1,5,6\n")
+                        .each("data"))
+                .containsExactly("{\"id\":\"1\",\"2023\":\"5\",\"2024\":\"6\"}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a,b,c\nx,y\nz,w\nu,v\n", "a,b\nx,y,1\nz,w,2\nu,v,3\n"})
+    void aHeaderThatItsRowsDoNotFitIsNotTakenForATitle(String file) {
+        assertFails(Code.INVALID_INPUT, () -> new Rehearsal(Rehearsal.PLAIN, "s").of(file))
+                .startsWith("line 2: the row has");
     }
 
     private static Rehearsal orders() {

@@ -24,10 +24,10 @@ class JsonRecordsTest {
                 "{\"n\":1e1,\"k\":\"a\"} {\"n\":2.00,\"k\":\"\\u00e9\"}"
             })
     void everyLayoutOfTheSameRecordsGivesTheSameIds(String file) {
-        assertThat(keyed().of(file).each("id"))
+        assertThat(keyed().of(file).ids())
                 .hasSize(2)
                 .isEqualTo(keyed().of("{\"k\":\"a\",\"n\":10}\n{\"k\":\"é\",\"n\":2}\n")
-                        .each("id"));
+                        .ids());
     }
 
     @Test
@@ -105,47 +105,42 @@ class JsonRecordsTest {
             {"stream":"s","type":"T","metadata":1}             | an event's metadata must be
             {"stream":"s","type":"T","dataBase64":"*"}         | "dataBase64" is not Base64
             """)
-    void aBadRecordStopsTheImportAfterThoseBeforeIt(String record, String message) {
+    void aBadRecordIsRefusedByItsLine(String record, String message) {
         var events = new Rehearsal(Rehearsal.PLAIN);
         assertFails(Code.INVALID_INPUT, () -> events.of(EVENT.repeat(2) + record + "\n" + EVENT))
                 .startsWith("line 3: " + message)
-                .contains("2 records are in");
-        assertThat(events.items).hasSize(2);
+                .contains("Nothing was written");
     }
 
     @Test
     void aFileThatWasCutOffIsRefused() {
         assertFails(Code.INVALID_INPUT, () -> keyed().of("[{\"k\":1},\n{\"k\":2}"))
-                .contains("cut off", "2 records are in");
+                .contains("cut off", "Nothing was written");
     }
 
     @Test
     void batchesKeepWithinTheLimitsAndHoldNoIdTwice() {
         var small = new Rehearsal(Rehearsal.PLAIN).of(EVENT.repeat(5_000));
-        assertThat(small.batchSizes).allMatch(size -> size <= Limits.APPEND_EVENTS);
+        assertThat(small.batchSizes()).allMatch(size -> size <= Limits.APPEND_EVENTS);
         assertThat(small.items).extracting(Item::number).isSorted().hasSize(5_000);
         String large = "{\"stream\":\"s\",\"type\":\"T\",\"data\":\"" + "x".repeat(900_000) + "\"}";
-        assertThat(new Rehearsal(Rehearsal.PLAIN).of(large.repeat(9)).batchSizes)
+        assertThat(new Rehearsal(Rehearsal.PLAIN).of(large.repeat(9)).batchSizes())
                 .allMatch(size -> size <= 4);
         assertThat(new Rehearsal(Rehearsal.PLAIN)
                         .of("{\"stream\":\"s\",\"type\":\"T\",\"id\":\"1\"}".repeat(50))
-                        .batchSizes)
+                        .batchSizes())
                 .containsOnly(1);
     }
 
     @Test
     void theSummarySaysIfTimeRanBackwardsWithinAStream() {
         String records = "{\"k\":\"a\",\"t\":\"2024-01-02\"}\n{\"k\":\"b\",\"t\":\"1960-01-01\"}\n";
-        assertThat(new Rehearsal(Rehearsal.PLAIN, "{k}", "{t}")
-                        .of(records)
-                        .summary
-                        .notes())
+        assertThat(new Rehearsal(Rehearsal.PLAIN, "{k}", "{t}").of(records).noteOnTime())
                 .isEmpty();
         assertThat(new Rehearsal(Rehearsal.PLAIN, "{k}", "{t}")
                         .of(records + "{\"k\":\"a\",\"t\":\"2024-01-01\"}")
-                        .summary
-                        .notes())
-                .singleElement()
+                        .noteOnTime())
+                .get()
                 .asString()
                 .contains("backwards", "line 3");
     }
@@ -155,6 +150,6 @@ class JsonRecordsTest {
     }
 
     private static Rehearsal at(String path) {
-        return new Rehearsal(new Layout("-", path, null, List.of(), null, null, null), "{k}");
+        return new Rehearsal(new Layout("-", path, null, List.of(), List.of(), null, null, null), "{k}");
     }
 }

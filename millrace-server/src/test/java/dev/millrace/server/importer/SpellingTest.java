@@ -8,7 +8,6 @@ import dev.millrace.server.importer.Layout.Dates;
 import dev.millrace.server.importer.Layout.Decimal;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,21 +38,20 @@ class SpellingTest {
             12345678901234567890123456789012345678901 | | 12345678901234567890123456789012345678901
             """)
     void aNumberKeepsItsDigits(String cell, Decimal decimal, String json) {
-        assertThat(new NumberSpelling(decimal, false).read("n", cell)).isEqualTo(json);
+        assertThat(number(cell, decimal)).isEqualTo(json);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"1,234", "1,2,3", "1,234 567", "--1", "-", ".", "1e", "NaN", "5%", "$5", "0x10", "(-1)"})
     void whatIsNotOneNumberIsRefused(String cell) {
-        assertFails(Code.INVALID_INPUT, () -> new NumberSpelling(null, false).read("n", cell))
-                .contains(cell);
+        assertFails(Code.INVALID_INPUT, () -> number(cell, null)).contains(cell);
     }
 
     @Test
-    void aPointBeforeThreeDigitsIsInDoubtOnceTheFileHasShownADecimalComma() {
-        var numbers = new NumberSpelling(null, false);
+    void aDecimalCommaHoldsForTheNumbersAfterIt() {
+        var numbers = new NumberSpelling(new Convention<Decimal>("mark", null, () -> 1), false);
         numbers.read("n", "12,5");
-        assertFails(Code.INVALID_INPUT, () -> numbers.read("n", "1.234")).contains("--decimal");
+        assertThat(numbers.read("n", "1.234")).isEqualTo("1234");
     }
 
     @Test
@@ -87,8 +85,7 @@ class SpellingTest {
             45366.5 | EXCEL | 2024-03-15T11:00:00Z
             """)
     void aTimeIsReadAsItIsMeant(String text, Dates dates, Instant instant) {
-        var paris = new Layout("-", null, null, List.of(), null, dates, ZoneId.of("Europe/Paris"));
-        assertThat(new TimeSpelling(paris).read(text)).isEqualTo(instant);
+        assertThat(time(text, dates, ZoneId.of("Europe/Paris"))).isEqualTo(instant);
     }
 
     @ParameterizedTest
@@ -105,7 +102,22 @@ class SpellingTest {
             5 Foo 2024 | is not a time
             """)
     void aTimeInDoubtIsNeverGuessed(String text, String cure) {
-        assertFails(Code.INVALID_INPUT, () -> new TimeSpelling(Rehearsal.PLAIN).read(text))
-                .contains(text, cure);
+        assertFails(Code.INVALID_INPUT, () -> time(text, null, null)).contains(text, cure);
+    }
+
+    /** Reads the only number of a file. */
+    private static String number(String cell, Decimal option) {
+        var decimal = new Convention<>("mark", option, () -> 1);
+        String number = new NumberSpelling(decimal, false).read("n", cell);
+        assertThat(decimal.wasMisread()).isFalse();
+        return number;
+    }
+
+    /** Reads the only time of a file. */
+    private static Instant time(String text, Dates option, ZoneId zone) {
+        var order = new Convention<>("order", option, () -> 1);
+        Instant time = new TimeSpelling(order, zone).read(text);
+        assertThat(order.wasMisread()).isFalse();
+        return time;
     }
 }

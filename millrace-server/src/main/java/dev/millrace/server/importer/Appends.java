@@ -1,0 +1,39 @@
+package dev.millrace.server.importer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.json.Json;
+import dev.millrace.server.client.Client;
+import dev.millrace.server.client.Request;
+import dev.millrace.server.client.Value;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
+
+/** Appends items in one request, all or none. Each has an id, which makes it safe to send the request again. */
+final class Appends {
+    private Appends() {}
+
+    /** Returns how many were new. */
+    static long send(Client client, List<Item> items) {
+        return send(client, items, stream -> "\"any\"");
+    }
+
+    /** @param expected gives, as JSON, what each item in turn expects of its stream */
+    static long send(Client client, List<Item> items, UnaryOperator<String> expected) {
+        if (items.isEmpty()) {
+            return 0;
+        }
+        var body = new StringJoiner(",", "{\"appends\":[", "]}");
+        for (Item item : items) {
+            body.add("{\"stream\":" + Json.of(item.name()) + ",\"expected\":" + expected.apply(item.name())
+                    + ",\"events\":[{\"id\":" + Json.of(item.id()) + ","
+                    + item.json().toString().substring(1) + "]}");
+        }
+        Value answer = client.persist(
+                Request.post("events").withBody(Json.trusted(body.toString().getBytes(UTF_8))));
+        return answer.get("results").elements().stream()
+                .mapToLong(result -> result.get("appended").asLong())
+                .sum();
+    }
+}

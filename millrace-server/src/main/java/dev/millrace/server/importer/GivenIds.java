@@ -1,0 +1,96 @@
+package dev.millrace.server.importer;
+
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.log.Payload;
+import dev.millrace.server.client.Value;
+import java.util.Base64;
+import java.util.HexFormat;
+
+/** Judges the records whose ids the file or an option gives, against the log and against the records before them. */
+final class GivenIds {
+    /** Leaves room for what {@link #qualified} adds, whatever the characters. */
+    private static final int KEPT_CHARACTERS = 120;
+
+    private final Fingerprints contents = new Fingerprints();
+    private final Fingerprints sources = new Fingerprints();
+    private final Fingerprints storedMillis = new Fingerprints();
+    private final Fingerprints lines = new Fingerprints();
+    private final boolean timed;
+
+    /** @param timed whether an option gives the events their times */
+    GivenIds(boolean timed) {
+        this.timed = timed;
+    }
+
+    static long contentOf(String type, Payload payload) {
+        return Fingerprints.of(type + "\n"
+                + (payload.isBinary()
+                        ? "bytes " + Base64.getEncoder().encodeToString(payload.bytes())
+                        : Meaning.of(payload.json())));
+    }
+
+    /** Returns a fingerprint of the source in a CloudEvent's metadata, and 0 for other metadata. */
+    static long sourceOf(Value metadata) {
+        return metadata.get("specversion").isNull() || metadata.get("source").isNull()
+                ? 0
+                : Fingerprints.of(metadata.get("source").text());
+    }
+
+    /** Returns the id of a CloudEvent whose own is another source's in its stream. */
+    static String qualified(Item item) {
+        String id = item.id();
+        boolean isLong = id.codePointCount(0, id.length()) > KEPT_CHARACTERS;
+        return (isLong ? id.substring(0, id.offsetByCodePoints(0, KEPT_CHARACTERS)) : id) + "@"
+                + HexFormat.of().toHexDigits(Fingerprints.of(item.traits().source() + "\n" + id));
+    }
+
+    void addStored(long key, Value event, long millis) {
+        Payload payload = event.get("dataBase64").isNull()
+                ? Payload.of(event.get("data").json())
+                : Payload.binary(
+                        Base64.getDecoder().decode(event.get("dataBase64").text()));
+        hold(key, contentOf(event.get("type").text(), payload), sourceOf(event.get("metadata")));
+        if (timed) {
+            storedMillis.put(key, millis);
+        }
+    }
+
+    /** @throws MillraceException {@code event_id_reused} if an earlier record has the id and other content */
+    Fate judge(Item item) {
+        Item.Traits traits = item.traits();
+        long key = item.key();
+        boolean qualifies = false;
+        if (traits.source() != 0) {
+            long other = Item.key(item.name(), qualified(item));
+            qualifies = contents.has(other) || (sources.has(key) && sources.get(key) != traits.source());
+            key = qualifies ? other : key;
+        }
+        if (!contents.has(key)) {
+            hold(key, traits.content(), traits.source());
+            lines.put(key, item.line());
+            return qualifies ? Fate.QUALIFIED : Fate.NEW;
+        }
+        if (contents.get(key) == traits.content()) {
+            return storedMillis.has(key) && storedMillis.get(key) != traits.millis() ? Fate.CHANGED : Fate.PRESENT;
+        }
+        if (!lines.has(key)) {
+            return Fate.CHANGED;
+        }
+        throw Reading.at(
+                item.line(),
+                item.number(),
+                new MillraceException(
+                        Code.EVENT_ID_REUSED,
+                        "line " + lines.get(key) + " has the id " + BadRecord.quote(item.id()) + " in stream "
+                                + BadRecord.quote(item.name())
+                                + " too, with another type or data; give each event an id of its own"));
+    }
+
+    private void hold(long key, long content, long source) {
+        contents.put(key, content);
+        if (source != 0) {
+            sources.put(key, source);
+        }
+    }
+}

@@ -1,0 +1,192 @@
+package dev.millrace.server.importer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.limit.Limits;
+import dev.millrace.server.client.Value;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds events that may be a record although their ids differ: it was imported with other options, or the file has been
+ * saved again, or has gained, lost or renamed a column. A find is only ever a reason to ask, so the comparison is loose.
+ */
+final class Likeness {
+    private static final int MOST_SHAPES = 16;
+    private static final int MOST_NAMES = 1_000;
+    private static final Pattern FIGURE = Pattern.compile("\\+?(-?)0*(\\d+)(?:[.,](\\d+))?(e[-+]?\\d{1,9})?");
+    private static final Pattern YEAR_LAST = Pattern.compile("(\\d\\d?)[-/.](\\d\\d?)[-/.](\\d{4})");
+
+    private final Inventory file;
+    private final Map<String, String> foldedNames = new HashMap<>();
+    private final Fingerprints counts = new Fingerprints();
+
+    private final Fingerprints recordedAt = new Fingerprints();
+    private @Nullable Instant firstFound;
+
+    /** The fields that the file shares with events which have more or fewer. */
+    private final Set<Set<String>> shapes = new HashSet<>();
+
+    Likeness(Inventory file) {
+        this.file = file;
+    }
+
+    /** Returns a fingerprint of cells in their order. Ids hold it, so it must never change. */
+    static long ofCells(Stream<String> cells) {
+        return shorten(
+                cells.map(Likeness::loose).filter(cell -> !cell.isEmpty()).collect(Collectors.joining("\n")));
+    }
+
+    /** Returns a fingerprint of the id that a whole event gets when no option replaces its parts. */
+    static long ofId(String derivedId) {
+        return DerivedIds.contentOf(derivedId) >>> 2;
+    }
+
+    /** Takes in an event that is none of the file's records. */
+    void addStored(Value event, ImportMark.@Nullable Id id) {
+        if (!file.hasComparable()) {
+            if (id != null && id.written() != 0) {
+                count(event, Set.of(id.written()));
+            }
+            return;
+        }
+        Value data = event.get("data");
+        Map<String, String> fields = fields(data, UnaryOperator.identity());
+        Set<Long> keys = keys(data, fields, id == null ? 0 : id.written());
+        Set<String> shared = new HashSet<>(fields.keySet());
+        shared.retainAll(file.fields());
+        boolean oneHasMore = (shared.size() == fields.size())
+                != (shared.size() == file.fields().size());
+        if (id != null && oneHasMore && !shared.isEmpty() && (shapes.contains(shared) || shapes.size() < MOST_SHAPES)) {
+            shapes.add(shared);
+            keys.add(named(event.get("type").text(), fields, shared));
+        }
+        count(event, keys);
+    }
+
+    /** Returns whether an event is like the item. Each event answers for one item. */
+    boolean claim(Item item) {
+        if (counts.size() == 0) {
+            return false;
+        }
+        Set<Long> keys = new HashSet<>(Set.of(item.traits().written()));
+        if (item.traits().derived() && !item.traits().comparable()) {
+            keys.add(ofId(item.id()));
+        }
+        if (item.traits().comparable()) {
+            var event = new Value(item.json());
+            Value data = event.get("data");
+            // A spreadsheet saves 2024-05-01 as 01/05/2024 or as 5/1/2024.
+            Stream.of(
+                            fields(data, UnaryOperator.identity()),
+                            fields(data, text -> yearFirst(text, 2, 1)),
+                            fields(data, text -> yearFirst(text, 1, 2)))
+                    .distinct()
+                    .forEach(fields -> {
+                        keys.addAll(keys(data, fields, 0));
+                        shapes.forEach(shape -> keys.add(named(event.get("type").text(), fields, shape)));
+                    });
+        }
+        boolean found = false;
+        for (long key : keys) {
+            long counted = within(item.name(), key);
+            if (counts.get(counted) > 0) {
+                counts.add(counted, -1);
+                found = true;
+                firstFound = firstFound != null ? firstFound : Instant.ofEpochSecond(recordedAt.get(counted));
+            }
+        }
+        return found;
+    }
+
+    /** Returns when the first event that was claimed had been written. */
+    Instant firstFound() {
+        return requireNonNull(firstFound);
+    }
+
+    private void count(Value event, Set<Long> keys) {
+        long second = Instant.parse(event.get("recordedAt").text()).getEpochSecond();
+        for (long key : keys) {
+            long counted = within(event.get("stream").text(), key);
+            counts.add(counted, 1);
+            recordedAt.put(counted, second);
+        }
+    }
+
+    private Set<Long> keys(Value data, Map<String, String> fields, long written) {
+        Set<Long> keys = new HashSet<>();
+        keys.add(data.isObject() ? named("", fields, fields.keySet()) : shorten(Meaning.of(data.json())));
+        if (file.isTable()) {
+            keys.add(ofCells(data.members().values().stream().map(Likeness::text)));
+        }
+        if (written != 0) {
+            keys.add(written);
+        }
+        return keys;
+    }
+
+    private Map<String, String> fields(Value data, UnaryOperator<String> respell) {
+        Map<String, String> fields = new TreeMap<>();
+        data.members().forEach((name, value) -> fields.put(foldedName(name), loose(respell.apply(text(value)))));
+        return fields;
+    }
+
+    private String foldedName(String name) {
+        return foldedNames.size() < MOST_NAMES ? foldedNames.computeIfAbsent(name, Columns::fold) : Columns.fold(name);
+    }
+
+    /** Leaves out empty values, and a first column without a heading, which tends to number the rows. */
+    private static long named(String type, Map<String, String> fields, Set<String> names) {
+        return shorten(fields.entrySet().stream()
+                .filter(field -> names.contains(field.getKey())
+                        && !field.getValue().isEmpty()
+                        && !field.getKey().equals(Columns.unnamed(0)))
+                .map(field -> field.getKey() + "=" + field.getValue())
+                .collect(Collectors.joining("\n", "\t" + type + "\t", "")));
+    }
+
+    private static String text(Value value) {
+        return value.isNull() ? "" : value.isObject() || value.isArray() ? Meaning.of(value.json()) : value.text();
+    }
+
+    private static String loose(String cell) {
+        String text = TimeSpelling.canonical(cell.strip()).toLowerCase(Locale.ROOT);
+        Matcher figure = text.length() <= Limits.ID_BYTES ? FIGURE.matcher(text) : null;
+        return figure == null || !figure.matches()
+                ? text
+                : NumberSpelling.canonical(figure.group(1)
+                        + figure.group(2)
+                        + (figure.group(3) == null ? "" : "." + figure.group(3))
+                        + Objects.toString(figure.group(4), ""));
+    }
+
+    private static String yearFirst(String text, int month, int day) {
+        Matcher date = YEAR_LAST.matcher(text);
+        return date.matches() ? date.group(3) + "-" + padded(date.group(month)) + "-" + padded(date.group(day)) : text;
+    }
+
+    private static String padded(String digits) {
+        return digits.length() == 1 ? "0" + digits : digits;
+    }
+
+    /** Twelve digits in base 36 hold the result. */
+    private static long shorten(String text) {
+        return Fingerprints.of(text) >>> 2;
+    }
+
+    private static long within(String stream, long key) {
+        return Item.key(stream, Long.toString(key));
+    }
+}

@@ -1,0 +1,183 @@
+package dev.millrace.server.importer;
+
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.limit.Limits;
+import dev.millrace.server.client.Client;
+import dev.millrace.server.client.Request;
+import dev.millrace.server.client.Scans;
+import dev.millrace.server.client.Value;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** What the log holds in the streams that a file writes to. */
+final class Survey {
+    private static final long NO_VERSION = -1;
+
+    /** A page of the log costs about as much as reading so many short streams. */
+    private static final int STREAMS_PER_PAGE = 50;
+
+    final GivenIds givenIds;
+    final Likeness likeness;
+    final Chronology chronology = new Chronology();
+
+    private final Client client;
+    private final Inventory file;
+    private final Fingerprints versions = new Fingerprints();
+    private final Fingerprints present = new Fingerprints();
+    private final Fingerprints addedAgain = new Fingerprints();
+    private final Fingerprints surplus = new Fingerprints();
+    private final Map<Optional<ImportMark>, EarlierImport> imports = new LinkedHashMap<>();
+    private String position;
+
+    /** Reads the log or the streams, whichever proves shorter. */
+    Survey(Client client, Inventory file, Spool items, boolean timed) {
+        this.client = client;
+        this.file = file;
+        givenIds = new GivenIds(timed);
+        likeness = new Likeness(file);
+        position = Scans.head(client);
+        long budget = file.streams.size() / STREAMS_PER_PAGE * Limits.PAGE_ITEMS;
+        var scanned = new AtomicLong();
+        Scans.events(client, Request.get("events"), null, budget, event -> {
+            scanned.incrementAndGet();
+            add(event);
+            return true;
+        });
+        if (scanned.get() == budget) {
+            var done = new Fingerprints();
+            items.forEach(item -> {
+                if (done.put(Fingerprints.of(item.name()), 0) == Fingerprints.ABSENT) {
+                    readStream(item.name());
+                }
+            });
+        }
+    }
+
+    Collection<EarlierImport> imports() {
+        return imports.values();
+    }
+
+    /** Returns whether the log has the event with this key of a derived id, whichever import wrote it. */
+    boolean has(long key) {
+        return present.has(key);
+    }
+
+    /** Returns whether an import with {@code --repeats add} has written this very id. */
+    boolean hasAdded(Item marked) {
+        return addedAgain.size() > 0 && addedAgain.has(marked.key());
+    }
+
+    /** Returns whether {@code --repeats add} has stored the item's content once more than its ids count. */
+    boolean claimSurplus(Item item) {
+        long content = DerivedIds.contentOf(item.id());
+        if (surplus.get(content) <= 0) {
+            return false;
+        }
+        surplus.add(content, -1);
+        return true;
+    }
+
+    /** Returns the last version of a stream up to which every event is known, or -1. */
+    long version(String stream) {
+        return Math.max(NO_VERSION, versions.get(Fingerprints.of(stream)));
+    }
+
+    /** Takes note of this import's own events. */
+    void wrote(String stream, long version) {
+        versions.put(Fingerprints.of(stream), version);
+    }
+
+    /** Reads what has been appended since, and returns the marks of the imports that had a part in it. */
+    Set<ImportMark> catchUp() {
+        Set<ImportMark> marks = new HashSet<>();
+        String head = Scans.head(client);
+        Scans.events(client, Request.get("events"), position, Long.MAX_VALUE, event -> {
+            position = event.get("position").text();
+            if (isNews(event)) {
+                ImportMark.Id id = ImportMark.Id.parse(event.get("id").text());
+                if (id != null && id.mark() != null) {
+                    marks.add(id.mark());
+                    match(event, id);
+                }
+            }
+            return position.compareTo(head) < 0;
+        });
+        return marks;
+    }
+
+    private void readStream(String stream) {
+        try {
+            String from = Long.toString(version(stream) + 1);
+            Scans.events(client, Request.get("streams", stream), from, Long.MAX_VALUE, event -> {
+                add(event);
+                return true;
+            });
+        } catch (MillraceException e) {
+            if (e.code() != Code.NOT_FOUND) {
+                throw e;
+            }
+        }
+    }
+
+    private boolean isNews(Value event) {
+        long stream = Fingerprints.of(event.get("stream").text());
+        long version = event.get("version").asLong();
+        if (!file.streams.has(stream) || version <= versions.get(stream)) {
+            return false;
+        }
+        versions.put(stream, version);
+        return true;
+    }
+
+    private void add(Value event) {
+        if (!isNews(event)) {
+            return;
+        }
+        String stream = event.get("stream").text();
+        long key = Item.key(stream, event.get("id").text());
+        long millis = millisOf(event);
+        chronology.addStored(stream, millis);
+        if (file.given.has(key)) {
+            givenIds.addStored(key, event, millis);
+        } else if (file.hasComparable() || file.derived.size() > 0) {
+            ImportMark.Id id = ImportMark.Id.parse(event.get("id").text());
+            boolean isInFile = id != null && match(event, id);
+            if (id != null) {
+                imports.computeIfAbsent(Optional.ofNullable(id.mark()), mark -> new EarlierImport(mark.orElse(null)))
+                        .add(event, isInFile);
+            }
+            if (!isInFile) {
+                likeness.addStored(event, id);
+            }
+        }
+    }
+
+    /** Returns whether an event is one of the file's. A derived id leaves out a time that an option gave. */
+    private boolean match(Value event, ImportMark.Id id) {
+        String stream = event.get("stream").text();
+        long key = Item.key(stream, id.base());
+        long time = file.derived.get(key);
+        ImportMark mark = id.mark();
+        if (time == 0 ? mark != null && mark.timed() : time != Inventory.timeCode(millisOf(event))) {
+            return false;
+        }
+        if (present.put(key, 0) != Fingerprints.ABSENT) {
+            surplus.add(DerivedIds.contentOf(id.base()), 1);
+        }
+        if (mark != null && mark.addsAll()) {
+            addedAgain.put(Item.key(stream, event.get("id").text()), 0);
+        }
+        return true;
+    }
+
+    private static long millisOf(Value event) {
+        return Instant.parse(event.get("time").text()).toEpochMilli();
+    }
+}
