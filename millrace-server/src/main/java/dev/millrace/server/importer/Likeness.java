@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.limit.Limits;
 import dev.millrace.server.client.Value;
+import java.text.Normalizer;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,6 +28,7 @@ final class Likeness {
     private static final int MOST_SHAPES = 16;
     private static final int MOST_NAMES = 1_000;
     private static final Pattern FIGURE = Pattern.compile("\\+?(-?)0*(\\d+)(?:[.,](\\d+))?(e[-+]?\\d{1,9})?");
+    private static final Pattern GROUPED = Pattern.compile("-?\\d{1,3}([,.'\\h])\\d{3}(?:\\1\\d{3})*[.,]\\d+");
     private static final Pattern YEAR_LAST = Pattern.compile("(\\d\\d?)[-/.](\\d\\d?)[-/.](\\d{4})");
 
     private final Inventory file;
@@ -162,14 +164,20 @@ final class Likeness {
     }
 
     private static String loose(String cell) {
-        String text = TimeSpelling.canonical(cell.strip()).toLowerCase(Locale.ROOT);
-        Matcher figure = text.length() <= Limits.ID_BYTES ? FIGURE.matcher(text) : null;
+        String text = TimeSpelling.canonical(Normalizer.normalize(cell.strip(), Normalizer.Form.NFC))
+                .toLowerCase(Locale.ROOT);
+        Matcher figure = text.length() <= Limits.ID_BYTES ? FIGURE.matcher(ungrouped(text)) : null;
         return figure == null || !figure.matches()
                 ? text
                 : NumberSpelling.canonical(figure.group(1)
                         + figure.group(2)
                         + (figure.group(3) == null ? "" : "." + figure.group(3))
                         + Objects.toString(figure.group(4), ""));
+    }
+
+    private static String ungrouped(String text) {
+        Matcher grouped = GROUPED.matcher(text);
+        return grouped.matches() ? text.replace(grouped.group(1), "") : text;
     }
 
     private static String yearFirst(String text, int month, int day) {

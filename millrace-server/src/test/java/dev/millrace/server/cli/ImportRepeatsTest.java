@@ -93,6 +93,12 @@ class ImportRepeatsTest {
     }
 
     @Test
+    void groupedDigitsAndDecomposedAccentsDoNotHideARow() throws IOException {
+        imports.run(file("plain", "1234.5", "zoë")).ok();
+        assertThat(imports.asks(file("typeset", "1 234.50", "zoe\u0308"))).contains("2 records");
+    }
+
+    @Test
     void otherOptionsCanBeMeantAndThenRepeatSafely() {
         imports.run("sales.csv").ok();
         for (String options : List.of(" --repeats add", " --repeats add", "")) {
@@ -288,7 +294,8 @@ class ImportRepeatsTest {
     void theIdsOfFormat2NeverChange() {
         var pinned = new Imports(session, "pinned");
         pinned.run("days.csv --time {date} --dates dmy").ok();
-        assertThat(pinned.events().get(0).get("id").text()).isEqualTo("adc73c68c3485562d2114608d9451069-0.i2.bmj63nb0aq.2.2.ivv4k.0.1.9ww6y8jqolw9");
+        assertThat(pinned.events().get(0).get("id").text())
+                .isEqualTo("adc73c68c3485562d2114608d9451069-0.i2.bmj63nb0aq.2.2.ivv4k.0.1.9ww6y8jqolw9");
     }
 
     @Test
