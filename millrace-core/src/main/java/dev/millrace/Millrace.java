@@ -1,5 +1,6 @@
 package dev.millrace;
 
+import com.fasterxml.jackson.databind.Module;
 import dev.millrace.backend.Opener;
 import dev.millrace.cluster.Cluster;
 import dev.millrace.collection.CollectionDefinition;
@@ -15,6 +16,7 @@ import dev.millrace.generation.Views;
 import dev.millrace.index.SearchStore;
 import dev.millrace.json.Json;
 import dev.millrace.limit.Names;
+import dev.millrace.log.Events;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Log;
 import dev.millrace.log.LogStore;
@@ -38,6 +40,8 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * An event log, and the views and collections that are kept beside it. It is safe for any number of threads. Everything
@@ -51,6 +55,7 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Millrace implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Millrace.class);
     private static final Duration READINESS_POLL = Duration.ofMillis(20);
 
     private final Parts parts;
@@ -73,7 +78,7 @@ public final class Millrace implements AutoCloseable {
      * of its own version. It may be taken before the view is applied.
      */
     public <T> ViewReader<T> view(View<T> view) {
-        return parts.views().reader(view);
+        return parts.views().reader(parts.types().bind(view));
     }
 
     /** Returns a reader of a view's documents as JSON. */
@@ -94,7 +99,7 @@ public final class Millrace implements AutoCloseable {
      */
     public ViewStatus apply(View<?> view) {
         parts.checkNameIsFree(view);
-        return parts.views().apply(view);
+        return parts.views().apply(parts.types().bind(view));
     }
 
     /** Adds views as {@link Builder#view} does, for a framework that has them only after the start. */
@@ -105,7 +110,7 @@ public final class Millrace implements AutoCloseable {
             checked = checked.view(view);
         }
         if (!views.isEmpty()) {
-            parts.views().declare(checked.settings.views);
+            parts.views().declare(parts.types().bind(checked.settings.views));
         }
     }
 
@@ -160,7 +165,7 @@ public final class Millrace implements AutoCloseable {
     }
 
     public EventConsumer consume(ConsumerDefinition definition) {
-        return parts.consume(definition);
+        return parts.consume(parts.types().bind(definition));
     }
 
     /** Returns this member's cluster, in which the application may join groups of its own. */
@@ -201,7 +206,7 @@ public final class Millrace implements AutoCloseable {
     private <T> DocumentCollection<T> collection(String name, Class<T> type) {
         return parts.collectionsWith(name)
                 .orElseThrow(() -> CollectionEngine.notFound(name))
-                .collection(name, type);
+                .collection(name, type, parts.types().events().json());
     }
 
     private Views viewsWith(String name) {
@@ -277,12 +282,11 @@ public final class Millrace implements AutoCloseable {
          */
         public Builder view(View<?> view) {
             if (settings.views.stream()
-                    .anyMatch(other -> other.name().equalsIgnoreCase(view.name())
-                            && other.outline().version() == view.outline().version())) {
+                    .anyMatch(
+                            other -> other.name().equalsIgnoreCase(view.name()) && other.version() == view.version())) {
                 throw new MillraceException(
                         Code.INVALID_CONFIGURATION,
-                        "version " + view.outline().version() + " of view " + view.name()
-                                + " is declared twice; keep one");
+                        "version " + view.version() + " of view " + view.name() + " is declared twice; keep one");
             }
             return with(changed -> changed.views = plus(settings.views, view));
         }
@@ -290,6 +294,16 @@ public final class Millrace implements AutoCloseable {
         /** Adds a collection, which is loaded at the start. It needs no log. */
         public Builder collection(CollectionDefinition<?> collection) {
             return with(changed -> changed.collections = plus(settings.collections, collection));
+        }
+
+        /** Adds types of event, with their aliases and upcasters, for all that this instance writes, reads and folds. */
+        public Builder events(Events events) {
+            return with(changed -> changed.events = settings.events.and(events));
+        }
+
+        /** Adds a module of Jackson 2, for the application's events, the documents of its views and those of collections. */
+        public Builder jacksonModule(Module module) {
+            return with(changed -> changed.modules = plus(settings.modules, module));
         }
 
         /** Lets this member fold the views that the catalog keeps as text. */
@@ -316,6 +330,7 @@ public final class Millrace implements AutoCloseable {
                 parts.close();
                 throw e;
             }
+            LOG.info("{}", StartLine.of(settings));
             return new Millrace(parts);
         }
 

@@ -43,6 +43,7 @@ final class Parts implements AutoCloseable {
     private static final Duration LOG_WATCH_INTERVAL = Duration.ofSeconds(1);
 
     private final Settings settings;
+    private final UserTypes types;
     private final Deployment deployment;
     private final Scheduler scheduler = Scheduler.threads();
 
@@ -63,6 +64,7 @@ final class Parts implements AutoCloseable {
 
     Parts(Settings settings) {
         this.settings = settings;
+        this.types = UserTypes.of(settings);
         this.deployment = new Deployment(settings.name, settings.site, settings.data, settings.clock, settings.meters);
         this.data = new Lazy<>(() -> stores.keep(DataDirectory.take(settings.data)));
         this.documents = new Lazy<>(() -> stores.keep(open(StoreKind.DOCUMENTS, settings.documents)));
@@ -72,6 +74,7 @@ final class Parts implements AutoCloseable {
     /** Opens all that is configured or has been stored, so that a fault in it shows now. */
     void start() {
         settings.views.forEach(this::checkNotAConfiguredCollection);
+        List<View<?>> declared = types.bind(settings.views);
         boolean hasLog = settings.log != null || hasStored(StoreKind.LOG);
         boolean hasDocuments = settings.documents != null || hasStored(StoreKind.DOCUMENTS);
         if (hasLog || !settings.views.isEmpty()) {
@@ -84,7 +87,7 @@ final class Parts implements AutoCloseable {
         }
         if (settings.search != null
                 || hasStored(StoreKind.SEARCH)
-                || settings.views.stream().anyMatch(view -> view.outline().search() != null)) {
+                || declared.stream().anyMatch(view -> view.outline().search() != null)) {
             search.get();
         }
         if (!settings.cluster.isAlone()) {
@@ -97,8 +100,12 @@ final class Parts implements AutoCloseable {
                         && (hasLog
                                 || (canEmbed(StoreKind.LOG)
                                         && StoredViews.any(documents.get().catalog()))))) {
-            views.get().declare(settings.views);
+            views.get().declare(declared);
         }
+    }
+
+    UserTypes types() {
+        return types;
     }
 
     Log log() {
@@ -131,6 +138,7 @@ final class Parts implements AutoCloseable {
 
     void addCollection(CollectionDefinition<?> collection) {
         if (collectionsWith(collection.name()).isEmpty()) {
+            types.check(collection);
             names().openCollection(collection.name(), () -> collections.get().add(collection));
         }
     }
@@ -214,7 +222,7 @@ final class Parts implements AutoCloseable {
 
     private LogParts openLog() {
         LogStore store = open(StoreKind.LOG, settings.log);
-        Log api = stores.keep(new EventLog(store, deployment.clock(), deployment.meters()));
+        Log api = stores.keep(new EventLog(store, deployment.clock(), deployment.meters(), types.events()));
         return new LogParts(store, api, engines.keep(scheduler.start("The log", () -> {
             store.head();
             return LOG_WATCH_INTERVAL;

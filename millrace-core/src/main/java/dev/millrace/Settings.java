@@ -1,10 +1,12 @@
 package dev.millrace;
 
+import com.fasterxml.jackson.databind.Module;
 import dev.millrace.backend.Opener;
 import dev.millrace.cluster.Cluster;
 import dev.millrace.collection.CollectionDefinition;
 import dev.millrace.document.DocumentStore;
 import dev.millrace.index.SearchStore;
+import dev.millrace.log.Events;
 import dev.millrace.log.LogStore;
 import dev.millrace.view.View;
 import dev.millrace.view.ViewSource;
@@ -37,6 +39,9 @@ final class Settings {
     List<View<?>> views = List.of();
     List<CollectionDefinition<?>> collections = List.of();
 
+    Events events = Events.of();
+    List<Module> modules = List.of();
+
     ViewSource.@Nullable Compiler compiler;
 
     MeterRegistry meters = new CompositeMeterRegistry();
@@ -59,6 +64,8 @@ final class Settings {
         copy.cluster = cluster;
         copy.views = views;
         copy.collections = collections;
+        copy.events = events;
+        copy.modules = modules;
         copy.compiler = compiler;
         copy.meters = meters;
         copy.clock = clock;

@@ -5,6 +5,7 @@ import dev.millrace.document.DocumentStore;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.grid.Grid;
+import dev.millrace.json.Mapping;
 import dev.millrace.query.Rows;
 import dev.millrace.query.Statement;
 import dev.millrace.task.Scheduler;
@@ -76,8 +77,8 @@ public final class CollectionEngine implements AutoCloseable {
      *
      * @throws MillraceException {@code not_found} if it has not been declared
      */
-    public <T> DocumentCollection<T> collection(String name, Class<T> type) {
-        return new Handle<>(find(name), type);
+    public <T> DocumentCollection<T> collection(String name, Class<T> type, Mapping mapping) {
+        return new Handle<>(find(name), type, mapping);
     }
 
     /** Returns whether a collection has been declared. As in SQL, letter case does not count in a name. */

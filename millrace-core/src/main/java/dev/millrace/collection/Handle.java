@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.document.StoredEntry;
 import dev.millrace.json.Json;
+import dev.millrace.json.Mapping;
 import dev.millrace.query.Documents;
 import dev.millrace.query.Query;
 import java.util.List;
@@ -14,8 +15,10 @@ import org.jspecify.annotations.Nullable;
 final class Handle<T> implements DocumentCollection<T> {
     private final OpenCollection collection;
     private final Class<T> type;
+    private final Mapping mapping;
 
-    Handle(OpenCollection collection, Class<T> type) {
+    Handle(OpenCollection collection, Class<T> type, Mapping mapping) {
+        this.mapping = mapping;
         this.collection = collection;
         this.type = type;
     }
@@ -36,17 +39,21 @@ final class Handle<T> implements DocumentCollection<T> {
 
     @Override
     public Entry<T> put(Put<T> put) {
-        return collection.writer().put(put, null);
+        return collection.writer().put(put, null, this::encode);
     }
 
     @Override
     public Entry<T> put(Put<T> put, Precondition condition) {
-        return collection.writer().put(put, requireNonNull(condition));
+        try {
+            return collection.writer().put(put, requireNonNull(condition), this::encode);
+        } catch (PreconditionFailedException unmet) {
+            throw unmet.readBy(mapping);
+        }
     }
 
     @Override
     public void putAll(List<Put<T>> puts) {
-        collection.writer().putAll(puts);
+        collection.writer().putAll(puts, this::encode);
     }
 
     @Override
@@ -56,12 +63,16 @@ final class Handle<T> implements DocumentCollection<T> {
 
     @Override
     public void delete(String key, Precondition condition) {
-        collection.writer().delete(key, requireNonNull(condition));
+        try {
+            collection.writer().delete(key, requireNonNull(condition));
+        } catch (PreconditionFailedException unmet) {
+            throw unmet.readBy(mapping);
+        }
     }
 
     @Override
     public Documents<T> query(Query query) {
-        return collection.reader().query(query).map(document -> document.as(type));
+        return collection.reader().query(query).map(document -> mapping.read(document, type));
     }
 
     @Override
@@ -70,7 +81,11 @@ final class Handle<T> implements DocumentCollection<T> {
         return new Entries<>(page.entries().stream().map(this::typed).toList(), page.cursor());
     }
 
+    private Json encode(T document) {
+        return mapping.write(document, type).json();
+    }
+
     private Entry<T> typed(Entry<Json> entry) {
-        return new Entry<>(entry.key(), entry.document().as(type), entry.expiresAt(), entry.etag());
+        return new Entry<>(entry.key(), mapping.read(entry.document(), type), entry.expiresAt(), entry.etag());
     }
 }

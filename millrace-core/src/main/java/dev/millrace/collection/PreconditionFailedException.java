@@ -3,6 +3,7 @@ package dev.millrace.collection;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
+import dev.millrace.json.Mapping;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,7 @@ public final class PreconditionFailedException extends MillraceException {
     private static final long serialVersionUID = 1;
 
     private final transient @Nullable Entry<Json> current;
+    private transient Mapping mapping = Mapping.DEFAULT;
 
     /** Takes the entry that the store held, or null if it held none. */
     public PreconditionFailedException(String collection, @Nullable Entry<Json> current) {
@@ -30,6 +32,11 @@ public final class PreconditionFailedException extends MillraceException {
 
     /** Returns the document that the store held, as a type. */
     public <T> Optional<T> current(Class<T> type) {
-        return current().map(entry -> entry.document().as(type));
+        return current().map(entry -> mapping.read(entry.document(), type));
+    }
+
+    PreconditionFailedException readBy(Mapping mapping) {
+        this.mapping = mapping;
+        return this;
     }
 }

@@ -34,8 +34,8 @@ final class Writer {
         this.clock = clock;
     }
 
-    <T> Entry<T> put(Put<T> put, @Nullable Precondition condition) {
-        NewEntry entry = prepare(put);
+    <T> Entry<T> put(Put<T> put, @Nullable Precondition condition, Function<T, Json> encode) {
+        NewEntry entry = prepare(put, encode);
         String tag = condition == null
                 ? store.put(List.of(entry)).get(0)
                 : writeIf(put.key(), condition, seenTag -> store.putIf(entry, seenTag));
@@ -43,7 +43,7 @@ final class Writer {
         return new Entry<>(put.key(), put.document(), entry.expiresAt(), tag);
     }
 
-    void putAll(List<? extends Put<?>> puts) {
+    <T> void putAll(List<Put<T>> puts, Function<T, Json> encode) {
         if (puts.isEmpty()) {
             throw new MillraceException(Code.INVALID_INPUT, "the bulk put has no documents; give at least one");
         }
@@ -53,8 +53,8 @@ final class Writer {
         var entries = new LinkedHashMap<String, NewEntry>();
         long bytes = 0;
         int number = 0;
-        for (Put<?> put : puts) {
-            NewEntry entry = prepare(put, ++number);
+        for (Put<T> put : puts) {
+            NewEntry entry = prepare(put, encode, ++number);
             entries.put(entry.key(), entry);
             bytes += entry.document().size();
             if (bytes > Limits.APPEND_BYTES) {
@@ -103,19 +103,19 @@ final class Writer {
         throw new MillraceException(Code.OVERLOADED, "other writers keep changing this key; try again");
     }
 
-    private NewEntry prepare(Put<?> put, int number) {
+    private <T> NewEntry prepare(Put<T> put, Function<T, Json> encode, int number) {
         try {
-            return prepare(put);
+            return prepare(put, encode);
         } catch (MillraceException e) {
             throw new MillraceException(e.code(), "document " + number + " of the bulk put: " + e.getMessage(), e);
         }
     }
 
-    private NewEntry prepare(Put<?> put) {
+    private <T> NewEntry prepare(Put<T> put, Function<T, Json> encode) {
         Instant now = Instant.ofEpochMilli(clock.millis());
         return new NewEntry(
                 Names.checkId("key", put.key()),
-                Storable.check(Json.of(put.document())),
+                Storable.check(encode.apply(put.document())),
                 now,
                 Objects.requireNonNullElse(put.expiry(), definition.expiry()).from(now),
                 UUID.randomUUID());

@@ -2,6 +2,8 @@ package dev.millrace.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.JsonRawValue;
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.millrace.failure.MillraceException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +53,7 @@ public final class Json {
      * @throws MillraceException {@code invalid_input} if the value does not fit the type
      */
     public <T> T as(Class<T> type) {
-        return type == Json.class ? type.cast(this) : JsonCodec.read(utf8, type);
+        return type == Json.class ? type.cast(this) : JsonCodec.read(JsonCodec.MAPPER, utf8, type);
     }
 
     /** Returns the text itself, which the caller must not change. */
@@ -87,7 +89,9 @@ public final class Json {
         return Arrays.hashCode(utf8);
     }
 
-    /** Returns the JSON text. */
+    /** Returns the JSON text, which is also what any Jackson mapper writes for this value. */
+    @JsonValue
+    @JsonRawValue
     @Override
     public String toString() {
         return new String(utf8, UTF_8);

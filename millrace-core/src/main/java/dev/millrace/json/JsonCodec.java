@@ -21,6 +21,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
@@ -36,9 +37,11 @@ import org.jspecify.annotations.Nullable;
 /** Jackson, set up so that no digit or character is lost. For Millrace's own modules; applications use {@link Json}. */
 public final class JsonCodec {
     /** Reads decimals exactly, and reads and writes {@link Json} members as they are. Never reconfigure it. */
-    public static final ObjectMapper MAPPER = mapper(StreamWriteConstraints.DEFAULT_MAX_DEPTH);
+    public static final ObjectMapper MAPPER =
+            builder(StreamWriteConstraints.DEFAULT_MAX_DEPTH).build();
 
-    private static final ObjectMapper DEPTH_LIMITED = mapper(Limits.NESTING_DEPTH);
+    private static final ObjectMapper DEPTH_LIMITED =
+            builder(Limits.NESTING_DEPTH).build();
 
     private JsonCodec() {}
 
@@ -66,7 +69,7 @@ public final class JsonCodec {
     }
 
     public static JsonNode tree(Json json) {
-        return read(json.bytes(), JsonNode.class);
+        return read(MAPPER, json.bytes(), JsonNode.class);
     }
 
     static Json parse(Source source) {
@@ -88,16 +91,20 @@ public final class JsonCodec {
     }
 
     static Json write(@Nullable Object value) {
+        return write(DEPTH_LIMITED, value);
+    }
+
+    static Json write(ObjectMapper mapper, @Nullable Object value) {
         try {
-            return readable(DEPTH_LIMITED.writeValueAsBytes(value));
+            return readable(mapper.writeValueAsBytes(value));
         } catch (JsonProcessingException e) {
             throw invalid("the value cannot be written as JSON: " + e.getOriginalMessage(), e);
         }
     }
 
-    static <T> T read(byte[] utf8, Class<T> type) {
+    static <T> T read(ObjectMapper mapper, byte[] utf8, Class<T> type) {
         try {
-            return MAPPER.readValue(utf8, type);
+            return mapper.readValue(utf8, type);
         } catch (IOException | NumberFormatException e) {
             String member = e instanceof JsonMappingException mapping
                     ? mapping.getPath().stream()
@@ -108,9 +115,27 @@ public final class JsonCodec {
                     : "";
             throw invalid(
                     "the JSON does not fit " + type.getSimpleName() + (member.isEmpty() ? "" : " at " + member)
-                            + "; use a type that matches it",
+                            + cure(e),
                     e);
         }
+    }
+
+    /** Jackson's own messages quote values, so they stay in the cause. */
+    private static String cure(Exception failure) {
+        if (failure instanceof RequiredProperties.MissingException missing) {
+            return ": " + missing.getOriginalMessage();
+        }
+        if (failure.getCause() instanceof MillraceException known) {
+            return ": " + known.getMessage();
+        }
+        if (failure instanceof InvalidDefinitionException unfit && unfit.getType() != null) {
+            String name = unfit.getType().getRawClass().getSimpleName();
+            return unfit.getType().isAbstract()
+                    ? ": nothing says which " + name + " it is; annotate " + name
+                            + " with @JsonTypeInfo(use = SIMPLE_NAME), and seal it or list its @JsonSubTypes"
+                    : ": Jackson cannot make a " + name + "; make it a record, give it a @JsonCreator, or add a module";
+        }
+        return "; use a type that matches it";
     }
 
     static boolean sameValue(Json left, Json right) {
@@ -153,7 +178,7 @@ public final class JsonCodec {
         return new MillraceException(Code.INVALID_INPUT, message, cause);
     }
 
-    private static ObjectMapper mapper(int writeDepth) {
+    static JsonMapper.Builder builder(int writeDepth) {
         JsonFactory factory = new ForgetfulFactory(new JsonFactoryBuilder()
                 .streamReadConstraints(StreamReadConstraints.builder()
                         .maxNumberLength(Limits.EVENT_BYTES)
@@ -165,7 +190,7 @@ public final class JsonCodec {
                 .enable(StreamReadFeature.USE_FAST_BIG_NUMBER_PARSER)
                 .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8));
         return JsonMapper.builder(factory)
-                .addModules(new JavaTimeModule(), new Jdk8Module())
+                .addModules(new JavaTimeModule(), new Jdk8Module(), new Jackson3Module())
                 .addModule(new SimpleModule()
                         .addSerializer(Json.class, new Writer())
                         .addDeserializer(Json.class, new Reader()))
@@ -176,8 +201,8 @@ public final class JsonCodec {
                 .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
                 .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
                 .disable(SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
-                .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
-                .build();
+                .enable(SerializationFeature.WRITE_DATES_WITH_ZONE_ID)
+                .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS);
     }
 
     interface Source {

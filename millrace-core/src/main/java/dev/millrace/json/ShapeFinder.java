@@ -141,7 +141,7 @@ final class ShapeFinder {
     private String scalarKind(JsonSerializer<?> serializer, JavaType type) throws JsonMappingException {
         var visitor = new KindVisitor(serializers);
         // A serializer of the application's own inherits an answer that need not be true.
-        if (serializer.getClass().getName().startsWith("com.fasterxml.jackson.")) {
+        if (JavaTypes.isFromJackson(serializer.getClass())) {
             serializer.acceptJsonFormatVisitor(visitor, type);
         }
         return visitor.kind;

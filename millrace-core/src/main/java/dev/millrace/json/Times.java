@@ -34,6 +34,9 @@ public final class Times {
             .withResolverStyle(ResolverStyle.STRICT);
     private static final Pattern BELOW_NANOS = Pattern.compile("(?<=\\.\\d{9})\\d+");
     private static final Pattern LEAP_SECOND = Pattern.compile("(?<=\\d\\d:\\d\\d:)60");
+    /** The name of a zone after the offset, as in RFC 9557 and a {@code ZonedDateTime}. */
+    private static final Pattern ZONE_NAME = Pattern.compile("\\[[\\w/+:.~-]{1,64}]$");
+
     private static final int DATE_LENGTH = "2000-01-01".length();
     private static final Instant FIRST = Instant.parse("0000-01-01T00:00:00Z");
     private static final Instant LAST = Instant.parse("9999-12-31T23:59:59.999999999Z");
@@ -41,7 +44,7 @@ public final class Times {
     private Times() {}
 
     /**
-     * Reads RFC 3339, also with an offset such as {@code +01} or {@code +0100}, a plain date (as midnight UTC) or epoch
+     * Reads RFC 3339, also with an offset such as {@code +01} or {@code +0100} or a zone's name in brackets, a plain date (as midnight UTC) or epoch
      * milliseconds. Anything else gives nothing.
      *
      * <p>So does a number other than 0 that would fall in 1969 or 1970. It is far more likely to count seconds or days, or
@@ -72,9 +75,10 @@ public final class Times {
         if (text.length() == DATE_LENGTH) {
             return LocalDate.parse(text).atStartOfDay().toInstant(ZoneOffset.UTC);
         }
+        String bare = text.endsWith("]") ? ZONE_NAME.matcher(text).replaceFirst("") : text;
         // RFC 3339 allows a leap second and any number of digits, and an Instant has room for neither.
         String fitting =
-                LEAP_SECOND.matcher(BELOW_NANOS.matcher(text).replaceFirst("")).replaceFirst("59");
+                LEAP_SECOND.matcher(BELOW_NANOS.matcher(bare).replaceFirst("")).replaceFirst("59");
         return OffsetDateTime.parse(fitting.replace(' ', 'T'), WITH_OFFSET).toInstant();
     }
 }

@@ -1,11 +1,15 @@
 package dev.millrace.json;
 
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.limit.Spelling;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /**
  * A Java type as JSON sees it. Neither the names of classes nor the order of properties are part of it.
@@ -22,6 +26,7 @@ public record TypeShape(Map<String, String> properties) {
     static final String LIKE = "like ";
 
     private static final int CHANGES_SHOWN = 8;
+    private static final int PATHS_CHARACTERS = 500;
 
     public TypeShape {
         properties = Collections.unmodifiableMap(new TreeMap<>(properties));
@@ -58,12 +63,22 @@ public record TypeShape(Map<String, String> properties) {
         });
     }
 
-    /** Returns the paths that a field can name, for a message. */
-    public List<String> paths() {
-        return properties.entrySet().stream()
-                .filter(property -> !List.of(OBJECT, ARRAY).contains(property.getValue()))
-                .map(property -> property.getKey().replace("[]", ""))
-                .toList();
+    /**
+     * Refuses a declared field for which the type has no property.
+     *
+     * @param owner the view or collection, for the message
+     */
+    public void checkHas(String field, String owner) {
+        if (!mayHave(field)) {
+            String known = properties.entrySet().stream()
+                    .filter(property -> !List.of(OBJECT, ARRAY).contains(property.getValue()))
+                    .map(property -> property.getKey().replace("[]", ""))
+                    .collect(Collectors.joining(", "));
+            throw new MillraceException(
+                    Code.INVALID_CONFIGURATION,
+                    owner + " declares the field " + field + ", and its document type has no such property; add it, or"
+                            + " name one of " + Spelling.shorten(known, PATHS_CHARACTERS));
+        }
     }
 
     private static boolean isOpen(String kind) {

@@ -1,6 +1,6 @@
 package dev.millrace.log;
 
-import java.util.Arrays;
+import dev.millrace.json.Mapping;
 import java.util.List;
 
 /** Events for one stream. */
@@ -9,11 +9,8 @@ public record Append(StreamId stream, Expected expected, List<NewEvent> events) 
         events = List.copyOf(events);
     }
 
-    /** Makes an append of records or {@link NewEvent}s. */
+    /** Makes an append of records or {@link NewEvent}s, given singly or in lists. */
     public static Append of(String stream, Expected expected, Object... events) {
-        return new Append(
-                new StreamId(stream),
-                expected,
-                Arrays.stream(events).map(NewEvent::of).toList());
+        return new Append(new StreamId(stream), expected, NewEvent.allOf(events, Mapping.DEFAULT));
     }
 }

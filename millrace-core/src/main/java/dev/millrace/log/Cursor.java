@@ -12,6 +12,7 @@ final class Cursor {
 
     private final LogReader log;
     private final Filter filter;
+    private final EventMapping mapping;
 
     /** Matches of the last batch that were not yet asked for. Reading them again for each request would be quadratic. */
     private final Queue<Event> surplus = new ArrayDeque<>();
@@ -20,8 +21,9 @@ final class Cursor {
     private boolean isAtHead;
     private long checkedAtRewinds = -1;
 
-    Cursor(LogReader log, Position after, Filter filter) {
+    Cursor(LogReader log, Position after, Filter filter, EventMapping mapping) {
         this.log = log;
+        this.mapping = mapping;
         this.filter = filter;
         this.passed = after;
     }
@@ -35,8 +37,9 @@ final class Cursor {
             isAtHead = read.isEmpty();
             for (Event event : read) {
                 passed = event.position();
-                if (filter.matches(event)) {
-                    surplus.add(event);
+                Event selected = mapping.select(filter, event);
+                if (selected != null) {
+                    surplus.add(selected);
                 }
             }
         }

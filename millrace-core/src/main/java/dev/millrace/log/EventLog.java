@@ -31,6 +31,7 @@ public final class EventLog implements Log, AutoCloseable {
     private static final Duration CALLBACK_DRAIN = Duration.ofSeconds(5);
 
     private final LogStore store;
+    private final EventMapping mapping;
     private final InstantSource clock;
     private final AppendMeters meters;
     private final EventIds ids = new EventIds();
@@ -46,10 +47,29 @@ public final class EventLog implements Log, AutoCloseable {
 
     /** Takes the store over: nothing else in this process may write to it, and closing the log closes it. */
     public EventLog(LogStore store, InstantSource clock, MeterRegistry meters) {
+        this(store, clock, meters, EventMapping.plain());
+    }
+
+    /** Takes the store over, and writes and reads with an application's registry and modules. */
+    public EventLog(LogStore store, InstantSource clock, MeterRegistry meters, EventMapping mapping) {
         this.store = store;
+        this.mapping = mapping;
         this.clock = clock;
         this.meters = new AppendMeters(meters);
         this.committer = new Committer(new GroupWriter(store, clock), threads);
+    }
+
+    @Override
+    public Appended append(String stream, Expected expected, Object... events) {
+        return appendAll(List.of(mapping.append(stream, expected, events)))
+                .results()
+                .get(0);
+    }
+
+    @Override
+    public CompletableFuture<Appended> appendAsync(String stream, Expected expected, Object... events) {
+        return appendAllAsync(List.of(mapping.append(stream, expected, events)))
+                .thenApply(all -> all.results().get(0));
     }
 
     @Override
@@ -93,7 +113,8 @@ public final class EventLog implements Log, AutoCloseable {
 
     @Override
     public Page<Version> read(String stream, Range<Version> range) {
-        return Pages.ofStream(store, new StreamId(stream), range);
+        Page<Version> page = Pages.ofStream(store, new StreamId(stream), range);
+        return new Page<>(page.events().stream().map(mapping::present).toList(), page.next(), page.end());
     }
 
     @Override
@@ -101,11 +122,11 @@ public final class EventLog implements Log, AutoCloseable {
         Position from = range.from();
         if (from != null && !from.equals(Position.END) && range.direction() == Direction.FORWARD) {
             // Afterwards, since the read is what finds out that the log has been put back.
-            Page<Position> page = Pages.ofLog(store, filter, range);
+            Page<Position> page = pageOfLog(filter, range);
             Positions.check(store, from);
             return page;
         }
-        return Pages.ofLog(store, filter, range);
+        return pageOfLog(filter, range);
     }
 
     @Override
@@ -134,13 +155,13 @@ public final class EventLog implements Log, AutoCloseable {
             throw closed();
         }
         Positions.check(store, after);
-        return new PolledSubscription(new Cursor(store, after, filter), this::onChange);
+        return new PolledSubscription(new Cursor(store, after, filter, mapping), this::onChange);
     }
 
     @Override
     public Flow.Publisher<Event> publisher(Position after, Filter filter) {
-        return subscriber ->
-                new Feed(new Cursor(store, after, filter), threads, isClosed::get).start(subscriber, this::onChange);
+        return subscriber -> new Feed(new Cursor(store, after, filter, mapping), threads, isClosed::get)
+                .start(subscriber, this::onChange);
     }
 
     /** Finishes the appends already taken, closes the store, and fails live readers with {@code closed}. */
@@ -183,14 +204,21 @@ public final class EventLog implements Log, AutoCloseable {
         }
     }
 
+    private Page<Position> pageOfLog(Filter filter, Range<Position> range) {
+        Page<Position> page = Pages.ofLog(
+                store, filter.equals(Filter.ALL) ? null : event -> mapping.select(filter, event) != null, range);
+        return new Page<>(page.events().stream().map(mapping::present).toList(), page.next(), page.end());
+    }
+
     private Request request(List<Append> appends) {
         long now = clock.millis();
-        return new Request(appends, () -> ids.next(now));
+        return new Request(appends.stream().map(mapping::toStored).toList(), () -> ids.next(now));
     }
 
     private Optional<Event> first(String stream, Version from, Direction direction) {
         return store.readStream(new StreamId(stream), from, direction, 1, Limits.EVENT_BYTES).stream()
-                .findFirst();
+                .findFirst()
+                .map(mapping::present);
     }
 
     private Registration onChange(Runnable listener) {

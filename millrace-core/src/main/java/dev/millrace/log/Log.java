@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
+import java.util.stream.Stream;
 
 /**
  * The event log. It is safe for any number of threads.
@@ -15,7 +16,7 @@ import java.util.concurrent.Flow;
  */
 public interface Log {
     /**
-     * Appends records or {@link NewEvent}s to one stream, all or none.
+     * Appends records or {@link NewEvent}s, given singly or in lists, to one stream, all or none.
      *
      * @throws VersionConflictException if the stream is not as expected
      */
@@ -35,7 +36,31 @@ public interface Log {
     /** Appends as {@link #appendAll} does, without waiting. */
     CompletableFuture<AppendedAll> appendAllAsync(List<Append> appends);
 
-    /** Reads a page of a stream. A stream that does not exist gives an empty page. */
+    /**
+     * Returns all of a stream's events, oldest first. They are read page by page as they are asked for, and those appended
+     * after the first has been returned are left out. The result need not be closed.
+     */
+    default Stream<Event> events(String stream) {
+        return events(stream, Version.FIRST);
+    }
+
+    /** Returns a stream's events as {@link #events(String)} does, beginning with a version. */
+    default Stream<Event> events(String stream, Version from) {
+        return PagedEvents.from(this, from, range -> read(stream, range));
+    }
+
+    /** Returns the matching events of the whole log, as {@link #events(String)} does those of a stream. */
+    default Stream<Event> events(Filter filter) {
+        return events(filter, Position.START);
+    }
+
+    /** Returns the matching events after a position. Reading them fails with {@code unknown_position} if it is not this log's. */
+    default Stream<Event> events(Filter filter, Position after) {
+        return PagedEvents.from(this, after, range -> readAll(filter, range))
+                .filter(event -> event.position().isAfter(after));
+    }
+
+    /** Reads one page of a stream, by default of 100 events. A stream that does not exist gives an empty page. */
     Page<Version> read(String stream, Range<Version> range);
 
     /**

@@ -3,10 +3,14 @@ package dev.millrace.log;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
+import dev.millrace.json.Mapping;
 import dev.millrace.json.Times;
 import dev.millrace.limit.Limits;
 import dev.millrace.limit.Names;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +36,7 @@ public record NewEvent(
         if (time != null && !Times.isInRange(time)) {
             throw new MillraceException(Code.INVALID_INPUT, "an event's time must lie in the years 0000 to 9999");
         }
-        long size = size(payload, metadata);
+        long size = payload.isReady() ? size(payload, metadata) : 0;
         if (size > Limits.EVENT_BYTES) {
             throw new MillraceException(
                     Code.TOO_LARGE,
@@ -40,21 +44,61 @@ public record NewEvent(
         }
     }
 
-    /** Makes an event of a record, whose type is named by {@link EventType}. A {@code NewEvent} is returned as it is. */
+    /**
+     * Makes an event of a record, whose type is named by {@link EventType}. A {@code NewEvent} is returned as it is. Data
+     * that would not be read back equal is refused when it is appended.
+     *
+     * @throws MillraceException {@code invalid_input} for a map, list, string or the like, whose class names no event
+     */
     public static NewEvent of(Object data) {
-        return data instanceof NewEvent event ? event : of(typeOf(data.getClass()), data);
+        return of(data, Mapping.DEFAULT);
     }
 
     /** Makes an event of a {@link Payload}, a {@link Json} or anything that {@link Json#of} converts. */
     public static NewEvent of(String type, @Nullable Object data) {
-        Payload payload = data instanceof Payload given ? given : Payload.of(Json.of(data));
+        Payload payload = data instanceof Payload given
+                ? given
+                : data == null || data instanceof Json
+                        ? Payload.of(Json.of(data))
+                        : Payload.ofValue(data, Mapping.DEFAULT);
         return new NewEvent(null, type, payload, Json.EMPTY_OBJECT, null);
     }
 
-    /** Returns the event type of a class: its {@link EventType}, or else its simple name. */
+    /**
+     * Returns the event type of a class: its {@link EventType}, or else its simple name.
+     *
+     * @throws MillraceException {@code invalid_input} for a class of the JDK, or another that names no event
+     */
     public static String typeOf(Class<?> type) {
-        EventType named = type.getAnnotation(EventType.class);
-        return named == null ? type.getSimpleName() : named.value();
+        return EventClasses.nameOf(type);
+    }
+
+    /** Makes events of records and {@code NewEvent}s, and of those in collections and arrays, in order. */
+    static List<NewEvent> allOf(@Nullable Object[] given, Mapping mapping) {
+        List<NewEvent> events = new ArrayList<>(given.length);
+        for (Object each : given) {
+            if (each == null) {
+                throw new MillraceException(Code.INVALID_INPUT, "an event is null; leave it out");
+            } else if (each instanceof Collection<?> several && !each.getClass().isAnnotationPresent(EventType.class)) {
+                events.addAll(allOf(several.toArray(), mapping));
+            } else if (each instanceof Object[] several) {
+                events.addAll(allOf(several, mapping));
+            } else {
+                events.add(of(each, mapping));
+            }
+        }
+        return events;
+    }
+
+    private static NewEvent of(Object data, Mapping mapping) {
+        return data instanceof NewEvent event
+                ? event
+                : new NewEvent(
+                        null,
+                        typeOf(EventClasses.classOf(data)),
+                        Payload.ofValue(data, mapping),
+                        Json.EMPTY_OBJECT,
+                        null);
     }
 
     public NewEvent withId(String id) {
@@ -62,11 +106,28 @@ public record NewEvent(
     }
 
     public NewEvent withMetadata(Object metadata) {
-        return new NewEvent(id, type, payload, Json.of(metadata), time);
+        var changed = new NewEvent(id, type, payload, Json.of(metadata), time);
+        int version = SchemaVersions.in(this.metadata);
+        return version == 1 ? changed : changed.withSchemaVersion(version);
+    }
+
+    /**
+     * Says which form the data has, for {@link Events#upcast}; by default the first. An event that is made of its type's
+     * class always gets the newest version. It is kept in the metadata, as {@code $schemaVersion}.
+     */
+    public NewEvent withSchemaVersion(int version) {
+        return new NewEvent(id, type, payload, SchemaVersions.set(metadata, SchemaVersions.checked(version)), time);
     }
 
     public NewEvent withTime(Instant time) {
         return new NewEvent(id, type, payload, metadata, time);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Most events are stored as they are, and need not be checked again.
+    NewEvent with(Payload payload, Json metadata) {
+        return payload == this.payload && metadata == this.metadata
+                ? this
+                : new NewEvent(id, type, payload, metadata, time);
     }
 
     /** Returns the bytes that count towards the limits. */

@@ -3,6 +3,8 @@ package dev.millrace.log;
 import dev.millrace.limit.Limits;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts pages from a store's reads. It reads one event beyond the page, which is how it knows {@link Page#end}. */
 final class Pages {
@@ -33,20 +35,21 @@ final class Pages {
         }
     }
 
-    static Page<Position> ofLog(LogReader log, Filter filter, Range<Position> range) {
+    /** Reads the events that pass a filter; without one, all. */
+    static Page<Position> ofLog(LogReader log, @Nullable Predicate<Event> filter, Range<Position> range) {
         boolean isForward = range.direction() == Direction.FORWARD;
         var page = new EventBuffer(range.limit(), Limits.PAGE_BYTES);
         Position from = Objects.requireNonNullElse(range.from(), isForward ? Position.START : Position.END);
         // Filtered reads grow, so that a filter that matches often reads little and one that matches seldom asks
         // seldom.
         for (int scan = range.limit() + 1; ; scan = Math.min(4 * scan, Limits.PAGE_ITEMS)) {
-            int wanted = filter.equals(Filter.ALL) ? page.room() + 1 : scan;
+            int wanted = filter == null ? page.room() + 1 : scan;
             List<Event> read = log.read(from, range.direction(), wanted, Limits.PAGE_BYTES);
             if (read.isEmpty()) {
                 return new Page<>(page.events(), isForward ? from : null, true);
             }
             for (Event event : read) {
-                if (filter.matches(event)) {
+                if (filter == null || filter.test(event)) {
                     if (!page.hasRoom()) {
                         return new Page<>(page.events(), event.position(), false);
                     }

@@ -1,26 +1,65 @@
 package dev.millrace.log;
 
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
+import dev.millrace.json.Mapping;
+import dev.millrace.task.Lazy;
 import java.util.Arrays;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What an event carries: a JSON value, or bytes that Millrace does not read. */
 public final class Payload {
-    private final byte[] bytes;
+    private final Supplier<byte[]> bytes;
     private final boolean binary;
+    private final @Nullable Origin origin;
+    private final @Nullable EventMapping reader;
 
-    private Payload(byte[] bytes, boolean binary) {
+    /** The application's value that a payload was written from. Another instance's modules may write it differently. */
+    private record Origin(Object value, Mapping mapping) {}
+
+    private record Ready(Json json) implements Supplier<byte[]> {
+        @Override
+        public byte[] get() {
+            return json.bytes();
+        }
+    }
+
+    private Payload(Supplier<byte[]> bytes, boolean binary, @Nullable Origin origin, @Nullable EventMapping reader) {
         this.bytes = bytes;
         this.binary = binary;
+        this.origin = origin;
+        this.reader = reader;
     }
 
     public static Payload of(Json json) {
-        return new Payload(json.bytes(), false);
+        return new Payload(new Ready(json), false, null, null);
     }
 
     /** Wraps bytes, which the caller must not change afterwards. */
     public static Payload binary(byte[] bytes) {
-        return new Payload(bytes, true);
+        return new Payload(new Ready(Json.trusted(bytes)), true, null, null);
+    }
+
+    /** Writes a value. If that fails, it is thrown only on use, since the modules of the log that it goes to may do better. */
+    static Payload ofValue(Object value, Mapping mapping) {
+        Supplier<byte[]> bytes;
+        try {
+            bytes = new Ready(mapping.write(value, EventClasses.classOf(value)).json());
+        } catch (MillraceException refusal) {
+            bytes = () -> {
+                throw refusal;
+            };
+        }
+        return new Payload(bytes, false, new Origin(value, mapping), null);
+    }
+
+    /** Makes the JSON when it is first asked for. */
+    static Payload lazy(Supplier<Json> json, EventMapping reader) {
+        var made = new Lazy<>(json);
+        return new Payload(() -> made.get().bytes(), false, null, reader);
     }
 
     public boolean isBinary() {
@@ -29,27 +68,70 @@ public final class Payload {
 
     /** Returns the JSON value; of a binary payload, JSON's null. */
     public Json json() {
-        return binary ? Json.NULL : Json.trusted(bytes);
+        return binary ? Json.NULL : Json.trusted(bytes());
     }
 
     /** Returns the bytes or the JSON text itself, which the caller must not change. */
     public byte[] bytes() {
-        return bytes;
+        return bytes.get();
+    }
+
+    /** Returns whether {@link #bytes} has nothing left to do, and cannot fail. */
+    boolean isReady() {
+        return bytes instanceof Ready;
+    }
+
+    @Nullable
+    Class<?> valueClass() {
+        return origin == null ? null : EventClasses.classOf(origin.value);
+    }
+
+    EventMapping reader() {
+        return reader == null ? EventMapping.DETACHED : reader;
+    }
+
+    Payload readBy(EventMapping reader) {
+        return new Payload(bytes, binary, null, reader);
+    }
+
+    /** Returns the payload as an instance with this mapping stores it. */
+    Payload writtenBy(Mapping mapping) {
+        if (origin == null || origin.mapping.equals(mapping)) {
+            return isReady() ? this : of(json());
+        }
+        if (isReady() && hasChanged(origin)) {
+            throw new MillraceException(
+                    Code.INVALID_INPUT,
+                    "the " + origin.value.getClass().getSimpleName()
+                            + " was changed between making the event and appending it; give each event an object of its own");
+        }
+        return of(ofValue(origin.value, mapping).json());
+    }
+
+    /** Writes twice, since a serializer that encrypts gives another text every time. */
+    private boolean hasChanged(Origin origin) {
+        Json now = origin.mapping.writeUnchecked(origin.value);
+        return !now.equals(json()) && now.equals(origin.mapping.writeUnchecked(origin.value));
+    }
+
+    @JsonValue
+    Object forJackson() {
+        return binary ? bytes() : json();
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Payload payload && binary == payload.binary && Arrays.equals(bytes, payload.bytes);
+        return other instanceof Payload payload && binary == payload.binary && Arrays.equals(bytes(), payload.bytes());
     }
 
     @Override
     public int hashCode() {
-        return Arrays.hashCode(bytes);
+        return Arrays.hashCode(bytes());
     }
 
     /** Gives only the size, so that a logged event shows no payload. */
     @Override
     public String toString() {
-        return bytes.length + " bytes";
+        return isReady() ? bytes().length + " bytes" : "data";
     }
 }

@@ -3,66 +3,90 @@ package dev.millrace.view;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.log.Event;
+import dev.millrace.log.EventMapping;
 import dev.millrace.log.Filter;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The part of a view's definition that is code. */
+/**
+ * The part of a view's definition that is code.
+ *
+ * @param filter the streams and types that were given, without those of the handlers
+ * @param keys null for the stream's id
+ */
 record Folding<T>(
         Class<T> type,
         Filter filter,
-        Function<Event, ? extends Collection<String>> keys,
-        Map<String, BiFunction<T, Event, @Nullable T>> handlers,
+        @Nullable Function<Event, ? extends Collection<String>> keys,
+        Handlers<T> handlers,
         @Nullable Fold<?> fold,
         @Nullable Function<Event, ?> rank) {
 
     static <T> Folding<T> of(Class<T> type) {
-        return new Folding<>(type, Filter.ALL, event -> List.of(event.stream().value()), Map.of(), null, null);
+        return new Folding<>(type, Filter.ALL, null, Handlers.none(), null, null);
     }
 
-    Projection projection(String view) {
+    /** Returns what the view takes, with events under their present names. */
+    Filter taken(EventMapping events) {
+        return plusTypes(handlers.types(events)).filter;
+    }
+
+    Projection projection(String view, EventMapping events) {
         if ((fold == null) == handlers.isEmpty()) {
             throw new MillraceException(
                     Code.INVALID_CONFIGURATION,
                     "view " + view + " needs one way to fold: either handlers given with on, or fold, or latest");
         }
-        return new Projection(filter, keys, fold == null ? new HandlerFold<>(type, handlers) : fold, rank);
+        handlers.types(events).forEach(each -> events.checkIsPresentName(each, filter.streamPrefix()));
+        return new Projection(
+                taken(events),
+                events,
+                keys == null ? event -> List.of(event.stream().value()) : keys,
+                fold == null ? new HandlerFold<>(type, handlers.resolve(events), events.json()) : fold,
+                rank);
     }
 
-    Folding<T> withFilter(Filter filter) {
-        return new Folding<>(type, filter, keys, handlers, fold, rank);
+    Folding<T> withStreams(String prefix) {
+        if (!filter.streamPrefix().isEmpty() && !filter.streamPrefix().equals(prefix)) {
+            throw new MillraceException(
+                    Code.INVALID_CONFIGURATION,
+                    "a view takes one prefix of streams, and this one is given " + filter.streamPrefix() + " and "
+                            + prefix + "; for both, leave streams out and choose by type, or return null from key");
+        }
+        return new Folding<>(type, filter.withStreams(prefix), keys, handlers, fold, rank);
     }
 
-    Folding<T> plusTypes(List<String> types) {
-        return withFilter(filter.withTypes(
-                Stream.concat(filter.types().stream(), types.stream()).toList()));
+    Folding<T> plusTypes(Collection<String> types) {
+        Filter wider = filter.withTypes(
+                Stream.concat(filter.types().stream(), types.stream()).toList());
+        return new Folding<>(type, wider, keys, handlers, fold, rank);
     }
 
     Folding<T> withKeys(Function<Event, ? extends Collection<String>> keys) {
+        checkUnset(this.keys, "key or keys", "; for several keys, return them all from keys");
         return new Folding<>(type, filter, keys, handlers, fold, rank);
     }
 
-    Folding<T> plusHandler(String eventType, BiFunction<T, Event, @Nullable T> handler) {
-        var more = new HashMap<>(handlers);
-        if (more.put(eventType, handler) != null) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
-                    "there are two handlers for events of type " + eventType + "; keep one");
-        }
-        return new Folding<>(type, filter, keys, more, fold, rank).plusTypes(List.of(eventType));
+    Folding<T> withHandlers(Handlers<T> handlers) {
+        return new Folding<>(type, filter, keys, handlers, fold, rank);
     }
 
     Folding<T> withFold(Fold<?> fold) {
+        checkUnset(this.fold, "fold or latest", "; keep one");
         return new Folding<>(type, filter, keys, handlers, fold, rank);
     }
 
     Folding<T> withRank(Function<Event, ?> rank) {
+        checkUnset(this.rank, "newest", "; keep one");
         return new Folding<>(type, filter, keys, handlers, fold, rank);
+    }
+
+    private static void checkUnset(@Nullable Object part, String methods, String cure) {
+        if (part != null) {
+            throw new MillraceException(Code.INVALID_CONFIGURATION, "a view is given " + methods + " twice" + cure);
+        }
     }
 }

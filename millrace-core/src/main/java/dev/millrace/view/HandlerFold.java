@@ -1,26 +1,36 @@
 package dev.millrace.view;
 
 import dev.millrace.json.Json;
+import dev.millrace.json.Mapping;
+import dev.millrace.json.Mapping.Written;
 import dev.millrace.log.Event;
 import java.util.Map;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Folds an application's own document type with one handler for each event type. */
-record HandlerFold<T>(Class<T> type, Map<String, BiFunction<T, Event, @Nullable T>> handlers) implements Fold<T> {
+/**
+ * Folds an application's own document type with one handler for each event type. A handler is given the document as it
+ * would be read from the store, so that it makes no difference whether a batch ended in between.
+ */
+record HandlerFold<T>(Class<T> type, Map<String, BiFunction<T, Event, @Nullable T>> handlers, Mapping mapping)
+        implements Fold<Written<T>> {
     @Override
-    public @Nullable T apply(@Nullable T document, Event event) {
+    public @Nullable Written<T> apply(@Nullable Written<T> document, Event event) {
         BiFunction<T, Event, @Nullable T> handler = handlers.get(event.type());
-        return handler == null ? document : handler.apply(document, event);
+        if (handler == null) {
+            return document;
+        }
+        T next = handler.apply(document == null ? null : document.value(), event);
+        return next == null ? null : mapping.write(next, type);
     }
 
     @Override
-    public Json encode(T document) {
-        return Json.of(document);
+    public Json encode(Written<T> document) {
+        return document.json();
     }
 
     @Override
-    public T decode(Json document) {
-        return document.as(type);
+    public Written<T> decode(Json document) {
+        return new Written<>(document, mapping.read(document, type));
     }
 }

@@ -7,6 +7,7 @@ import dev.millrace.json.Json;
 import dev.millrace.limit.Limits;
 import dev.millrace.limit.Names;
 import dev.millrace.log.Event;
+import dev.millrace.log.EventMapping;
 import dev.millrace.log.Filter;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -26,16 +27,21 @@ public final class Projection {
     private static final String UNROUTED = "\u0001";
 
     private final Filter filter;
+    private final Filter storedFilter;
+    private final EventMapping events;
     private final Function<Event, ? extends Collection<String>> keys;
     private final Fold<?> fold;
     private final @Nullable Function<Event, ?> rank;
 
     Projection(
             Filter filter,
+            EventMapping events,
             Function<Event, ? extends Collection<String>> keys,
             Fold<?> fold,
             @Nullable Function<Event, ?> rank) {
         this.filter = filter;
+        this.storedFilter = events.toStored(filter);
+        this.events = events;
         this.keys = keys;
         this.fold = fold;
         this.rank = rank;
@@ -51,13 +57,15 @@ public final class Projection {
         return parkedBody.as(Problem.class);
     }
 
+    /** Returns a filter for events as they are stored, which is how all methods here take them. */
     public Filter filter() {
-        return filter;
+        return storedFilter;
     }
 
     /** Returns the distinct keys that an event goes to. It never throws for a bad event. */
-    public Collection<String> keysOf(Event event) {
-        if (!filter.matches(event)) {
+    public Collection<String> keysOf(Event stored) {
+        Event event = events.select(filter, stored);
+        if (event == null) {
             return List.of();
         }
         try {
@@ -68,9 +76,9 @@ public final class Projection {
     }
 
     /** Takes a key's events in, in log order, passing over those that the document has seen. */
-    public Document fold(Document document, List<Event> events) {
+    public Document fold(Document document, List<Event> stored) {
         KeyFold<?> folding = resume(document);
-        events.forEach(folding::take);
+        stored.forEach(folding::take);
         return folding.document();
     }
 
@@ -106,7 +114,7 @@ public final class Projection {
                 return;
             }
             try {
-                document = next(event);
+                document = next(events.present(event));
             } catch (Exception | StackOverflowError | AssertionError e) {
                 String key = isUnrouted(document.key()) ? null : document.key();
                 String message = (key == null ? "the key failed: " : "the fold failed: ") + Problem.describe(e);

@@ -5,7 +5,8 @@ import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
 import dev.millrace.json.Mapping;
 import dev.millrace.log.Event;
-import dev.millrace.log.NewEvent;
+import dev.millrace.log.EventMapping;
+import dev.millrace.log.Filter;
 import dev.millrace.query.Field;
 import java.util.Collection;
 import java.util.HashMap;
@@ -35,7 +36,7 @@ public final class View<T> {
     private final Folding<T> folding;
     private final Outline outline;
     private final Map<Integer, Conversion<?, T>> conversions;
-    private final Mapping mapping = Mapping.DEFAULT;
+    private final EventMapping events;
 
     private record Conversion<O, T>(Class<O> olderType, Function<O, T> convert) {
         T apply(Json document, Mapping mapping) {
@@ -43,8 +44,14 @@ public final class View<T> {
         }
     }
 
-    private View(Class<T> type, Folding<T> folding, Outline outline, Map<Integer, Conversion<?, T>> conversions) {
+    private View(
+            Class<T> type,
+            Folding<T> folding,
+            Outline outline,
+            Map<Integer, Conversion<?, T>> conversions,
+            EventMapping events) {
         this.conversions = conversions;
+        this.events = events;
         this.type = type;
         this.folding = folding;
         this.outline = outline;
@@ -52,7 +59,7 @@ public final class View<T> {
 
     /** Begins version 1 of a view over all streams, keyed by stream. */
     public static <T> View<T> of(String name, Class<T> type) {
-        return new View<>(type, Folding.of(type), Outline.of(name), Map.of());
+        return new View<>(type, Folding.of(type), Outline.of(name), Map.of(), EventMapping.plain());
     }
 
     /** Sets the version. Raise it with any change: a higher one is built beside the live one, and then replaces it. */
@@ -60,9 +67,9 @@ public final class View<T> {
         return with(outline.withVersion(version));
     }
 
-    /** Takes only the streams whose ids begin with a prefix. */
+    /** Takes only the streams whose ids begin with a prefix. A view has one prefix, and a second is refused. */
     public View<T> streams(String prefix) {
-        return with(folding.withFilter(folding.filter().withStreams(prefix)));
+        return with(folding.withStreams(prefix));
     }
 
     /** Takes only these event types. Each {@link #on} adds its own. */
@@ -83,14 +90,17 @@ public final class View<T> {
     /**
      * Folds one type of event. The handler is given null if the key has no document, and returns null to delete it. It
      * must be pure, as a {@link Fold} must; whatever it throws parks the key.
+     *
+     * <p>A sealed type stands for all the classes that it permits, except those that have a handler of their own.
      */
     public <E> View<T> on(Class<E> eventType, BiFunction<T, E, @Nullable T> handler) {
-        return onEvent(NewEvent.typeOf(eventType), (document, event) -> handler.apply(document, event.data(eventType)));
+        return with(folding.withHandlers(folding.handlers()
+                .plus(eventType, (document, event) -> handler.apply(document, event.data(eventType)))));
     }
 
     /** Folds one type of event as {@link #on} does, given the whole event with its stream, time and metadata. */
     public View<T> onEvent(String eventType, BiFunction<T, Event, @Nullable T> handler) {
-        return with(folding.plusHandler(eventType, handler));
+        return with(folding.withHandlers(folding.handlers().plus(eventType, handler)));
     }
 
     /** Folds every event that the view takes, instead of handlers for each type. */
@@ -113,7 +123,7 @@ public final class View<T> {
         return with(folding.withRank(rank));
     }
 
-    /** Declares a field that queries and search can name. */
+    /** Declares a field that queries and search can name. One that the document type lacks is refused at the start. */
     public View<T> field(Field field) {
         return with(outline.withSchema(outline.schema().with(field)));
     }
@@ -143,12 +153,24 @@ public final class View<T> {
                     Code.INVALID_CONFIGURATION,
                     "view " + name() + " has two conversions from version " + olderVersion + "; keep one");
         }
-        return new View<>(type, folding, outline, more);
+        return new View<>(type, folding, outline, more, events);
     }
 
     /** Says that the view was compiled from text, which the catalog then keeps so that any member can compile it too. */
     public View<T> compiledFrom(ViewSource source) {
         return with(outline.withSource(source));
+    }
+
+    /**
+     * Returns this view with an instance's registry and modules. For Millrace's own modules. A view that was compiled from
+     * text stays as it is, since any member may fold it, and must get the same documents.
+     */
+    public View<T> using(EventMapping events) {
+        return outline.source() == null ? new View<>(type, folding, outline, conversions, events) : this;
+    }
+
+    public int version() {
+        return outline.version();
     }
 
     public String name() {
@@ -161,35 +183,41 @@ public final class View<T> {
 
     /** Returns all of the definition that is not code. */
     public Outline outline() {
-        return outline.withFilter(folding.filter())
-                .withShape(mapping.shapeOf(type).orElse(null));
+        Filter taken = folding.taken(events);
+        return outline.withFilter(events.toStored(taken))
+                .withUpcasts(events.upcastsOf(taken))
+                .withShape(events.json().shapeOf(type).orElse(null));
     }
 
     /** Reads a document of this version. */
     public T decode(Json document) {
-        return mapping.read(document, type);
+        return events.json().read(document, type);
     }
 
     /** Returns what reads a document of an older version, if {@link #convertingFrom} has named that version. */
     public Optional<Function<Json, T>> conversionFrom(int version) {
         return Optional.ofNullable(conversions.get(version))
-                .map(conversion -> document -> conversion.apply(document, mapping));
+                .map(conversion -> document -> conversion.apply(document, events.json()));
     }
 
     /**
      * Returns the pure function from events to documents that this view defines.
      *
-     * @throws MillraceException {@code invalid_configuration} if the view has no fold
+     * @throws MillraceException {@code invalid_configuration} if the view has no fold, or does not fit its classes
      */
     public Projection projection() {
-        return folding.projection(name());
+        events.json()
+                .shapeOf(type)
+                .ifPresent(shape ->
+                        outline.schema().fields().forEach(field -> shape.checkHas(field.name(), "view " + name())));
+        return folding.projection(name(), events);
     }
 
     private View<T> with(Folding<T> changed) {
-        return new View<>(type, changed, outline, conversions);
+        return new View<>(type, changed, outline, conversions, events);
     }
 
     private View<T> with(Outline changed) {
-        return new View<>(type, folding, changed, conversions);
+        return new View<>(type, folding, changed, conversions, events);
     }
 }

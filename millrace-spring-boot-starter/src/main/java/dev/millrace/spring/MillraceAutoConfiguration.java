@@ -24,7 +24,7 @@ public final class MillraceAutoConfiguration {
     @Bean(BEAN)
     @ConditionalOnMissingBean
     Millrace millrace(MillraceProperties properties, ConfigurableListableBeanFactory beans) {
-        return Startup.builder(properties, beans).start();
+        return Startup.start(properties, beans);
     }
 
     @Bean

@@ -29,13 +29,14 @@ import org.springframework.core.io.Resource;
 public record MillraceProperties(
         @DefaultValue("millrace") String name,
         @DefaultValue("main") String site,
-        @DefaultValue("millrace-data") String data,
+        @DefaultValue(DEFAULT_DATA) String data,
         @DefaultValue("embedded") String log,
         @Nullable String documents,
         @DefaultValue Search search,
         @Nullable Cluster cluster,
         @DefaultValue Hazelcast hazelcast,
         @DefaultValue Map<String, Collection> collections) {
+    static final String DEFAULT_DATA = "millrace-data";
 
     /** Leaves the addresses out, since they may hold passwords. */
     @Override

@@ -1,5 +1,6 @@
 package dev.millrace.spring;
 
+import com.fasterxml.jackson.databind.Module;
 import com.hazelcast.config.Config;
 import dev.millrace.Millrace;
 import dev.millrace.cluster.Cluster;
@@ -7,6 +8,7 @@ import dev.millrace.collection.CollectionDefinition;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
+import dev.millrace.log.Events;
 import dev.millrace.query.Field;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
@@ -16,19 +18,45 @@ import java.util.List;
 import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.io.Resource;
 
-/** Turns the properties and the customizer beans into a builder. */
+/** Turns the properties and the beans that a builder needs into an instance. */
 final class Startup {
+    private static final Logger LOG = LoggerFactory.getLogger(Startup.class);
+
     private Startup() {}
 
-    static Millrace.Builder builder(MillraceProperties properties, ConfigurableListableBeanFactory beans) {
+    static Millrace start(MillraceProperties properties, ConfigurableListableBeanFactory beans) {
+        TestDirectory test = beans.getBeanProvider(TestDirectory.class).getIfAvailable();
+        if (test == null) {
+            return builder(properties, Path.of(properties.data()), beans).start();
+        }
+        // So that the directory is deleted only after Millrace has closed.
+        beans.registerDependentBean(TestDirectory.BEAN, MillraceAutoConfiguration.BEAN);
+        Path data =
+                properties.data().equals(MillraceProperties.DEFAULT_DATA) ? test.path() : Path.of(properties.data());
+        Millrace.Builder builder = builder(properties, data, beans);
+        try {
+            return builder.start();
+        } catch (MillraceException e) {
+            if (e.code() != Code.DATA_IN_USE) {
+                throw e;
+            }
+            LOG.warn("The data directory is in use, so this test's context gets an empty one: {}", test.path());
+            return builder.data(test.path()).start();
+        }
+    }
+
+    private static Millrace.Builder builder(
+            MillraceProperties properties, Path data, ConfigurableListableBeanFactory beans) {
         Millrace.Builder builder = Millrace.builder()
                 .name(properties.name())
                 .site(properties.site())
-                .data(Path.of(properties.data()))
+                .data(data)
                 .cluster(customized(
                         cluster(properties.cluster()), properties.hazelcast().config(), beans));
         MeterRegistry meters = beans.getBeanProvider(MeterRegistry.class).getIfUnique();
@@ -36,6 +64,12 @@ final class Startup {
         builder = new StoreChoice(beans).applyTo(builder, properties);
         for (var named : properties.collections().entrySet()) {
             builder = builder.collection(collection(named.getKey(), named.getValue()));
+        }
+        for (Events events : beans.getBeanProvider(Events.class).orderedStream().toList()) {
+            builder = builder.events(events);
+        }
+        for (Module module : beans.getBeanProvider(Module.class).orderedStream().toList()) {
+            builder = builder.jacksonModule(module);
         }
         for (MillraceCustomizer customizer :
                 beans.getBeanProvider(MillraceCustomizer.class).orderedStream().toList()) {

@@ -3,9 +3,14 @@ package dev.millrace.testkit;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.Module;
 import dev.millrace.document.Document;
 import dev.millrace.json.Json;
+import dev.millrace.json.Mapping;
 import dev.millrace.log.Event;
+import dev.millrace.log.EventMapping;
+import dev.millrace.log.Events;
+import dev.millrace.log.Expected;
 import dev.millrace.log.NewEvent;
 import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
@@ -36,29 +41,37 @@ import java.util.stream.Stream;
  */
 public final class ViewScenario<T> {
     private final View<T> view;
+    private final EventMapping mapping;
     private final Projection projection;
     private final Map<String, Version> lastVersions = new HashMap<>();
     private final Map<String, Document> documents = new TreeMap<>();
     private final Map<String, Event> lastEvents = new HashMap<>();
     private long events;
 
-    private ViewScenario(View<T> view) {
-        this.view = view;
-        this.projection = view.projection();
+    private ViewScenario(View<T> view, EventMapping mapping) {
+        this.mapping = mapping;
+        this.view = view.using(mapping);
+        this.projection = this.view.projection();
     }
 
     /** Begins with an empty log. */
     public static <T> ViewScenario<T> of(View<T> view) {
-        return new ViewScenario<>(view);
+        return of(view, Events.of());
+    }
+
+    /** Begins with an empty log, and with the registry and the Jackson modules that the application gives its builder. */
+    public static <T> ViewScenario<T> of(View<T> view, Events events, Module... modules) {
+        return new ViewScenario<>(view, new EventMapping(events, Mapping.with(List.of(modules))));
     }
 
     /**
-     * Appends records or {@link NewEvent}s to a stream. The log's first event is recorded one second after the epoch,
+     * Appends records or {@link NewEvent}s, given singly or in lists, to a stream. The log's first event is recorded one second after the epoch,
      * and each other a second later, so every run is the same.
      */
     public ViewScenario<T> given(String stream, Object... appended) {
-        for (Object data : appended) {
-            Event event = record(stream, NewEvent.of(data));
+        for (NewEvent each : mapping.toStored(mapping.append(stream, Expected.any(), appended))
+                .events()) {
+            Event event = record(stream, each);
             for (String key : projection.keysOf(event)) {
                 // One at a time, so that a document that does not survive being stored and read back shows up.
                 documents.put(key, projection.fold(stored(key), List.of(event)));
@@ -73,7 +86,7 @@ public final class ViewScenario<T> {
         assertThat(unparked(key))
                 .as("the document of %s", key)
                 .usingEquals(Json::sameValue)
-                .isEqualTo(Json.of(document));
+                .isEqualTo(mapping.json().writeUnchecked(document));
         return this;
     }
 
@@ -94,7 +107,7 @@ public final class ViewScenario<T> {
         var present = new LinkedHashMap<String, T>();
         documents.values().stream()
                 .filter(document -> document.state() == Document.State.PRESENT)
-                .forEach(document -> present.put(document.key(), document.body().as(view.type())));
+                .forEach(document -> present.put(document.key(), view.decode(document.body())));
         return present;
     }
 

@@ -16,6 +16,7 @@ import dev.millrace.grid.Grid;
 import dev.millrace.grid.GridEntry;
 import dev.millrace.grid.GridMap;
 import dev.millrace.json.Json;
+import dev.millrace.json.Mapping;
 import dev.millrace.task.Registration;
 import dev.millrace.task.Scheduler;
 import dev.millrace.task.Task;
@@ -66,7 +67,7 @@ final class Rig {
     }
 
     DocumentCollection<Item> join(CollectionDefinition<Item> definition) {
-        return start(definition).collection(definition.name(), Item.class);
+        return start(definition).collection(definition.name(), Item.class, Mapping.DEFAULT);
     }
 
     /** Steps every task for as long as a load of a few pages takes, and then some. */

@@ -73,7 +73,10 @@ class JavaSnippetsTest {
                 .map(comment -> comment.group(1))
                 .toList();
 
-        assertThat(run("Shop", work).lines()).isNotEmpty().isEqualTo(promised);
+        List<String> printed = run("Shop", work).lines().toList();
+
+        assertThat(printed.get(0)).contains("INFO", "has started", "log: embedded", "millrace-data");
+        assertThat(printed.subList(1, printed.size())).isNotEmpty().isEqualTo(promised);
     }
 
     @Test

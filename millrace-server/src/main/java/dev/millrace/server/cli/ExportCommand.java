@@ -24,7 +24,7 @@ final class ExportCommand extends ClientCommand {
         if (collection == null) {
             Scans.log(client, filter.of(Request.get("events")), Scans.head(client), print);
         } else {
-            require(!filter.isGiven(), "--streams and --types are for the log, not for a collection");
+            require(!filter.isGiven(), "--stream, --streams and --types are for the log, not for a collection");
             Scans.entries(client, collection, print);
         }
     }

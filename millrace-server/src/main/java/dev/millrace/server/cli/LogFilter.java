@@ -6,6 +6,9 @@ import picocli.CommandLine.Option;
 
 /** The options that choose among the log's events. */
 final class LogFilter {
+    @Option(names = "--stream", paramLabel = "ID", description = "Only the stream with exactly this id.")
+    private @Nullable String stream;
+
     @Option(names = "--streams", paramLabel = "PREFIX", description = "Only streams whose id begins so.")
     private @Nullable String streams;
 
@@ -13,10 +16,10 @@ final class LogFilter {
     private @Nullable String types;
 
     Request of(Request request) {
-        return request.with("streams", streams).with("types", types);
+        return request.with("stream", stream).with("streams", streams).with("types", types);
     }
 
     boolean isGiven() {
-        return streams != null || types != null;
+        return stream != null || streams != null || types != null;
     }
 }

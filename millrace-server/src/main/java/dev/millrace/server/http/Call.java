@@ -107,12 +107,13 @@ final class Call {
         return Limits.checkPageItems((int) Math.min(limit, Integer.MAX_VALUE));
     }
 
-    /** Returns what {@code streams} and {@code types} choose. */
+    /** Returns what {@code stream}, {@code streams} and {@code types} choose. */
     Filter filter() {
         List<String> types =
                 text("types").map(list -> List.of(list.split(",", -1))).orElse(List.of());
         types.forEach(type -> Names.checkId("type in types", type));
-        return Filter.streams(text("streams").orElse("")).withTypes(types);
+        Filter filter = Filter.streams(text("streams").orElse("")).withTypes(types);
+        return text("stream").map(filter::withStream).orElse(filter);
     }
 
     /** Returns what {@code where}, {@code order}, {@code limit} and {@code cursor} choose. */

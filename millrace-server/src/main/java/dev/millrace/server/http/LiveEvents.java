@@ -43,7 +43,8 @@ final class LiveEvents {
     }
 
     List<Route> routes() {
-        return List.of(Route.get("/events/live", Role.READ, this::subscribe).taking("after", "streams", "types"));
+        return List.of(
+                Route.get("/events/live", Role.READ, this::subscribe).taking("after", "stream", "streams", "types"));
     }
 
     /** Ends every stream, also one whose client has stopped reading. Clients come back with {@code Last-Event-ID}. */

@@ -28,7 +28,8 @@ final class LogRoutes {
         return List.of(
                 Route.get("/streams/{stream}", Role.READ, this::stream).taking("from", "direction", "limit"),
                 Route.get("/streams/{stream}/{version}", Role.READ, this::event),
-                Route.get("/events", Role.READ, this::all).taking("from", "direction", "limit", "streams", "types"),
+                Route.get("/events", Role.READ, this::all)
+                        .taking("from", "direction", "limit", "stream", "streams", "types"),
                 Route.get("/head", Role.READ, call -> head()),
                 Route.post("/head/skip", Role.ADMIN, call -> {
                     log.skipPositions();

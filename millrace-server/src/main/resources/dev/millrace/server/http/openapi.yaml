@@ -57,6 +57,7 @@ paths:
         - $ref: "#/components/parameters/fromPosition"
         - $ref: "#/components/parameters/direction"
         - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/oneStream"
         - $ref: "#/components/parameters/streams"
         - $ref: "#/components/parameters/types"
       responses:
@@ -69,6 +70,7 @@ paths:
       security: [{token: [read]}]
       parameters:
         - $ref: "#/components/parameters/liveAfter"
+        - $ref: "#/components/parameters/oneStream"
         - $ref: "#/components/parameters/streams"
         - $ref: "#/components/parameters/types"
         - $ref: "#/components/parameters/Last-Event-ID"
@@ -517,6 +519,11 @@ components:
       in: query
       description: The most items on a page
       schema: {type: integer, minimum: 1, maximum: 4096, default: 100}
+    oneStream:
+      name: stream
+      in: query
+      description: The whole id of the one stream to take
+      schema: {type: string}
     streams:
       name: streams
       in: query

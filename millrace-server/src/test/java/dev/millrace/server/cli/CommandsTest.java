@@ -127,6 +127,17 @@ class CommandsTest {
     }
 
     @Test
+    void oneStreamIsExportedWithItsSchemaVersions() {
+        session.run("append", "one-1", "T", "1", "--metadata", "{\"$schemaVersion\":2}")
+                .ok();
+        session.run("append", "one-10", "T", "2").ok();
+
+        assertThat(session.run("export", "--stream", "one-1").ok())
+                .hasLineCount(1)
+                .contains("\"$schemaVersion\":2");
+    }
+
+    @Test
     void aClosedPipeEndsQuietlyAndAFullDiskDoesNot() {
         assertThat(run(failing("Broken pipe"), "tail")).isZero();
         assertThat(run(failing("No space left on device"), "export")).isEqualTo(1);

@@ -162,6 +162,19 @@ class LogRoutesTest {
     }
 
     @Test
+    void oneStreamIsNotThoseThatBeginLikeIt() {
+        http.append(id + "0", "T", "1");
+        String wanted = http.append(id, "T", "2");
+
+        assertThat(http.get("/events?stream=" + id).each("/events", "position")).containsExactly(wanted);
+        try (var live = new Subscriber(http, "stream=" + id)) {
+            assertThat(live.next())
+                    .isEqualTo(new Subscriber.Message(
+                            wanted, http.get(stream + "/0").body()));
+        }
+    }
+
+    @Test
     void aMissingEventIsNotFound() {
         http.get(stream + "/last").fails(404, "not_found");
         http.append(id, "T", "1");

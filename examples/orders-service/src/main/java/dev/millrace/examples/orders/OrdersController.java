@@ -4,6 +4,7 @@ import dev.millrace.Millrace;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.index.Hits;
+import dev.millrace.log.Event;
 import dev.millrace.log.Expected;
 import dev.millrace.log.Log;
 import dev.millrace.log.NewEvent;
@@ -11,6 +12,7 @@ import dev.millrace.log.Position;
 import dev.millrace.query.Query;
 import dev.millrace.view.View;
 import dev.millrace.view.ViewReader;
+import java.util.List;
 import java.util.Optional;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ProblemDetail;
@@ -60,6 +62,11 @@ class OrdersController {
     @GetMapping("/{order}")
     ResponseEntity<Order> get(@PathVariable String order, @RequestParam Optional<String> after) {
         return ResponseEntity.of(reader(after).get(STREAMS + order));
+    }
+
+    @GetMapping("/{order}/events")
+    List<Event> history(@PathVariable String order) {
+        return log.events(STREAMS + order).toList();
     }
 
     @GetMapping

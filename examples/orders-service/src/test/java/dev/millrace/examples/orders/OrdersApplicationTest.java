@@ -36,6 +36,7 @@ class OrdersApplicationTest {
                     .isEqualTo("{\"customer\":\"ada\",\"note\":\"blue kettle\",\"paid\":0.30}");
             assertThat(get("/orders?q=kettle&customer=ada&after=" + written))
                     .contains("\"total\":1", "order-1", "0.30");
+            assertThat(get("/orders/1/events")).contains("\"type\":\"Paid\"", "\"data\":{\"amount\":0.20}");
             assertThat(get("/actuator/metrics")).contains("millrace.");
             assertThatThrownBy(() -> put("/orders/3/payments/a", "{\"amount\":1}"))
                     .hasMessageStartingWith("409");
