@@ -82,7 +82,7 @@ class GenerationsTest {
     void theSameVersionWithAnotherDefinitionIsRefused() {
         start(ORDERS).close();
 
-        assertFails(Code.DEFINITION_CONFLICT, () -> start(ORDERS.field(Field.date("due"))))
+        assertFails(Code.DEFINITION_CONFLICT, () -> start(ORDERS.types("Refunded")))
                 .contains("raise its version to 2");
     }
 
@@ -108,14 +108,20 @@ class GenerationsTest {
     @Test
     void aChangeOfFieldsAndAReindexFoldNothingAgain() {
         var folds = new AtomicInteger();
-        View<Order> counting = Shop.paying(1, (order, paid) -> order.plus(BigDecimal.valueOf(folds.incrementAndGet())))
+        View<Order> counting = View.of("orders", Order.class)
+                .on(
+                        Shop.Placed.class,
+                        (order, placed) -> new Order(
+                                placed.customer(), placed.note(), BigDecimal.valueOf(folds.incrementAndGet())))
+                .field(Field.text("note"))
+                .searchable()
                 .compiledFrom(new ViewSource(Json.EMPTY_OBJECT, Json.EMPTY_OBJECT));
         try (Millrace millrace = start(counting)) {
             Shop.fill(millrace, 20);
             Shop.paid(millrace, 0);
             ViewControl orders = millrace.control("orders");
 
-            assertThat(millrace.apply(counting.version(2).field(Field.keyword("colour")))
+            assertThat(millrace.apply(counting.version(2).field(Field.keyword("customer")))
                             .building()
                             .kind())
                     .isEqualTo(ViewStatus.Kind.REINDEX);
@@ -125,7 +131,7 @@ class GenerationsTest {
 
             assertThat(millrace.view(ORDERS)
                             .after(HEAD)
-                            .query(Query.where("colour IS NULL"))
+                            .query(Query.where("customer IS NOT NULL"))
                             .documents())
                     .hasSize(20);
             assertThat(millrace.view(ORDERS).after(HEAD).search("kettle").total())
