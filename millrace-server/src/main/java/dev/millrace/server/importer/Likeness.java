@@ -66,7 +66,11 @@ final class Likeness {
         }
         Value data = event.get("data");
         Map<String, String> fields = fields(data, UnaryOperator.identity());
-        Set<Long> keys = keys(data, fields, id == null ? 0 : id.written());
+        // Without their names, values say too little to be compared with an application's events.
+        Set<Long> keys = keys(data, fields, id != null);
+        if (id != null && id.written() != 0) {
+            keys.add(id.written());
+        }
         Set<String> shared = new HashSet<>(fields.keySet());
         shared.retainAll(file.fields());
         boolean oneHasMore = (shared.size() == fields.size())
@@ -90,20 +94,22 @@ final class Likeness {
         if (item.traits().comparable()) {
             var event = new Value(item.json());
             Value data = event.get("data");
-            // A spreadsheet saves 2024-05-01 as 01/05/2024 or as 5/1/2024.
-            Stream.of(
-                            fields(data, UnaryOperator.identity()),
-                            fields(data, text -> yearFirst(text, 2, 1)),
-                            fields(data, text -> yearFirst(text, 1, 2)))
-                    .distinct()
-                    .forEach(fields -> {
-                        keys.addAll(keys(data, fields, 0));
-                        shapes.forEach(shape -> keys.add(named(event.get("type").text(), fields, shape)));
-                    });
+            Stream<UnaryOperator<String>> spellings = Stream.of(UnaryOperator.identity());
+            if (data.members().values().stream()
+                    .anyMatch(value -> YEAR_LAST.matcher(value.text()).matches())) {
+                // A spreadsheet saves 2024-05-01 as 01/05/2024 or as 5/1/2024.
+                spellings = Stream.of(
+                        UnaryOperator.identity(), text -> yearFirst(text, 2, 1), text -> yearFirst(text, 1, 2));
+            }
+            spellings.map(respell -> fields(data, respell)).forEach(fields -> {
+                keys.addAll(keys(data, fields, true));
+                shapes.forEach(shape -> keys.add(named(event.get("type").text(), fields, shape)));
+            });
         }
+        long stream = Fingerprints.of(item.name());
         boolean found = false;
         for (long key : keys) {
-            long counted = within(item.name(), key);
+            long counted = within(stream, key);
             if (counts.get(counted) > 0) {
                 counts.add(counted, -1);
                 found = true;
@@ -120,21 +126,19 @@ final class Likeness {
 
     private void count(Value event, Set<Long> keys) {
         long second = Instant.parse(event.get("recordedAt").text()).getEpochSecond();
+        long stream = Fingerprints.of(event.get("stream").text());
         for (long key : keys) {
-            long counted = within(event.get("stream").text(), key);
+            long counted = within(stream, key);
             counts.add(counted, 1);
             recordedAt.put(counted, second);
         }
     }
 
-    private Set<Long> keys(Value data, Map<String, String> fields, long written) {
+    private Set<Long> keys(Value data, Map<String, String> fields, boolean byValuesToo) {
         Set<Long> keys = new HashSet<>();
-        keys.add(data.isObject() ? named("", fields, fields.keySet()) : shorten(Meaning.of(data.json())));
-        if (file.isTable()) {
+        keys.add(data.isObject() ? named("", fields, fields.keySet()) : shorten("\t" + Meaning.of(data.json())));
+        if (byValuesToo && file.isTable() && data.isObject()) {
             keys.add(ofCells(data.members().values().stream().map(Likeness::text)));
-        }
-        if (written != 0) {
-            keys.add(written);
         }
         return keys;
     }
@@ -194,7 +198,8 @@ final class Likeness {
         return Fingerprints.of(text) >>> 2;
     }
 
-    private static long within(String stream, long key) {
-        return Item.key(stream, Long.toString(key));
+    /** Both are hashes already. */
+    private static long within(long stream, long key) {
+        return stream ^ key;
     }
 }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.millrace.log.Expected;
+import dev.millrace.log.NewEvent;
 import dev.millrace.server.client.Client;
 import dev.millrace.server.importer.EventTemplates;
 import dev.millrace.server.importer.Importer;
@@ -241,6 +243,20 @@ class ImportRepeatsTest {
             assertThat(summary.imported()).isEqualTo(1_000);
         }
         assertThat(imports.each("item")).hasSize(1_601).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void anImportGetsIntoAStreamThatAnApplicationKeepsAppendingTo() throws IOException {
+        String[] items = numbers(0, 2_500);
+        String file = file("busy", items);
+        var importing = CompletableFuture.supplyAsync(() -> imports.run(file));
+        while (!importing.isDone()) {
+            session.server.millrace().log().append(imports.stream(), Expected.any(), NewEvent.of("Other", 1));
+        }
+        assertThat(importing.join().ok()).startsWith("Imported 2,500 events.");
+        assertThat(imports.each("item"))
+                .filteredOn(item -> !item.equals("null"))
+                .isEqualTo(List.of(items));
     }
 
     @Test
