@@ -138,7 +138,7 @@ public final class Checkpoints {
     private MillraceException refuse(String fault) {
         return new MillraceException(
                 Code.LOG_MISMATCH,
-                follower + " " + fault + "; set `log` to the log that it followed, or set `site` to a new name to build"
-                        + " the views and consumers afresh from this log");
+                follower + " " + fault + "; set `log` to the log that it followed, restore a document store that is no"
+                        + " newer than this log, or set `site` to a new name to build the views and consumers afresh from this log");
     }
 }

@@ -104,7 +104,10 @@ final class StatusReport {
     }
 
     private Optional<Backlog> backlog(Position reached) {
-        return ask(() -> Optional.of(Backlog.after(reached, copies.log(), clock)), Optional.empty());
+        // A log that is known not to answer would keep the status for a whole time-out.
+        return error != null && error.startsWith("log:")
+                ? Optional.empty()
+                : ask(() -> Optional.of(Backlog.after(reached, copies.log(), clock)), Optional.empty());
     }
 
     private long rejections(Generation generation) {

@@ -226,7 +226,8 @@ public final class Views implements AutoCloseable {
         Duration rest = crew.step();
         List<ViewEntry> entries = existing(catalog.cached()).toList();
         meters.cover(entries.stream().map(ViewEntry::name).collect(Collectors.toSet()));
-        entries.forEach(entry -> reads.serving(entry, entry.requireLive()).settle());
+        Independently.forEach(
+                entries, entry -> reads.serving(entry, entry.requireLive()).settle());
         return rest;
     }
 

@@ -24,7 +24,7 @@ final class LogKnowledge {
     private static final String SURVEY = "SELECT h.id, " + LogSchema.IS_UNBROKEN + """
             , (SELECT max(position) FROM $schema.log_events),
               ARRAY(SELECT last FROM $schema.log_gaps ORDER BY last), ARRAY(SELECT next FROM $schema.log_gaps ORDER BY last)
-            FROM $schema.log_head h""";
+            FROM $schema.log_head h WHERE\s""" + LogSchema.IS_WHOLE;
 
     private final Database database;
     private final AtomicLong seen = new AtomicLong();

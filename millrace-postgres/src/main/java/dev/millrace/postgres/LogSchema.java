@@ -63,6 +63,10 @@ final class LogSchema {
     /** Of the row {@code h} of log_head. */
     static final String IS_UNBROKEN = "coalesce(h.started = pg_postmaster_start_time() AND h.xmin = h.written, false)";
 
+    /** Fails its statement while a dump is being restored, since the indexes come back only after the rows. */
+    static final String IS_WHOLE = """
+            ARRAY['$schema.log_by_position', '$schema.log_by_version', '$schema.log_by_id']::regclass[] IS NOT NULL""";
+
     /** Gives the position that the next event follows, unless the head is higher; null for another log. */
     private static final String LOCK = """
             SELECT h.skipped_to, $isUnbroken INTO skipped_to, is_unbroken
@@ -131,7 +135,7 @@ final class LogSchema {
             LANGUAGE plpgsql $planner SET lock_timeout = '5s' AS $$
             DECLARE head bigint; next_position bigint;
             BEGIN
-              PERFORM FROM $schema.log_head FOR UPDATE;
+              PERFORM FROM $schema.log_head WHERE $isWhole FOR UPDATE;
               head := $schema.log2_position(log_id, seen);
               UPDATE $schema.log_head SET $stampHead, skipped_to = greatest(greatest(skipped_to, head) + $narrowest,
                 ((extract(epoch FROM clock_timestamp()) * 1000)::bigint << $timeShift) - 1)
@@ -243,6 +247,7 @@ final class LogSchema {
                 .collect(Collectors.joining());
         String current = (TO_FORMAT_2 + READING + scans + APPENDING + APPENDING_ONE)
                 .replace("$lock", LOCK)
+                .replace("$isWhole", IS_WHOLE)
                 .replace("$isUnbroken", IS_UNBROKEN)
                 .replace("$stampHead", STAMP_HEAD)
                 .replace("$hasSeen", HAS_SEEN)

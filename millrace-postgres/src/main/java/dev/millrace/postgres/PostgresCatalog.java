@@ -21,6 +21,8 @@ final class PostgresCatalog implements Catalog {
             CREATE TRIGGER durable BEFORE INSERT OR UPDATE OR DELETE ON $schema.catalog EXECUTE FUNCTION $schema.sync_commit();
             """;
 
+    private static final String OF_SITE = " WHERE " + Relation.IS_WHOLE + " AND site = ? AND ";
+
     private final Relation table;
     private final String site;
 
@@ -32,7 +34,7 @@ final class PostgresCatalog implements Catalog {
     @Override
     public Optional<Stamped> get(String name) {
         return table
-                .query("SELECT stamp, value FROM $table WHERE site = ? AND name = ?", PostgresCatalog::read, site, name)
+                .query("SELECT stamp, value FROM $table" + OF_SITE + "name = ?", PostgresCatalog::read, site, name)
                 .stream()
                 .findFirst();
     }
@@ -41,7 +43,7 @@ final class PostgresCatalog implements Catalog {
     public Map<String, Stamped> list(String prefix) {
         var found = new TreeMap<String, Stamped>();
         table.query(
-                        "SELECT stamp, value, name FROM $table WHERE site = ? AND starts_with(name, ?)",
+                        "SELECT stamp, value, name FROM $table" + OF_SITE + "starts_with(name, ?)",
                         row -> Map.entry(row.getString(3), read(row)),
                         site,
                         prefix)
@@ -53,9 +55,12 @@ final class PostgresCatalog implements Catalog {
     public boolean compareAndSet(String name, long expectedStamp, Json value) {
         int written = expectedStamp == ABSENT
                 ? table.update(
-                        "INSERT INTO $table VALUES (?, ?, 1, ?) ON CONFLICT DO NOTHING", site, name, value.bytes())
+                        "INSERT INTO $table VALUES (?, ?, 1, ?) ON CONFLICT (site, name) DO NOTHING",
+                        site,
+                        name,
+                        value.bytes())
                 : table.update(
-                        "UPDATE $table SET stamp = stamp + 1, value = ? WHERE site = ? AND name = ? AND stamp = ?",
+                        "UPDATE $table SET stamp = stamp + 1, value = ?" + OF_SITE + "name = ? AND stamp = ?",
                         value.bytes(),
                         site,
                         name,
@@ -65,7 +70,7 @@ final class PostgresCatalog implements Catalog {
 
     @Override
     public void delete(String name) {
-        table.update("DELETE FROM $table WHERE site = ? AND name = ?", site, name);
+        table.update("DELETE FROM $table" + OF_SITE + "name = ?", site, name);
     }
 
     private static Stamped read(ResultSet row) throws SQLException {

@@ -6,6 +6,7 @@ import dev.millrace.document.CollectionStore;
 import dev.millrace.document.NewEntry;
 import dev.millrace.document.PageBuilder;
 import dev.millrace.document.StoredEntry;
+import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
 import dev.millrace.postgres.Relation.Found;
@@ -60,9 +61,10 @@ final class PostgresCollection implements CollectionStore {
             """;
 
     private static final String SELECT = "SELECT *, octet_length(document) AS bytes FROM $table ";
-    private static final String GET = Relation.withinBytes(SELECT + "WHERE key = ANY (?::text[])", "");
-    private static final String SCAN =
-            Relation.withinBytes(SELECT + "WHERE key > ? ORDER BY key LIMIT ?", "ORDER BY key");
+    private static final String GET =
+            Relation.withinBytes(SELECT + "WHERE " + Relation.IS_WHOLE + " AND key = ANY (?::text[])", "");
+    private static final String SCAN = Relation.withinBytes(
+            SELECT + "WHERE " + Relation.IS_WHOLE + " AND key > ? ORDER BY key LIMIT ?", "ORDER BY key");
     private static final String INSERT_ONE = "INSERT INTO $table VALUES (?, ?, ?, ?, ?) ON CONFLICT (key) DO ";
     private static final String INSERT = """
             INSERT INTO $table SELECT * FROM unnest(?::text[], ?::text[], ?::bigint[], ?::bigint[], ?::bytea[])
@@ -77,6 +79,10 @@ final class PostgresCollection implements CollectionStore {
             DELETE FROM $table WHERE key = ANY (ARRAY(
                 SELECT key FROM $table WHERE expires_at <= ? ORDER BY expires_at LIMIT ? FOR UPDATE SKIP LOCKED))
             """;
+
+    /** Tells one trigger from its successor, and from itself after it has been switched off and on. */
+    private static final String TRIGGER = "SELECT oid || ' ' || xmin FROM pg_trigger WHERE tgrelid = '$table'::regclass"
+            + " AND tgname = 'changed' AND tgenabled IN ('O', 'A') AND " + Relation.IS_WHOLE;
 
     private final Database database;
     private final CollectionChanges changes;
@@ -171,7 +177,16 @@ final class PostgresCollection implements CollectionStore {
 
     @Override
     public ChangeFeed changes(@Nullable String token, Runnable wake) {
-        return changes.open(table.name(), wake);
+        return new TriggeredFeed(changes.open(table.name(), wake), this::trigger);
+    }
+
+    private String trigger() {
+        return evenIfDropped(() -> table.query(TRIGGER, row -> row.getString(1))).stream()
+                .findFirst()
+                .orElseThrow(() -> new MillraceException(
+                        Code.UNAVAILABLE,
+                        "documents: the trigger `changed` of the table " + table.name() + " is missing or disabled, so"
+                                + " changes go unheard; wait for the restore to end, or enable it"));
     }
 
     private List<Found<StoredEntry>> select(String query, Object... parameters) {

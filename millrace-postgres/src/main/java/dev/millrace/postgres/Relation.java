@@ -25,6 +25,12 @@ final class Relation {
     /** A reply ends with the row that brings it to this size. */
     static final int REPLY_BYTES = 8 << 20;
 
+    /**
+     * A condition that fails its statement while a dump is being restored, when the tables are empty or half full, and must
+     * be neither believed nor created. The catalog's key is among the first things to go, and comes back after the data.
+     */
+    static final String IS_WHOLE = "'$schema.catalog_pkey'::regclass IS NOT NULL";
+
     /** More keys would make a lookup look costly enough for the server to compile it, which takes longer than to run it. */
     private static final int LOOKUP_KEYS = 4_096;
 
@@ -106,10 +112,11 @@ final class Relation {
                 DO $create$ BEGIN
                     PERFORM pg_advisory_xact_lock(hashtextextended('$schema', 0));
                     IF NOT EXISTS (SELECT FROM pg_class WHERE relnamespace = '$schema'::regnamespace AND lower(relname) = lower('%s' COLLATE "C")) THEN
+                        PERFORM %s;
                         %s;
                     END IF;
                 END $create$
-                """.formatted(name, script);
+                """.formatted(name, IS_WHOLE, script);
         database.call(connection -> {
             try (Statement statement = connection.createStatement()) {
                 return statement.execute(sql(guarded));

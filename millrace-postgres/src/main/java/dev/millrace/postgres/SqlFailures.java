@@ -101,6 +101,13 @@ final class SqlFailures {
             return failure(
                     Code.UNAVAILABLE, "is read-only", e, "give the primary's address, or wait for the failover to end");
         }
+        if (isMissing(e)) {
+            return failure(
+                    Code.UNAVAILABLE,
+                    "lacks a part of Millrace's schema",
+                    e,
+                    "wait for the restore to end, or restore it again with the members stopped");
+        }
         if (isLockTimeout(e) || state(e).equals(CANCELLED)) {
             return failure(
                     Code.UNAVAILABLE,

@@ -5,14 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.millrace.backend.Deployment;
+import dev.millrace.document.Catalog;
 import dev.millrace.document.ChangeFeed;
 import dev.millrace.document.CollectionStore;
 import dev.millrace.document.DocumentStore;
 import dev.millrace.document.NewEntry;
 import dev.millrace.failure.Code;
 import dev.millrace.json.Json;
+import dev.millrace.log.LogStore;
 import dev.millrace.testsupport.Deployments;
 import dev.millrace.testsupport.FaultProxy;
+import dev.millrace.testsupport.PostgresServer;
 import dev.millrace.testsupport.Servers;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -23,6 +26,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -54,6 +58,41 @@ class PostgresOperatorsTest {
                 execute("DROP TABLE %s");
                 assertThat(things.get("a b")).isEmpty();
                 assertThat(news(feed).historyLost()).isTrue();
+            }
+        }
+    }
+
+    @Test
+    void whileADumpIsRestoredNothingIsBelievedOrCreatedAndAfterwardsHistoryIsLost() {
+        try (var server = PostgresServer.create();
+                DocumentStore store =
+                        new PostgresDocumentsBackend().at(server.address()).open(deployment);
+                LogStore log = new PostgresLogBackend().at(server.address()).open(deployment)) {
+            CollectionStore things = store.collection("things");
+            things.put(List.of(new NewEntry("a", Json.EMPTY_OBJECT, Instant.EPOCH, null, UUID.randomUUID())));
+            store.catalog().compareAndSet("a", Catalog.ABSENT, Json.NULL);
+            List<String> sections = Stream.of("pre-data", "data", "post-data")
+                    .map(section -> server.dump("--section=" + section))
+                    .toList();
+            try (ChangeFeed feed = things.changes(null, () -> {})) {
+                feed.poll();
+                server.sql("DROP SCHEMA millrace_" + deployment.name() + " CASCADE");
+
+                for (String section : sections.subList(0, 2)) {
+                    server.load(section);
+                    assertFails(Code.UNAVAILABLE, () -> store.catalog().list(""))
+                            .contains("restore");
+                    assertFails(Code.UNAVAILABLE, () -> store.catalog().compareAndSet("a", Catalog.ABSENT, Json.NULL));
+                    assertFails(Code.UNAVAILABLE, () -> store.table("new"));
+                    assertFails(Code.UNAVAILABLE, () -> things.get("a"));
+                    assertFails(Code.LOG_MISMATCH, log::skipPositions);
+                }
+                server.load(sections.get(2));
+
+                assertThat(news(feed).historyLost()).isTrue();
+                assertThat(things.get("a")).isPresent();
+                assertThat(store.catalog().list("")).containsOnlyKeys("a");
+                log.skipPositions();
             }
         }
     }

@@ -103,8 +103,22 @@ public final class PostgresServer implements AutoCloseable {
     }
 
     /** Returns the database as {@code pg_dump} writes it. */
-    public String dump() {
-        return run("pg_dump", "-d", address());
+    public String dump(String... options) {
+        return run(
+                "pg_dump",
+                Stream.concat(Stream.of("-d", address()), Stream.of(options)).toArray(String[]::new));
+    }
+
+    /** Runs a {@link #dump} in the database as it is. */
+    public void load(String dump) {
+        run(
+                "psql",
+                "-Xq",
+                "--set=ON_ERROR_STOP=1",
+                "-d",
+                address(),
+                "-f",
+                home.write("dump.sql", dump).toString());
     }
 
     /**

@@ -27,6 +27,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -60,7 +61,17 @@ final class Rig {
                 watched(DocumentStore.class, documents),
                 watched(Grid.class, grid),
                 new View(new Member("m" + started++, "")),
-                (name, task) -> new Step(task),
+                new Scheduler() {
+                    @Override
+                    public Running start(String name, Task task) {
+                        return new Step(task);
+                    }
+
+                    @Override
+                    public InstantSource clock() {
+                        return () -> now;
+                    }
+                },
                 () -> now,
                 meters);
         return CollectionEngine.start(List.of(definition), parts);

@@ -83,7 +83,7 @@ final class CollectionRoutes {
                     .get(0)
                     .get(0);
         } catch (MillraceException e) {
-            if (e.code() != Code.NOT_CAUGHT_UP) {
+            if (e.code() != Code.NOT_CAUGHT_UP && e.code() != Code.UNAVAILABLE) {
                 throw e;
             }
             return null;

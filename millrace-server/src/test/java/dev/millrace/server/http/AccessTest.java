@@ -37,7 +37,7 @@ class AccessTest {
                     PUT /views/{view}, DELETE /views/{view}, POST /views/{view}/pause, POST /views/{view}/resume,
                     POST /views/{view}/throttle, POST /views/{view}/rebuild, POST /views/{view}/reindex,
                     POST /views/{view}/rollback, POST /views/{view}/switch, POST /views/{view}/cancel,
-                    POST /views/{view}/verify""");
+                    POST /views/{view}/verify, POST /head/skip""");
 
     private final Served served;
     private final Client local;
