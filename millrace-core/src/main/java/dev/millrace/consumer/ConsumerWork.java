@@ -9,6 +9,7 @@ import dev.millrace.follower.Progress;
 import dev.millrace.follower.Work;
 import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
+import dev.millrace.log.LogReader;
 import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import java.time.Instant;
@@ -26,8 +27,10 @@ final class ConsumerWork implements Work {
     private final Delivery delivery;
     private final DocumentTable holds;
     private final Checkpoints checkpoints;
+    private final LogReader log;
 
-    ConsumerWork(Delivery delivery, DocumentTable holds, Checkpoints checkpoints) {
+    ConsumerWork(Delivery delivery, DocumentTable holds, Checkpoints checkpoints, LogReader log) {
+        this.log = log;
         this.delivery = delivery;
         this.holds = holds;
         this.checkpoints = checkpoints;
@@ -79,7 +82,8 @@ final class ConsumerWork implements Work {
                 after.ifPresent(waiting -> changed.put(event.stream(), waiting));
             }
         } while (taken < events.size() && !delivery.isTurnOver(began));
-        if (!changed.isEmpty()) {
+        // After a failover, a hold on a lost event would pass over the new events that take its stream's versions.
+        if (!changed.isEmpty() && Checkpoint.of(events.get(taken - 1)).isIn(log)) {
             holds.put(changed.values().stream().map(Hold::toDocument).toList());
         }
         return taken;

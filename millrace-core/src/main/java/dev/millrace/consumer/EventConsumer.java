@@ -84,7 +84,8 @@ public final class EventConsumer implements AutoCloseable {
                         name, store.catalog(), LEASE_PREFIX + storage, group, scheduler.clock(), this::review)
                 : null;
         Supplier<Pace> orders = () -> lease == null || lease.isHeld() ? pace() : Pace.PAUSED;
-        var follower = new Follower(log, new ConsumerWork(delivery, holds, checkpoints), ownership, orders, scheduler);
+        var follower =
+                new Follower(log, new ConsumerWork(delivery, holds, checkpoints, log), ownership, orders, scheduler);
         var retries = new Retries(delivery, holds, log, ownership, orders);
         // One task does both, so that the handler is never called by two threads at once.
         Task both = () -> Collections.min(List.of(follower.step(), retries.step()));

@@ -98,9 +98,14 @@ public final class Checkpoints {
      * Saves the batch (from, to] for some partitions in one write, unless they are there already.
      *
      * @param writes what the copy's history counted after the batch; 0 if the batch wrote nothing
-     * @return false, having saved nothing, if the catalog has been put back to before the batch's start
+     * @return false, having saved nothing, if the catalog has been put back to before the batch's start, or the log to
+     *     before its end
      */
     public boolean raise(PartitionSet partitions, Position from, Checkpoint to, long writes) {
+        // A failover during a slow batch would otherwise leave a checkpoint that no start accepts.
+        if (!to.equals(Checkpoint.START) && !to.isIn(log)) {
+            return false;
+        }
         return update(progress -> progress.covers(partitions, from)
                         ? progress.raise(partitions, to).withWrites(writes)
                         : progress)

@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.acceptance.simulation.Backup.Part;
 import dev.millrace.acceptance.simulation.Ledger.Deposited;
 import dev.millrace.cluster.PartitionSet;
+import dev.millrace.consumer.ConsumerDefinition;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
 import dev.millrace.log.Subscription;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -19,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Stores are put back to an earlier state, alone and together. Reads are right or fail, and the copies are made again. */
 class RewindsTest {
@@ -109,6 +112,32 @@ class RewindsTest {
         ledger.append(KEY, new Deposited(4));
 
         assertSettles();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aConsumerWhoseHandlerOutlastsAFailoverGoesOnWithTheNewEvents(boolean fails) {
+        List<Long> handled = new ArrayList<>();
+        member.consume(ConsumerDefinition.of("mailer", Filter.ALL, event -> {
+            long amount = event.data(Deposited.class).amount();
+            if (amount == 3) {
+                backup.restore(Part.LOG, Part.DOCUMENT_STORE);
+                if (fails) {
+                    throw new IllegalStateException("too slow");
+                }
+            }
+            handled.add(amount);
+        }));
+        world.settle();
+        backup = new Backup(world, ledger);
+        ledger.append(KEY, new Deposited(2));
+        ledger.append(KEY, new Deposited(3));
+        world.settle();
+
+        ledger.append(KEY, new Deposited(4));
+
+        assertSettles();
+        assertThat(handled).endsWith(4L);
     }
 
     @Test

@@ -233,7 +233,10 @@ final class Storm {
 
     private void handle(Event event) {
         if (!calm && random.nextInt(8) == 0) {
-            throw new IllegalStateException("the handler's own service is down");
+            var failure = new IllegalStateException("the handler's own service is down");
+            // Its stack would fill the test's log.
+            failure.setStackTrace(new StackTraceElement[0]);
+            throw failure;
         }
         if (event.version().value() > handled.getOrDefault(event.stream(), 0L)) {
             outOfOrder.add(event.stream() + " " + event.version());
