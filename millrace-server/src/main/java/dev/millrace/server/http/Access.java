@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.server.config.HttpSettings;
 import dev.millrace.server.http.Refusal.Reason;
-import io.javalin.http.Context;
 import java.security.MessageDigest;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.eclipse.jetty.server.Request;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,11 +32,11 @@ final class Access {
         add(Role.ADMIN, settings.tokens().admin());
     }
 
-    void check(Role needed, Context context) {
+    void check(Role needed, Request request) {
         if (tokens.isEmpty()) {
-            checkLocal(needed, context);
+            checkLocal(needed, request);
         } else if (needed != Role.ANYONE) {
-            checkToken(needed, context);
+            checkToken(needed, request);
         }
     }
 
@@ -46,8 +46,8 @@ final class Access {
         }
     }
 
-    private void checkToken(Role needed, Context context) {
-        Matcher bearer = BEARER.matcher(Objects.toString(context.header("Authorization"), ""));
+    private void checkToken(Role needed, Request request) {
+        Matcher bearer = BEARER.matcher(Objects.toString(request.getHeaders().get("Authorization"), ""));
         if (!bearer.matches()) {
             throw new Refusal(Reason.UNAUTHORIZED, "this call needs a token; send Authorization: Bearer TOKEN");
         }
@@ -68,18 +68,19 @@ final class Access {
         }
     }
 
-    private void checkLocal(Role needed, Context context) {
-        String authority = Objects.toString(context.header("Host"), ownHost);
+    private void checkLocal(Role needed, Request request) {
+        String authority = Objects.toString(request.getHeaders().get("Host"), ownHost);
         String host = PORT.matcher(authority).replaceFirst("");
         if (!LOOPBACK.matcher(host).matches() && !host.equalsIgnoreCase(ownHost)) {
             throw new Refusal(
                     Reason.FORBIDDEN,
                     "a server without tokens answers only to a loopback Host; call it as localhost, or set http.tokens");
         }
-        String origin = context.header("Origin");
-        boolean foreignOrigin = origin != null && !origin.equalsIgnoreCase(context.scheme() + "://" + authority);
+        String origin = request.getHeaders().get("Origin");
+        boolean foreignOrigin =
+                origin != null && !origin.equalsIgnoreCase((request.isSecure() ? "https://" : "http://") + authority);
         // A page's plain GET, such as of an image, has no Origin. A link to the console is harmless.
-        String site = context.header("Sec-Fetch-Site");
+        String site = request.getHeaders().get("Sec-Fetch-Site");
         boolean foreignSite = needed != Role.ANYONE && site != null && site.endsWith("-site");
         if (foreignOrigin || foreignSite) {
             throw new Refusal(

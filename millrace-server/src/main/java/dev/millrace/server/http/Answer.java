@@ -1,15 +1,19 @@
 package dev.millrace.server.http;
 
-import jakarta.servlet.http.HttpServletResponse;
 import java.util.concurrent.CompletableFuture;
+import org.eclipse.jetty.server.Response;
 
-/** What a route answers with: a whole reply, or a live stream. */
+/** What a route answers with: a complete reply, or a live stream. */
 interface Answer {
-    int status();
+    default int status() {
+        return 200;
+    }
 
-    /** Returns the bytes that it holds until the client has taken them. */
-    long size();
+    /** Returns how many bytes it holds in memory until the client has read them. */
+    default long size() {
+        return 0;
+    }
 
     /** Starts sending, without blocking. The result fails if the client has gone or is too slow. */
-    CompletableFuture<Void> send(HttpServletResponse response, Pace pace);
+    CompletableFuture<Void> send(Response response);
 }

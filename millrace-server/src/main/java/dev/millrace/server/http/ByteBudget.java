@@ -26,7 +26,6 @@ final class ByteBudget {
     /** What one request holds. */
     final class Share {
         private long held;
-        private boolean released;
 
         /** Takes more bytes if there is room. The only large holder may pass the bound, so nothing is too big for ever. */
         boolean tryTake(long bytes) {
@@ -44,17 +43,13 @@ final class ByteBudget {
         /** Takes more bytes, room or not. */
         void take(long bytes) {
             synchronized (ByteBudget.this) {
-                if (!released) {
-                    hold(held + bytes);
-                }
+                hold(held + bytes);
             }
         }
 
-        /** Gives everything back for good: a handler may outlive its connection, and takes nothing afterwards. */
         void release() {
             synchronized (ByteBudget.this) {
                 hold(0);
-                released = true;
             }
         }
 

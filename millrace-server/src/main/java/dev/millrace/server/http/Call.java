@@ -9,28 +9,24 @@ import dev.millrace.log.Position;
 import dev.millrace.query.Query;
 import dev.millrace.server.config.Durations;
 import dev.millrace.view.After;
-import io.javalin.http.Context;
-import io.javalin.http.HandlerType;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.server.Request;
 
 /** A request as a route's handler sees it. Each getter refuses a wrong value with a 400 that names it. */
 final class Call {
     private static final Pattern WHOLE_NUMBER = Pattern.compile("\\d{1,18}");
 
-    private final Context context;
-    private final EndPoint connection;
+    private final Request request;
     private final Target target;
     private final Body body;
 
-    Call(Context context, EndPoint connection, Target target, Body body) {
-        this.context = context;
-        this.connection = connection;
+    Call(Request request, Target target, Body body) {
+        this.request = request;
         this.target = target;
         this.body = body;
     }
@@ -127,15 +123,11 @@ final class Call {
     }
 
     Optional<String> header(String name) {
-        return Optional.ofNullable(context.header(name));
-    }
-
-    EndPoint connection() {
-        return connection;
+        return Optional.ofNullable(request.getHeaders().get(name));
     }
 
     boolean isHead() {
-        return context.method().equals(HandlerType.HEAD);
+        return request.getMethod().equals("HEAD");
     }
 
     Body body() {

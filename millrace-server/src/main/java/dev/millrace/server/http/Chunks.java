@@ -4,10 +4,13 @@ import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.SequenceInputStream;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.io.content.ByteBufferContentSource;
 
 /** A body in memory, in the pieces in which it was written. It never asks the heap for one large, growing array. */
 final class Chunks extends OutputStream {
@@ -24,8 +27,13 @@ final class Chunks extends OutputStream {
 
     @Override
     public void write(byte[] bytes, int offset, int length) {
-        pieces.add(Arrays.copyOfRange(bytes, offset, offset + length));
-        size += length;
+        add(Arrays.copyOfRange(bytes, offset, offset + length));
+    }
+
+    Chunks add(byte[] piece) {
+        pieces.add(piece);
+        size += piece.length;
+        return this;
     }
 
     void clear() {
@@ -37,8 +45,8 @@ final class Chunks extends OutputStream {
         return size;
     }
 
-    List<byte[]> pieces() {
-        return pieces;
+    Content.Source source() {
+        return new ByteBufferContentSource(pieces.stream().map(ByteBuffer::wrap).toList());
     }
 
     InputStream read() {

@@ -3,55 +3,103 @@ package dev.millrace.server.http;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.collection.PreconditionFailedException;
-import io.javalin.http.Context;
+import dev.millrace.server.http.Refusal.Reason;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
-import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
-import org.eclipse.jetty.io.EndPoint;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.eclipse.jetty.http.HttpMethod;
+import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
 
 /**
- * Takes each request through the same steps: check the caller, receive the body, run the handler, send the answer.
+ * Takes each request through the same steps: find its route, check the caller, read the body, run the route, send the
+ * answer.
  *
- * <p>Only the handler occupies a thread, and handlers are counted. Receiving and sending, whose speed the client
- * decides, occupy only bytes, and those are counted too. Open routes are outside both counts, so probes always answer.
+ * <p>Only running a route occupies a thread, and those threads are limited for each role. Reading and sending, whose speed
+ * the client decides, occupy only bytes, which are limited too. (Jetty's {@code QoSHandler} counts all the steps, so slow
+ * clients could fill it.) Routes that need no token are outside both limits, so probes always answer.
  */
-final class Exchanges {
+final class Exchanges extends Handler.Abstract {
+    private final Map<Route, Pattern> routes = new LinkedHashMap<>();
+    private final Map<Role, Semaphore> running = new EnumMap<>(Role.class);
     private final Access access;
     private final Duration patience;
     private final MeterRegistry meters;
     private final ByteBudget bodies;
     private final ByteBudget replies;
-    private final Map<Role, Semaphore> handlers = new EnumMap<>(Role.class);
 
-    Exchanges(Access access, Capacity capacity, MeterRegistry meters) {
+    Exchanges(List<Route> routes, Access access, Capacity capacity, MeterRegistry meters) {
+        routes.forEach(route -> this.routes.put(route, route.pattern()));
         this.access = access;
         this.patience = capacity.patience();
         this.meters = meters;
         this.bodies = budget("request", capacity.bodyBytes(), meters);
         this.replies = budget("reply", capacity.replyBytes(), meters);
         for (Role role : EnumSet.range(Role.READ, Role.ADMIN)) {
-            handlers.put(role, new Semaphore(capacity.requests()));
+            running.put(role, new Semaphore(capacity.requests()));
         }
     }
 
-    void serve(Route route, Context context) {
-        var exchange = new Exchange(route, context);
-        context.future(() -> exchange.respond(exchange::answer));
+    @Override
+    public boolean handle(Request request, Response response, Callback callback) {
+        // The server's own work has no time limit. A pending read or write still times out.
+        request.addIdleTimeoutListener(timeout -> false);
+        callback.completeWith(route(request, response));
+        return true;
     }
 
-    /** Refuses a request that matches no route. Only a caller who could read learns that it does not. */
-    void refuse(Context context, Reply refusal) {
-        var exchange = new Exchange(Route.get("unmatched", Role.READ, call -> refusal), context);
-        context.future(() -> exchange.respond(() -> CompletableFuture.completedFuture(refusal)));
+    private CompletableFuture<?> route(Request request, Response response) {
+        String path = String.valueOf(request.getHttpURI().getPath());
+        if (!path.startsWith("/") || request.getHeaders().contains("Sec-WebSocket-Version")) {
+            return refuse(
+                    request,
+                    response,
+                    Problems.of(Problems.invalid("the request is not a plain HTTP call to a path; see /openapi.json")));
+        }
+        String asked = Objects.toString(request.getHeaders().get("X-HTTP-Method-Override"), request.getMethod());
+        String method = asked.equals("HEAD") ? "GET" : asked;
+        var allowed = new StringJoiner(", ");
+        for (Map.Entry<Route, Pattern> each : routes.entrySet()) {
+            Route route = each.getKey();
+            Matcher match = each.getValue().matcher(path);
+            if (match.matches()) {
+                if (route.method().name().equals(method)) {
+                    var exchange = new Exchange(route, request, response);
+                    return exchange.respond(() -> exchange.answer(match));
+                }
+                allowed.add(
+                        route.method() == HttpMethod.GET
+                                ? "GET, HEAD"
+                                : route.method().name());
+            }
+        }
+        Reply refusal = allowed.length() == 0
+                ? Problems.of(Problems.notFound(
+                        "there is no such route; see /openapi.json, and percent-encode any / in an id or key"))
+                : Problems.of(Reason.METHOD_NOT_ALLOWED, "this path takes only " + allowed, Map.of())
+                        .withHeader("Allow", allowed.toString());
+        return refuse(request, response, refusal);
+    }
+
+    /** Refuses a request that matches no route. Only a caller who may read learns that it does not. */
+    private CompletableFuture<?> refuse(Request request, Response response, Reply refusal) {
+        return new Exchange(Route.get("unmatched", Role.READ, call -> refusal), request, response)
+                .respond(() -> CompletableFuture.completedFuture(refusal));
     }
 
     private static ByteBudget budget(String kind, long bytes, MeterRegistry meters) {
@@ -66,69 +114,45 @@ final class Exchanges {
 
     private final class Exchange {
         private final Route route;
-        private final Context context;
-
+        private final Request request;
+        private final Response response;
+        private final BodyReceiver receiver;
         private final ByteBudget.Share replyShare = replies.share();
         private final Timer.Sample sample = Timer.start(meters);
-        private final EndPoint connection;
-        private final BodyReceiver receiver;
 
-        Exchange(Route route, Context context) {
+        Exchange(Route route, Request request, Response response) {
             this.route = route;
-            this.context = context;
-            ByteBudget.Share bodyShare = bodies.share();
-            this.receiver = new BodyReceiver(context.req(), bodyShare, new Pace(patience));
-            Request request = ServletContextRequest.getServletContextRequest(context.req());
-            this.connection = request.getConnectionMetaData().getConnection().getEndPoint();
-            Request.addCompletionListener(request, failure -> {
-                bodyShare.release();
-                replyShare.release();
-            });
+            this.request = request;
+            this.response = response;
+            this.receiver = new BodyReceiver(request, bodies.share(), patience);
         }
 
-        CompletableFuture<Void> respond(Supplier<CompletableFuture<Answer>> answer) {
-            return admit(answer)
+        CompletableFuture<?> respond(Supplier<CompletableFuture<Answer>> answer) {
+            return CompletableFuture.runAsync(() -> access.check(route.role(), request), Runnable::run)
+                    .thenCompose(admitted -> answer.get())
                     .exceptionally(Problems::of)
+                    .whenComplete((ready, failure) -> receiver.release())
                     .thenCompose(this::send)
-                    .thenCompose(sent -> receiver.discardRest())
-                    .exceptionally(failure -> {
-                        connection.close(failure);
-                        return null;
-                    });
+                    .whenComplete((sent, failure) -> replyShare.release())
+                    .thenCompose(sent -> receiver.discardRest());
         }
 
-        CompletableFuture<Answer> answer() {
-            var target = new Target(route, context.path(), context.queryString());
-            if (route.role() == Role.ANYONE) {
-                return CompletableFuture.completedFuture(run(target, new Body(new Chunks())));
-            }
-            return receiver.receive().thenApply(bytes -> {
-                try {
-                    return runCounted(target, new Body(bytes));
-                } finally {
-                    receiver.release();
-                }
-            });
+        CompletableFuture<Answer> answer(Matcher path) {
+            var target = new Target(route, path, request.getHttpURI().getQuery());
+            return route.role() == Role.ANYONE
+                    ? CompletableFuture.completedFuture(run(target, new Body(new Chunks())))
+                    : receiver.receive().thenApply(bytes -> runLimited(target, new Body(bytes)));
         }
 
-        private CompletableFuture<Answer> admit(Supplier<CompletableFuture<Answer>> answer) {
-            try {
-                access.check(route.role(), context);
-                return answer.get();
-            } catch (RuntimeException e) {
-                return CompletableFuture.failedFuture(e);
-            }
-        }
-
-        private Answer runCounted(Target target, Body body) {
-            Semaphore free = requireNonNull(handlers.get(route.role()));
+        private Answer runLimited(Target target, Body body) {
+            Semaphore free = requireNonNull(running.get(route.role()));
             if (!free.tryAcquire()) {
                 throw Problems.overloaded("requests in flight");
             }
             try {
-                return hold(run(target, body));
+                return reserve(run(target, body));
             } catch (PreconditionFailedException withDocument) {
-                return hold(Problems.of(withDocument));
+                return reserve(Problems.of(withDocument));
             } finally {
                 free.release();
             }
@@ -138,11 +162,11 @@ final class Exchanges {
             if (!route.takesBody() && !body.isEmpty()) {
                 body.members(Members.Shape.of());
             }
-            return route.handler().apply(new Call(context, connection, target, body));
+            return route.handler().apply(new Call(request, target, body));
         }
 
-        /** Counts an answer's bytes. One that reports a change cannot be swapped for "nothing was done". */
-        private Answer hold(Answer answer) {
+        /** Counts an answer's bytes. One that reports a change is sent even over the limit, as 429 means "nothing was done". */
+        private Answer reserve(Answer answer) {
             if (answer.size() == 0 || (route.role() != Role.READ && answer.status() < 300)) {
                 replyShare.take(answer.size());
             } else if (!replyShare.tryTake(answer.size())) {
@@ -152,6 +176,7 @@ final class Exchanges {
         }
 
         private CompletableFuture<Void> send(Answer answer) {
+            String status = Integer.toString(answer.status());
             sample.stop(meters.timer(
                     "millrace.http.requests",
                     "method",
@@ -159,13 +184,13 @@ final class Exchanges {
                     "route",
                     route.path(),
                     "status",
-                    Integer.toString(answer.status())));
-            context.header("X-Content-Type-Options", "nosniff");
-            context.header("Cache-Control", "no-store");
-            if (!receiver.isWhole()) {
-                context.header("Connection", "close");
+                    status));
+            response.getHeaders().put("X-Content-Type-Options", "nosniff").put("Cache-Control", "no-store");
+            if (!receiver.isComplete()) {
+                response.getHeaders().put("Connection", "close");
             }
-            return answer.send(context.res(), new Pace(patience));
+            // A live stream is as slow as its events are rare, so it has no minimum rate.
+            return answer.send(answer instanceof Reply ? new Pace(patience).enforcedOn(response) : response);
         }
     }
 }

@@ -19,7 +19,8 @@ final class HeaderDeadline extends Handler.Wrapper implements Connection.Listene
 
     private final Duration limit;
 
-    HeaderDeadline(Duration limit) {
+    HeaderDeadline(Handler next, Duration limit) {
+        super(next);
         this.limit = limit;
     }
 

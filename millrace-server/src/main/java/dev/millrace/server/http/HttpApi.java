@@ -2,11 +2,7 @@ package dev.millrace.server.http;
 
 import dev.millrace.Millrace;
 import dev.millrace.failure.MillraceException;
-import io.javalin.Javalin;
-import io.javalin.compression.CompressionStrategy;
-import io.javalin.config.JavalinConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -15,7 +11,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.eclipse.jetty.server.NetworkConnectionLimit;
+import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.handler.GracefulHandler;
+import org.eclipse.jetty.util.component.LifeCycle;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,20 +32,25 @@ public final class HttpApi implements AutoCloseable {
     private final Capacity capacity;
     private final LiveEvents live;
     private final List<Route> routes;
-    private final Javalin javalin;
+    private final Server jetty;
     private final String url;
 
     HttpApi(Millrace millrace, Listener listener, PrometheusMeterRegistry meters, Capacity capacity) {
         this.capacity = capacity;
         live = new LiveEvents(millrace.log(), capacity, meters);
         routes = routes(millrace, meters, capacity, live);
-        var exchanges = new Exchanges(listener.access(), capacity, meters);
-        ServerSocketChannel bound = listener.bind();
-        url = listener.url(bound.socket().getLocalPort());
-        javalin = Javalin.start(config -> {
-            configureJetty(config, listener, bound);
-            new Routing(routes, exchanges).addTo(config);
-        });
+        inFlight.setHandler(new Exchanges(routes, listener.access(), capacity, meters));
+        var deadline = new HeaderDeadline(inFlight, capacity.patience().multipliedBy(2));
+        var threads = new QueuedThreadPool(3 * capacity.requests() + SPARE_THREADS, 8);
+        threads.setName("millrace-http");
+        jetty = new Server(threads);
+        jetty.setHandler(deadline);
+        jetty.setErrorHandler(new JettyErrors());
+        url = listener.open(jetty, capacity.patience(), deadline);
+        var limit = new NetworkConnectionLimit(capacity.connections(), jetty);
+        limit.setEndPointIdleTimeout(CROWDED_IDLE.toMillis());
+        jetty.addBean(limit);
+        LifeCycle.start(jetty);
     }
 
     /**
@@ -78,7 +81,7 @@ public final class HttpApi implements AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {
-            javalin.stop();
+            LifeCycle.stop(jetty);
         }
     }
 
@@ -101,26 +104,5 @@ public final class HttpApi implements AutoCloseable {
                         ConsoleRoutes.routes())
                 .flatMap(List::stream)
                 .toList();
-    }
-
-    private void configureJetty(JavalinConfig config, Listener listener, ServerSocketChannel bound) {
-        config.startup.showJavalinBanner = false;
-        config.startup.showOldJavalinVersionWarning = false;
-        config.startup.startupWatcherEnabled = false;
-        config.http.compressionStrategy = CompressionStrategy.NONE;
-        var threads = new QueuedThreadPool(3 * capacity.requests() + SPARE_THREADS, 8);
-        threads.setName("millrace-http");
-        config.jetty.threadPool = threads;
-        var deadline = new HeaderDeadline(capacity.patience().multipliedBy(2));
-        config.jetty.modifyServer(jetty -> {
-            jetty.setErrorHandler(new JettyErrors());
-            deadline.setHandler(inFlight);
-            jetty.setHandler(deadline);
-            jetty.addConnector(listener.connector(jetty, bound, capacity.patience(), deadline));
-            var limit = new NetworkConnectionLimit(capacity.connections(), jetty);
-            limit.setEndPointIdleTimeout(CROWDED_IDLE.toMillis());
-            jetty.addBean(limit);
-        });
-        config.jetty.modifyServletContextHandler(context -> context.setErrorHandler(new JettyErrors()));
     }
 }

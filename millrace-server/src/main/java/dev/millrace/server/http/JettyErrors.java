@@ -1,7 +1,6 @@
 package dev.millrace.server.http;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.concurrent.TimeoutException;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Request;
@@ -12,18 +11,15 @@ import org.eclipse.jetty.util.Callback;
 /** Gives Jetty's own refusals, such as of a malformed request line, the shape of every other failure. */
 final class JettyErrors implements Request.Handler {
     @Override
-    public boolean handle(Request request, Response response, Callback callback) throws IOException {
+    public boolean handle(Request request, Response response, Callback callback) {
         Throwable cause =
                 request.getAttribute(ErrorHandler.ERROR_EXCEPTION) instanceof Throwable thrown ? thrown : null;
         // Jetty counts a connection that breaks or falls silent as a 500, though the server is not at fault.
         int status = cause instanceof IOException || cause instanceof TimeoutException
                 ? HttpStatus.BAD_REQUEST_400
                 : response.getStatus();
-        Reply reply =
-                Problems.ofStatus(status, String.valueOf(request.getAttribute(ErrorHandler.ERROR_MESSAGE)), cause);
-        response.setStatus(reply.status());
-        reply.headers().forEach(response.getHeaders()::put);
-        response.write(true, ByteBuffer.wrap(reply.body().read().readAllBytes()), callback);
+        String message = String.valueOf(request.getAttribute(ErrorHandler.ERROR_MESSAGE));
+        callback.completeWith(Problems.ofStatus(status, message, cause).send(response));
         return true;
     }
 }

@@ -4,14 +4,12 @@ import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.server.config.HttpSettings;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
-import java.nio.channels.ServerSocketChannel;
 import java.security.KeyStore;
 import java.time.Duration;
 import java.util.EnumSet;
+import java.util.Objects;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.http.UriCompliance.Violation;
 import org.eclipse.jetty.io.Connection;
@@ -72,29 +70,8 @@ public final class Listener {
         return new Access(settings);
     }
 
-    String url(int port) {
-        return (keys == null ? "http://" : "https://") + inUrl(settings.host()) + ":" + port;
-    }
-
-    /** Takes the port, before Jetty starts, so that a port in use is one line and no stack trace. */
-    ServerSocketChannel bind() {
-        try {
-            ServerSocketChannel channel = ServerSocketChannel.open();
-            try {
-                return channel.bind(new InetSocketAddress(address, settings.port()), ACCEPT_QUEUE);
-            } catch (IOException e) {
-                channel.close();
-                throw e;
-            }
-        } catch (IOException e) {
-            throw invalid(
-                    "cannot listen on " + inUrl(settings.host()) + ":" + settings.port() + " (" + e.getMessage()
-                            + "); stop what holds the port, or choose another with --port or http.port",
-                    e);
-        }
-    }
-
-    ServerConnector connector(Server jetty, ServerSocketChannel bound, Duration idle, Connection.Listener listener) {
+    /** Binds the port and returns the URL. It is bound before Jetty starts, so that a port in use logs no stack trace. */
+    String open(Server jetty, Duration idle, Connection.Listener listener) {
         var configuration = new HttpConfiguration();
         configuration.setUriCompliance(ANY_ID);
         configuration.setSendServerVersion(false);
@@ -113,12 +90,21 @@ public final class Listener {
         }
         var connector = new ServerConnector(jetty, tls, http);
         connector.setIdleTimeout(idle.toMillis());
+        connector.setHost(address.getHostAddress());
+        connector.setPort(settings.port());
+        connector.setAcceptQueueSize(ACCEPT_QUEUE);
+        String host = inUrl(settings.host());
         try {
-            connector.open(bound);
+            connector.open();
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            throw invalid(
+                    "cannot listen on " + host + ":" + settings.port() + " ("
+                            + Objects.requireNonNullElse(e.getCause(), e).getMessage()
+                            + "); stop what holds the port, or choose another with --port or http.port",
+                    e);
         }
-        return connector;
+        jetty.addConnector(connector);
+        return (keys == null ? "http://" : "https://") + host + ":" + connector.getLocalPort();
     }
 
     private static MillraceException invalid(String message, @Nullable Throwable cause) {

@@ -11,7 +11,6 @@ import dev.millrace.log.Subscription;
 import dev.millrace.task.Daemons;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -20,7 +19,10 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.server.Response;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The log as server-sent events. Each subscriber has a thread of its own, outside the pool that serves requests, and
@@ -68,7 +70,7 @@ final class LiveEvents {
             subscription.close();
             throw Problems.overloaded("live subscribers");
         }
-        return new Feed(subscription, after, call.connection());
+        return new Feed(subscription, after);
     }
 
     private final class Feed implements Answer {
@@ -76,27 +78,17 @@ final class LiveEvents {
 
         private final Subscription subscription;
         private final Position start;
-        private final EndPoint connection;
-        private volatile boolean writing;
 
-        Feed(Subscription subscription, Position start, EndPoint connection) {
+        /** The connection, while a write to it may be blocked. */
+        private volatile @Nullable EndPoint writing;
+
+        Feed(Subscription subscription, Position start) {
             this.start = start;
-            this.connection = connection;
             this.subscription = subscription;
         }
 
         @Override
-        public int status() {
-            return 200;
-        }
-
-        @Override
-        public long size() {
-            return 0;
-        }
-
-        @Override
-        public CompletableFuture<Void> send(HttpServletResponse response, Pace pace) {
+        public CompletableFuture<Void> send(Response response) {
             return CompletableFuture.runAsync(
                     () -> run(response),
                     task -> Daemons.named("live").newThread(task).start());
@@ -104,28 +96,31 @@ final class LiveEvents {
 
         void end() {
             subscription.close();
-            if (writing) {
+            EndPoint connection = writing;
+            if (connection != null) {
                 connection.close();
             }
         }
 
-        private void run(HttpServletResponse response) {
+        private void run(Response response) {
             feeds.add(this);
             try (subscription) {
-                response.setContentType(CONTENT_TYPE);
-                response.setHeader("X-Accel-Buffering", "no");
-                JsonGenerator out = JsonCodec.MAPPER.createGenerator(response.getOutputStream());
+                response.getHeaders().put("Content-Type", CONTENT_TYPE).put("X-Accel-Buffering", "no");
+                JsonGenerator out = JsonCodec.MAPPER.createGenerator(Content.Sink.asOutputStream(response));
                 out.setRootValueSeparator(null);
                 // With no data it is no event, but a client that reconnects before the first one comes back with it.
                 out.writeRaw("id: " + start + "\n\n");
                 out.flush();
                 while (!ended) {
                     List<Event> events = subscription.poll(heartbeat);
-                    writing = true;
+                    writing = response.getRequest()
+                            .getConnectionMetaData()
+                            .getConnection()
+                            .getEndPoint();
                     if (!ended) {
                         write(events, out);
                     }
-                    writing = false;
+                    writing = null;
                 }
             } catch (IOException e) {
                 throw new UncheckedIOException(e);

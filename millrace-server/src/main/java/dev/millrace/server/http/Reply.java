@@ -1,14 +1,11 @@
 package dev.millrace.server.http;
 
-import jakarta.servlet.ServletOutputStream;
-import jakarta.servlet.WriteListener;
-import jakarta.servlet.http.HttpServletResponse;
-import java.io.IOException;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeoutException;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
 
 /** A whole reply, ready to send. A client that takes it slowly holds its bytes but no thread. */
 record Reply(int status, Map<String, String> headers, Chunks body) implements Answer {
@@ -18,9 +15,7 @@ record Reply(int status, Map<String, String> headers, Chunks body) implements An
     }
 
     static Reply of(String contentType, byte[] content) {
-        var body = new Chunks();
-        body.write(content, 0, content.length);
-        return new Reply(200, Map.of("Content-Type", contentType), body);
+        return new Reply(200, Map.of("Content-Type", contentType), new Chunks().add(content));
     }
 
     static Reply noContent() {
@@ -39,46 +34,12 @@ record Reply(int status, Map<String, String> headers, Chunks body) implements An
     }
 
     @Override
-    public CompletableFuture<Void> send(HttpServletResponse response, Pace pace) {
+    public CompletableFuture<Void> send(Response response) {
         response.setStatus(status);
-        response.setContentType(null);
-        headers.forEach(response::setHeader);
-        var sent = new CompletableFuture<Void>();
-        if (body.size() == 0) {
-            sent.complete(null);
-            return sent;
+        headers.forEach(response.getHeaders()::put);
+        if (body.size() > 0) {
+            response.getHeaders().put("Content-Length", body.size());
         }
-        try {
-            response.setContentLengthLong(body.size());
-            ServletOutputStream out = response.getOutputStream();
-            out.setWriteListener(new Sender(out, body.pieces().iterator(), pace, sent));
-        } catch (IOException e) {
-            sent.completeExceptionally(e);
-        }
-        return sent;
-    }
-
-    private record Sender(ServletOutputStream out, Iterator<byte[]> pieces, Pace pace, CompletableFuture<Void> sent)
-            implements WriteListener {
-        @Override
-        public void onWritePossible() throws IOException {
-            while (!sent.isDone() && out.isReady()) {
-                if (!pieces.hasNext()) {
-                    sent.complete(null);
-                    return;
-                }
-                byte[] piece = pieces.next();
-                if (pace.keptAfter(piece.length)) {
-                    out.write(piece);
-                } else {
-                    sent.completeExceptionally(new TimeoutException("the client takes the reply too slowly"));
-                }
-            }
-        }
-
-        @Override
-        public void onError(Throwable failure) {
-            sent.completeExceptionally(failure);
-        }
+        return Callback.Completable.with(sent -> Content.copy(body.source(), response, sent));
     }
 }

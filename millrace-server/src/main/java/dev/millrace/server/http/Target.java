@@ -1,69 +1,54 @@
 package dev.millrace.server.http;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
-import dev.millrace.failure.MillraceException;
-import java.net.URLDecoder;
-import java.nio.charset.CharacterCodingException;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import org.eclipse.jetty.util.Fields;
+import org.eclipse.jetty.util.UrlEncoded;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ids in a request's path and the parameters of its query. They are decoded here, once and strictly: Javalin reads
- * bytes that are not UTF-8 as U+FFFD, which would make different ids one.
+ * The ids in a request's path and the parameters of its query, decoded strictly. A lenient decoder reads bytes that are
+ * not UTF-8 as U+FFFD, which would make different ids equal.
  */
 final class Target {
-    private final Map<String, String> segments = new HashMap<>();
-    private final Map<String, String> parameters = new HashMap<>();
+    private final Matcher rawPath;
+    private final Fields parameters;
 
-    Target(Route route, String rawPath, @Nullable String rawQuery) {
-        String[] names = route.path().split("/", -1);
-        String[] given = rawPath.split("/", names.length);
-        for (int i = 0; i < names.length; i++) {
-            if (names[i].startsWith("{") || names[i].startsWith("<")) {
-                segments.put(names[i].substring(1, names[i].length() - 1), decode(given[i].replace("+", "%2B")));
+    /** @param rawPath has matched the route, with a named group for each variable */
+    Target(Route route, Matcher rawPath, @Nullable String rawQuery) {
+        this.rawPath = rawPath;
+        parameters = decode(Objects.toString(rawQuery, ""));
+        for (Fields.Field parameter : parameters) {
+            if (!route.parameters().contains(parameter.getName())) {
+                throw Problems.unknown("query parameter", parameter.getName(), route.parameters());
+            }
+            if (parameter.hasMultipleValues()) {
+                throw Problems.invalid("the query has " + parameter.getName() + " twice; give it once");
             }
         }
-        for (String pair : Objects.toString(rawQuery, "").split("&", -1)) {
-            if (!pair.isEmpty()) {
-                addParameter(route, pair.split("=", 2));
-            }
-        }
-    }
-
-    static MillraceException malformed() {
-        return Problems.invalid("the address is not percent-encoded UTF-8; write a % of its own as %25");
     }
 
     String segment(String name) {
-        return requireNonNull(segments.get(name));
+        return decodeSegment(rawPath.group(name));
     }
 
     Optional<String> parameter(String name) {
-        return Optional.ofNullable(parameters.get(name));
+        return Optional.ofNullable(parameters.getValue(name));
     }
 
-    private void addParameter(Route route, String[] pair) {
-        String name = decode(pair[0]);
-        if (!route.parameters().contains(name)) {
-            throw Problems.unknown("query parameter", name, route.parameters());
-        }
-        if (parameters.put(name, pair.length == 2 ? decode(pair[1]) : "") != null) {
-            throw Problems.invalid("the query has " + name + " twice; give it once");
-        }
+    /** Decodes a segment as a query's value, because Jetty's decoder for paths drops what follows a semicolon. */
+    private static String decodeSegment(String raw) {
+        return decode("id=" + raw.replace("+", "%2B").replace("&", "%26")).getValue("id");
     }
 
-    private static String decode(String raw) {
+    private static Fields decode(String query) {
+        var fields = new Fields(true);
         try {
-            String bytes = URLDecoder.decode(new String(raw.getBytes(UTF_8), ISO_8859_1), ISO_8859_1);
-            return UTF_8.newDecoder().decode(ISO_8859_1.encode(bytes)).toString();
-        } catch (IllegalArgumentException | CharacterCodingException e) {
-            throw malformed();
+            UrlEncoded.decodeUtf8To(query, 0, query.length(), fields::add, false, false, false);
+        } catch (IllegalArgumentException e) {
+            throw Problems.invalid("the address is not percent-encoded UTF-8; write a % of its own as %25");
         }
+        return fields;
     }
 }
