@@ -2,7 +2,11 @@ package dev.millrace.server.http;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.server.http.Refusal.Reason;
+import dev.millrace.server.http.message.ChunkedBuffer;
+import dev.millrace.server.http.message.HttpErrors;
+import dev.millrace.server.http.message.HttpLimits;
+import dev.millrace.server.http.message.HttpRefusal;
+import dev.millrace.server.http.message.HttpRefusal.HttpCode;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -27,24 +31,24 @@ final class BodyReceiver {
     private static final long DISCARDED_BYTES = 256 << 20;
     private static final Pattern JSON = Pattern.compile("(?i)application/([\\w.-]+\\+)?json\\s*(;.*)?");
 
-    private final Chunks body = new Chunks();
+    private final ChunkedBuffer body = new ChunkedBuffer();
     private final Request request;
-    private final ByteBudget.Share share;
-    private final Pace pace;
+    private final ByteBudget.Reservation share;
+    private final MinimumRate pace;
     private boolean complete;
     private boolean moreIsComing;
     private long arrived;
 
-    BodyReceiver(Request request, ByteBudget.Share share, Duration grace) {
+    BodyReceiver(Request request, ByteBudget.Reservation share, Duration grace) {
         this.request = request;
         this.share = share;
-        pace = new Pace(grace);
+        pace = new MinimumRate(grace);
         complete = request.getLength() <= 0 && !request.getHeaders().contains("Transfer-Encoding");
         moreIsComing = !complete && !request.getHeaders().contains("Expect");
     }
 
     /** Starts to read, unless the headers alone are a reason to refuse. */
-    CompletableFuture<Chunks> receive() {
+    CompletableFuture<ChunkedBuffer> receive() {
         if (complete) {
             return CompletableFuture.completedFuture(body);
         }
@@ -52,8 +56,8 @@ final class BodyReceiver {
         HttpFields headers = request.getHeaders();
         if (!JSON.matcher(Objects.toString(headers.get("Content-Type"), "")).matches()
                 || headers.contains("Content-Encoding")) {
-            throw new Refusal(
-                    Reason.UNSUPPORTED_MEDIA_TYPE,
+            throw new HttpRefusal(
+                    HttpCode.UNSUPPORTED_MEDIA_TYPE,
                     "the body is not declared as plain JSON; send Content-Type: application/json, uncompressed");
         }
         return read(this::keep);
@@ -76,10 +80,10 @@ final class BodyReceiver {
         share.release();
     }
 
-    private CompletableFuture<Chunks> read(Consumer<Content.Chunk> each) {
-        var reading = new ContentSourceCompletableFuture<Chunks>(request, InvocationType.BLOCKING) {
+    private CompletableFuture<ChunkedBuffer> read(Consumer<Content.Chunk> each) {
+        var reading = new ContentSourceCompletableFuture<ChunkedBuffer>(request, InvocationType.BLOCKING) {
             @Override
-            protected @Nullable Chunks parse(Content.Chunk chunk) throws TimeoutException {
+            protected @Nullable ChunkedBuffer parse(Content.Chunk chunk) throws TimeoutException {
                 arrived += chunk.remaining();
                 complete = chunk.isLast();
                 moreIsComing = !complete;
@@ -98,25 +102,25 @@ final class BodyReceiver {
             }
             moreIsComing = false;
             throw failure instanceof TimeoutException
-                    ? new Refusal(
-                            Reason.REQUEST_TIMEOUT, "the body arrived too slowly; nothing was done, so send it again")
-                    : Problems.invalid("the body was cut off or badly chunked; send it again");
+                    ? new HttpRefusal(
+                            HttpCode.REQUEST_TIMEOUT, "the body arrived too slowly; nothing was done, so send it again")
+                    : HttpErrors.invalid("the body was cut off or badly chunked; send it again");
         });
     }
 
     private void keep(Content.Chunk chunk) {
         checkSize(arrived);
-        if (!share.tryTake(chunk.remaining() + Chunks.OVERHEAD_BYTES)) {
-            throw Problems.overloaded("bytes of requests in flight");
+        if (!share.tryTake(chunk.remaining() + ChunkedBuffer.OVERHEAD_BYTES)) {
+            throw HttpErrors.overloaded("bytes of requests in flight");
         }
         body.add(BufferUtil.toArray(chunk.getByteBuffer()));
     }
 
     private static void checkSize(long bytes) {
-        if (bytes > Capacity.BODY_BYTES) {
+        if (bytes > HttpLimits.BODY_BYTES) {
             throw new MillraceException(
                     Code.TOO_LARGE,
-                    "the body is larger than " + (Capacity.BODY_BYTES >> 20) + " MiB; send it in several requests");
+                    "the body is larger than " + (HttpLimits.BODY_BYTES >> 20) + " MiB; send it in several requests");
         }
     }
 }

@@ -1,8 +1,8 @@
 package dev.millrace.server.http;
 
 /**
- * A bound on the bytes that requests hold between them. A quarter is kept for small holders, so a few large
- * transfers that stall do not shut out ordinary calls.
+ * A limit on the bytes that all requests hold together. A quarter is reserved for small requests, so that a few large
+ * transfers that stall do not block ordinary calls.
  */
 final class ByteBudget {
     private static final int SMALL_BYTES = 64 << 10;
@@ -19,15 +19,15 @@ final class ByteBudget {
         return small + large;
     }
 
-    Share share() {
-        return new Share();
+    Reservation share() {
+        return new Reservation();
     }
 
     /** What one request holds. */
-    final class Share {
+    final class Reservation {
         private long held;
 
-        /** Takes more bytes if there is room. The only large holder may pass the bound, so nothing is too big for ever. */
+        /** Takes more bytes if there is room. A large request that is alone may exceed the limit, so that any can succeed. */
         boolean tryTake(long bytes) {
             synchronized (ByteBudget.this) {
                 boolean fits = held + bytes <= SMALL_BYTES
@@ -40,7 +40,7 @@ final class ByteBudget {
             }
         }
 
-        /** Takes more bytes, room or not. */
+        /** Takes more bytes, even over the limit. */
         void take(long bytes) {
             synchronized (ByteBudget.this) {
                 hold(held + bytes);

@@ -1,5 +1,6 @@
 package dev.millrace.server.http;
 
+import dev.millrace.server.http.message.HttpErrors;
 import java.io.IOException;
 import java.util.concurrent.TimeoutException;
 import org.eclipse.jetty.http.HttpStatus;
@@ -19,7 +20,7 @@ final class JettyErrors implements Request.Handler {
                 ? HttpStatus.BAD_REQUEST_400
                 : response.getStatus();
         String message = String.valueOf(request.getAttribute(ErrorHandler.ERROR_MESSAGE));
-        callback.completeWith(Problems.ofStatus(status, message, cause).send(response));
+        callback.completeWith(HttpErrors.ofStatus(status, message, cause).send(response));
         return true;
     }
 }

@@ -1,4 +1,4 @@
-/** The HTTP API: its routes, who may call them, and how much they take on at once. */
+/** The HTTP server: Jetty's set-up, access control, and the limits on load. */
 @NullMarked
 package dev.millrace.server.http;
 

@@ -6,7 +6,7 @@ import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.server.config.Configuration;
 import dev.millrace.server.http.HttpApi;
-import dev.millrace.server.http.Listener;
+import dev.millrace.server.http.HttpListener;
 import dev.millrace.task.Daemons;
 import dev.millrace.task.Signal;
 import java.time.Duration;
@@ -40,7 +40,7 @@ public final class Server implements AutoCloseable {
      *     open then
      */
     public static Server start(Configuration configuration) {
-        var listener = new Listener(configuration.http());
+        var listener = new HttpListener(configuration.http());
         var metrics = new Metrics();
         Millrace millrace = null;
         try {

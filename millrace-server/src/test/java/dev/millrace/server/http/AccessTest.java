@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.failure.Code;
 import dev.millrace.server.config.HttpSettings;
+import dev.millrace.server.http.message.AccessRole;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -20,9 +21,9 @@ class AccessTest {
             new HttpSettings("127.0.0.1", 0, new HttpSettings.Tokens("for-read", "for-write", "for-admin"), null);
 
     /** The rules, written down apart from the routes. A new route fails the test until it is here. */
-    private static final Map<Role, String> RULES = Map.of(
-            Role.ANYONE, "GET /health/live, GET /health/ready, GET /, GET /console/<file>",
-            Role.READ, """
+    private static final Map<AccessRole, String> RULES = Map.of(
+            AccessRole.ANYONE, "GET /health/live, GET /health/ready, GET /, GET /console/<file>",
+            AccessRole.READ, """
                     GET /streams/{stream}, GET /streams/{stream}/{version}, GET /events, GET /events/live, GET /head,
                     GET /views, GET /views/{view}, GET /views/{view}/definition, GET /views/{view}/problems,
                     GET /views/{view}/documents, GET /views/{view}/documents/{key}, GET /views/{view}/search,
@@ -30,10 +31,10 @@ class AccessTest {
                     GET /collections/{name}/documents, GET /collections/{name}/documents/{key},
                     GET /collections/{name}/entries, GET /cluster, GET /cluster/owner/{id}, GET /metrics,
                     GET /openapi.json""",
-            Role.WRITE, """
+            AccessRole.WRITE, """
                     POST /streams/{stream}, POST /events, POST /collections/{name}/documents,
                     PUT /collections/{name}/documents/{key}, DELETE /collections/{name}/documents/{key}""",
-            Role.ADMIN, """
+            AccessRole.ADMIN, """
                     PUT /views/{view}, DELETE /views/{view}, POST /views/{view}/pause, POST /views/{view}/resume,
                     POST /views/{view}/throttle, POST /views/{view}/rebuild, POST /views/{view}/reindex,
                     POST /views/{view}/rollback, POST /views/{view}/switch, POST /views/{view}/cancel,
@@ -50,19 +51,20 @@ class AccessTest {
     @Test
     void everyRouteHasARule() {
         assertThat(served.routes().stream().map(route -> route.method().name() + " " + route.path()))
-                .containsExactlyInAnyOrderElementsOf(
-                        Stream.of(Role.values()).flatMap(AccessTest::callsOf).toList());
+                .containsExactlyInAnyOrderElementsOf(Stream.of(AccessRole.values())
+                        .flatMap(AccessTest::callsOf)
+                        .toList());
     }
 
     @ParameterizedTest
-    @EnumSource(Role.class)
-    void aTokenOpensTheRoutesOfItsRoleAndThoseBelowAndNoOthers(Role held) {
+    @EnumSource(AccessRole.class)
+    void aTokenOpensTheRoutesOfItsRoleAndThoseBelowAndNoOthers(AccessRole held) {
         try (HttpApi api = served.another(GUARDED, Served.USUAL)) {
             var anonymous = new Client(api.url());
-            Client http = held == Role.ANYONE ? anonymous : anonymous.with("Authorization", "Bearer for-" + held);
-            for (Role needed : Role.values()) {
+            Client http = held == AccessRole.ANYONE ? anonymous : anonymous.with("Authorization", "Bearer for-" + held);
+            for (AccessRole needed : AccessRole.values()) {
                 // Once let in, the unknown parameter stops each call before it does anything.
-                int expected = held.compareTo(needed) >= 0 ? 400 : held == Role.ANYONE ? 401 : 403;
+                int expected = held.compareTo(needed) >= 0 ? 400 : held == AccessRole.ANYONE ? 401 : 403;
                 callsOf(needed).forEach(call -> {
                     String[] parts = call.replaceAll("[{<]\\w+[}>]", "x").split(" ", 2);
                     for (String method : parts[0].equals("GET") ? List.of("GET", "HEAD") : List.of(parts[0])) {
@@ -113,7 +115,7 @@ class AccessTest {
     void withoutTokensListeningBeyondLoopbackIsRefused() {
         assertFails(
                         Code.INVALID_CONFIGURATION,
-                        () -> new Listener(new HttpSettings("0.0.0.0", 0, HttpSettings.Tokens.NONE, null)))
+                        () -> new HttpListener(new HttpSettings("0.0.0.0", 0, HttpSettings.Tokens.NONE, null)))
                 .contains("http.tokens");
     }
 
@@ -171,7 +173,7 @@ class AccessTest {
         }
     }
 
-    private static Stream<String> callsOf(Role role) {
+    private static Stream<String> callsOf(AccessRole role) {
         return Stream.of(RULES.get(role).split(",\\s+", -1));
     }
 }

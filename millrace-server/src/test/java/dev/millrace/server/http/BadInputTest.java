@@ -3,6 +3,7 @@ package dev.millrace.server.http;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.limit.Limits;
+import dev.millrace.server.http.message.HttpLimits;
 import java.util.Collections;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -109,7 +110,7 @@ class BadInputTest {
     @Test
     void aChunkedBodyIsRefusedOnceItPassesTheLimit() {
         try (Wire wire = http.wire(Wire.post(stream, "Transfer-Encoding: chunked"))) {
-            int size = Capacity.BODY_BYTES + 1;
+            int size = HttpLimits.BODY_BYTES + 1;
             wire.write(Integer.toHexString(size) + "\r\n" + " ".repeat(size));
             wire.response().fails(413, "too_large");
         }
@@ -139,7 +140,7 @@ class BadInputTest {
 
     @Test
     void anOverlongHeadGetsAProblemToo() {
-        String padding = "x".repeat(Capacity.HEADER_BYTES);
+        String padding = "x".repeat(HttpLimits.HEADER_BYTES);
         http.raw("GET /events?streams=" + padding + " HTTP/1.1", "Host: localhost")
                 .fails(414, "too_large");
         http.raw("GET /events HTTP/1.1", "Host: localhost", "Padding: " + padding)

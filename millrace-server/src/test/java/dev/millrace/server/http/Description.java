@@ -21,7 +21,7 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 final class Description {
     static final JsonNode DOCUMENT =
             JsonCodec.MAPPER.valueToTree(new Load(LoadSettings.builder().build())
-                    .loadFromInputStream(ServerRoutes.class.getResourceAsStream("openapi.yaml")));
+                    .loadFromInputStream(HttpApi.class.getResourceAsStream("openapi.yaml")));
 
     private static final SchemaRegistry REGISTRY =
             SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12);

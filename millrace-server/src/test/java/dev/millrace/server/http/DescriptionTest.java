@@ -6,6 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.failure.Code;
+import dev.millrace.server.http.message.HttpRefusal;
+import dev.millrace.server.http.message.Route;
 import dev.millrace.testsupport.Project;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -62,7 +64,7 @@ class DescriptionTest {
 
     @Test
     void listsEveryCodeAsTheManualDoes() throws IOException {
-        List<String> codes = Stream.concat(Stream.of(Code.values()), Stream.of(Refusal.Reason.values()))
+        List<String> codes = Stream.concat(Stream.of(Code.values()), Stream.of(HttpRefusal.HttpCode.values()))
                 .map(code -> code.name().toLowerCase(Locale.ROOT))
                 .toList();
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.millrace.log.Version;
+import dev.millrace.server.http.message.HttpLimits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -217,7 +218,7 @@ class OverloadTest {
     }
 
     private void start(int requests, Duration patience) {
-        var capacity = new Capacity(
+        var capacity = new HttpLimits(
                 1_000,
                 requests,
                 1,

@@ -5,6 +5,8 @@ import static org.awaitility.Awaitility.await;
 import dev.millrace.Millrace;
 import dev.millrace.server.config.Configuration;
 import dev.millrace.server.config.HttpSettings;
+import dev.millrace.server.http.message.HttpLimits;
+import dev.millrace.server.http.message.Route;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
@@ -21,7 +23,7 @@ import org.junit.jupiter.api.extension.ParameterResolver;
 /** One embedded Millrace with an API for all these tests, which may put further APIs in front of it. */
 final class Served implements AutoCloseable {
     static final HttpSettings LOCAL = HttpSettings.DEFAULT.withPort(0);
-    static final Capacity USUAL = Capacity.ofHeap(512L << 20);
+    static final HttpLimits USUAL = HttpLimits.ofHeap(512L << 20);
 
     private static final String CONFIGURATION = """
             views:
@@ -52,7 +54,7 @@ final class Served implements AutoCloseable {
             var meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
             millrace =
                     Configuration.load(file, Map.of()).builder().meters(meters).start();
-            api = new HttpApi(millrace, new Listener(LOCAL), meters, USUAL);
+            api = new HttpApi(millrace, new HttpListener(LOCAL), meters, USUAL);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -72,9 +74,9 @@ final class Served implements AutoCloseable {
         return client;
     }
 
-    HttpApi another(HttpSettings settings, Capacity capacity) {
+    HttpApi another(HttpSettings settings, HttpLimits capacity) {
         return new HttpApi(
-                millrace, new Listener(settings), new PrometheusMeterRegistry(PrometheusConfig.DEFAULT), capacity);
+                millrace, new HttpListener(settings), new PrometheusMeterRegistry(PrometheusConfig.DEFAULT), capacity);
     }
 
     @Override

@@ -87,7 +87,8 @@ class TlsTest {
     }
 
     private static void assertRefused(HttpSettings settings, String fault) {
-        assertFails(Code.INVALID_CONFIGURATION, () -> new Listener(settings)).contains(fault);
+        assertFails(Code.INVALID_CONFIGURATION, () -> new HttpListener(settings))
+                .contains(fault);
     }
 
     private HttpSettings settings(String certificate, String key) throws IOException {

@@ -1,0 +1,136 @@
+package dev.millrace.server.http.message;
+
+import dev.millrace.failure.MillraceException;
+import dev.millrace.limit.Limits;
+import dev.millrace.limit.Names;
+import dev.millrace.log.Filter;
+import dev.millrace.log.Log;
+import dev.millrace.log.Position;
+import dev.millrace.query.Query;
+import dev.millrace.server.config.Durations;
+import dev.millrace.view.After;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.eclipse.jetty.server.Request;
+
+/** A request as a route's handler sees it. Each getter refuses a wrong value with a 400 that names it. */
+public final class ApiRequest {
+    private static final Pattern WHOLE_NUMBER = Pattern.compile("\\d{1,18}");
+
+    private final Request request;
+    private final RequestTarget target;
+    private final RequestBody body;
+
+    public ApiRequest(Request request, RequestTarget target, RequestBody body) {
+        this.request = request;
+        this.target = target;
+        this.body = body;
+    }
+
+    /** Reads a number from 0 up. */
+    public static Optional<Long> wholeNumber(String text) {
+        return WHOLE_NUMBER.matcher(text).matches() ? Optional.of(Long.parseLong(text)) : Optional.empty();
+    }
+
+    /** Reads a position, and names the parameter or property if it is invalid. */
+    public static Position position(String name, String text) {
+        try {
+            return Position.parse(text);
+        } catch (MillraceException e) {
+            throw HttpErrors.invalid(name + ": " + e.getMessage());
+        }
+    }
+
+    public static Position positionOrHead(String name, String text, Log log) {
+        return text.equals("head") ? log.head() : position(name, text);
+    }
+
+    public static Duration duration(String name, String text) {
+        return Durations.parse(text)
+                .orElseThrow(() -> HttpErrors.invalid(name + " must be a duration such as 500ms, 30s, 5m, 12h or 7d"));
+    }
+
+    /** Reads {@code after} and {@code wait}. The head is read once, so that later appends do not prolong the wait. */
+    public static After freshness(Function<String, Optional<String>> given, Log log) {
+        After after = given.apply("after")
+                .map(text -> After.of(positionOrHead("after", text, log)))
+                .orElse(After.ANY);
+        return given.apply("wait")
+                .map(wait -> after.waitingUpTo(duration("wait", wait)))
+                .orElse(after);
+    }
+
+    public String path(String name) {
+        return target.segment(name);
+    }
+
+    /** Returns a query parameter. An empty one, as a form sends it, counts as left out. */
+    public Optional<String> text(String name) {
+        return target.parameter(name).filter(text -> !text.isEmpty());
+    }
+
+    public Optional<Long> number(String name) {
+        return text(name)
+                .map(text -> wholeNumber(text).orElseThrow(() -> HttpErrors.invalid(name + " must be a whole number")));
+    }
+
+    /** Returns whether a parameter is {@code true}, or given with no value. */
+    public boolean flag(String name) {
+        return switch (target.parameter(name).orElse("false")) {
+            case "true", "" -> true;
+            case "false" -> false;
+            default -> throw HttpErrors.invalid(name + " must be true or false");
+        };
+    }
+
+    public <E extends Enum<E>> E choice(String name, E fallback) {
+        List<E> all = List.of(fallback.getDeclaringClass().getEnumConstants());
+        List<String> names =
+                all.stream().map(each -> each.name().toLowerCase(Locale.ROOT)).toList();
+        int index = text(name).map(names::indexOf).orElse(all.indexOf(fallback));
+        if (index < 0) {
+            throw HttpErrors.invalid(name + " must be one of " + String.join(", ", names));
+        }
+        return all.get(index);
+    }
+
+    public int limit() {
+        long limit = number("limit").orElse((long) Limits.DEFAULT_PAGE_ITEMS);
+        return Limits.checkPageItems((int) Math.min(limit, Integer.MAX_VALUE));
+    }
+
+    /** Returns the filter given by {@code stream}, {@code streams} and {@code types}. */
+    public Filter filter() {
+        List<String> types =
+                text("types").map(list -> List.of(list.split(",", -1))).orElse(List.of());
+        types.forEach(type -> Names.checkId("type in types", type));
+        Filter filter = Filter.streams(text("streams").orElse("")).withTypes(types);
+        return text("stream").map(filter::withStream).orElse(filter);
+    }
+
+    /** Returns the query given by {@code where}, {@code order}, {@code limit} and {@code cursor}. */
+    public Query query() {
+        return new Query(
+                text("where").orElse(null),
+                List.of(),
+                text("order").orElse(null),
+                limit(),
+                text("cursor").orElse(null));
+    }
+
+    public Optional<String> header(String name) {
+        return Optional.ofNullable(request.getHeaders().get(name));
+    }
+
+    public boolean isHead() {
+        return request.getMethod().equals("HEAD");
+    }
+
+    public RequestBody body() {
+        return body;
+    }
+}

@@ -1,0 +1,172 @@
+package dev.millrace.server.http.message;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.json.Json;
+import dev.millrace.json.JsonCodec;
+import dev.millrace.json.Times;
+import dev.millrace.limit.Limits;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * A JSON object of a request's body, checked against the properties that it may have. Values are copied and never
+ * built into a tree, so they keep every digit and character, take no more memory than their text, and the limit on nesting
+ * applies to each by itself.
+ */
+public final class BodyObject {
+    private static final int SCALARS_BYTES = 256 << 10;
+
+    private final String path;
+    private final Map<String, Json> values = new HashMap<>();
+    private final Map<String, List<BodyObject>> lists = new HashMap<>();
+
+    /**
+     * The properties that an object may have.
+     *
+     * @param lists those that are arrays of objects, with the shape of the elements
+     */
+    public record Allowed(List<String> values, Map<String, Allowed> lists) {
+        public static Allowed of(String... values) {
+            return new Allowed(List.of(values), Map.of());
+        }
+
+        public Allowed withList(String name, Allowed elements) {
+            return new Allowed(values, Map.of(name, elements));
+        }
+    }
+
+    private BodyObject(String path) {
+        this.path = path;
+    }
+
+    /** Reads the object at the parser's current token. */
+    public static BodyObject read(JsonParser parser, Allowed shape) throws IOException {
+        return new BodyObject("").fill(parser, shape, new HashMap<>());
+    }
+
+    /** Returns whether the property is present, even as null. */
+    public boolean has(String name) {
+        return values.containsKey(name);
+    }
+
+    /** Returns a property's value, or nothing if it is missing or null. */
+    public Optional<Json> json(String name) {
+        return Optional.ofNullable(values.get(name)).filter(value -> !value.isNull());
+    }
+
+    public Optional<String> text(String name) {
+        return json(name).map(value -> {
+            if (!isText(value)) {
+                throw wrong(name, "a string");
+            }
+            return value.as(String.class);
+        });
+    }
+
+    /** Returns a string's content, or the JSON text of any other value. */
+    public Optional<String> spelling(String name) {
+        return json(name).map(value -> isText(value) ? value.as(String.class) : value.toString());
+    }
+
+    public String requiredText(String name) {
+        return text(name).orElseThrow(() -> missing(name));
+    }
+
+    public Optional<Instant> time(String name) {
+        return spelling(name).map(text -> Times.parse(text).orElseThrow(() -> wrong(name, Times.FORMS)));
+    }
+
+    /** Returns an array's strings, exact numbers, booleans and nulls; none if it is missing. */
+    public List<Object> scalars(String name) {
+        Json array = json(name).orElseGet(() -> Json.of(List.of()));
+        if (array.size() > SCALARS_BYTES) {
+            throw HttpErrors.invalid(path(name) + " is larger than " + (SCALARS_BYTES >> 10) + " KiB; give fewer");
+        }
+        if (array.bytes()[0] != '[') {
+            throw wrong(name, "an array");
+        }
+        List<Object> scalars = Arrays.asList(array.as(Object[].class));
+        if (scalars.stream().anyMatch(value -> value instanceof Map || value instanceof List)) {
+            throw wrong(name, "an array of strings, numbers, booleans and nulls");
+        }
+        return scalars;
+    }
+
+    public List<BodyObject> list(String name) {
+        return Optional.ofNullable(lists.get(name)).orElseThrow(() -> missing(name));
+    }
+
+    public MillraceException missing(String name) {
+        return HttpErrors.invalid("the body lacks " + path(name) + "; add it");
+    }
+
+    public MillraceException wrong(String name, String expected) {
+        return HttpErrors.invalid(path(name) + " must be " + expected);
+    }
+
+    /** Runs a conversion, and adds this object's path in the body to any failure. */
+    public <T> T locating(Supplier<T> maker) {
+        try {
+            return maker.get();
+        } catch (MillraceException e) {
+            throw path.isEmpty() ? e : new MillraceException(e.code(), path + ": " + e.getMessage(), e);
+        }
+    }
+
+    public String path(String name) {
+        return path.isEmpty() ? name : path + "." + name;
+    }
+
+    private BodyObject fill(JsonParser parser, Allowed shape, Map<String, Integer> counts) throws IOException {
+        if (!parser.isExpectedStartObjectToken()) {
+            throw HttpErrors.invalid((path.isEmpty() ? "the body" : path) + " must be a JSON object");
+        }
+        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+            parser.nextToken();
+            Allowed elements = shape.lists().get(name);
+            if (has(name) || lists.containsKey(name)) {
+                throw HttpErrors.invalid("the body has " + path(name) + " twice; give it once");
+            } else if (elements != null) {
+                lists.put(name, readList(parser, name, elements, counts));
+            } else if (shape.values().contains(name)) {
+                values.put(name, JsonCodec.copy(parser));
+            } else {
+                List<String> known = Stream.concat(shape.values().stream(), shape.lists().keySet().stream())
+                        .toList();
+                throw HttpErrors.unknown("member", path(name), known);
+            }
+        }
+        return this;
+    }
+
+    private List<BodyObject> readList(JsonParser parser, String name, Allowed elements, Map<String, Integer> counts)
+            throws IOException {
+        if (!parser.isExpectedStartArrayToken()) {
+            throw wrong(name, "an array of objects");
+        }
+        var list = new ArrayList<BodyObject>();
+        while (parser.nextToken() != JsonToken.END_ARRAY) {
+            if (counts.merge(name, 1, Integer::sum) > Limits.APPEND_EVENTS) {
+                throw new MillraceException(
+                        Code.TOO_LARGE, "the body has over 1,000 " + name + "; send them in several requests");
+            }
+            list.add(new BodyObject(path(name) + "[" + list.size() + "]").fill(parser, elements, counts));
+        }
+        return list;
+    }
+
+    private static boolean isText(Json value) {
+        return value.bytes()[0] == '"';
+    }
+}

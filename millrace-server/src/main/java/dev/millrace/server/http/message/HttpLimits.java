@@ -1,0 +1,56 @@
+package dev.millrace.server.http.message;
+
+import dev.millrace.limit.Limits;
+import java.time.Duration;
+
+/**
+ * The server's limits. At worst, any one kind of load holds a quarter of the heap.
+ *
+ * @param requests being processed, for each role, so that a flood of reads delays neither writes nor operators
+ * @param pages being read and serialized, for each source; each may take twice 16 MiB
+ * @param items single events and documents being read and serialized, for each source
+ * @param bodyBytes of request bodies, from their arrival to their answer
+ * @param replyBytes of replies that clients have not read yet
+ * @param subscribers to live events, each of which holds a thread and one batch
+ * @param idleTimeout how long a client may be silent in the middle of a request or a reply
+ * @param queueing how long a read waits for a permit
+ * @param heartbeat the longest silence on a live stream
+ * @param drain how long requests in flight get to finish when the server stops
+ */
+public record HttpLimits(
+        int connections,
+        int requests,
+        int pages,
+        int items,
+        long bodyBytes,
+        long replyBytes,
+        int subscribers,
+        Duration idleTimeout,
+        Duration queueing,
+        Duration heartbeat,
+        Duration drain) {
+
+    /** The largest body. The largest append fits, with its ids and in base64. */
+    public static final int BODY_BYTES = 2 * Limits.APPEND_BYTES;
+
+    /** The limit on the request line and the headers together. */
+    public static final int HEADER_BYTES = 32 << 10;
+
+    private static final int MEBIBYTE = 1 << 20;
+
+    public static HttpLimits ofHeap(long bytes) {
+        int mebibytes = (int) Math.min(Math.max(bytes / MEBIBYTE, 256), 16_384);
+        return new HttpLimits(
+                mebibytes * 4,
+                256,
+                Math.max(mebibytes / 256, 2),
+                mebibytes / 64,
+                (long) mebibytes * MEBIBYTE / 16,
+                (long) mebibytes * MEBIBYTE / 8,
+                Math.min(mebibytes / 8, 1_024),
+                Duration.ofSeconds(30),
+                Duration.ofSeconds(10),
+                Duration.ofSeconds(5),
+                Duration.ofSeconds(10));
+    }
+}

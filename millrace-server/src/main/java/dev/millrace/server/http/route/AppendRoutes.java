@@ -1,0 +1,110 @@
+package dev.millrace.server.http.route;
+
+import dev.millrace.json.Json;
+import dev.millrace.log.Append;
+import dev.millrace.log.Appended;
+import dev.millrace.log.AppendedAll;
+import dev.millrace.log.Expected;
+import dev.millrace.log.Log;
+import dev.millrace.log.NewEvent;
+import dev.millrace.log.Payload;
+import dev.millrace.log.Position;
+import dev.millrace.log.StreamId;
+import dev.millrace.server.http.message.AccessRole;
+import dev.millrace.server.http.message.ApiRequest;
+import dev.millrace.server.http.message.BodyObject;
+import dev.millrace.server.http.message.BodyObject.Allowed;
+import dev.millrace.server.http.message.BufferedReply;
+import dev.millrace.server.http.message.Route;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+
+/** Writing to the log. */
+final class AppendRoutes {
+    private static final Allowed EVENT = Allowed.of(
+            "id", "type", "data", "dataBase64", "metadata", "time", "stream", "version", "position", "recordedAt");
+    private static final Allowed ONE_STREAM = Allowed.of("expected").withList("events", EVENT);
+    private static final Allowed SEVERAL_STREAMS =
+            Allowed.of().withList("appends", Allowed.of("stream", "expected").withList("events", EVENT));
+
+    private final Log log;
+
+    private record AppendResults(Position position, List<Appended> results) {}
+
+    AppendRoutes(Log log) {
+        this.log = log;
+    }
+
+    List<Route> routes() {
+        return List.of(
+                Route.post("/streams/{stream}", AccessRole.WRITE, this::appendOne)
+                        .withBody(),
+                Route.post("/events", AccessRole.WRITE, this::appendAll).withBody());
+    }
+
+    private BufferedReply appendOne(ApiRequest call) {
+        Append append = append(call.path("stream"), call.body().object(ONE_STREAM));
+        return BufferedReply.json(log.appendAll(List.of(append)).results().get(0));
+    }
+
+    private BufferedReply appendAll(ApiRequest call) {
+        AppendedAll all = log.appendAll(call.body().object(SEVERAL_STREAMS).list("appends").stream()
+                .map(append -> append(append.requiredText("stream"), append))
+                .toList());
+        return BufferedReply.json(new AppendResults(all.position(), all.results()));
+    }
+
+    private static Append append(String stream, BodyObject append) {
+        return new Append(
+                append.locating(() -> new StreamId(stream)),
+                expected(append),
+                append.list("events").stream().map(AppendRoutes::event).toList());
+    }
+
+    private static Expected expected(BodyObject append) {
+        String expected = append.spelling("expected").orElse("any");
+        return switch (expected) {
+            case "any" -> Expected.any();
+            case "none" -> Expected.none();
+            case "exists" -> Expected.exists();
+            default ->
+                ApiRequest.wholeNumber(expected)
+                        .map(Expected::version)
+                        .orElseThrow(() ->
+                                append.wrong("expected", "\"any\", \"none\", \"exists\" or the stream's last version"));
+        };
+    }
+
+    private static NewEvent event(BodyObject event) {
+        // These are ignored on an event that was read back. On any other, the caller would expect them to have an
+        // effect.
+        for (String property : List.of("stream", "version")) {
+            if (event.has(property) && !event.has("position")) {
+                throw event.wrong(property, "left out; the append names the stream, and its version as expected");
+            }
+        }
+        String id = event.text("id").orElse(null);
+        String type = event.requiredText("type");
+        Payload payload = payload(event);
+        Json metadata = event.json("metadata").orElse(Json.EMPTY_OBJECT);
+        Instant time = event.time("time").orElse(null);
+        return event.locating(() -> new NewEvent(id, type, payload, metadata, time));
+    }
+
+    private static Payload payload(BodyObject event) {
+        Optional<String> base64 = event.text("dataBase64");
+        if (base64.isEmpty()) {
+            return Payload.of(event.json("data").orElse(Json.NULL));
+        }
+        if (event.json("data").isPresent()) {
+            throw event.wrong("data", "left out beside dataBase64");
+        }
+        try {
+            return Payload.binary(Base64.getDecoder().decode(base64.get()));
+        } catch (IllegalArgumentException e) {
+            throw event.wrong("dataBase64", "base64");
+        }
+    }
+}

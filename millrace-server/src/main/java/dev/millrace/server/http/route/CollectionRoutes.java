@@ -1,0 +1,175 @@
+package dev.millrace.server.http.route;
+
+import dev.millrace.Millrace;
+import dev.millrace.collection.CollectionDefinition;
+import dev.millrace.collection.DocumentCollection;
+import dev.millrace.collection.Entries;
+import dev.millrace.collection.Entry;
+import dev.millrace.collection.Expiry;
+import dev.millrace.collection.Put;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.json.Json;
+import dev.millrace.query.Query;
+import dev.millrace.server.http.message.AccessRole;
+import dev.millrace.server.http.message.ApiRequest;
+import dev.millrace.server.http.message.BodyObject;
+import dev.millrace.server.http.message.BodyObject.Allowed;
+import dev.millrace.server.http.message.BufferedReply;
+import dev.millrace.server.http.message.ETags;
+import dev.millrace.server.http.message.HttpErrors;
+import dev.millrace.server.http.message.Route;
+import dev.millrace.view.After;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reading and writing collections. */
+final class CollectionRoutes {
+    private static final String DOCUMENTS = "/collections/{name}/documents";
+    private static final String DOCUMENT = DOCUMENTS + "/{key}";
+    private static final Allowed BULK =
+            Allowed.of().withList("documents", Allowed.of("key", "document", "ttl", "expiresAt"));
+
+    private final Millrace millrace;
+    private final ReadPermits pages;
+    private final ReadPermits items;
+
+    private record CollectionJson(
+            String name, List<FieldJson> fields, @Nullable Object documents) {}
+
+    private record PutJson(String key, @Nullable Instant expiresAt) {}
+
+    private record EntryJson(String key, @Nullable Instant expiresAt, Json document) {
+        static EntryJson of(Entry<Json> entry) {
+            return new EntryJson(entry.key(), entry.expiresAt(), entry.document());
+        }
+    }
+
+    private record ScanJson(
+            List<EntryJson> entries, @Nullable String cursor) {}
+
+    CollectionRoutes(Millrace millrace, ReadPermits pages, ReadPermits items) {
+        this.millrace = millrace;
+        this.pages = pages;
+        this.items = items;
+    }
+
+    List<Route> routes() {
+        return List.of(
+                Route.get("/collections", AccessRole.READ, call -> all()),
+                Route.get(DOCUMENT, AccessRole.READ, this::get).taking("fresh"),
+                Route.put(DOCUMENT, AccessRole.WRITE, this::put).taking("ttl"),
+                Route.delete(DOCUMENT, AccessRole.WRITE, this::delete),
+                // A collection never lags behind the log, so `after` is accepted and has no effect.
+                Route.get(DOCUMENTS, AccessRole.READ, this::query)
+                        .taking("where", "order", "limit", "cursor", "after", "wait"),
+                Route.post(DOCUMENTS, AccessRole.WRITE, this::putAll).withBody(),
+                Route.get("/collections/{name}/entries", AccessRole.READ, this::scan)
+                        .taking("cursor", "limit"));
+    }
+
+    private BufferedReply all() {
+        return BufferedReply.json(Map.of(
+                "collections",
+                millrace.collections().stream()
+                        .map(each -> new CollectionJson(
+                                each.name(), FieldJson.of(each.schema().fields()), count(each)))
+                        .toList()));
+    }
+
+    /** Returns null unless the grid holds every document. */
+    private @Nullable Object count(CollectionDefinition<?> collection) {
+        if (collection.cacheSize().isPresent()) {
+            return null;
+        }
+        try {
+            String sql = "SELECT count(*) FROM \"" + collection.name() + "\"";
+            return millrace.sql(sql, List.of(), After.ANY.waitingUpTo(Duration.ZERO))
+                    .rows()
+                    .get(0)
+                    .get(0);
+        } catch (MillraceException e) {
+            if (e.code() != Code.NOT_CAUGHT_UP && e.code() != Code.UNAVAILABLE) {
+                throw e;
+            }
+            return null;
+        }
+    }
+
+    private BufferedReply get(ApiRequest call) {
+        DocumentCollection<Json> collection = collection(call);
+        String key = call.path("key");
+        boolean fresh = call.flag("fresh");
+        return items.take(() -> (fresh ? collection.getFresh(key) : collection.get(key))
+                .map(entry -> ETags.tag(BufferedReply.json(EntryJson.of(entry)), entry))
+                .orElseThrow(() -> HttpErrors.notFound("collection " + call.path("name") + " has no document " + key
+                        + ", or it has expired; a put creates it")));
+    }
+
+    private BufferedReply put(ApiRequest call) {
+        DocumentCollection<Json> collection = collection(call);
+        Expiry expiry = call.text("ttl")
+                .map(ttl -> Expiry.after(ApiRequest.duration("ttl", ttl)))
+                .orElse(null);
+        var put = new Put<>(call.path("key"), call.body().json(), expiry);
+        Entry<Json> entry = ETags.condition(call)
+                .map(condition -> collection.put(put, condition))
+                .orElseGet(() -> collection.put(put));
+        return ETags.tag(BufferedReply.json(new PutJson(entry.key(), entry.expiresAt())), entry);
+    }
+
+    private BufferedReply delete(ApiRequest call) {
+        DocumentCollection<Json> collection = collection(call);
+        String key = call.path("key");
+        ETags.condition(call)
+                .ifPresentOrElse(condition -> collection.delete(key, condition), () -> collection.delete(key));
+        return BufferedReply.noContent();
+    }
+
+    private BufferedReply query(ApiRequest call) {
+        DocumentCollection<Json> collection = collection(call);
+        Query query = call.query();
+        return pages.take(() -> BufferedReply.json(collection.query(query)));
+    }
+
+    private BufferedReply putAll(ApiRequest call) {
+        DocumentCollection<Json> collection = collection(call);
+        List<Put<Json>> puts = call.body().object(BULK).list("documents").stream()
+                .map(each -> new Put<>(
+                        each.requiredText("key"),
+                        each.json("document").orElseThrow(() -> each.missing("document")),
+                        expiry(each)))
+                .toList();
+        collection.putAll(puts);
+        return BufferedReply.json(Map.of("written", puts.size()));
+    }
+
+    private BufferedReply scan(ApiRequest call) {
+        DocumentCollection<Json> collection = collection(call);
+        int limit = call.limit();
+        return pages.take(() -> {
+            Entries<Json> page = collection.scan(call.text("cursor").orElse(null), limit);
+            return BufferedReply.json(
+                    new ScanJson(page.entries().stream().map(EntryJson::of).toList(), page.cursor()));
+        });
+    }
+
+    private DocumentCollection<Json> collection(ApiRequest call) {
+        return millrace.collection(call.path("name"));
+    }
+
+    private static @Nullable Expiry expiry(BodyObject put) {
+        Optional<Duration> ttl = put.text("ttl").map(text -> ApiRequest.duration(put.path("ttl"), text));
+        if (!put.has("expiresAt")) {
+            return ttl.map(Expiry::after).orElse(null);
+        }
+        if (ttl.isPresent()) {
+            throw put.wrong("ttl", "left out beside expiresAt");
+        }
+        return Expiry.at(put.time("expiresAt").orElse(null));
+    }
+}

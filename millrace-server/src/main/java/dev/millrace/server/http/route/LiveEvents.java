@@ -1,0 +1,157 @@
+package dev.millrace.server.http.route;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.json.JsonCodec;
+import dev.millrace.log.Event;
+import dev.millrace.log.Filter;
+import dev.millrace.log.Log;
+import dev.millrace.log.Position;
+import dev.millrace.log.Subscription;
+import dev.millrace.server.http.message.AccessRole;
+import dev.millrace.server.http.message.ApiRequest;
+import dev.millrace.server.http.message.ApiResponse;
+import dev.millrace.server.http.message.BufferedReply;
+import dev.millrace.server.http.message.EventJson;
+import dev.millrace.server.http.message.HttpErrors;
+import dev.millrace.server.http.message.HttpLimits;
+import dev.millrace.server.http.message.Route;
+import dev.millrace.task.Daemons;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.server.Response;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The log as server-sent events. Each subscriber has a thread of its own, outside the pool that serves requests, and
+ * holds one batch at most; the log is its buffer. One that stops reading is cut off by the connection's time-out.
+ */
+public final class LiveEvents {
+    private final Log log;
+    private final Duration heartbeat;
+    private final Semaphore permits;
+    private final Set<EventStream> streams = ConcurrentHashMap.newKeySet();
+    private volatile boolean ended;
+
+    public LiveEvents(Log log, HttpLimits limits, MeterRegistry meters) {
+        this.log = log;
+        this.heartbeat = limits.heartbeat();
+        this.permits = new Semaphore(limits.subscribers());
+        Gauge.builder("millrace.http.subscribers", streams, Set::size)
+                .description("Live streams open")
+                .register(meters);
+    }
+
+    List<Route> routes() {
+        return List.of(Route.get("/events/live", AccessRole.READ, this::subscribe)
+                .taking("after", "stream", "streams", "types"));
+    }
+
+    /** Ends every stream, also one whose client has stopped reading. Clients come back with {@code Last-Event-ID}. */
+    public void end() {
+        ended = true;
+        streams.forEach(EventStream::end);
+    }
+
+    private ApiResponse subscribe(ApiRequest call) {
+        Position after = call.header("Last-Event-ID")
+                .filter(id -> !id.isEmpty())
+                .map(id -> ApiRequest.position("Last-Event-ID", id))
+                .or(() -> call.text("after").map(text -> ApiRequest.positionOrHead("after", text, log)))
+                .orElse(Position.START);
+        Filter filter = call.filter();
+        if (call.isHead()) {
+            return BufferedReply.of(EventStream.CONTENT_TYPE, new byte[0]);
+        }
+        Subscription subscription = log.subscribe(after, filter);
+        if (!permits.tryAcquire()) {
+            subscription.close();
+            throw HttpErrors.overloaded("live subscribers");
+        }
+        return new EventStream(subscription, after);
+    }
+
+    private final class EventStream implements ApiResponse {
+        static final String CONTENT_TYPE = "text/event-stream";
+
+        private final Subscription subscription;
+        private final Position start;
+
+        /** The connection, while a write to it may be blocked. */
+        private volatile @Nullable EndPoint writing;
+
+        EventStream(Subscription subscription, Position start) {
+            this.start = start;
+            this.subscription = subscription;
+        }
+
+        @Override
+        public CompletableFuture<Void> send(Response response) {
+            return CompletableFuture.runAsync(
+                    () -> run(response),
+                    task -> Daemons.named("live").newThread(task).start());
+        }
+
+        void end() {
+            subscription.close();
+            EndPoint connection = writing;
+            if (connection != null) {
+                connection.close();
+            }
+        }
+
+        private void run(Response response) {
+            streams.add(this);
+            try (subscription) {
+                response.getHeaders().put("Content-Type", CONTENT_TYPE).put("X-Accel-Buffering", "no");
+                JsonGenerator out = JsonCodec.MAPPER.createGenerator(Content.Sink.asOutputStream(response));
+                out.setRootValueSeparator(null);
+                // A message without data is not an event. It sets the id with which the client reconnects.
+                out.writeRaw("id: " + start + "\n\n");
+                out.flush();
+                while (!ended) {
+                    List<Event> events = subscription.poll(heartbeat);
+                    writing = response.getRequest()
+                            .getConnectionMetaData()
+                            .getConnection()
+                            .getEndPoint();
+                    if (!ended) {
+                        write(events, out);
+                    }
+                    writing = null;
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            } catch (MillraceException e) {
+                if (!ended) {
+                    throw e;
+                }
+            } finally {
+                streams.remove(this);
+                permits.release();
+            }
+        }
+
+        private static void write(List<Event> events, JsonGenerator out) throws IOException {
+            if (events.isEmpty()) {
+                out.writeRaw(":\n\n");
+            }
+            for (Event event : events) {
+                out.writeRaw("id: " + event.position() + "\ndata: ");
+                EventJson.write(event, out);
+                out.writeRaw("\n\n");
+            }
+            out.flush();
+        }
+    }
+}

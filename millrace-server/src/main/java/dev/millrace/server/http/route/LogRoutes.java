@@ -1,0 +1,91 @@
+package dev.millrace.server.http.route;
+
+import dev.millrace.log.Direction;
+import dev.millrace.log.Event;
+import dev.millrace.log.Filter;
+import dev.millrace.log.Log;
+import dev.millrace.log.Page;
+import dev.millrace.log.Position;
+import dev.millrace.log.Range;
+import dev.millrace.log.Version;
+import dev.millrace.server.http.message.AccessRole;
+import dev.millrace.server.http.message.ApiRequest;
+import dev.millrace.server.http.message.BufferedReply;
+import dev.millrace.server.http.message.HttpErrors;
+import dev.millrace.server.http.message.Route;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reading the log, page by page, and its head. */
+final class LogRoutes {
+    private final Log log;
+    private final ReadPermits pages;
+    private final ReadPermits items;
+
+    LogRoutes(Log log, ReadPermits pages, ReadPermits items) {
+        this.log = log;
+        this.pages = pages;
+        this.items = items;
+    }
+
+    List<Route> routes() {
+        return List.of(
+                Route.get("/streams/{stream}", AccessRole.READ, this::stream).taking("from", "direction", "limit"),
+                Route.get("/streams/{stream}/{version}", AccessRole.READ, this::event),
+                Route.get("/events", AccessRole.READ, this::all)
+                        .taking("from", "direction", "limit", "stream", "streams", "types"),
+                Route.get("/head", AccessRole.READ, call -> head()),
+                Route.post("/head/skip", AccessRole.ADMIN, call -> {
+                    log.skipPositions();
+                    return head();
+                }));
+    }
+
+    private BufferedReply head() {
+        return BufferedReply.json(Map.of("position", log.head()));
+    }
+
+    private BufferedReply stream(ApiRequest call) {
+        String stream = call.path("stream");
+        Range<Version> range = range(call, call.number("from").map(Version::new));
+        return pages.take(() -> {
+            Page<Version> page = log.read(stream, range);
+            if (!page.events().isEmpty()) {
+                return BufferedReply.json(page);
+            }
+            if (log.last(stream).isEmpty()) {
+                throw HttpErrors.notFound("there is no stream " + stream + "; an append creates it");
+            }
+            // The stream may have begun since the first read, and a stream that exists is never shown as empty.
+            return BufferedReply.json(log.read(stream, range));
+        });
+    }
+
+    private BufferedReply event(ApiRequest call) {
+        String stream = call.path("stream");
+        String version = call.path("version");
+        return items.take(() -> BufferedReply.json(find(stream, version)
+                .orElseThrow(() -> HttpErrors.notFound(
+                        "stream " + stream + " has no event " + version + "; read the stream to see what it has"))));
+    }
+
+    private Optional<Event> find(String stream, String version) {
+        if (version.equals("last")) {
+            return log.last(stream);
+        }
+        long number = ApiRequest.wholeNumber(version)
+                .orElseThrow(() -> HttpErrors.invalid("version must be a whole number or last"));
+        return log.event(stream, new Version(number));
+    }
+
+    private BufferedReply all(ApiRequest call) {
+        Filter filter = call.filter();
+        Range<Position> range = range(call, call.text("from").map(from -> ApiRequest.position("from", from)));
+        return pages.take(() -> BufferedReply.json(log.readAll(filter, range)));
+    }
+
+    private static <P> Range<P> range(ApiRequest call, Optional<P> from) {
+        return new Range<>(call.choice("direction", Direction.FORWARD), from.orElse(null), call.limit());
+    }
+}

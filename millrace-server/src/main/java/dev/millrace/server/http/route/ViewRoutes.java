@@ -1,0 +1,164 @@
+package dev.millrace.server.http.route;
+
+import dev.millrace.Millrace;
+import dev.millrace.json.Json;
+import dev.millrace.limit.Names;
+import dev.millrace.query.Query;
+import dev.millrace.server.config.ViewDefinitions;
+import dev.millrace.server.http.message.AccessRole;
+import dev.millrace.server.http.message.ApiRequest;
+import dev.millrace.server.http.message.BufferedReply;
+import dev.millrace.server.http.message.HttpErrors;
+import dev.millrace.server.http.message.Route;
+import dev.millrace.view.Outline;
+import dev.millrace.view.Part;
+import dev.millrace.view.ViewControl;
+import dev.millrace.view.ViewReader;
+import dev.millrace.view.ViewSource;
+import dev.millrace.view.ViewStatus;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/** Operating views: their status and definitions, and commands such as pause and rebuild. */
+final class ViewRoutes {
+    private static final Pattern RATE = Pattern.compile("\\d{1,12}(\\.\\d{1,9})?([eE]-?\\d)?");
+
+    /** A query waits for every partition, where a read by key waits for one. */
+    private static final Query ANY_ONE = new Query(null, List.of(), null, 1, null);
+
+    private final Millrace millrace;
+    private final ReadPermits pages;
+
+    private enum ProblemsOf {
+        LIVE,
+        BUILD
+    }
+
+    ViewRoutes(Millrace millrace, ReadPermits pages) {
+        this.millrace = millrace;
+        this.pages = pages;
+    }
+
+    List<Route> routes() {
+        return List.of(
+                Route.get("/views", AccessRole.READ, call -> all()),
+                Route.get(
+                                "/views/{view}",
+                                AccessRole.READ,
+                                call -> status(caughtUp(call).status()))
+                        .taking("after", "wait"),
+                Route.put("/views/{view}", AccessRole.ADMIN, this::apply),
+                Route.delete("/views/{view}", AccessRole.ADMIN, this::drop),
+                Route.get("/views/{view}/definition", AccessRole.READ, this::definition),
+                Route.get("/views/{view}/problems", AccessRole.READ, this::problems)
+                        .taking("limit", "of", "after", "wait"),
+                Route.get("/views/{view}/documents/{key}/events", AccessRole.READ, this::history)
+                        .taking("limit"),
+                verb("pause", (view, call) -> view.pause(part(call))).taking("part"),
+                verb("resume", (view, call) -> view.resume(part(call))).taking("part"),
+                verb("throttle", ViewRoutes::throttle).taking("rate", "part"),
+                verb("rebuild", (view, call) -> view.rebuild()),
+                verb("reindex", (view, call) -> view.reindex()),
+                verb("rollback", (view, call) -> view.rollback()),
+                verb("switch", (view, call) -> view.switchOver()),
+                verb("cancel", (view, call) -> view.cancel()),
+                Route.post("/views/{view}/verify", AccessRole.ADMIN, this::verify)
+                        .taking("repair"));
+    }
+
+    private Route verb(String name, BiFunction<ViewControl, ApiRequest, ViewStatus> action) {
+        return Route.post("/views/{view}/" + name, AccessRole.ADMIN, call -> status(action.apply(control(call), call)));
+    }
+
+    private BufferedReply all() {
+        return BufferedReply.json(
+                Map.of("views", millrace.views().stream().map(StatusJson::of).toList()));
+    }
+
+    private BufferedReply apply(ApiRequest call) {
+        return status(millrace.apply(
+                new ViewDefinitions().compile(call.path("view"), call.body().json())));
+    }
+
+    private BufferedReply drop(ApiRequest call) {
+        control(call).drop();
+        return BufferedReply.noContent();
+    }
+
+    private BufferedReply definition(ApiRequest call) {
+        String view = call.path("view");
+        return BufferedReply.json(millrace.definitions().stream()
+                .filter(outline -> outline.name().equals(view))
+                .findFirst()
+                .map(Outline::source)
+                .map(ViewSource::definition)
+                .orElseThrow(() -> HttpErrors.notFound(
+                        "there is no view " + view + ", or it is written in Java; GET /views lists the views")));
+    }
+
+    private BufferedReply problems(ApiRequest call) {
+        ViewControl view = caughtUp(call);
+        boolean live = call.choice("of", ProblemsOf.LIVE) == ProblemsOf.LIVE;
+        int limit = call.limit();
+        if (live && call.text("after").isPresent() && view.status().searchable()) {
+            // What the index rejects is known only once it has been sent.
+            await(call, reader -> reader.search("", ANY_ONE));
+        }
+        return BufferedReply.json(Map.of("problems", live ? view.problems(limit) : view.buildProblems(limit)));
+    }
+
+    private BufferedReply history(ApiRequest call) {
+        String key = Names.checkId("key", call.path("key"));
+        int limit = call.limit();
+        return pages.take(
+                () -> BufferedReply.json(Map.of("events", control(call).history(key, limit))));
+    }
+
+    private BufferedReply verify(ApiRequest call) {
+        return BufferedReply.json(
+                call.flag("repair") ? control(call).repair() : control(call).verify());
+    }
+
+    /** Waits for the live grid only if asked to, so that a view that is stuck can always be looked at. */
+    private ViewControl caughtUp(ApiRequest call) {
+        if (call.text("after").isPresent()) {
+            await(call, reader -> reader.query(ANY_ONE));
+        }
+        return control(call);
+    }
+
+    /** Waits for the view by making a read and discarding the result. */
+    private void await(ApiRequest call, Consumer<ViewReader<Json>> read) {
+        ViewReader<Json> view = millrace.view(call.path("view"));
+        pages.take(ApiRequest.freshness(call::text, millrace.log()), after -> {
+            read.accept(view.after(after));
+            return BufferedReply.noContent();
+        });
+    }
+
+    private ViewControl control(ApiRequest call) {
+        return millrace.control(call.path("view"));
+    }
+
+    private static ViewStatus throttle(ViewControl view, ApiRequest call) {
+        String rate = call.text("rate").orElse("");
+        if (rate.equals("off")) {
+            return view.unthrottle(part(call));
+        }
+        if (!RATE.matcher(rate).matches() || Double.parseDouble(rate) == 0) {
+            throw HttpErrors.invalid("rate must be a number above 0, per second, or off");
+        }
+        return view.throttle(part(call), Double.parseDouble(rate));
+    }
+
+    private static Part part(ApiRequest call) {
+        return call.choice("part", Part.SEARCH);
+    }
+
+    private static BufferedReply status(ViewStatus status) {
+        return BufferedReply.json(StatusJson.of(status));
+    }
+}
