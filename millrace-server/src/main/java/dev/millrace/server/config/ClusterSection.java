@@ -16,7 +16,7 @@ final class ClusterSection {
         builder = section.with("advertise", builder, (before, address) -> address.apply(before::advertise));
         // A secret that was lost from its line must not quietly become none.
         Setting secret = section.members().get("secret");
-        builder = secret == null ? builder : secret.apply(builder::secret);
+        builder = secret == null ? builder : secret(builder, secret);
         builder = section.with("seeds", builder, ClusterSection::seeds);
         builder = section.with(
                 "kubernetes",
@@ -26,6 +26,11 @@ final class ClusterSection {
         // "aws:" has nothing to say but its name, so it counts even without a value.
         Setting aws = section.members().get("aws");
         return aws == null ? builder : aws.section().owner().blame(builder::aws);
+    }
+
+    private static Cluster.Builder secret(Cluster.Builder builder, Setting secret) {
+        String text = secret.secret();
+        return secret.blame(() -> builder.secret(text));
     }
 
     /** An item may hold several addresses with commas between, so that one variable can name them all. */

@@ -59,7 +59,7 @@ public record HttpSettings(
     private static Tokens tokens(Setting tokens) {
         Map<String, String> given = new HashMap<>();
         tokens.section("read", "write", "admin").members().forEach((role, setting) -> {
-            String token = setting.filledText();
+            String token = setting.secret();
             if (!token.matches("[!-~]+")) {
                 throw setting.refuse(
                         "a header cannot carry it; use ASCII letters, digits and punctuation, without spaces");

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.common.ScalarStyle;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
@@ -33,6 +34,9 @@ import org.snakeyaml.engine.v2.nodes.Tag;
  */
 final class Setting {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+
+    private static final Pattern UNEXPANDED = Pattern.compile("\\$[A-Z_][A-Z0-9_]*|\\$\\(\\w+\\)|%\\w+%");
+    private static final Pattern JQ_STRING = Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"");
 
     private final Origin origin;
     private final String name;
@@ -125,10 +129,27 @@ final class Setting {
         return text;
     }
 
+    /** Reads a secret. A variable in another program's spelling would be a secret that anyone can guess. */
+    String secret() {
+        if (node instanceof ScalarNode scalar
+                && UNEXPANDED.matcher(scalar.getValue()).matches()) {
+            throw refuse("it looks like a variable, but would be taken as it is written; write ${NAME}");
+        }
+        return filledText();
+    }
+
     /** Reads a jq program, in which no variable is expanded. */
     String program() {
         if (!(node instanceof ScalarNode scalar)) {
             throw mismatch("a jq program as text: put it in single quotes, or on the lines after a |");
+        }
+        boolean joinsLines = scalar.getScalarStyle() != ScalarStyle.LITERAL
+                && node.getEndMark()
+                        .filter(end -> end.getLine() + 1 > lineOf(node))
+                        .isPresent();
+        if (joinsLines && JQ_STRING.matcher(scalar.getValue()).replaceAll("").contains("#")) {
+            throw refuse("YAML joins these lines, so a # comment would hide the lines after it; remove the comment,"
+                    + " or write the program on the lines after a |");
         }
         return scalar.getValue();
     }
@@ -169,6 +190,11 @@ final class Setting {
     }
 
     Path resolve(String path) {
+        if (path.startsWith("~/")) {
+            throw new MillraceException(
+                    Code.INVALID_CONFIGURATION,
+                    "~ is not expanded; write ${HOME} for the home directory, or ./~ for a directory named ~");
+        }
         try {
             return origin.resolve(path);
         } catch (InvalidPathException e) {

@@ -48,7 +48,15 @@ public final class ViewDefinitions implements ViewSource.Compiler {
     }
 
     static List<View<Json>> readAll(Section root) {
-        return root.named("views", ViewDefinitions::read);
+        return root.named("views", (name, definition) -> {
+            View<Json> view = read(name, definition);
+            // Only a file is refused, since a definition in the catalog must always compile.
+            if (view.outline().filter().streamPrefix().endsWith("*")) {
+                throw requireNonNull(definition.members().get("streams"))
+                        .refuse("it is a prefix, in which * is no wildcard; remove the *");
+            }
+            return view;
+        });
     }
 
     private static View<Json> read(String name, Setting definition) {

@@ -67,6 +67,9 @@ final class YamlFile {
             return "this is not valid YAML, and there is a non-breaking space nearby, as pasting from a web page leaves;"
                     + " replace it with a plain space";
         }
+        if (e.getProblem().contains("found another document")) {
+            return "--- begins a second YAML document, and the file must be one; remove that line";
+        }
         String problem = e.getProblem().replaceFirst("(undefined alias|undefined tag handle).*", "$1");
         String begun = e.getContextMark()
                 .map(mark -> ", in what begins on line " + (mark.getLine() + 1))

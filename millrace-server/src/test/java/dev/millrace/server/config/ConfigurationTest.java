@@ -150,6 +150,13 @@ class ConfigurationTest {
                 .containsOnlyKeys("orders");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"'.a = \"#\" | .b = 2 # both'", ">\n      .a = \"#\"\n      | .b = 2"})
+    void aHashThatHidesNoLineIsAccepted(String fold) throws IOException {
+        Path file = write(("views:\n  v:\n    fold: " + fold + "\n").getBytes(UTF_8));
+        assertThat(ViewDefinitions.load(file, Map.of()).toString()).contains("| .b = 2");
+    }
+
     @Test
     void aFileThatCannotBeReadIsRefusedWithTheCause() throws IOException {
         Path file = write(SHOP.getBytes(StandardCharsets.ISO_8859_1));
@@ -188,7 +195,14 @@ class ConfigurationTest {
             log: ==> 1 ==> it is empty
             http:¶\tport: 1 ==> 2 ==> indent with spaces
             name:\u00A0a¶site: b ==> 2 ==> non-breaking space
-            name: a¶---¶name: b ==> 2 ==> not valid YAML
+            name: a¶---¶name: b ==> 2 ==> second YAML document
+            http: {tokens: {admin: $ADMIN_TOKEN}} ==> 1 ==> write ${NAME}
+            http: {tokens: {admin: "%hush%"}} ==> 1 ==> write ${NAME}
+            cluster: {secret: $(MILLRACE_SECRET)} ==> 1 ==> write ${NAME}
+            data: ~/millrace ==> 1 ==> write ${HOME}
+            views:¶  v:¶    fold: latest¶    streams: order-* ==> 4 ==> remove the *
+            views:¶  v:¶    fold: >¶      .a = 1 # first¶      | .b = 2 ==> 3 ==> after a |
+            views:¶  v:¶    fold: '.a = 1 # first¶      | .b = 2' ==> 3 ==> after a |
             search: {url: "http://u:hush@localhost", ca: ca.pem} ==> 1 ==> https://
             search: {url: "http://localhost", apikey: hush} ==> 1 ==> did you mean apiKey?
             cluster:¶  seeds: [a]¶  aws: {} ==> 3 ==> only one of
