@@ -63,6 +63,9 @@ final class CollectionDestination implements Destination {
             throw new BadRecord("the record is not an entry as `export --collection` writes it; "
                     + "to take each record as a document, name its key, as in --key '{id}'");
         }
+        if (key != null && row.number() == 1) {
+            key.requireBraces(record);
+        }
         boolean isEntry = key == null || isExportedUnder(key, record);
         if (!(isEntry ? record.get("document") : record).isObject()) {
             throw new BadRecord("a document must be a JSON object");

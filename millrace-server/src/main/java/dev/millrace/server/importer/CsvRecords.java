@@ -12,9 +12,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVParser;
@@ -36,8 +38,14 @@ final class CsvRecords implements Records {
     private List<String> headings = List.of();
     private List<String> names = List.of();
     private List<String> respelled = List.of();
+    private final Set<String> headingWords = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     private boolean hasUnnamedValues;
     private long line;
+
+    /** The row that was read to see whether the one before it was the last. */
+    private @Nullable Ahead ahead;
+
+    private record Ahead(List<String> cells, long line) {}
 
     /**
      * @param wanted the columns that options name
@@ -75,6 +83,7 @@ final class CsvRecords implements Records {
         if (cells == null) {
             return null;
         }
+        refuseOtherHeader(cells);
         checkShape(cells);
         refuseTotals(cells);
         return record(cells);
@@ -102,6 +111,12 @@ final class CsvRecords implements Records {
 
     /** Returns the next row that is not empty. */
     private @Nullable List<String> nextRow() throws IOException {
+        Ahead read = ahead;
+        if (read != null) {
+            ahead = null;
+            line = read.line();
+            return read.cells();
+        }
         try {
             while (true) {
                 lines.endRecord();
@@ -126,6 +141,7 @@ final class CsvRecords implements Records {
     private void readHeader(List<String> cells) {
         headings = Columns.headings(cells);
         names = Columns.name(headings, wanted);
+        headings.stream().filter(Header::isWord).forEach(headingWords::add);
         if (!names.equals(headings)) {
             notes.add("The columns were named as the options spell them: " + BadRecord.quote(names) + ".");
         }
@@ -137,6 +153,24 @@ final class CsvRecords implements Records {
                 && cells.size() > 1
                 && cells.get(1).strip().equals(headings.get(1))
                 && Columns.headings(cells).equals(headings);
+    }
+
+    /** Under the first file's header, the rows of a joined file with other columns would get the wrong names. */
+    private void refuseOtherHeader(List<String> cells) {
+        if (!columns.isEmpty()) {
+            return;
+        }
+        Set<String> found = new HashSet<>();
+        for (String cell : cells) {
+            String heading = cell.startsWith("\uFEFF") ? cell.substring(1) : cell;
+            if (headingWords.contains(heading)) {
+                found.add(heading);
+            }
+        }
+        if (found.size() > 1 && 2 * found.size() > headings.size()) {
+            throw new BadRecord("the row looks like the header of another file, with other columns; import each file "
+                    + "by itself, or if the row is a record, repeat the first header in --columns");
+        }
     }
 
     private void checkShape(List<String> cells) {
@@ -151,12 +185,27 @@ final class CsvRecords implements Records {
         }
     }
 
-    private void refuseTotals(List<String> cells) {
-        boolean likeTotals = TOTAL.matcher(cells.get(0)).matches()
-                && cells.subList(0, names.size()).contains("");
-        if (likeTotals && !rows.hasNext()) {
+    private void refuseTotals(List<String> cells) throws IOException {
+        if (!isLikeTotals(cells.subList(0, names.size()))) {
+            return;
+        }
+        long own = line;
+        List<String> following = nextRow();
+        ahead = following == null ? null : new Ahead(following, line);
+        line = own;
+        if (following == null) {
             throw new BadRecord("the last row looks like a row of totals; remove it, or move it up if it is a record");
         }
+    }
+
+    private static boolean isLikeTotals(List<String> cells) {
+        int label = 0;
+        while (cells.get(label).isEmpty()) {
+            label++;
+        }
+        return cells.size() > 1
+                && TOTAL.matcher(cells.get(label)).matches()
+                && (cells.contains("") || cells.stream().skip(1).noneMatch(Header::isWord));
     }
 
     private Value record(List<String> cells) throws IOException {

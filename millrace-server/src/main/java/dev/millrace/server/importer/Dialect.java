@@ -46,12 +46,22 @@ record Dialect(char delimiter, long linesAbove, boolean hasHeader) {
                 given != null ? given.toString() : first == 1 && !sep.group(1).equals("\"") ? sep.group(1) : DELIMITERS;
         Dialect found = search(lines, first, delimiters, columns.isEmpty() ? wanted : columns);
         if (columns.isEmpty()) {
-            return found.namesAny(lines, wanted) ? found : found.unaided(lines, first, wanted.isEmpty());
+            if (!found.namesAny(lines, wanted)) {
+                if (given != null) {
+                    found.refuseOtherDelimiter(lines);
+                }
+                return found.unaided(lines, first, wanted.isEmpty());
+            }
+            if (found.linesAbove == first) {
+                return found;
+            }
+            Dialect upper = search(lines, first, String.valueOf(found.delimiter), List.of());
+            return found.isARecordOf(upper.table(lines), lines, wanted) ? upper : found;
         }
         List<List<String>> table = found.table(lines);
         boolean hasTheseHeadings =
                 !table.isEmpty() && folded(Columns.headings(table.get(0))).equals(folded(columns));
-        return hasTheseHeadings ? found : headless(lines, first, delimiters, columns.size());
+        return hasTheseHeadings ? found : headless(lines, first, delimiters, columns);
     }
 
     private static Dialect search(List<String> lines, int first, String delimiters, Collection<String> wanted) {
@@ -73,7 +83,8 @@ record Dialect(char delimiter, long linesAbove, boolean hasHeader) {
                 .orElse(new Dialect(delimiters.charAt(0), first, true));
     }
 
-    private static Dialect headless(List<String> lines, int first, String delimiters, int width) {
+    private static Dialect headless(List<String> lines, int first, String delimiters, List<String> columns) {
+        int width = columns.size();
         Dialect best = delimiters
                 .chars()
                 .mapToObj(delimiter -> new Dialect((char) delimiter, first, false))
@@ -81,9 +92,11 @@ record Dialect(char delimiter, long linesAbove, boolean hasHeader) {
                         .filter(row -> row.size() >= width && width(row) <= width)
                         .count()))
                 .orElseThrow();
-        if (Header.isEvident(best.table(lines))) {
+        List<List<String>> table = best.table(lines);
+        boolean hasSomeHeadings = !table.isEmpty() && hasAny(table.get(0), columns) && !Header.looksLikeData(table);
+        if (hasSomeHeadings || Header.isEvident(table)) {
             throw new BadRecord(
-                    "the first row, " + BadRecord.quote(best.table(lines).get(0))
+                    "the first row, " + BadRecord.quote(table.get(0))
                             + ", looks like a header, and --columns names other columns; leave the option out, or remove the row");
         }
         return best;
@@ -114,7 +127,42 @@ record Dialect(char delimiter, long linesAbove, boolean hasHeader) {
 
     private boolean namesAny(List<String> lines, Collection<String> wanted) {
         List<List<String>> table = table(lines);
-        return !table.isEmpty() && folded(wanted).stream().anyMatch(folded(table.get(0))::contains);
+        return !table.isEmpty() && hasAny(table.get(0), wanted);
+    }
+
+    private static boolean hasAny(List<String> row, Collection<String> names) {
+        return folded(names).stream().anyMatch(folded(row)::contains);
+    }
+
+    /**
+     * Returns whether an option has named a value in a table that begins further up, rather than a heading. One row above
+     * may be the upper half of a header, unless the value comes again.
+     */
+    private boolean isARecordOf(List<List<String>> whole, List<String> lines, Collection<String> wanted) {
+        List<List<String>> own = table(lines);
+        int rowsAbove = whole.size() - own.size();
+        boolean comesAgain = own.stream().anyMatch(row -> !row.equals(own.get(0)) && hasAny(row, wanted));
+        return rowsAbove > (comesAgain ? 0 : 1)
+                && width(whole.get(0)) == width(own.get(0))
+                && Header.isEvident(whole)
+                && Header.looksLikeData(own);
+    }
+
+    /** With the wrong delimiter, each row would be one long cell. */
+    private void refuseOtherDelimiter(List<String> lines) {
+        if (headerWidth(lines) == 1
+                && DELIMITERS
+                        .chars()
+                        .anyMatch(other -> new Dialect((char) other, linesAbove, true).headerWidth(lines) > 1)) {
+            throw new BadRecord("the header, " + BadRecord.quote(table(lines).get(0))
+                    + ", has another delimiter than --delimiter gives; leave the option out, or put the heading in"
+                    + " quotes if it is just one");
+        }
+    }
+
+    private int headerWidth(List<String> lines) {
+        List<List<String>> table = table(lines);
+        return table.isEmpty() ? 0 : width(table.get(0));
     }
 
     /** Returns the rows that are not empty, from the header on. */

@@ -54,7 +54,7 @@ final class Header {
         return 2 * below.stream().filter(Header::isWord).count() < below.size();
     }
 
-    private static boolean isWord(String cell) {
+    static boolean isWord(String cell) {
         return !cell.isEmpty() && !FIGURE.matcher(cell).matches();
     }
 }

@@ -52,6 +52,11 @@ final class LogDestination implements Destination {
     public Item prepare(Row row, TimeSpelling times) {
         Value record = row.value();
         long number = row.number();
+        if (number == 1) {
+            Stream.of(templates.id(), templates.time())
+                    .filter(Objects::nonNull)
+                    .forEach(template -> template.requireBraces(record));
+        }
         Draft draft = takesEnvelopes() ? Draft.ofEnvelope(record) : Draft.ofData(record);
         String stream = fill(templates.stream(), draft.stream(), record, number);
         String type = fill(templates.type(), draft.type(), record, number);

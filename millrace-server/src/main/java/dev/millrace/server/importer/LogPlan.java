@@ -95,6 +95,10 @@ final class LogPlan implements Plan {
             notes.add(String.format(
                     Locale.ROOT, "Of those present, the log has %,d in another form, which it keeps.", otherwise));
         }
+        if (addsAlike && !mark.addsAll() && comparison.present().count() > 0) {
+            notes.add("This file was imported before, so --repeats add does not add its records again; "
+                    + "if they happened again, import it under another file name.");
+        }
         if (overtaken > 0) {
             notes.add(String.format(
                     Locale.ROOT, "Of those present, another import wrote %,d while this one ran.", overtaken));

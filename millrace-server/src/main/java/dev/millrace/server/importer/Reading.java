@@ -12,6 +12,7 @@ import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -46,6 +47,7 @@ final class Reading {
         try {
             Records source = open(lines, destination);
             records = source;
+            Value first = null;
             for (Value record = source.next(); record != null; number++, record = source.next()) {
                 if (source.isTable() && destination.takesEnvelopes()) {
                     throw new BadRecord("CSV needs a template, such as --stream 'order-{id}' or, for a collection, "
@@ -53,9 +55,15 @@ final class Reading {
                             + BadRecord.quote(record.members().keySet()));
                 }
                 var row = new Row(record, source.line(), number, source.isTable(), source.respelled());
-                each.accept(destination.prepare(row, times));
+                each.accept(prepare(destination, row));
+                first = number == 1 ? record : first;
             }
-            return source.notes();
+            List<String> notes = new ArrayList<>(source.notes());
+            times.note().ifPresent(notes::add);
+            if (first != null) {
+                notes.addAll(hints(destination.templates(), first, number == 2));
+            }
+            return notes;
         } catch (MillraceException e) {
             throw records == null || e.code() == Code.STORAGE_FULL ? e : at(line(), number, e);
         } catch (IOException | UncheckedIOException e) {
@@ -87,6 +95,31 @@ final class Reading {
         return new MillraceException(failure.code(), place + ": " + failure.getMessage(), failure);
     }
 
+    private Item prepare(Destination destination, Row row) {
+        try {
+            return destination.prepare(row, times);
+        } catch (MillraceException e) {
+            if (e.code() != Code.TOO_LARGE || row.number() > 1 || layout.records() != null) {
+                throw e;
+            }
+            throw Records.wrapperHint(row.value())
+                    .map(hint -> new MillraceException(e.code(), e.getMessage() + "; " + hint, e))
+                    .orElse(e);
+        }
+    }
+
+    /** Returns notes on options that may be meant as they are, but more often are a slip. */
+    private List<String> hints(List<Template> templates, Value first, boolean isOnlyRecord) {
+        List<String> hints = new ArrayList<>();
+        templates.forEach(template -> template.bracesHint(first).ifPresent(hint -> hints.add(hint + ".")));
+        boolean namesNoField = !templates.isEmpty()
+                && templates.stream().allMatch(template -> template.fields().isEmpty());
+        if (isOnlyRecord && namesNoField && layout.records() == null) {
+            Records.wrapperHint(first).ifPresent(hint -> hints.add("The whole file is one record; " + hint + "."));
+        }
+        return hints;
+    }
+
     private long line() {
         return records == null ? 1 : records.line();
     }
@@ -99,11 +132,17 @@ final class Reading {
             sample = sample.substring(1);
         }
         if (isJson(sample.stripLeading())) {
+            if (layout.delimiter() != null && layout.records() == null) {
+                throw new BadRecord("--delimiter is for CSV, and this is JSON; leave it out");
+            }
             if (!layout.numbers().isEmpty() || !layout.columns().isEmpty()) {
                 throw new BadRecord((layout.numbers().isEmpty() ? "--columns" : "--numbers")
                         + " is for CSV, and this is JSON, whose values have their names and types; leave it out");
             }
             return new JsonRecords(lines, text, layout.records(), destination.takesEnvelopes());
+        }
+        if (layout.records() != null) {
+            throw new BadRecord("--records is for JSON, and this is CSV, whose rows are the records; leave it out");
         }
         List<String> numbers = layout.numbers().stream().map(String::strip).toList();
         Set<String> wanted = new LinkedHashSet<>();
@@ -131,11 +170,16 @@ final class Reading {
     }
 
     private boolean isJson(String start) {
-        if (layout.records() != null || layout.delimiter() != null) {
-            return layout.records() != null;
+        boolean beginsLikeJson = start.startsWith("{") || start.startsWith("[");
+        boolean isNamedCsv = CSV_NAME.matcher(layout.fileName()).matches();
+        if (layout.records() != null) {
+            return beginsLikeJson || !isNamedCsv;
+        }
+        if (layout.delimiter() != null) {
+            return start.startsWith("{\"");
         }
         return start.startsWith("{\"")
                 || JSON_NAME.matcher(layout.fileName()).matches()
-                || (!CSV_NAME.matcher(layout.fileName()).matches() && (start.startsWith("{") || start.startsWith("[")));
+                || (!isNamedCsv && beginsLikeJson);
     }
 }

@@ -59,6 +59,26 @@ public final class Template {
         return parts.size() == 1 ? fields().stream().findFirst() : Optional.empty();
     }
 
+    /** Returns advice if the template is the name of one of the record's fields, without braces. */
+    Optional<String> bracesHint(Value record) {
+        if (parts.size() != 1 || parts.get(0).isField()) {
+            return Optional.empty();
+        }
+        boolean isField = !find(record, source).isNull()
+                || record.members().keySet().stream().map(Columns::fold).anyMatch(Columns.fold(source)::equals);
+        return isField
+                ? Optional.of(BadRecord.quote(source) + " has no braces, so it is the same for every record; for the"
+                        + " field of that name, write '{" + source + "}'")
+                : Optional.empty();
+    }
+
+    /** Refuses a field's name without braces, where each record needs a value of its own. */
+    void requireBraces(Value record) {
+        bracesHint(record).ifPresent(hint -> {
+            throw new BadRecord(hint);
+        });
+    }
+
     String fill(Value record, long number) {
         var text = new StringBuilder();
         for (Part part : parts) {

@@ -18,6 +18,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,16 +36,26 @@ final class TimeSpelling {
                     + "(?:(?:t|,?\\h+)(?<hour>\\d{1,2}):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,9}))?)?"
                     + "\\h?(?<half>[ap]m)?\\h?(?<utc>z|utc|gmt)?(?<offset>[-+]\\d\\d(?::?\\d\\d)?)?)?",
             Pattern.CASE_INSENSITIVE);
+    private static final Pattern MINUTE_IN_DIGITS =
+            Pattern.compile("(19|20)\\d\\d(0[1-9]|1[0-2])(0[1-9]|[12]\\d|3[01])([01]\\d|2[0-3])[0-5]\\d");
     private static final LocalDate EXCEL_EPOCH = LocalDate.of(1899, 12, 30);
 
     private final @Nullable Dates dates;
     private final @Nullable ZoneId zone;
     private final Convention<Dates> order;
+    private @Nullable String atClockChange;
 
     TimeSpelling(Convention<Dates> order, @Nullable ZoneId zone) {
         this.dates = order.option();
         this.zone = zone;
         this.order = order;
+    }
+
+    /** Returns what the user should know if a time was one that its zone had twice, or never. */
+    Optional<String> note() {
+        return Optional.ofNullable(atClockChange)
+                .map(text -> "The clocks in " + zone + " changed at " + BadRecord.quote(text) + ". A time that came"
+                        + " twice is read as the first, and one that was skipped is moved forward by the gap.");
     }
 
     Instant read(String text) {
@@ -101,14 +112,18 @@ final class TimeSpelling {
             long nanos = number.subtract(BigDecimal.valueOf(seconds))
                     .movePointRight(9)
                     .longValue();
-            return Instant.ofEpochSecond(seconds, nanos).toString();
+            return inRange(text, Instant.ofEpochSecond(seconds, nanos).toString());
         }
         if (dates == Dates.EXCEL) {
             long seconds = number.multiply(BigDecimal.valueOf(86_400))
                     .setScale(0, RoundingMode.HALF_UP)
                     .longValueExact();
             LocalDateTime local = EXCEL_EPOCH.atStartOfDay().plusSeconds(seconds);
-            return number.scale() == 0 ? local.toLocalDate().toString() : withOffset(text, local, null);
+            return inRange(text, number.scale() == 0 ? local.toLocalDate().toString() : withOffset(text, local, null));
+        }
+        if (dates != Dates.MILLIS && MINUTE_IN_DIGITS.matcher(text).matches()) {
+            throw new BadRecord("the time " + BadRecord.quote(text) + " may be a date and a time in digits, or count"
+                    + " milliseconds; write it as 2024-01-31T09:30:00Z, or give --dates millis");
         }
         if (Times.parse(text).isPresent()) {
             return text;
@@ -119,6 +134,18 @@ final class TimeSpelling {
         throw new BadRecord(
                 "the time " + BadRecord.quote(text) + " may count milliseconds, seconds or a spreadsheet's days; "
                         + "say which with --dates millis, seconds or excel, or write it as 2024-01-31");
+    }
+
+    private String inRange(String text, String time) {
+        if (Times.parse(time).isEmpty()) {
+            throw new BadRecord("with " + datesOption() + ", the time " + BadRecord.quote(text)
+                    + " is not in the years 0000 to 9999; choose another --dates, or leave it out");
+        }
+        return time;
+    }
+
+    private String datesOption() {
+        return "--dates " + requireNonNull(dates).name().toLowerCase(Locale.ROOT);
     }
 
     private LocalDate date(String text, String a, String b, String c) {
@@ -135,6 +162,10 @@ final class TimeSpelling {
 
     private boolean isDayFirst(String text, int first, int second) {
         if (dates == Dates.DMY || dates == Dates.MDY) {
+            if ((dates == Dates.DMY ? second : first) > 12 && Math.min(first, second) <= 12) {
+                throw new BadRecord("the time " + BadRecord.quote(text) + " does not fit " + datesOption()
+                        + "; give the other order, or correct the date");
+            }
             return dates == Dates.DMY;
         }
         Supplier<String> question = () -> "the time " + BadRecord.quote(text)
@@ -157,6 +188,11 @@ final class TimeSpelling {
         if (given == null && zone == null) {
             throw new BadRecord("the time " + BadRecord.quote(text)
                     + " has no offset; name its zone, as in --zone UTC or --zone Europe/Paris");
+        }
+        if (given == null
+                && atClockChange == null
+                && requireNonNull(zone).getRules().getTransition(local) != null) {
+            atClockChange = text;
         }
         return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(
                 local.atZone(given == null ? requireNonNull(zone) : given));

@@ -41,6 +41,15 @@ class ImportChecksTest {
     }
 
     @Test
+    void aFieldWithoutBracesIsRefusedAsIdTimeOrKey() {
+        assertThat(imports.asks("sales.csv --id item")).contains("write '{item}'");
+        assertThat(imports.asks("sales.csv --time Date")).contains("write '{Date}'");
+        assertThat(session.run("import", Imports.sample("sales.csv"), "--collection", "refused", "--key", "item")
+                        .failed(1))
+                .contains("write '{item}'", "Nothing was written");
+    }
+
+    @Test
     void aFileWithoutAHeaderNeedsItsColumnsNamed() {
         assertThat(imports.asks("no-header.csv")).contains("line 1", "--columns");
         assertThat(imports.asks("no-header.csv --numbers amount")).contains("--columns");

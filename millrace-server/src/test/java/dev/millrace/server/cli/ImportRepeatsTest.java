@@ -135,6 +135,16 @@ class ImportRepeatsTest {
     }
 
     @Test
+    void theSameFileIsAddedAgainOnlyUnderAnotherName() throws IOException {
+        String monday = file("monday", "tea");
+        imports.run(monday).ok();
+        assertThat(imports.run(monday + " --repeats add").ok())
+                .startsWith("Imported 0 events")
+                .contains("another file name");
+        assertThat(imports.run(file("tuesday", "tea") + " --repeats add").ok()).isEqualTo("Imported 1 event.\n");
+    }
+
+    @Test
     void repeatsThatWereAddedCountInLaterFiles() throws IOException {
         imports.run(file("monday", "tea", "coffee")).ok();
         imports.run(file("tuesday", "coffee", "bun") + " --repeats add").ok();

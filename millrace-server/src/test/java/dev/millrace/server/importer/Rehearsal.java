@@ -21,6 +21,7 @@ final class Rehearsal {
     private static final Client UNUSED = new Client("http://127.0.0.1:1", null, null, Duration.ZERO);
 
     final List<Item> items = new ArrayList<>();
+    final List<String> notes = new ArrayList<>();
     private final Importer importer;
 
     /** @param templates of the stream and of the time, as far as given */
@@ -41,6 +42,7 @@ final class Rehearsal {
         try (Input input = Input.of(in);
                 Importer.Checked checked = importer.check(input, records -> {})) {
             checked.items().forEach(items::add);
+            notes.addAll(checked.notes());
             return this;
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -80,6 +80,7 @@ class SpellingTest {
             01/02/2024 | DMY | 2024-02-01T00:00:00Z
             01/02/2024 | MDY | 2024-01-02T00:00:00Z
             1517966773.25 | SECONDS | 2018-02-07T01:26:13.250Z
+            202401310930 | MILLIS | 1976-05-31T14:35:10.930Z
             45000 | MILLIS | 1970-01-01T00:00:45Z
             45366 | EXCEL | 2024-03-15T00:00:00Z
             45366.5 | EXCEL | 2024-03-15T11:00:00Z
@@ -96,6 +97,7 @@ class SpellingTest {
             45366 | excel
             2000 | --dates millis
             20240315 | 2024-01-31
+            202401310930 | --dates millis
             1517966773 | seconds
             2024-02-30 | is not a time
             31/31/2024 | is not a time
@@ -103,6 +105,17 @@ class SpellingTest {
             """)
     void aTimeInDoubtIsNeverGuessed(String text, String cure) {
         assertFails(Code.INVALID_INPUT, () -> time(text, null, null)).contains(text, cure);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "25/02/2024, MDY, mdy",
+        "02/25/2024, DMY, dmy",
+        "1706693400000, SECONDS, seconds",
+        "20240131, EXCEL, excel"
+    })
+    void aTimeThatDoesNotFitTheOptionIsRefusedWithBoth(String text, Dates dates, String option) {
+        assertFails(Code.INVALID_INPUT, () -> time(text, dates, null)).contains(text, "--dates " + option);
     }
 
     /** Reads the only number of a file. */
