@@ -14,6 +14,7 @@
 
   <modules>
     <module>millrace-bom</module>
+    <module>millrace-api</module>
     <module>millrace-core</module>
     <module>test-support</module>
     <module>millrace-testkit</module>
@@ -209,7 +210,7 @@
               <skip>${maven.install.skip}</skip>
               <!-- The compiler checks the references, so that an install cannot fail after verify has passed. -->
               <doclint>none</doclint>
-              <excludePackageNames>dev.millrace.follower:dev.millrace.generation:dev.millrace.grid</excludePackageNames>
+              <excludePackageNames>dev.millrace.internal:dev.millrace.internal.*</excludePackageNames>
               <detectOfflineLinks>false</detectOfflineLinks>
               <legacyMode>true</legacyMode>
               <quiet>true</quiet>

@@ -20,6 +20,10 @@
     <!-- Each is named, so that the coverage report takes it in. -->
     <dependency>
       <groupId>dev.millrace</groupId>
+      <artifactId>millrace-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
       <artifactId>millrace-core</artifactId>
     </dependency>
     <dependency>

@@ -18,6 +18,11 @@
     <dependencies>
       <dependency>
         <groupId>dev.millrace</groupId>
+        <artifactId>millrace-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
         <artifactId>millrace-core</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -7,7 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>millrace-core</artifactId>
-  <description>The API, the contracts of the back ends, and the engine.</description>
+  <description>Millrace itself, the cluster, the contracts of the back ends, and the engine.</description>
 
   <properties>
     <module.name>dev.millrace.core</module.name>
@@ -15,16 +15,8 @@
 
   <dependencies>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.datatype</groupId>
-      <artifactId>jackson-datatype-jsr310</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.datatype</groupId>
-      <artifactId>jackson-datatype-jdk8</artifactId>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-api</artifactId>
     </dependency>
     <dependency>
       <groupId>com.github.jsqlparser</groupId>

@@ -1,10 +1,10 @@
 package dev.millrace;
 
 import com.fasterxml.jackson.databind.Module;
+import dev.millrace.api.MillraceApi;
 import dev.millrace.backend.Opener;
 import dev.millrace.cluster.Cluster;
 import dev.millrace.collection.CollectionDefinition;
-import dev.millrace.collection.CollectionEngine;
 import dev.millrace.collection.DocumentCollection;
 import dev.millrace.consumer.ConsumerDefinition;
 import dev.millrace.consumer.EventConsumer;
@@ -12,19 +12,20 @@ import dev.millrace.consumer.EventHandler;
 import dev.millrace.document.DocumentStore;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.generation.Views;
-import dev.millrace.index.SearchStore;
+import dev.millrace.internal.collection.CollectionEngine;
+import dev.millrace.internal.concurrent.Backoff;
+import dev.millrace.internal.concurrent.Wait;
+import dev.millrace.internal.limit.Names;
+import dev.millrace.internal.view.ViewEngine;
 import dev.millrace.json.Json;
-import dev.millrace.limit.Names;
 import dev.millrace.log.Events;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Log;
-import dev.millrace.log.LogStore;
 import dev.millrace.query.Rows;
-import dev.millrace.query.Statement;
-import dev.millrace.task.Signal;
+import dev.millrace.spi.log.LogStore;
+import dev.millrace.spi.query.Statement;
+import dev.millrace.spi.search.SearchStore;
 import dev.millrace.view.After;
-import dev.millrace.view.Outline;
 import dev.millrace.view.View;
 import dev.millrace.view.ViewControl;
 import dev.millrace.view.ViewReader;
@@ -35,11 +36,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -54,14 +54,14 @@ import org.slf4j.LoggerFactory;
  * }
  * }</pre>
  */
-public final class Millrace implements AutoCloseable {
+public final class Millrace implements MillraceApi {
     private static final Logger LOG = LoggerFactory.getLogger(Millrace.class);
-    private static final Duration READINESS_POLL = Duration.ofMillis(20);
+    private static final Backoff READINESS_POLL = Backoff.ofMillis(20, 20);
 
-    private final Parts parts;
+    private final Components components;
 
-    private Millrace(Parts parts) {
-        this.parts = parts;
+    private Millrace(Components components) {
+        this.components = components;
     }
 
     /** Returns a builder whose defaults run everything inside this process, in {@code ./millrace-data}. */
@@ -69,24 +69,22 @@ public final class Millrace implements AutoCloseable {
         return new Builder(new Settings());
     }
 
+    @Override
     public Log log() {
-        return parts.log();
+        return components.log();
     }
 
-    /**
-     * Returns a reader of documents of the view's type: the live generation's if they have its shape, and otherwise those
-     * of its own version. It may be taken before the view is applied.
-     */
+    @Override
     public <T> ViewReader<T> view(View<T> view) {
-        return parts.views().reader(parts.types().bind(view));
+        return components.views().reader(view);
     }
 
-    /** Returns a reader of a view's documents as JSON. */
+    @Override
     public ViewReader<Json> view(String name) {
         return viewsWith(name).reader(name);
     }
 
-    /** Returns the controls of a view: status, pause, rebuild, rollback, verify and the rest. */
+    @Override
     public ViewControl control(String view) {
         return viewsWith(view).control(view);
     }
@@ -98,57 +96,53 @@ public final class Millrace implements AutoCloseable {
      * @throws MillraceException {@code definition_conflict} if the version is known with another definition
      */
     public ViewStatus apply(View<?> view) {
-        parts.checkNameIsFree(view);
-        return parts.views().apply(parts.types().bind(view));
+        components.checkNameIsFree(view);
+        return components.views().apply(view);
     }
 
     /** Adds views as {@link Builder#view} does, for a framework that has them only after the start. */
     public void declare(List<View<?>> views) {
         Builder checked = builder();
         for (View<?> view : views) {
-            parts.checkNameIsFree(view);
+            components.checkNameIsFree(view);
             checked = checked.view(view);
         }
         if (!views.isEmpty()) {
-            parts.views().declare(parts.types().bind(checked.settings.views));
+            components.views().declare(checked.settings.views);
         }
     }
 
-    /** Returns the status of every view, in order of name. */
+    @Override
     public List<ViewStatus> views() {
-        return parts.viewsIfAny().map(Views::statuses).orElse(List.of());
+        return components.viewsIfAny().map(ViewEngine::statuses).orElse(List.of());
     }
 
-    /** Returns the live definition of every view, in order of name. */
-    public List<Outline> definitions() {
-        return parts.viewsIfAny().map(Views::outlines).orElse(List.of());
+    /** Returns the text that a view's live version was compiled from, unless it is written in Java or does not exist. */
+    public Optional<ViewSource> source(String view) {
+        return components.viewsIfAny().flatMap(views -> views.source(view));
     }
 
-    /** Returns a collection. If none of its name is open, it is opened as if the builder had been given it. */
+    @Override
     public <T> DocumentCollection<T> collection(CollectionDefinition<T> collection) {
-        parts.addCollection(collection);
+        components.addCollection(collection);
         return collection(collection.name(), collection.type());
     }
 
-    /** Returns a collection with its documents as JSON. */
+    @Override
     public DocumentCollection<Json> collection(String name) {
         return collection(name, Json.class);
     }
 
     /** Returns the definition of every collection, in order of name. */
     public List<CollectionDefinition<?>> collections() {
-        return parts.collectionsIfAny().map(CollectionEngine::definitions).orElse(List.of());
+        return components.collectionsIfAny().map(CollectionEngine::definitions).orElse(List.of());
     }
 
-    /** Runs one SQL {@code SELECT} over what a view or collection holds now. */
-    public Rows sql(String statement, @Nullable Object... parameters) {
-        return sql(statement, Arrays.asList(parameters), After.ANY);
-    }
-
-    /** Runs one SQL {@code SELECT} over a collection, or over a view once it is fresh enough. */
+    @Override
     public Rows sql(String statement, List<?> parameters, After after) {
         Statement parsed = Statement.parse(statement, new ArrayList<>(parameters));
-        return parts.collectionsWith(parsed.source())
+        return components
+                .collectionsWith(parsed.source())
                 .map(collections -> collections.sql(parsed))
                 .orElseGet(() -> viewsWith(parsed.source()).sql(parsed, after));
     }
@@ -165,17 +159,17 @@ public final class Millrace implements AutoCloseable {
     }
 
     public EventConsumer consume(ConsumerDefinition definition) {
-        return parts.consume(parts.types().bind(definition));
+        return components.consume(components.types().bind(definition));
     }
 
     /** Returns this member's cluster, in which the application may join groups of its own. */
     public Cluster cluster() {
-        return parts.cluster();
+        return components.cluster();
     }
 
     /** Says, without waiting on any store, whether the grid runs and has been loaded, and the stores answer. */
     public Health health() {
-        return parts.health();
+        return components.health();
     }
 
     /**
@@ -185,14 +179,13 @@ public final class Millrace implements AutoCloseable {
      * @throws MillraceException {@code not_caught_up} with the reasons, once the time is up or it is not live
      */
     public Millrace awaitReady(Duration patience) {
-        long began = System.nanoTime();
-        var never = new Signal();
+        var wait = new Wait(patience, READINESS_POLL);
         for (Health health = health(); !health.ready(); health = health()) {
-            if (!health.live() || System.nanoTime() - began >= patience.toNanos()) {
+            if (!health.live() || wait.isOver()) {
                 throw new MillraceException(
                         Code.NOT_CAUGHT_UP, "Millrace is not ready: " + String.join("; ", health.reasons()));
             }
-            never.awaitChange(0, READINESS_POLL);
+            wait.pause();
         }
         return this;
     }
@@ -200,21 +193,22 @@ public final class Millrace implements AutoCloseable {
     /** Finishes the work in hand, hands this member's share to the others, and closes the stores. */
     @Override
     public void close() {
-        parts.close();
+        components.close();
     }
 
     private <T> DocumentCollection<T> collection(String name, Class<T> type) {
-        return parts.collectionsWith(name)
+        return components
+                .collectionsWith(name)
                 .orElseThrow(() -> CollectionEngine.notFound(name))
-                .collection(name, type, parts.types().events().json());
+                .collection(name, type);
     }
 
-    private Views viewsWith(String name) {
-        if (parts.collectionsWith(name).isPresent()) {
+    private ViewEngine viewsWith(String name) {
+        if (components.collectionsWith(name).isPresent()) {
             throw new MillraceException(
                     Code.NOT_FOUND, name + " is a collection, not a view; ask for the collection of that name");
         }
-        return parts.viewsIfAny().orElseThrow(() -> Views.notFound(name));
+        return components.viewsIfAny().orElseThrow(() -> ViewEngine.notFound(name));
     }
 
     /** The settings of an instance. It is immutable: each method returns a new builder. */
@@ -323,15 +317,15 @@ public final class Millrace implements AutoCloseable {
 
         /** Opens the stores and applies the views. The grid loads in the background. A start that fails leaves nothing open. */
         public Millrace start() {
-            var parts = new Parts(settings);
+            var components = new Components(settings);
             try {
-                parts.start();
+                components.start();
             } catch (RuntimeException | Error e) {
-                parts.close();
+                components.close();
                 throw e;
             }
             LOG.info("{}", StartLine.of(settings));
-            return new Millrace(parts);
+            return new Millrace(components);
         }
 
         private Builder with(Consumer<Settings> change) {

@@ -1,13 +1,13 @@
 package dev.millrace;
 
 import dev.millrace.backend.Backend;
-import dev.millrace.backend.Backends;
 import dev.millrace.backend.Opener;
 import dev.millrace.document.DocumentStore;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.index.SearchStore;
-import dev.millrace.log.LogStore;
+import dev.millrace.internal.backend.Backends;
+import dev.millrace.spi.log.LogStore;
+import dev.millrace.spi.search.SearchStore;
 import org.jspecify.annotations.Nullable;
 
 /**

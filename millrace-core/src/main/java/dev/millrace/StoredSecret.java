@@ -1,8 +1,8 @@
 package dev.millrace;
 
 import dev.millrace.document.Catalog;
-import dev.millrace.document.RecordFormat;
-import dev.millrace.document.Records;
+import dev.millrace.internal.catalog.RecordFormat;
+import dev.millrace.internal.catalog.Records;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 

@@ -2,25 +2,15 @@ package dev.millrace;
 
 import dev.millrace.collection.CollectionDefinition;
 import dev.millrace.consumer.ConsumerDefinition;
-import dev.millrace.json.Mapping;
+import dev.millrace.internal.event.EventMapping;
+import dev.millrace.internal.json.Mapping;
 import dev.millrace.log.Event;
-import dev.millrace.log.EventMapping;
 import dev.millrace.query.Field;
-import dev.millrace.view.View;
-import java.util.List;
 
 /** Gives an instance's registry of events and its Jackson modules to the definitions that the application hands in. */
 record UserTypes(EventMapping events) {
     static UserTypes of(Settings settings) {
         return new UserTypes(new EventMapping(settings.events, Mapping.with(settings.modules)));
-    }
-
-    <T> View<T> bind(View<T> view) {
-        return view.using(events);
-    }
-
-    List<View<?>> bind(List<View<?>> views) {
-        return views.stream().<View<?>>map(this::bind).toList();
     }
 
     /** Returns a consumer of events as they are stored, whose handler gets them as the application sees them. */
@@ -39,7 +29,7 @@ record UserTypes(EventMapping events) {
 
     void check(CollectionDefinition<?> collection) {
         events.json().shapeOf(collection.type()).ifPresent(shape -> {
-            for (Field field : collection.schema().fields()) {
+            for (Field field : collection.fields()) {
                 shape.checkHas(field.name(), "collection " + collection.name());
             }
         });

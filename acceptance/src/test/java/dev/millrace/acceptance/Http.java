@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.internal.json.JsonCodec;
 import dev.millrace.json.Json;
-import dev.millrace.json.JsonCodec;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -25,7 +25,7 @@ public record Http(String url, Duration timeout) {
     public record Reply(int status, String text) {
         public JsonNode json() {
             try {
-                return JsonCodec.MAPPER.readTree(text);
+                return JsonCodec.readTree(text);
             } catch (IOException e) {
                 throw new AssertionError("not JSON: " + text, e);
             }

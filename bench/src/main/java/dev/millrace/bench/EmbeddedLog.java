@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.Millrace;
-import dev.millrace.limit.Limits;
+import dev.millrace.internal.limit.Limits;
 import dev.millrace.log.Append;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Log;

@@ -3,8 +3,8 @@ package dev.millrace.bench;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.Millrace;
+import dev.millrace.internal.limit.Limits;
 import dev.millrace.json.Json;
-import dev.millrace.limit.Limits;
 import dev.millrace.log.Append;
 import dev.millrace.log.Expected;
 import dev.millrace.log.Log;

@@ -1,7 +1,7 @@
 package dev.millrace.bench;
 
 import dev.millrace.Millrace;
-import dev.millrace.limit.Limits;
+import dev.millrace.internal.limit.Limits;
 import dev.millrace.view.ViewControl;
 import java.util.stream.IntStream;
 

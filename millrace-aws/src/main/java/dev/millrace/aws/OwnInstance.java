@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.task.Signal;
+import dev.millrace.internal.concurrent.Backoff;
+import dev.millrace.internal.concurrent.Signal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
-import java.time.Duration;
 import software.amazon.awssdk.core.SdkSystemSetting;
 import software.amazon.awssdk.regions.Region;
 
@@ -18,11 +18,11 @@ import software.amazon.awssdk.regions.Region;
 record OwnInstance(String id, String privateAddress, Region region) {
     private static final int PATIENCE_MILLIS = 2_000;
     private static final int ATTEMPTS = 5;
-    private static final Duration FIRST_PAUSE = Duration.ofMillis(200);
+    private static final Backoff PAUSES = Backoff.ofMillis(200, 1_600);
 
     /** Asks the instance metadata service, which throttles and may be late on an instance that has just started. */
     static OwnInstance read() {
-        Duration pause = FIRST_PAUSE;
+
         for (int attempt = 1; ; attempt++) {
             try {
                 String token = ask("PUT", "api/token", "X-aws-ec2-metadata-token-ttl-seconds", "60");
@@ -39,8 +39,7 @@ record OwnInstance(String id, String privateAddress, Region region) {
                             e);
                 }
             }
-            new Signal().awaitChange(0, pause);
-            pause = pause.multipliedBy(2);
+            new Signal().awaitChange(0, PAUSES.after(attempt - 1));
         }
     }
 

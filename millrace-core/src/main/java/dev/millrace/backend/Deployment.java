@@ -1,6 +1,6 @@
 package dev.millrace.backend;
 
-import dev.millrace.limit.Names;
+import dev.millrace.internal.limit.Names;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
 import java.time.InstantSource;

@@ -1,8 +1,4 @@
-/**
- * How back ends are found and opened.
- *
- * <p>Applications only pass an {@link dev.millrace.backend.Opener} to the builder. The rest is for back ends.
- */
+/** For back ends: how they are found and opened. */
 @NullMarked
 package dev.millrace.backend;
 

@@ -1,14 +1,16 @@
 package dev.millrace.cluster;
 
-import dev.millrace.cluster.ClusterSettings.Alone;
-import dev.millrace.cluster.ClusterSettings.Customizer;
-import dev.millrace.cluster.ClusterSettings.Discovered;
-import dev.millrace.cluster.ClusterSettings.Join;
-import dev.millrace.cluster.ClusterSettings.Kubernetes;
-import dev.millrace.cluster.ClusterSettings.Seeds;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.limit.Names;
+import dev.millrace.internal.limit.Names;
+import dev.millrace.spi.cluster.ClusterSettings;
+import dev.millrace.spi.cluster.ClusterSettings.Alone;
+import dev.millrace.spi.cluster.ClusterSettings.Customizer;
+import dev.millrace.spi.cluster.ClusterSettings.Discovered;
+import dev.millrace.spi.cluster.ClusterSettings.Join;
+import dev.millrace.spi.cluster.ClusterSettings.Kubernetes;
+import dev.millrace.spi.cluster.ClusterSettings.Seeds;
+import dev.millrace.spi.cluster.Membership;
 import dev.millrace.task.Registration;
 import java.net.URI;
 import java.net.URISyntaxException;

@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.task.Daemons;
+import dev.millrace.internal.task.Daemons;
+import dev.millrace.spi.cluster.Roster;
 import dev.millrace.task.Registration;
 import java.util.HashMap;
 import java.util.List;

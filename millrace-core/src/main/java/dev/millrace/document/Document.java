@@ -3,6 +3,7 @@ package dev.millrace.document;
 import dev.millrace.cluster.Partitions;
 import dev.millrace.json.Json;
 import dev.millrace.log.Position;
+import dev.millrace.view.Revision;
 
 /**
  * What one key's events have been folded into.

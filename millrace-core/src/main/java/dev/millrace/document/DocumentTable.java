@@ -1,6 +1,7 @@
 package dev.millrace.document;
 
 import dev.millrace.cluster.PartitionSet;
+import dev.millrace.view.Revision;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;

@@ -1,8 +1,4 @@
-/**
- * The contract of the store that holds documents, checkpoints and the catalog.
- *
- * <p>It is for back ends. Applications meet only {@link dev.millrace.document.Revision}.
- */
+/** For back ends: the contract of the store that holds documents, collections and the catalog. */
 @NullMarked
 package dev.millrace.document;
 

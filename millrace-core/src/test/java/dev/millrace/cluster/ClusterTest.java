@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.millrace.failure.Code;
+import dev.millrace.spi.cluster.ClusterSettings;
+import dev.millrace.spi.cluster.Membership;
+import dev.millrace.spi.cluster.Roster;
 import dev.millrace.task.Registration;
 import java.util.List;
 import java.util.Map;

@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.index.IndexDefinition;
-import dev.millrace.index.Layout;
-import dev.millrace.json.JsonCodec;
-import dev.millrace.limit.Limits;
+import dev.millrace.internal.json.JsonCodec;
+import dev.millrace.internal.limit.Limits;
 import dev.millrace.query.Field;
+import dev.millrace.spi.search.IndexDefinition;
+import dev.millrace.spi.search.Layout;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -18,8 +18,8 @@ final class Blueprint {
 
     private final IndexDefinition definition;
     private final Layout layout;
-    private final ObjectNode settings = JsonCodec.MAPPER.createObjectNode();
-    private final ObjectNode mappings = JsonCodec.MAPPER.createObjectNode();
+    private final ObjectNode settings = JsonCodec.object();
+    private final ObjectNode mappings = JsonCodec.object();
 
     Blueprint(IndexDefinition definition) {
         this.definition = definition;
@@ -98,7 +98,7 @@ final class Blueprint {
     }
 
     private ObjectNode ownMapping() {
-        ObjectNode own = JsonCodec.MAPPER.createObjectNode().put("dynamic", false);
+        ObjectNode own = JsonCodec.object().put("dynamic", false);
         ObjectNode properties = own.putObject("properties");
         layout.termSlots().forEach(slot -> properties.putObject(slot).put("type", "keyword"));
         layout.wordSlots()

@@ -4,8 +4,9 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.concurrent.Backoff;
+import dev.millrace.internal.json.JsonCodec;
 import dev.millrace.json.Json;
-import dev.millrace.json.JsonCodec;
 import io.micrometer.core.instrument.Counter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Bulk {
     private static final int RETRIES = 6;
-    private static final long FIRST_PAUSE_MILLIS = 25;
+    private static final Backoff PAUSES = Backoff.ofMillis(25, 800);
     /** A proxy may hang up on a body that it finds too large, before its 413 can be read. */
     private static final int SURELY_SMALL_BYTES = 256 << 10;
 
@@ -142,7 +143,7 @@ final class Bulk {
 
     /** Reads no further than the flag, which comes before the items. */
     private static boolean tellsOfNoErrors(Reply reply) {
-        try (JsonParser parser = JsonCodec.MAPPER.createParser(reply.body())) {
+        try (JsonParser parser = JsonCodec.parser(reply.body())) {
             parser.nextToken();
             return "errors".equals(parser.nextFieldName()) && parser.nextToken() == JsonToken.VALUE_FALSE;
         } catch (IOException notJson) {
@@ -167,7 +168,7 @@ final class Bulk {
             throw failure.get();
         }
         retries.increment();
-        long millis = FIRST_PAUSE_MILLIS << failures;
+        long millis = PAUSES.after(failures).toMillis();
         try {
             Thread.sleep(ThreadLocalRandom.current().nextLong(millis / 2, millis + 1));
         } catch (InterruptedException e) {

@@ -2,7 +2,7 @@ package dev.millrace.elasticsearch;
 
 import dev.millrace.document.Document;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.task.Daemons;
+import dev.millrace.internal.task.Daemons;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.ArrayDeque;

@@ -1,11 +1,11 @@
 package dev.millrace.elasticsearch;
 
-import dev.millrace.index.Layout;
-import dev.millrace.index.Lookup;
-import dev.millrace.index.Phrase;
-import dev.millrace.query.Condition;
 import dev.millrace.query.Field;
-import dev.millrace.query.Order;
+import dev.millrace.spi.query.Condition;
+import dev.millrace.spi.query.Order;
+import dev.millrace.spi.search.Layout;
+import dev.millrace.spi.search.Lookup;
+import dev.millrace.spi.search.Phrase;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.backend.Deployment;
 import dev.millrace.backend.Opener;
-import dev.millrace.backend.WebAddress;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.index.SearchStore;
+import dev.millrace.internal.net.WebAddress;
+import dev.millrace.spi.search.SearchStore;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;

@@ -2,7 +2,7 @@ package dev.millrace.elasticsearch;
 
 import dev.millrace.backend.Backend;
 import dev.millrace.backend.Opener;
-import dev.millrace.index.SearchStore;
+import dev.millrace.spi.search.SearchStore;
 import java.util.Set;
 
 /** Opens the search store at an {@code http} or {@code https} address. */

@@ -1,11 +1,11 @@
 package dev.millrace.elasticsearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.index.Lookup;
-import dev.millrace.index.Lookup.Found;
-import dev.millrace.index.Lookup.Match;
-import dev.millrace.index.Lookup.Place;
-import dev.millrace.limit.Limits;
+import dev.millrace.internal.limit.Limits;
+import dev.millrace.spi.search.Lookup;
+import dev.millrace.spi.search.Lookup.Found;
+import dev.millrace.spi.search.Lookup.Match;
+import dev.millrace.spi.search.Lookup.Place;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

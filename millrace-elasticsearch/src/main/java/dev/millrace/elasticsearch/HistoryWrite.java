@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.document.HistoryRecord.Seen;
+import dev.millrace.internal.json.JsonCodec;
 import dev.millrace.json.Json;
-import dev.millrace.json.JsonCodec;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.Optional;
@@ -25,7 +25,7 @@ record HistoryWrite(String nonce, ByteBuffer lines) implements Action {
     static final String ID = "\u0001history";
 
     static HistoryWrite of(@Nullable String seenTag, Json value) {
-        ObjectNode head = JsonCodec.MAPPER.createObjectNode();
+        ObjectNode head = JsonCodec.object();
         ObjectNode options = head.putObject(seenTag == null ? "create" : "index")
                 .put("_id", ID)
                 .put("pipeline", "_none");

@@ -5,11 +5,11 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.internal.json.JsonCodec;
+import dev.millrace.internal.json.Times;
 import dev.millrace.json.Json;
-import dev.millrace.json.JsonCodec;
-import dev.millrace.json.Times;
 import dev.millrace.query.Field;
-import dev.millrace.query.Schema;
+import dev.millrace.spi.query.Schema;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.HashSet;
@@ -89,7 +89,7 @@ final class Member {
     }
 
     ObjectNode mapping() {
-        ObjectNode mapping = JsonCodec.MAPPER.createObjectNode();
+        ObjectNode mapping = JsonCodec.object();
         if (type == null || !members.isEmpty()) {
             ObjectNode properties = mapping.putObject("properties");
             members.forEach((name, member) -> properties.set(name, member.mapping()));
@@ -110,8 +110,8 @@ final class Member {
             return Json.EMPTY_OBJECT.bytes();
         }
         var shown = new ByteArrayOutputStream(document.size());
-        try (JsonParser in = JsonCodec.MAPPER.createParser(document.bytes());
-                JsonGenerator out = JsonCodec.MAPPER.createGenerator(shown)) {
+        try (JsonParser in = JsonCodec.parser(document.bytes());
+                JsonGenerator out = JsonCodec.generator(shown)) {
             in.nextToken();
             copyObject(in, out, true);
         } catch (JsonProcessingException pastTheParsersLimits) {

@@ -3,7 +3,7 @@ package dev.millrace.elasticsearch;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.json.JsonCodec;
+import dev.millrace.internal.json.JsonCodec;
 import java.util.ArrayList;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -67,7 +67,7 @@ record OutsideAlias(Server server, String name, String prefix) {
 
     private JsonNode holders() {
         Reply reply = server.call("GET", "/_alias/" + name, null);
-        return reply.status() == 404 ? JsonCodec.MAPPER.createObjectNode() : server.expect(reply);
+        return reply.status() == 404 ? JsonCodec.object() : server.expect(reply);
     }
 
     private MillraceException taken(String cause) {

@@ -2,9 +2,9 @@ package dev.millrace.elasticsearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.document.Document;
-import dev.millrace.document.Revision;
-import dev.millrace.index.SearchIndex;
-import dev.millrace.index.SearchIndex.Copy;
+import dev.millrace.spi.search.SearchIndex;
+import dev.millrace.spi.search.SearchIndex.Copy;
+import dev.millrace.view.Revision;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,9 @@
 package dev.millrace.elasticsearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.json.JsonCodec;
-import dev.millrace.limit.Spelling;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.millrace.internal.json.JsonCodec;
+import dev.millrace.internal.limit.Spelling;
 import java.io.IOException;
 import java.util.regex.Pattern;
 
@@ -40,9 +41,9 @@ final class Reply {
     /** Returns the body, or a node with nothing in it if that is not JSON. */
     JsonNode json() {
         try {
-            return JsonCodec.MAPPER.readTree(body);
+            return JsonCodec.readTree(body);
         } catch (IOException e) {
-            return JsonCodec.MAPPER.missingNode();
+            return MissingNode.getInstance();
         }
     }
 

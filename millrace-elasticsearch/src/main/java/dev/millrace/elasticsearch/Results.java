@@ -6,9 +6,9 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.internal.json.JsonCodec;
+import dev.millrace.internal.limit.Limits;
 import dev.millrace.json.Json;
-import dev.millrace.json.JsonCodec;
-import dev.millrace.limit.Limits;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -41,9 +41,9 @@ record Results(JsonNode summary, long total, List<Hit> hits) {
 
     /** Returns nothing if the body is not the reply to a search. */
     static Optional<Results> read(byte[] body) {
-        ObjectNode summary = JsonCodec.MAPPER.createObjectNode();
+        ObjectNode summary = JsonCodec.object();
         var hits = new ArrayList<Hit>();
-        try (JsonParser parser = JsonCodec.MAPPER.createParser(body)) {
+        try (JsonParser parser = JsonCodec.parser(body)) {
             parser.nextToken();
             readObject(
                     parser,
@@ -90,7 +90,7 @@ record Results(JsonNode summary, long total, List<Hit> hits) {
     }
 
     private static Hit readHit(JsonParser parser, byte[] body) throws IOException {
-        ObjectNode facts = JsonCodec.MAPPER.createObjectNode();
+        ObjectNode facts = JsonCodec.object();
         var source = new AtomicReference<>(Json.EMPTY_OBJECT);
         readObject(parser, facts, "_source", () -> {
             int start = (int) parser.currentTokenLocation().getByteOffset();

@@ -1,9 +1,10 @@
 package dev.millrace.elasticsearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.backend.WebAddress;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.failure.Service;
+import dev.millrace.internal.net.WebAddress;
 import dev.millrace.json.Json;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -106,7 +107,10 @@ final class Server implements AutoCloseable {
                 ? "did not answer within " + timeout.toMillis() + " ms"
                 : failure instanceof ConnectException ? "cannot be reached" : "broke off the connection";
         return new MillraceException(
-                Code.UNAVAILABLE, subject() + " " + fault + "; check the address, and that the server is up", failure);
+                Code.UNAVAILABLE,
+                Service.SEARCH,
+                subject() + " " + fault + "; check the address, and that the server is up",
+                failure);
     }
 
     MillraceException refusal(Reply reply) {
@@ -123,7 +127,7 @@ final class Server implements AutoCloseable {
     }
 
     MillraceException unavailable(String fault) {
-        return new MillraceException(Code.UNAVAILABLE, subject() + " " + fault);
+        return new MillraceException(Code.UNAVAILABLE, Service.SEARCH, subject() + " " + fault, null);
     }
 
     MillraceException interrupted() {

@@ -6,16 +6,17 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.document.Document;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.index.IndexEntry;
-import dev.millrace.index.Layout;
-import dev.millrace.index.SearchIndex.Copy;
-import dev.millrace.index.SearchIndex.Rejection;
+import dev.millrace.internal.json.JsonCodec;
 import dev.millrace.json.Json;
-import dev.millrace.json.JsonCodec;
 import dev.millrace.log.Position;
+import dev.millrace.spi.search.IndexEntry;
+import dev.millrace.spi.search.Layout;
+import dev.millrace.spi.search.SearchIndex.Copy;
+import dev.millrace.spi.search.SearchIndex.Rejection;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -71,7 +72,7 @@ final class Source {
     }
 
     private static byte[] tombstone(String key, long version, Consumer<ObjectNode> state) {
-        ObjectNode source = JsonCodec.MAPPER.createObjectNode();
+        ObjectNode source = JsonCodec.object();
         state.accept(source.putObject(OWN).put(Layout.KEY, key).put("version", version));
         return Json.of(source).bytes();
     }
@@ -81,7 +82,7 @@ final class Source {
         try {
             byte[] shown = root.show(body);
             source.writeBytes(START);
-            try (JsonGenerator out = JsonCodec.MAPPER.createGenerator(source)) {
+            try (JsonGenerator out = JsonCodec.generator(source)) {
                 out.writeStartObject();
                 out.writeStringField(Layout.KEY, key);
                 out.writeNumberField("version", version);
@@ -152,10 +153,10 @@ final class Source {
     private record Parts(JsonNode own, Json document) {
         static Parts of(Json source) {
             byte[] bytes = source.bytes();
-            try (JsonParser parser = JsonCodec.MAPPER.createParser(bytes)) {
+            try (JsonParser parser = JsonCodec.parser(bytes)) {
                 parser.nextToken();
                 if (!OWN.equals(parser.nextFieldName()) || parser.nextToken() != JsonToken.START_OBJECT) {
-                    return rewritten(JsonCodec.MAPPER.readValue(bytes, ObjectNode.class));
+                    return rewritten(JsonCodec.read(bytes, ObjectNode.class));
                 }
                 JsonNode own = parser.readValueAsTree();
                 parser.nextToken();
@@ -165,7 +166,7 @@ final class Source {
                 rest[0] = '{';
                 return new Parts(own, whole(own).orElse(Json.trusted(rest)));
             } catch (IOException | NumberFormatException | MillraceException notOfMillracesWriting) {
-                return new Parts(JsonCodec.MAPPER.missingNode(), source);
+                return new Parts(MissingNode.getInstance(), source);
             }
         }
 

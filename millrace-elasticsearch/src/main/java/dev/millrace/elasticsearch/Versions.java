@@ -1,6 +1,6 @@
 package dev.millrace.elasticsearch;
 
-import dev.millrace.document.Revision;
+import dev.millrace.view.Revision;
 
 /**
  * Turns revisions into the server's external versions. Each revision has a band of them, and is written with the first.

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.backend.Deployment;
 import dev.millrace.failure.Code;
-import dev.millrace.index.SearchStore;
+import dev.millrace.spi.search.SearchStore;
 import dev.millrace.testsupport.Deployments;
 import dev.millrace.testsupport.FaultProxy;
 import dev.millrace.testsupport.Servers;

@@ -11,9 +11,9 @@ import dev.millrace.cluster.PartitionSet;
 import dev.millrace.document.Document;
 import dev.millrace.elasticsearch.HttpProxy.Request;
 import dev.millrace.failure.Code;
-import dev.millrace.index.SearchIndex;
-import dev.millrace.json.JsonCodec;
+import dev.millrace.internal.json.JsonCodec;
 import dev.millrace.query.Query;
+import dev.millrace.spi.search.SearchIndex;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -178,7 +178,7 @@ class FaultsTest extends ServerFixture {
     /** Answers 429 for some items of a bulk, which the server never sees. */
     private Reply refuseItems(Request bulk, Predicate<String> refused) {
         List<String> lines = bulk.body().lines().toList();
-        ObjectNode answer = JsonCodec.MAPPER.createObjectNode().put("errors", true);
+        ObjectNode answer = JsonCodec.object().put("errors", true);
         var passed = new StringBuilder();
         for (int line = 0; line < lines.size(); line += 2) {
             ObjectNode item = answer.withArrayProperty("items").addObject().putObject("index");

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.document.Document;
 import dev.millrace.document.HistoryRecord.Seen;
-import dev.millrace.index.SearchIndex;
 import dev.millrace.json.Json;
+import dev.millrace.spi.search.SearchIndex;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -1,7 +1,7 @@
 package dev.millrace.elasticsearch;
 
 import dev.millrace.backend.Opener;
-import dev.millrace.index.SearchStore;
+import dev.millrace.spi.search.SearchStore;
 import dev.millrace.testkit.contract.IndexContract;
 import dev.millrace.testsupport.Servers;
 

@@ -3,8 +3,8 @@ package dev.millrace.elasticsearch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.document.Document;
-import dev.millrace.index.SearchIndex;
 import dev.millrace.query.Query;
+import dev.millrace.spi.search.SearchIndex;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -4,12 +4,12 @@ import static dev.millrace.testsupport.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.cluster.PartitionSet;
-import dev.millrace.document.Revision;
 import dev.millrace.failure.Code;
-import dev.millrace.index.SearchIndex;
 import dev.millrace.json.Json;
 import dev.millrace.log.Position;
 import dev.millrace.query.Query;
+import dev.millrace.spi.search.SearchIndex;
+import dev.millrace.view.Revision;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

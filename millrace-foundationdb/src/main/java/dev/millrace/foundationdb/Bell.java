@@ -2,9 +2,9 @@ package dev.millrace.foundationdb;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.log.AppendListeners;
+import dev.millrace.internal.task.Scheduler;
+import dev.millrace.spi.log.AppendListeners;
 import dev.millrace.task.Registration;
-import dev.millrace.task.Scheduler;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

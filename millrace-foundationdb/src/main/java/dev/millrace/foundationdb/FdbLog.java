@@ -9,16 +9,16 @@ import com.apple.foundationdb.tuple.Tuple;
 import dev.millrace.backend.Deployment;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.limit.Limits;
-import dev.millrace.log.Batch;
+import dev.millrace.internal.limit.Limits;
 import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
-import dev.millrace.log.EventLog;
-import dev.millrace.log.LogStore;
-import dev.millrace.log.Place;
 import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
+import dev.millrace.spi.log.Batch;
+import dev.millrace.spi.log.LogFailures;
+import dev.millrace.spi.log.LogStore;
+import dev.millrace.spi.log.Place;
 import dev.millrace.task.Registration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -144,7 +144,7 @@ final class FdbLog implements LogStore {
             CompletableFuture<byte[]> found = transaction.get(layout.id(FORMAT));
             T result = work.apply(transaction);
             if (!Arrays.equals(found.join(), id.getBytes(UTF_8))) {
-                throw EventLog.replaced("its FoundationDB directory");
+                throw LogFailures.replaced("its FoundationDB directory");
             }
             return result;
         });

@@ -3,7 +3,7 @@ package dev.millrace.foundationdb;
 import com.apple.foundationdb.Database;
 import com.apple.foundationdb.subspace.Subspace;
 import dev.millrace.backend.Opener;
-import dev.millrace.log.LogStore;
+import dev.millrace.spi.log.LogStore;
 
 /** Keeps the log in a FoundationDB that the application has opened itself. Millrace never closes that database. */
 public final class FoundationDb {

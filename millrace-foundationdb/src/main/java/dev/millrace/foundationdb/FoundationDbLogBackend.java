@@ -7,7 +7,7 @@ import dev.millrace.backend.Backend;
 import dev.millrace.backend.Opener;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.log.LogStore;
+import dev.millrace.spi.log.LogStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;

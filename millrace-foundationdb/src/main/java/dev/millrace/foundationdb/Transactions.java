@@ -5,7 +5,8 @@ import com.apple.foundationdb.FDBException;
 import com.apple.foundationdb.Transaction;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.log.EventLog;
+import dev.millrace.failure.Service;
+import dev.millrace.spi.log.LogFailures;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Function;
@@ -29,7 +30,7 @@ final class Transactions {
         lock.readLock().lock();
         try {
             if (isClosed) {
-                throw EventLog.closed();
+                throw LogFailures.closed();
             }
             return database.run(transaction -> {
                 transaction.options().setTimeout(TIMEOUT_MILLIS);
@@ -63,6 +64,7 @@ final class Transactions {
             if (cause instanceof FDBException) {
                 return new MillraceException(
                         Code.UNAVAILABLE,
+                        Service.LOG,
                         "log: FoundationDB does not answer (" + cause.getMessage()
                                 + "); check the cluster with fdbcli's status",
                         cause);

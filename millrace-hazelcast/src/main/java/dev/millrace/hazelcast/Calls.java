@@ -6,7 +6,8 @@ import com.hazelcast.spi.impl.NodeEngine;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.task.Signal;
+import dev.millrace.failure.Service;
+import dev.millrace.internal.concurrent.Signal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -107,7 +108,7 @@ final class Calls {
 
     void checkOpen() {
         service.vitals().failure().ifPresent(why -> {
-            throw new MillraceException(Code.UNAVAILABLE, why);
+            throw new MillraceException(Code.UNAVAILABLE, Service.GRID, why, null);
         });
         if (isClosed()) {
             throw new MillraceException(Code.CLOSED, "this member has left the cluster");
@@ -193,6 +194,7 @@ final class Calls {
     }
 
     private static MillraceException unavailable(String why, @Nullable Throwable cause) {
-        return new MillraceException(Code.UNAVAILABLE, "the grid is unavailable: " + why + "; try again", cause);
+        return new MillraceException(
+                Code.UNAVAILABLE, Service.GRID, "the grid is unavailable: " + why + "; try again", cause);
     }
 }

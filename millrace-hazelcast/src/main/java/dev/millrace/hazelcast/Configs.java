@@ -21,8 +21,8 @@ import com.hazelcast.config.ServiceConfig;
 import com.hazelcast.config.SocketInterceptorConfig;
 import com.hazelcast.spi.impl.executionservice.ExecutionService;
 import com.hazelcast.spi.merge.DiscardMergePolicy;
-import dev.millrace.cluster.ClusterSettings;
 import dev.millrace.cluster.Partitions;
+import dev.millrace.spi.cluster.ClusterSettings;
 import java.util.Map;
 
 /** Makes Hazelcast's configuration: the application's, with what Millrace's promises rest on set over it. */

@@ -2,7 +2,7 @@ package dev.millrace.hazelcast;
 
 import com.hazelcast.query.extractor.ValueCollector;
 import com.hazelcast.query.extractor.ValueExtractor;
-import dev.millrace.query.Values;
+import dev.millrace.spi.query.Values;
 
 /** Gives Hazelcast's indexes the values of {@code field[number]}, as texts. It is public only for Hazelcast. */
 public final class FieldExtractor implements ValueExtractor<Object, String> {

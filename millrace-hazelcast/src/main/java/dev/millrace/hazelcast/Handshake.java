@@ -3,7 +3,7 @@ package dev.millrace.hazelcast;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.hazelcast.nio.MemberSocketInterceptor;
-import dev.millrace.cluster.ClusterSettings;
+import dev.millrace.spi.cluster.ClusterSettings;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.ProtocolException;

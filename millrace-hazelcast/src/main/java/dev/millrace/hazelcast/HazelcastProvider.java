@@ -1,11 +1,11 @@
 package dev.millrace.hazelcast;
 
 import com.hazelcast.instance.BuildInfoProvider;
-import dev.millrace.cluster.ClusterSettings;
-import dev.millrace.cluster.Membership;
-import dev.millrace.cluster.Roster;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.spi.cluster.ClusterSettings;
+import dev.millrace.spi.cluster.Membership;
+import dev.millrace.spi.cluster.Roster;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.function.Consumer;

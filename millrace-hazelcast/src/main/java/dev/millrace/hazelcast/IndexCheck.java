@@ -2,7 +2,7 @@ package dev.millrace.hazelcast;
 
 import com.hazelcast.internal.serialization.Data;
 import dev.millrace.cluster.PartitionSet;
-import dev.millrace.query.Values;
+import dev.millrace.spi.query.Values;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

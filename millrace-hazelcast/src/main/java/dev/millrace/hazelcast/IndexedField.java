@@ -3,7 +3,7 @@ package dev.millrace.hazelcast;
 import com.hazelcast.config.IndexConfig;
 import com.hazelcast.config.IndexType;
 import dev.millrace.query.Field;
-import dev.millrace.query.Schema;
+import dev.millrace.spi.query.Schema;
 import java.util.ArrayList;
 import java.util.List;
 

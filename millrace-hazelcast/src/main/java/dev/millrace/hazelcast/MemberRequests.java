@@ -2,9 +2,9 @@ package dev.millrace.hazelcast;
 
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
-import dev.millrace.grid.Mark;
-import dev.millrace.grid.MarkChange;
 import dev.millrace.log.Position;
+import dev.millrace.spi.grid.Mark;
+import dev.millrace.spi.grid.MarkChange;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.millrace.hazelcast;
 
 import com.hazelcast.internal.serialization.Data;
 import dev.millrace.document.Document;
-import dev.millrace.document.Revision;
-import dev.millrace.grid.Mark;
+import dev.millrace.spi.grid.Mark;
+import dev.millrace.view.Revision;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.millrace.hazelcast;
 
-import dev.millrace.query.Condition;
 import dev.millrace.query.Field;
+import dev.millrace.spi.query.Condition;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

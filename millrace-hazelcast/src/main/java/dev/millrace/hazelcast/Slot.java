@@ -1,7 +1,7 @@
 package dev.millrace.hazelcast;
 
-import dev.millrace.grid.Census;
-import dev.millrace.grid.Mark;
+import dev.millrace.spi.grid.Census;
+import dev.millrace.spi.grid.Mark;
 import org.jspecify.annotations.Nullable;
 
 /**

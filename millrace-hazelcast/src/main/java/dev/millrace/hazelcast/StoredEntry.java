@@ -2,16 +2,16 @@ package dev.millrace.hazelcast;
 
 import com.hazelcast.nio.serialization.ByteArraySerializer;
 import dev.millrace.document.Document;
-import dev.millrace.document.Revision;
-import dev.millrace.grid.Census;
-import dev.millrace.grid.GridEntry;
+import dev.millrace.internal.limit.Limits;
 import dev.millrace.json.Json;
-import dev.millrace.limit.Limits;
 import dev.millrace.log.Position;
-import dev.millrace.query.FieldValues;
-import dev.millrace.query.Schema;
-import dev.millrace.query.ValueReader;
-import dev.millrace.query.ValueWriter;
+import dev.millrace.spi.grid.Census;
+import dev.millrace.spi.grid.GridEntry;
+import dev.millrace.spi.query.FieldValues;
+import dev.millrace.spi.query.Schema;
+import dev.millrace.spi.query.ValueReader;
+import dev.millrace.spi.query.ValueWriter;
+import dev.millrace.view.Revision;
 import java.time.Instant;
 import java.util.List;
 

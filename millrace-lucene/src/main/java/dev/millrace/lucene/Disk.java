@@ -2,7 +2,8 @@ package dev.millrace.lucene;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.task.Daemons;
+import dev.millrace.failure.Service;
+import dev.millrace.internal.task.Daemons;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -60,11 +61,15 @@ final class Disk implements AutoCloseable {
             String message = String.valueOf(cause.getMessage());
             if (message.contains("No space left") || message.contains("quota exceeded")) {
                 return new MillraceException(
-                        Code.STORAGE_FULL, "the disk that holds " + root + " is full; free some space", failure);
+                        Code.STORAGE_FULL,
+                        Service.SEARCH,
+                        "the disk that holds " + root + " is full; free some space",
+                        failure);
             }
         }
         return new MillraceException(
                 Code.UNAVAILABLE,
+                Service.SEARCH,
                 "the search index in " + root + " cannot be used (" + failure + "); check the disk and its permissions",
                 failure);
     }

@@ -1,13 +1,13 @@
 package dev.millrace.lucene;
 
-import dev.millrace.index.Layout;
-import dev.millrace.index.Lookup;
-import dev.millrace.index.Lookup.Found;
-import dev.millrace.index.Lookup.Match;
-import dev.millrace.index.Lookup.Place;
-import dev.millrace.index.SearchIndex;
-import dev.millrace.limit.Limits;
-import dev.millrace.query.Order;
+import dev.millrace.internal.limit.Limits;
+import dev.millrace.spi.query.Order;
+import dev.millrace.spi.search.Layout;
+import dev.millrace.spi.search.Lookup;
+import dev.millrace.spi.search.Lookup.Found;
+import dev.millrace.spi.search.Lookup.Match;
+import dev.millrace.spi.search.Lookup.Place;
+import dev.millrace.spi.search.SearchIndex;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.millrace.lucene;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.limit.Limits;
+import dev.millrace.internal.limit.Limits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

@@ -2,13 +2,13 @@ package dev.millrace.lucene;
 
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.document.Document;
-import dev.millrace.document.Revision;
 import dev.millrace.index.Hits;
-import dev.millrace.index.Layout;
-import dev.millrace.index.Search;
-import dev.millrace.index.SearchIndex;
 import dev.millrace.json.Json;
 import dev.millrace.query.Query;
+import dev.millrace.spi.search.Layout;
+import dev.millrace.spi.search.Search;
+import dev.millrace.spi.search.SearchIndex;
+import dev.millrace.view.Revision;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;

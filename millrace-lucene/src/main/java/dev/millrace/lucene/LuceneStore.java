@@ -2,10 +2,10 @@ package dev.millrace.lucene;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.index.IndexDefinition;
-import dev.millrace.index.Layout;
-import dev.millrace.index.SearchIndex;
-import dev.millrace.index.SearchStore;
+import dev.millrace.spi.search.IndexDefinition;
+import dev.millrace.spi.search.Layout;
+import dev.millrace.spi.search.SearchIndex;
+import dev.millrace.spi.search.SearchStore;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;

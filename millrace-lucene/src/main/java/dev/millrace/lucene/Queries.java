@@ -1,8 +1,8 @@
 package dev.millrace.lucene;
 
-import dev.millrace.index.Lookup;
-import dev.millrace.index.Phrase;
-import dev.millrace.query.Condition;
+import dev.millrace.spi.query.Condition;
+import dev.millrace.spi.search.Lookup;
+import dev.millrace.spi.search.Phrase;
 import java.util.List;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.search.BooleanClause.Occur;

@@ -1,11 +1,11 @@
 package dev.millrace.lucene;
 
 import dev.millrace.document.Document;
-import dev.millrace.document.Revision;
-import dev.millrace.index.IndexEntry;
-import dev.millrace.index.Layout;
-import dev.millrace.index.SearchIndex.Copy;
 import dev.millrace.json.Json;
+import dev.millrace.spi.search.IndexEntry;
+import dev.millrace.spi.search.Layout;
+import dev.millrace.spi.search.SearchIndex.Copy;
+import dev.millrace.view.Revision;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;

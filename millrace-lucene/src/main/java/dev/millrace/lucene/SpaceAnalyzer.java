@@ -1,6 +1,6 @@
 package dev.millrace.lucene;
 
-import dev.millrace.index.IndexEntry;
+import dev.millrace.spi.search.IndexEntry;
 import java.io.IOException;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.Tokenizer;

@@ -2,7 +2,7 @@ package dev.millrace.lucene;
 
 import dev.millrace.backend.Backend;
 import dev.millrace.backend.Opener;
-import dev.millrace.index.SearchStore;
+import dev.millrace.spi.search.SearchStore;
 import dev.millrace.testkit.contract.IndexContract;
 
 class LuceneContractTest extends IndexContract {

@@ -8,7 +8,7 @@ import com.mongodb.client.model.Updates;
 import dev.millrace.document.CollectionNames;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.limit.Limits;
+import dev.millrace.internal.limit.Limits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -14,6 +14,7 @@ import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.failure.Service;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -79,7 +80,9 @@ final class Connection implements AutoCloseable {
         } catch (MongoConfigurationException e) {
             throw new MillraceException(
                     Code.UNAVAILABLE,
-                    "documents: the DNS records of the mongodb+srv address could not be read; check the host's name");
+                    Service.DOCUMENTS,
+                    "documents: the DNS records of the mongodb+srv address could not be read; check the host's name",
+                    null);
         } catch (IllegalArgumentException | MongoException mayQuoteThePassword) {
             String cure = hasFaultyOptions(address)
                     ? "an option after the ? has a value that the driver refuses, or contradicts another or the hosts"

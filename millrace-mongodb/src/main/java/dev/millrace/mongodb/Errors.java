@@ -8,6 +8,7 @@ import com.mongodb.MongoWriteException;
 import com.mongodb.WriteError;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.failure.Service;
 
 /** What the driver's exceptions mean. The server's own messages quote documents, so they are never passed on. */
 final class Errors {
@@ -73,7 +74,9 @@ final class Errors {
                                 + " has a validator or unique index that refuses the document; change one or the other");
             case IMMUTABLE_FIELD -> lookalikeKey();
             case OBJECT_TOO_LARGE -> tooLarge();
-            case OUT_OF_DISK_SPACE -> new MillraceException(Code.STORAGE_FULL, subject + " has a full disk; make room");
+            case OUT_OF_DISK_SPACE ->
+                new MillraceException(
+                        Code.STORAGE_FULL, Service.DOCUMENTS, subject + " has a full disk; make room", null);
             default -> unavailable(subject, code, e);
         };
     }
@@ -95,10 +98,14 @@ final class Errors {
     private static MillraceException unavailable(String subject, int code, MongoException e) {
         if (code > 0) {
             return new MillraceException(
-                    Code.UNAVAILABLE, subject + " failed with error " + code + "; see its log, and try again");
+                    Code.UNAVAILABLE,
+                    Service.DOCUMENTS,
+                    subject + " failed with error " + code + "; see its log, and try again",
+                    null);
         }
         return new MillraceException(
                 Code.UNAVAILABLE,
+                Service.DOCUMENTS,
                 subject + " did not answer; check the address, and that it runs and has a primary",
                 e);
     }

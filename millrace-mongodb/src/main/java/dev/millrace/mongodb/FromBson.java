@@ -2,8 +2,8 @@ package dev.millrace.mongodb;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.millrace.document.StoredEntry;
+import dev.millrace.internal.json.JsonCodec;
 import dev.millrace.json.Json;
-import dev.millrace.json.JsonCodec;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -30,7 +30,7 @@ final class FromBson {
                 ? Instant.ofEpochMilli(own.getDateTime(ToBson.EXPIRES_AT).getValue())
                 : null;
         var bytes = new ByteArrayOutputStream();
-        try (JsonGenerator out = JsonCodec.MAPPER.createGenerator(bytes)) {
+        try (JsonGenerator out = JsonCodec.generator(bytes)) {
             write(members, out);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

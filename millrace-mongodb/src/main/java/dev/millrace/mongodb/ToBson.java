@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.millrace.document.NewEntry;
-import dev.millrace.json.JsonCodec;
+import dev.millrace.internal.json.JsonCodec;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.bson.BsonArray;
@@ -36,7 +36,7 @@ final class ToBson {
         if (entry.expiresAt() != null) {
             own.append(EXPIRES_AT, new BsonDateTime(entry.expiresAt().toEpochMilli()));
         }
-        try (JsonParser parser = JsonCodec.MAPPER.createParser(entry.document().bytes())) {
+        try (JsonParser parser = JsonCodec.parser(entry.document().bytes())) {
             parser.nextToken();
             return new RawBsonDocument(
                     members(parser, new BsonDocument("_id", id)).append(OWN, own), new BsonDocumentCodec());

@@ -1,7 +1,7 @@
 package dev.millrace.postgres;
 
 import dev.millrace.failure.MillraceException;
-import dev.millrace.limit.Limits;
+import dev.millrace.internal.limit.Limits;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

@@ -1,8 +1,8 @@
 package dev.millrace.postgres;
 
 import dev.millrace.failure.MillraceException;
-import dev.millrace.task.Scheduler;
-import dev.millrace.task.Signal;
+import dev.millrace.internal.concurrent.Signal;
+import dev.millrace.internal.task.Scheduler;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;

@@ -1,9 +1,9 @@
 package dev.millrace.postgres;
 
 import dev.millrace.failure.MillraceException;
-import dev.millrace.log.EventLog;
-import dev.millrace.log.Gaps;
 import dev.millrace.log.Position;
+import dev.millrace.spi.log.Gaps;
+import dev.millrace.spi.log.LogFailures;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -98,7 +98,7 @@ final class LogKnowledge {
     }
 
     static MillraceException replaced(Database database) {
-        return EventLog.replaced("the PostgreSQL schema " + database.schema());
+        return LogFailures.replaced("the PostgreSQL schema " + database.schema());
     }
 
     private Survey take() throws SQLException {

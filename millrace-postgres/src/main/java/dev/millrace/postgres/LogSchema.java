@@ -1,7 +1,7 @@
 package dev.millrace.postgres;
 
-import dev.millrace.log.Gaps;
 import dev.millrace.log.StreamId;
+import dev.millrace.spi.log.Gaps;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;

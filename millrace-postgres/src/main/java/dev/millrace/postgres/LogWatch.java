@@ -1,9 +1,9 @@
 package dev.millrace.postgres;
 
-import dev.millrace.log.AppendListeners;
+import dev.millrace.internal.task.Scheduler;
 import dev.millrace.log.Position;
+import dev.millrace.spi.log.AppendListeners;
 import dev.millrace.task.Registration;
-import dev.millrace.task.Scheduler;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

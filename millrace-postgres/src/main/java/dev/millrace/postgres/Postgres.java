@@ -2,7 +2,7 @@ package dev.millrace.postgres;
 
 import dev.millrace.backend.Opener;
 import dev.millrace.document.DocumentStore;
-import dev.millrace.log.LogStore;
+import dev.millrace.spi.log.LogStore;
 import javax.sql.DataSource;
 
 /** Keeps Millrace's data in a PostgreSQL database whose pool the application owns. Millrace never closes that pool. */

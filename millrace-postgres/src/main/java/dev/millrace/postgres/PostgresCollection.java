@@ -8,6 +8,7 @@ import dev.millrace.document.PageBuilder;
 import dev.millrace.document.StoredEntry;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.failure.Service;
 import dev.millrace.json.Json;
 import dev.millrace.postgres.Relation.Found;
 import java.sql.ResultSet;
@@ -185,8 +186,10 @@ final class PostgresCollection implements CollectionStore {
                 .findFirst()
                 .orElseThrow(() -> new MillraceException(
                         Code.UNAVAILABLE,
+                        Service.DOCUMENTS,
                         "documents: the trigger `changed` of the table " + table.name() + " is missing or disabled, so"
-                                + " changes go unheard; wait for the restore to end, or enable it"));
+                                + " changes go unheard; wait for the restore to end, or enable it",
+                        null));
     }
 
     private List<Found<StoredEntry>> select(String query, Object... parameters) {

@@ -2,7 +2,7 @@ package dev.millrace.postgres;
 
 import dev.millrace.backend.Backend;
 import dev.millrace.backend.Opener;
-import dev.millrace.log.LogStore;
+import dev.millrace.spi.log.LogStore;
 import java.util.Set;
 
 /** Provides the log for {@code postgresql://} and {@code postgres://} addresses. */

@@ -2,11 +2,13 @@ package dev.millrace.postgres;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.failure.Service;
 import java.io.FileNotFoundException;
 import java.net.SocketTimeoutException;
 import java.security.cert.CertificateException;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import javax.net.ssl.SSLHandshakeException;
@@ -23,9 +25,11 @@ final class SqlFailures {
     private static final String NO_PRIVILEGE = "42501";
     private static final String BAD_LOGIN_CLASS = "28";
 
+    private final Service service;
     private final String subject;
 
     SqlFailures(String setting, String server) {
+        this.service = Service.valueOf(setting.toUpperCase(Locale.ROOT));
         this.subject = setting + ": " + server;
     }
 
@@ -122,14 +126,19 @@ final class SqlFailures {
 
     MillraceException notListening() {
         return new MillraceException(
-                Code.UNAVAILABLE, subject + " has not let Millrace LISTEN; check that it can be reached");
+                Code.UNAVAILABLE,
+                service,
+                subject + " has not let Millrace LISTEN; check that it can be reached",
+                null);
     }
 
     MillraceException deaf() {
         return new MillraceException(
                 Code.UNAVAILABLE,
+                service,
                 subject + " does not deliver notifications, as behind PgBouncer in transaction mode; "
-                        + "connect to it directly, or through a pool in session mode");
+                        + "connect to it directly, or through a pool in session mode",
+                null);
     }
 
     MillraceException misconfigured(String fault) {
@@ -144,6 +153,6 @@ final class SqlFailures {
         // A pool's time-out carries the driver's reason as its cause. Lines after the first may quote values.
         Throwable reason = e.getCause() instanceof SQLException cause ? cause : e;
         String line = String.valueOf(reason.getMessage()).lines().findFirst().orElse("");
-        return new MillraceException(code, subject + " " + fault + " (" + line + "); " + cure, e);
+        return new MillraceException(code, service, subject + " " + fault + " (" + line + "); " + cure, e);
     }
 }

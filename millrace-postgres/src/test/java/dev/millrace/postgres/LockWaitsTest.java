@@ -8,7 +8,7 @@ import dev.millrace.backend.Deployment;
 import dev.millrace.document.CollectionStore;
 import dev.millrace.document.DocumentStore;
 import dev.millrace.failure.Code;
-import dev.millrace.log.LogStore;
+import dev.millrace.spi.log.LogStore;
 import dev.millrace.testsupport.Deployments;
 import dev.millrace.testsupport.PostgresServer;
 import java.io.IOException;

@@ -3,8 +3,8 @@ package dev.millrace.postgres;
 import static org.awaitility.Awaitility.await;
 
 import dev.millrace.backend.Deployment;
-import dev.millrace.log.EventLog;
-import dev.millrace.log.LogStore;
+import dev.millrace.internal.log.EventLog;
+import dev.millrace.spi.log.LogStore;
 import dev.millrace.testsupport.Deployments;
 import dev.millrace.testsupport.Servers;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;

@@ -6,8 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.log.EventLog;
 import dev.millrace.log.Appended;
-import dev.millrace.log.EventLog;
 import dev.millrace.log.Expected;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Log;

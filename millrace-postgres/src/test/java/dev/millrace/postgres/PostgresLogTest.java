@@ -1,6 +1,6 @@
 package dev.millrace.postgres;
 
-import dev.millrace.log.LogStore;
+import dev.millrace.spi.log.LogStore;
 import dev.millrace.testkit.contract.LogContract;
 import org.junit.jupiter.api.extension.RegisterExtension;
 

@@ -12,7 +12,7 @@ import dev.millrace.document.DocumentStore;
 import dev.millrace.document.NewEntry;
 import dev.millrace.failure.Code;
 import dev.millrace.json.Json;
-import dev.millrace.log.LogStore;
+import dev.millrace.spi.log.LogStore;
 import dev.millrace.testsupport.Deployments;
 import dev.millrace.testsupport.FaultProxy;
 import dev.millrace.testsupport.PostgresServer;

@@ -3,8 +3,8 @@ package dev.millrace.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.millrace.internal.log.EventLog;
 import dev.millrace.log.Event;
-import dev.millrace.log.EventLog;
 import dev.millrace.log.Expected;
 import dev.millrace.log.Filter;
 import dev.millrace.log.NewEvent;

@@ -3,10 +3,10 @@ package dev.millrace.rocksdb;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.log.Event;
-import dev.millrace.log.EventCodec;
 import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
+import dev.millrace.spi.log.EventCodec;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 

@@ -3,7 +3,7 @@ package dev.millrace.rocksdb;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.limit.Limits;
+import dev.millrace.internal.limit.Limits;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

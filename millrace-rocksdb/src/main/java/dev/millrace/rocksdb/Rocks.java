@@ -2,6 +2,7 @@ package dev.millrace.rocksdb;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.failure.Service;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,6 +30,7 @@ final class Rocks implements AutoCloseable {
     }
 
     private final Path directory;
+    private final Service service;
     private final String store;
     private final int format;
     private final List<String> families;
@@ -37,8 +39,9 @@ final class Rocks implements AutoCloseable {
     private volatile boolean hasFailedWrite;
     private boolean isClosed;
 
-    private Rocks(Path directory, String store, int format, List<String> families) {
+    private Rocks(Path directory, Service service, String store, int format, List<String> families) {
         this.directory = directory;
+        this.service = service;
         this.store = store + " in " + directory;
         this.format = format;
         this.families = families;
@@ -52,7 +55,8 @@ final class Rocks implements AutoCloseable {
      * @throws MillraceException {@code data_in_use}, {@code newer_format}, {@code storage_full}, or
      *     {@code invalid_configuration} if the directory cannot be made
      */
-    static Rocks open(Path directory, String store, int format, String... families) {
+    static Rocks open(Path directory, Service service, int format, String... families) {
+        String store = service == Service.LOG ? "the log" : "the document store";
         try {
             Files.createDirectories(directory);
         } catch (IOException e) {
@@ -62,7 +66,7 @@ final class Rocks implements AutoCloseable {
                     e);
         }
         RocksDB.loadLibrary();
-        var rocks = new Rocks(directory, store, format, List.of(families));
+        var rocks = new Rocks(directory, service, store, format, List.of(families));
         rocks.reopen();
         return rocks;
     }
@@ -99,7 +103,8 @@ final class Rocks implements AutoCloseable {
             if (current == null) {
                 throw isClosed
                         ? new MillraceException(Code.CLOSED, store + " has been closed; start Millrace again to use it")
-                        : new MillraceException(Code.UNAVAILABLE, store + " could not be opened again; check its disk");
+                        : new MillraceException(
+                                Code.UNAVAILABLE, service, store + " could not be opened again; check its disk", null);
             }
             return work.run(current);
         } catch (RocksDBException e) {
@@ -156,12 +161,16 @@ final class Rocks implements AutoCloseable {
         }
         return new MillraceException(
                 Code.UNAVAILABLE,
+                service,
                 store + " failed (" + message + "); check the disk and the directory's permissions",
                 e);
     }
 
     private MillraceException full(@Nullable Throwable cause) {
         return new MillraceException(
-                Code.STORAGE_FULL, "the disk that holds " + store + " is full; make room, and writing resumes", cause);
+                Code.STORAGE_FULL,
+                service,
+                "the disk that holds " + store + " is full; make room, and writing resumes",
+                cause);
     }
 }

@@ -5,6 +5,7 @@ import dev.millrace.document.CollectionNames;
 import dev.millrace.document.CollectionStore;
 import dev.millrace.document.DocumentStore;
 import dev.millrace.document.DocumentTable;
+import dev.millrace.failure.Service;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Map;
@@ -29,7 +30,7 @@ final class RocksDocuments implements DocumentStore {
 
     RocksDocuments(Path directory, String site) {
         this.site = site;
-        rocks = Rocks.open(directory, "the document store", FORMAT);
+        rocks = Rocks.open(directory, Service.DOCUMENTS, FORMAT);
         catalog = new RocksCatalog(rocks, Space.catalog(site));
     }
 

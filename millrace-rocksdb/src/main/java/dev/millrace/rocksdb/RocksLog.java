@@ -2,17 +2,18 @@ package dev.millrace.rocksdb;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.log.AppendListeners;
-import dev.millrace.log.Batch;
+import dev.millrace.failure.Service;
 import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
-import dev.millrace.log.EventBuffer;
-import dev.millrace.log.Gaps;
-import dev.millrace.log.LogStore;
-import dev.millrace.log.Place;
 import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
+import dev.millrace.spi.log.AppendListeners;
+import dev.millrace.spi.log.Batch;
+import dev.millrace.spi.log.EventBuffer;
+import dev.millrace.spi.log.Gaps;
+import dev.millrace.spi.log.LogStore;
+import dev.millrace.spi.log.Place;
 import dev.millrace.task.Registration;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -45,7 +46,7 @@ final class RocksLog implements LogStore {
     }
 
     static RocksLog open(Path directory) {
-        Rocks rocks = Rocks.open(directory, "the log", FORMAT, LogKeys.EVENTS);
+        Rocks rocks = Rocks.open(directory, Service.LOG, FORMAT, LogKeys.EVENTS);
         try {
             return new RocksLog(rocks);
         } catch (RuntimeException e) {

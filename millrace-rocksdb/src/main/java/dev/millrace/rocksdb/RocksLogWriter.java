@@ -1,11 +1,11 @@
 package dev.millrace.rocksdb;
 
-import dev.millrace.log.Batch;
-import dev.millrace.log.Gaps;
-import dev.millrace.log.Place;
 import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
+import dev.millrace.spi.log.Batch;
+import dev.millrace.spi.log.Gaps;
+import dev.millrace.spi.log.Place;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.document.NewEntry;
 import dev.millrace.failure.Code;
+import dev.millrace.failure.Service;
 import dev.millrace.json.Json;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -20,7 +21,7 @@ class CollectionSpellingsTest {
 
     @BeforeEach
     void storeAsFormatOne(@TempDir Path directory) {
-        rocks = Rocks.open(directory, "the document store", 1);
+        rocks = Rocks.open(directory, Service.DOCUMENTS, 1);
         store("Others", "x");
         store("Things", "a");
         store("Things2", "x");

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.millrace.failure.Code;
+import dev.millrace.internal.log.EventLog;
 import dev.millrace.log.Event;
-import dev.millrace.log.EventLog;
 import dev.millrace.log.Expected;
 import dev.millrace.log.Log;
 import dev.millrace.log.NewEvent;

@@ -7,15 +7,16 @@ import static org.awaitility.Awaitility.await;
 
 import dev.millrace.backend.Backend;
 import dev.millrace.failure.Code;
+import dev.millrace.failure.Service;
+import dev.millrace.internal.json.JsonCodec;
+import dev.millrace.internal.log.EventLog;
 import dev.millrace.json.Json;
-import dev.millrace.json.JsonCodec;
 import dev.millrace.log.Event;
-import dev.millrace.log.EventLog;
 import dev.millrace.log.Expected;
 import dev.millrace.log.Filter;
-import dev.millrace.log.LogStore;
 import dev.millrace.log.NewEvent;
 import dev.millrace.log.Range;
+import dev.millrace.spi.log.LogStore;
 import dev.millrace.testkit.contract.LogContract;
 import dev.millrace.testsupport.Deployments;
 import dev.millrace.testsupport.Project;
@@ -56,7 +57,7 @@ class RocksLogTest extends LogContract {
         HexFormat hex = HexFormat.of();
         byte[] position = hex.parseHex("0000000000000001");
         byte[] event = hex.parseHex("0000000000000000" + "00000000006955b90000000000" + "000173000161000154" + "31");
-        try (Rocks rocks = Rocks.open(data.resolve("log"), "the log", 1, "events")) {
+        try (Rocks rocks = Rocks.open(data.resolve("log"), Service.LOG, 1, "events")) {
             rocks.write(open -> {
                 open.db().put(open.family("events"), position, event);
                 open.db().put(hex.parseHex("73010000000000000000"), position);
@@ -80,7 +81,7 @@ class RocksLogTest extends LogContract {
 
     @Test
     void aNewerFormatIsRefusedThoughItHasOtherFamilies() {
-        Rocks.open(data.resolve("log"), "the log", 3, "novel").close();
+        Rocks.open(data.resolve("log"), Service.LOG, 3, "novel").close();
 
         assertFails(Code.NEWER_FORMAT, this::open).contains("format 3");
         assertFails(Code.NEWER_FORMAT, this::open);
@@ -117,7 +118,7 @@ class RocksLogTest extends LogContract {
 
             assertThat(JsonCodec.tree(log().last("s").orElseThrow().data()))
                     .as(file.toString())
-                    .isEqualTo(JsonCodec.MAPPER.readTree(text));
+                    .isEqualTo(JsonCodec.readTree(text));
         }
     }
 }

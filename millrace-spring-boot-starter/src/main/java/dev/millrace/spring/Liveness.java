@@ -1,7 +1,7 @@
 package dev.millrace.spring;
 
 import dev.millrace.Millrace;
-import dev.millrace.task.Scheduler;
+import dev.millrace.internal.task.Scheduler;
 import java.time.Duration;
 import org.springframework.boot.availability.AvailabilityChangeEvent;
 import org.springframework.boot.availability.LivenessState;

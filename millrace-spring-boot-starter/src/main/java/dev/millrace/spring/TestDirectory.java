@@ -1,6 +1,6 @@
 package dev.millrace.spring;
 
-import dev.millrace.task.Lazy;
+import dev.millrace.internal.concurrent.Lazy;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.Module;
 import dev.millrace.document.Document;
+import dev.millrace.internal.event.EventMapping;
+import dev.millrace.internal.json.Mapping;
+import dev.millrace.internal.view.fold.BoundView;
+import dev.millrace.internal.view.fold.Projection;
 import dev.millrace.json.Json;
-import dev.millrace.json.Mapping;
 import dev.millrace.log.Event;
-import dev.millrace.log.EventMapping;
 import dev.millrace.log.Events;
 import dev.millrace.log.Expected;
 import dev.millrace.log.NewEvent;
@@ -16,7 +18,6 @@ import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
 import dev.millrace.view.Problem;
-import dev.millrace.view.Projection;
 import dev.millrace.view.View;
 import java.time.Instant;
 import java.util.HashMap;
@@ -40,7 +41,7 @@ import java.util.stream.Stream;
  * @param <T> the type of the view's documents
  */
 public final class ViewScenario<T> {
-    private final View<T> view;
+    private final BoundView<T> view;
     private final EventMapping mapping;
     private final Projection projection;
     private final Map<String, Version> lastVersions = new HashMap<>();
@@ -50,7 +51,7 @@ public final class ViewScenario<T> {
 
     private ViewScenario(View<T> view, EventMapping mapping) {
         this.mapping = mapping;
-        this.view = view.using(mapping);
+        this.view = BoundView.of(view, mapping);
         this.projection = this.view.projection();
     }
 

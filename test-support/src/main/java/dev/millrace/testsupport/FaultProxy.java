@@ -1,7 +1,7 @@
 package dev.millrace.testsupport;
 
-import dev.millrace.task.Daemons;
-import dev.millrace.task.Signal;
+import dev.millrace.internal.concurrent.Signal;
+import dev.millrace.internal.task.Daemons;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

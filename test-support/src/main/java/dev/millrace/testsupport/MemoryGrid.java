@@ -1,9 +1,9 @@
 package dev.millrace.testsupport;
 
 import dev.millrace.cluster.PartitionSet;
-import dev.millrace.grid.Grid;
-import dev.millrace.grid.GridMap;
-import dev.millrace.query.Schema;
+import dev.millrace.spi.grid.Grid;
+import dev.millrace.spi.grid.GridMap;
+import dev.millrace.spi.query.Schema;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;

@@ -1,18 +1,19 @@
 package dev.millrace.testsupport;
 
-import dev.millrace.log.AppendListeners;
-import dev.millrace.log.Batch;
+import dev.millrace.internal.log.EventLog;
 import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
-import dev.millrace.log.EventBuffer;
-import dev.millrace.log.EventCodec;
-import dev.millrace.log.EventLog;
-import dev.millrace.log.Gaps;
-import dev.millrace.log.LogStore;
-import dev.millrace.log.Place;
 import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
+import dev.millrace.spi.log.AppendListeners;
+import dev.millrace.spi.log.Batch;
+import dev.millrace.spi.log.EventBuffer;
+import dev.millrace.spi.log.EventCodec;
+import dev.millrace.spi.log.Gaps;
+import dev.millrace.spi.log.LogFailures;
+import dev.millrace.spi.log.LogStore;
+import dev.millrace.spi.log.Place;
 import dev.millrace.task.Registration;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.ByteBuffer;
@@ -138,7 +139,7 @@ public final class MemoryLog implements LogStore {
 
     private <T> T locked(Supplier<T> work) {
         if (isClosed) {
-            throw EventLog.closed();
+            throw LogFailures.closed();
         }
         synchronized (contents) {
             return work.get();

@@ -5,7 +5,7 @@ import dev.millrace.cluster.Partitions;
 import dev.millrace.document.Document;
 import dev.millrace.document.DocumentTable;
 import dev.millrace.document.PageBuilder;
-import dev.millrace.document.Revision;
+import dev.millrace.view.Revision;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.millrace.testsupport;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.millrace.json.JsonCodec;
+import dev.millrace.internal.json.JsonCodec;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -98,7 +98,7 @@ public final class OpenSearchCluster implements AutoCloseable {
     /** Returns the first property of a name, at any depth of an answer. */
     private static String get(String url, String property) throws IOException {
         try (var answer = URI.create(url).toURL().openStream()) {
-            return JsonCodec.MAPPER.readTree(answer).findPath(property).asText();
+            return JsonCodec.readTree(answer.readAllBytes()).findPath(property).asText();
         }
     }
 

@@ -3,7 +3,7 @@ package dev.millrace.acceptance.collection;
 import dev.millrace.collection.CollectionDefinition;
 import dev.millrace.collection.DocumentCollection;
 import dev.millrace.collection.Entry;
-import dev.millrace.limit.Limits;
+import dev.millrace.internal.limit.Limits;
 import dev.millrace.query.Field;
 import dev.millrace.query.Keyed;
 import dev.millrace.query.Query;

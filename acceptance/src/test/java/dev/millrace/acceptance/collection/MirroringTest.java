@@ -7,14 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
 import dev.millrace.collection.CollectionDefinition;
-import dev.millrace.collection.CollectionEngine;
 import dev.millrace.collection.DocumentCollection;
 import dev.millrace.collection.Entry;
 import dev.millrace.collection.Expiry;
 import dev.millrace.collection.Put;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.json.Mapping;
+import dev.millrace.internal.collection.CollectionEngine;
 import dev.millrace.query.Field;
 import dev.millrace.query.Query;
 import java.time.Duration;
@@ -33,8 +32,7 @@ class MirroringTest {
         IntStream.range(0, 5_000).forEach(n -> rig.writeElsewhere("k" + n, Item.of(n)));
         CollectionEngine engine = rig.start(ITEMS);
         assertThat(engine.reasonsNotReady()).singleElement().asString().contains("items is loading");
-        assertThat(engine.collection("items", Item.class, Mapping.DEFAULT).get("k1"))
-                .isPresent();
+        assertThat(engine.collection("items", Item.class).get("k1")).isPresent();
 
         rig.settle();
 
@@ -64,7 +62,7 @@ class MirroringTest {
         rig.writeElsewhere("changed", Item.of(1));
         rig.writeElsewhere("deleted", Item.of(1));
         CollectionEngine engine = rig.start(ITEMS);
-        DocumentCollection<Item> items = engine.collection("items", Item.class, Mapping.DEFAULT);
+        DocumentCollection<Item> items = engine.collection("items", Item.class);
         rig.tasks.forEach(Rig.Step::step);
         rig.beforeNext("GridMap.put", () -> {
             items.put("changed", Item.of(2));
@@ -182,7 +180,7 @@ class MirroringTest {
         Set<String> oldMaps = rig.grid.maps();
         DocumentCollection<Item> items = loaded(ITEMS.field(Field.text("note")));
 
-        old.collection("items", Item.class, Mapping.DEFAULT).put("a", Item.of(1));
+        old.collection("items", Item.class).put("a", Item.of(1));
         rig.now = rig.now.plusSeconds(3_600);
         rig.settle();
         assertThat(Item.inGrid(items)).containsOnlyKeys("a");

@@ -6,20 +6,23 @@ import dev.millrace.cluster.Groups;
 import dev.millrace.cluster.Member;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.collection.CollectionDefinition;
-import dev.millrace.collection.CollectionEngine;
 import dev.millrace.collection.DocumentCollection;
 import dev.millrace.document.ChangeFeed;
 import dev.millrace.document.CollectionStore;
 import dev.millrace.document.DocumentStore;
 import dev.millrace.document.NewEntry;
-import dev.millrace.grid.Grid;
-import dev.millrace.grid.GridEntry;
-import dev.millrace.grid.GridMap;
+import dev.millrace.internal.collection.CollectionEngine;
+import dev.millrace.internal.collection.CollectionServices;
+import dev.millrace.internal.json.Mapping;
+import dev.millrace.internal.task.Scheduler;
+import dev.millrace.internal.task.Task;
+import dev.millrace.internal.task.TaskFailure;
 import dev.millrace.json.Json;
-import dev.millrace.json.Mapping;
+import dev.millrace.spi.grid.Grid;
+import dev.millrace.spi.grid.GridEntry;
+import dev.millrace.spi.grid.GridMap;
+import dev.millrace.spi.query.Schema;
 import dev.millrace.task.Registration;
-import dev.millrace.task.Scheduler;
-import dev.millrace.task.Task;
 import dev.millrace.testsupport.MemoryDocuments;
 import dev.millrace.testsupport.MemoryGrid;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -57,7 +60,7 @@ final class Rig {
     private int started;
 
     CollectionEngine start(CollectionDefinition<?> definition) {
-        var parts = new CollectionEngine.Parts(
+        var parts = new CollectionServices(
                 watched(DocumentStore.class, documents),
                 watched(Grid.class, grid),
                 new View(new Member("m" + started++, "")),
@@ -73,12 +76,15 @@ final class Rig {
                     }
                 },
                 () -> now,
-                meters);
-        return CollectionEngine.start(List.of(definition), parts);
+                meters,
+                Mapping.DEFAULT);
+        var engine = new CollectionEngine(parts);
+        engine.add(definition);
+        return engine;
     }
 
     DocumentCollection<Item> join(CollectionDefinition<Item> definition) {
-        return start(definition).collection(definition.name(), Item.class, Mapping.DEFAULT);
+        return start(definition).collection(definition.name(), Item.class);
     }
 
     /** Steps every task for as long as a load of a few pages takes, and then some. */
@@ -103,7 +109,7 @@ final class Rig {
     }
 
     GridMap map() {
-        return grid.map(grid.maps().stream().sorted().findFirst().orElseThrow(), Item.ITEMS.schema());
+        return grid.map(grid.maps().stream().sorted().findFirst().orElseThrow(), new Schema(Item.ITEMS.fields()));
     }
 
     /** Returns the keys of the grid's entries, tombstones too. */
@@ -159,7 +165,7 @@ final class Rig {
         public void wake() {}
 
         @Override
-        public Optional<String> failure() {
+        public Optional<TaskFailure> failure() {
             return Optional.empty();
         }
 

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.acceptance.Http;
 import dev.millrace.acceptance.Site;
-import dev.millrace.json.JsonCodec;
+import dev.millrace.internal.json.JsonCodec;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -22,7 +22,7 @@ final class SearchDump {
 
     static String dump(Site site) {
         Http server = site.searchServer();
-        ObjectNode indexes = JsonCodec.MAPPER.createObjectNode();
+        ObjectNode indexes = JsonCodec.object();
         for (String name : new TreeSet<>(site.indexes())) {
             JsonNode definition = server.get("/" + name).ok().get(name);
             ObjectNode index = indexes.putObject(name)
@@ -44,7 +44,7 @@ final class SearchDump {
     static Map<String, String> load(Site site, String dump) throws IOException {
         Http server = site.searchServer();
         Map<String, String> identities = new HashMap<>();
-        for (Map.Entry<String, JsonNode> each : JsonCodec.MAPPER.readTree(dump).properties()) {
+        for (Map.Entry<String, JsonNode> each : JsonCodec.readTree(dump).properties()) {
             String path = "/" + each.getKey();
             JsonNode index = each.getValue();
             server.send("PUT", path, index.get("definition").toString()).ok();

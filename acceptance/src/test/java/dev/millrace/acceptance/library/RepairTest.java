@@ -12,22 +12,23 @@ import com.hazelcast.map.impl.MapService;
 import dev.millrace.Millrace;
 import dev.millrace.acceptance.Site;
 import dev.millrace.acceptance.Stack;
-import dev.millrace.backend.Backends;
 import dev.millrace.backend.Opener;
 import dev.millrace.document.Document;
 import dev.millrace.document.DocumentStore;
 import dev.millrace.document.DocumentTable;
-import dev.millrace.document.Revision;
 import dev.millrace.failure.Code;
-import dev.millrace.grid.Grid;
-import dev.millrace.grid.GridEntry;
-import dev.millrace.grid.GridMap;
+import dev.millrace.internal.backend.Backends;
+import dev.millrace.internal.view.fold.BoundView;
 import dev.millrace.json.Json;
 import dev.millrace.log.Expected;
 import dev.millrace.log.Position;
 import dev.millrace.query.Query;
+import dev.millrace.spi.grid.Grid;
+import dev.millrace.spi.grid.GridEntry;
+import dev.millrace.spi.grid.GridMap;
 import dev.millrace.view.After;
 import dev.millrace.view.Part;
+import dev.millrace.view.Revision;
 import dev.millrace.view.View;
 import dev.millrace.view.ViewControl;
 import java.io.IOException;
@@ -67,7 +68,7 @@ class RepairTest {
             table.replace("order-3", two, forged("order-3", 99));
             table.put(List.of(forged("order-x", 1)));
             GridMap grid = Grid.of(millrace.cluster())
-                    .map("view.orders.1", ORDERS.outline().schema());
+                    .map("view.orders.1", BoundView.of(ORDERS).outline().schema());
             grid.replace("order-4", two, GridEntry.of(forged("order-4", 2)));
             grid.replace("order-5", two, null);
 

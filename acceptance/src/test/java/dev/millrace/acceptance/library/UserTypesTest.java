@@ -21,6 +21,8 @@ import dev.millrace.collection.Precondition;
 import dev.millrace.collection.PreconditionFailedException;
 import dev.millrace.collection.Put;
 import dev.millrace.document.Document;
+import dev.millrace.internal.view.fold.BoundView;
+import dev.millrace.internal.view.fold.Projection;
 import dev.millrace.json.Json;
 import dev.millrace.log.Event;
 import dev.millrace.log.Events;
@@ -28,7 +30,6 @@ import dev.millrace.log.Expected;
 import dev.millrace.log.Filter;
 import dev.millrace.log.NewEvent;
 import dev.millrace.query.Field;
-import dev.millrace.view.Projection;
 import dev.millrace.view.View;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -103,7 +104,7 @@ class UserTypesTest {
                     .contains(moved);
         }
         try (Millrace without = builder().start()) {
-            assertThat(without.definitions().get(0).name()).isEqualTo("homes");
+            assertThat(without.views().get(0).name()).isEqualTo("homes");
             assertThat(without.log().last("p").orElseThrow().data(Moved.class).address)
                     .isEqualTo("cba");
         }
@@ -159,8 +160,8 @@ class UserTypesTest {
     @Test
     void aFoldDoesNotDependOnWhereBatchesEnd() {
         record Tally(long total, @JsonIgnore long unsaved) {}
-        Projection projection = View.of("tallies", Tally.class)
-                .on(Charged.class, (was, charged) -> new Tally(was == null ? 1 : was.total + was.unsaved, 100))
+        Projection projection = BoundView.of(View.of("tallies", Tally.class)
+                        .on(Charged.class, (was, charged) -> new Tally(was == null ? 1 : was.total + was.unsaved, 100)))
                 .projection();
         try (Millrace millrace = builder().start()) {
             millrace.log().append("a", Expected.none(), new Charged(1), new Charged(2));

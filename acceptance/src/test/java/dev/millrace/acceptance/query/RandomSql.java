@@ -2,7 +2,7 @@ package dev.millrace.acceptance.query;
 
 import dev.millrace.query.Field;
 import dev.millrace.query.Query;
-import dev.millrace.query.Schema;
+import dev.millrace.spi.query.Schema;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;

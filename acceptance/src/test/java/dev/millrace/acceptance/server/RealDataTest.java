@@ -8,7 +8,7 @@ import dev.millrace.acceptance.ServerProcess;
 import dev.millrace.acceptance.Site;
 import dev.millrace.acceptance.Stack;
 import dev.millrace.acceptance.Traffic;
-import dev.millrace.json.JsonCodec;
+import dev.millrace.internal.json.JsonCodec;
 import dev.millrace.testsupport.Project;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -107,7 +107,7 @@ class RealDataTest {
 
     private static void checkEarthquakes(Http http, Path file) throws IOException {
         List<JsonNode> strong = new ArrayList<>();
-        for (JsonNode quake : JsonCodec.MAPPER.readTree(file.toFile()).get("features")) {
+        for (JsonNode quake : JsonCodec.readTree(Files.readAllBytes(file)).get("features")) {
             if (quake.at("/properties/place").asText().contains("Alaska")
                     && quake.at("/properties/mag").asDouble() >= 4) {
                 strong.add(quake);

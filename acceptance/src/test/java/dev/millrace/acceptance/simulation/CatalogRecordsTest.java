@@ -9,16 +9,17 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.document.Catalog;
 import dev.millrace.document.Document;
-import dev.millrace.document.Records;
-import dev.millrace.document.Revision;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.index.IndexDefinition;
+import dev.millrace.internal.catalog.Records;
+import dev.millrace.internal.json.JsonCodec;
+import dev.millrace.internal.view.fold.BoundView;
 import dev.millrace.json.Json;
-import dev.millrace.json.JsonCodec;
 import dev.millrace.log.Position;
 import dev.millrace.query.Field;
+import dev.millrace.spi.search.IndexDefinition;
 import dev.millrace.view.Part;
+import dev.millrace.view.Revision;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -131,7 +132,8 @@ class CatalogRecordsTest {
         Position position = ledger.append("account-1", new Ledger.Closed());
         List<Document> documents = List.of(
                 new Document("account-1", new Revision(1), position, Document.State.DELETED, Json.NULL, Json.NULL));
-        var definition = new IndexDefinition(Ledger.view(1).outline().schema(), Json.EMPTY_OBJECT, Json.EMPTY_OBJECT);
+        var definition = new IndexDefinition(
+                BoundView.of(Ledger.view(1)).outline().schema(), Json.EMPTY_OBJECT, Json.EMPTY_OBJECT);
         String identity = world.search.create("accounts.1", definition);
         world.documents.table("view.accounts.1").put(documents);
         world.search.index("accounts.1", definition).write(documents);

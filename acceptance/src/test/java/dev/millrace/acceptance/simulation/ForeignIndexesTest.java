@@ -4,13 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.acceptance.simulation.Ledger.Deposited;
 import dev.millrace.document.Document;
-import dev.millrace.document.Revision;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.index.IndexDefinition;
+import dev.millrace.internal.view.fold.BoundView;
 import dev.millrace.json.Json;
 import dev.millrace.log.Position;
+import dev.millrace.spi.search.IndexDefinition;
 import dev.millrace.testsupport.MemoryIndex;
+import dev.millrace.view.Revision;
 import dev.millrace.view.SearchOptions;
 import dev.millrace.view.View;
 import java.time.Duration;
@@ -31,7 +32,8 @@ class ForeignIndexesTest {
 
     @Test
     void anIndexThatOutlivedItsCatalogIsNotTakenForANewGenerations() {
-        var definition = new IndexDefinition(Ledger.view(1).outline().schema(), Json.EMPTY_OBJECT, Json.EMPTY_OBJECT);
+        var definition = new IndexDefinition(
+                BoundView.of(Ledger.view(1)).outline().schema(), Json.EMPTY_OBJECT, Json.EMPTY_OBJECT);
         Json body = Json.of(new Ledger.Account(99, 1));
         world.search.create("accounts.1", definition);
         world.search

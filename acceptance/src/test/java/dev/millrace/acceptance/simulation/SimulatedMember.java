@@ -7,16 +7,18 @@ import dev.millrace.consumer.EventConsumer;
 import dev.millrace.document.DocumentStore;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.generation.Stores;
-import dev.millrace.generation.Views;
-import dev.millrace.grid.Grid;
-import dev.millrace.index.SearchStore;
-import dev.millrace.log.LogReader;
+import dev.millrace.internal.concurrent.Lazy;
+import dev.millrace.internal.consumer.RunningConsumer;
+import dev.millrace.internal.event.EventMapping;
+import dev.millrace.internal.task.Scheduler;
+import dev.millrace.internal.task.Task;
+import dev.millrace.internal.view.ViewEngine;
+import dev.millrace.internal.view.storage.ViewStores;
 import dev.millrace.log.Position;
-import dev.millrace.task.Lazy;
+import dev.millrace.spi.grid.Grid;
+import dev.millrace.spi.log.LogReader;
+import dev.millrace.spi.search.SearchStore;
 import dev.millrace.task.Registration;
-import dev.millrace.task.Scheduler;
-import dev.millrace.task.Task;
 import dev.millrace.testsupport.MemoryGrid;
 import dev.millrace.testsupport.MemoryIndex;
 import dev.millrace.view.After;
@@ -51,7 +53,7 @@ final class SimulatedMember implements Scheduler {
     private final DocumentStore documents;
     private MemoryGrid grid;
     private MemoryIndex indexes;
-    private Views views;
+    private ViewEngine views;
     private boolean frozen;
     private boolean dead;
 
@@ -71,16 +73,18 @@ final class SimulatedMember implements Scheduler {
 
     void start(List<View<?>> declared) {
         var search = new Lazy<>(() -> intercept(SearchStore.class, () -> indexes));
-        views = new Views(
-                new Stores(log, documents, intercept(Grid.class, () -> grid), search, !indexes.equals(world.search)),
+        views = new ViewEngine(
+                new ViewStores(
+                        log, documents, intercept(Grid.class, () -> grid), search, !indexes.equals(world.search)),
                 groups,
+                EventMapping.plain(),
                 null,
                 this,
                 deployment);
         views.declare(declared);
     }
 
-    Views views() {
+    ViewEngine views() {
         return views;
     }
 
@@ -98,7 +102,7 @@ final class SimulatedMember implements Scheduler {
     }
 
     EventConsumer consume(ConsumerDefinition definition) {
-        return new EventConsumer(definition, log, documents, groups, this, deployment, closed -> {});
+        return new RunningConsumer(definition, log, documents, groups, this, deployment, closed -> {});
     }
 
     /** Learns who else there is on its side of any split. A member that is frozen counts as gone. */

@@ -2,8 +2,9 @@ package dev.millrace.acceptance.simulation;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.task.Scheduler;
-import dev.millrace.task.Task;
+import dev.millrace.internal.task.Scheduler;
+import dev.millrace.internal.task.Task;
+import dev.millrace.internal.task.TaskFailure;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -21,7 +22,7 @@ final class SimulatedTask implements Scheduler.Running {
     private boolean woken;
     private boolean running;
     private boolean stopped;
-    private String failure;
+    private TaskFailure failure;
 
     SimulatedTask(Task task, InstantSource clock) {
         this.task = task;
@@ -46,7 +47,7 @@ final class SimulatedTask implements Scheduler.Running {
                 throw new AssertionError("a task failed for a reason that was not injected", e);
             }
             due = clock.instant().plus(AFTER_FAILURE);
-            failure = e.getMessage();
+            failure = TaskFailure.of(e);
         } finally {
             running = false;
         }
@@ -58,7 +59,7 @@ final class SimulatedTask implements Scheduler.Running {
     }
 
     @Override
-    public Optional<String> failure() {
+    public Optional<TaskFailure> failure() {
         return Optional.ofNullable(failure);
     }
 

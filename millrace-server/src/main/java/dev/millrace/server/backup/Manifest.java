@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.limit.Limits;
+import dev.millrace.internal.limit.Names;
 import dev.millrace.json.Json;
-import dev.millrace.limit.Limits;
-import dev.millrace.limit.Names;
 import dev.millrace.server.client.Value;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

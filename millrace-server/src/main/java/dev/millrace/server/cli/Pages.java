@@ -1,7 +1,7 @@
 package dev.millrace.server.cli;
 
+import dev.millrace.internal.limit.Limits;
 import dev.millrace.json.Json;
-import dev.millrace.limit.Limits;
 import dev.millrace.server.client.Client;
 import dev.millrace.server.client.Request;
 import dev.millrace.server.client.Value;

@@ -1,6 +1,6 @@
 package dev.millrace.server.cli;
 
-import dev.millrace.limit.Limits;
+import dev.millrace.internal.limit.Limits;
 import dev.millrace.server.client.Client;
 import dev.millrace.server.client.Request;
 import dev.millrace.server.client.Value;

@@ -2,11 +2,11 @@ package dev.millrace.server.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.backend.WebAddress;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.limit.Limits;
+import dev.millrace.internal.net.WebAddress;
 import dev.millrace.json.Json;
-import dev.millrace.limit.Limits;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,8 +1,8 @@
 package dev.millrace.server.client;
 
-import dev.millrace.backend.WebAddress;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.net.WebAddress;
 import dev.millrace.json.Json;
 import java.io.IOException;
 import java.net.ConnectException;

@@ -2,8 +2,8 @@ package dev.millrace.server.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.internal.limit.Names;
 import dev.millrace.json.Json;
-import dev.millrace.limit.Names;
 import java.net.URLEncoder;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

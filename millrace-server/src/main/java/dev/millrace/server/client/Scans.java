@@ -1,6 +1,6 @@
 package dev.millrace.server.client;
 
-import dev.millrace.limit.Limits;
+import dev.millrace.internal.limit.Limits;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;

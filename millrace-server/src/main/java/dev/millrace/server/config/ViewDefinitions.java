@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.internal.definition.ViewDefinition;
+import dev.millrace.internal.limit.Names;
+import dev.millrace.internal.view.fold.BoundView;
+import dev.millrace.internal.view.fold.ViewOutline;
 import dev.millrace.json.Json;
-import dev.millrace.limit.Names;
 import dev.millrace.query.Field;
 import dev.millrace.server.jq.BrokenProgramException;
 import dev.millrace.server.jq.Jq;
-import dev.millrace.view.Outline;
 import dev.millrace.view.SearchOptions;
 import dev.millrace.view.View;
 import dev.millrace.view.ViewSource;
@@ -42,7 +44,9 @@ public final class ViewDefinitions implements ViewSource.Compiler {
     public static Map<String, Json> load(Path file, Map<String, String> environment) {
         Map<String, Json> definitions = new LinkedHashMap<>();
         for (View<Json> view : readAll(YamlFile.read(file, environment))) {
-            definitions.put(view.name(), requireNonNull(view.outline().source()).definition());
+            definitions.put(
+                    view.name(),
+                    requireNonNull(ViewDefinition.of(view).source()).definition());
         }
         return definitions;
     }
@@ -85,7 +89,7 @@ public final class ViewDefinitions implements ViewSource.Compiler {
         ObjectNode programs = JsonNodeFactory.instance.objectNode().put("key", Jq.BY_STREAM);
         Stream.of("key", "fold", "newest")
                 .forEach(part -> section.find(part).ifPresent(program -> programs.put(part, source(program))));
-        return view.compiledFrom(new ViewSource(describe(view.outline(), programs), Json.of(programs)));
+        return view.compiledFrom(new ViewSource(describe(BoundView.of(view).outline(), programs), Json.of(programs)));
     }
 
     private static View<Json> withPrograms(View<Json> view, Section section) {
@@ -127,7 +131,7 @@ public final class ViewDefinitions implements ViewSource.Compiler {
     }
 
     /** Writes a definition with its defaults filled in, from which {@link #compile} makes the same view. */
-    private static Json describe(Outline outline, ObjectNode programs) {
+    private static Json describe(ViewOutline outline, ObjectNode programs) {
         ObjectNode definition = JsonNodeFactory.instance
                 .objectNode()
                 .put("version", outline.version())

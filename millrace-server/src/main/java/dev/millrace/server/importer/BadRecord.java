@@ -2,7 +2,7 @@ package dev.millrace.server.importer;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.limit.Spelling;
+import dev.millrace.internal.limit.Spelling;
 import java.util.Collection;
 import java.util.stream.Collectors;
 

@@ -2,10 +2,10 @@ package dev.millrace.server.importer;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.collection.Storable;
+import dev.millrace.internal.collection.BsonRules;
+import dev.millrace.internal.json.Times;
+import dev.millrace.internal.limit.Names;
 import dev.millrace.json.Json;
-import dev.millrace.json.Times;
-import dev.millrace.limit.Names;
 import dev.millrace.server.client.Client;
 import dev.millrace.server.client.Request;
 import dev.millrace.server.client.Value;
@@ -76,10 +76,10 @@ final class CollectionDestination implements Destination {
         }
         Json entry = record.json();
         if (isEntry) {
-            Storable.check(record.get("document").json());
+            BsonRules.check(record.get("document").json());
             checkExpiry(record);
         } else {
-            Json document = Storable.check(withoutId(record, requireNonNull(key)));
+            Json document = BsonRules.check(withoutId(record, requireNonNull(key)));
             entry = Json.of(new TreeMap<>(Map.of("key", name, "document", document)).descendingMap());
         }
         return new Item(row.line(), row.number(), name, "", entry, Item.Traits.NONE);

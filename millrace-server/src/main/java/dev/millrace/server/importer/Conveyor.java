@@ -1,6 +1,6 @@
 package dev.millrace.server.importer;
 
-import dev.millrace.limit.Limits;
+import dev.millrace.internal.limit.Limits;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

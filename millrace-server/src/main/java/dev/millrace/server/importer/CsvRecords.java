@@ -3,8 +3,8 @@ package dev.millrace.server.importer;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.millrace.internal.json.JsonCodec;
 import dev.millrace.json.Json;
-import dev.millrace.json.JsonCodec;
 import dev.millrace.server.client.Value;
 import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
@@ -211,7 +211,7 @@ final class CsvRecords implements Records {
     private Value record(List<String> cells) throws IOException {
         boolean asWritten = true;
         var bytes = new ByteArrayOutputStream(256);
-        try (JsonGenerator out = JsonCodec.MAPPER.createGenerator(bytes)) {
+        try (JsonGenerator out = JsonCodec.generator(bytes)) {
             out.writeStartObject();
             for (int i = 0; i < names.size(); i++) {
                 if (!names.get(i).isEmpty()) {

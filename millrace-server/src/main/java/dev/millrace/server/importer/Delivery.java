@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.task.Daemons;
+import dev.millrace.internal.task.Daemons;
 import java.io.IOException;
 import java.util.EnumSet;
 import java.util.List;

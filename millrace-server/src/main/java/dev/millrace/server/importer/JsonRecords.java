@@ -5,8 +5,8 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonEOFException;
+import dev.millrace.internal.json.JsonCodec;
 import dev.millrace.json.Json;
-import dev.millrace.json.JsonCodec;
 import dev.millrace.server.client.Value;
 import java.io.IOException;
 import java.io.Reader;
@@ -29,7 +29,7 @@ final class JsonRecords implements Records {
     /** @param envelopes whether the limit on nesting holds for each of a record's members, and not for the whole */
     JsonRecords(Lines lines, Reader text, @Nullable String path, boolean envelopes) throws IOException {
         this.lines = lines;
-        this.parser = JsonCodec.MAPPER.createParser(text);
+        this.parser = JsonCodec.parser(text);
         this.path = path;
         this.envelopes = envelopes;
     }

@@ -2,8 +2,8 @@ package dev.millrace.server.importer;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.millrace.internal.json.JsonCodec;
 import dev.millrace.json.Json;
-import dev.millrace.json.JsonCodec;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ public final class Meaning {
 
     /** @param names applied to the names of the outermost members */
     static String of(Json json, UnaryOperator<String> names) {
-        try (JsonParser parser = JsonCodec.MAPPER.createParser(json.bytes())) {
+        try (JsonParser parser = JsonCodec.parser(json.bytes())) {
             parser.nextToken();
             return of(parser, names);
         } catch (IOException e) {

@@ -1,6 +1,6 @@
 package dev.millrace.server.importer;
 
-import dev.millrace.limit.Limits;
+import dev.millrace.internal.limit.Limits;
 import dev.millrace.server.importer.Layout.Decimal;
 import java.math.BigDecimal;
 import java.util.Locale;

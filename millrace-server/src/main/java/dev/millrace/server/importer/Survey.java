@@ -2,7 +2,7 @@ package dev.millrace.server.importer;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.limit.Limits;
+import dev.millrace.internal.limit.Limits;
 import dev.millrace.server.client.Client;
 import dev.millrace.server.client.Request;
 import dev.millrace.server.client.Scans;

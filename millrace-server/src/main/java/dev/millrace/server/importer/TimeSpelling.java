@@ -2,7 +2,7 @@ package dev.millrace.server.importer;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.json.Times;
+import dev.millrace.internal.json.Times;
 import dev.millrace.server.importer.Layout.Dates;
 import java.math.BigDecimal;
 import java.math.RoundingMode;

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.millrace.json.JsonCodec;
+import dev.millrace.internal.json.JsonCodec;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -103,7 +103,8 @@ final class Builtins {
         FUNCTIONS.putAll(Natives.all());
         try (InputStream theirs = Scope.class.getResourceAsStream("jq.json");
                 InputStream ours = Builtins.class.getResourceAsStream("builtins.jq")) {
-            for (JsonNode function : JsonCodec.MAPPER
+            for (JsonNode function : JsonCodec.builder()
+                    .build()
                     .reader(JsonNodeFactory.instance)
                     .with(JsonReadFeature.ALLOW_YAML_COMMENTS)
                     .readTree(theirs)

@@ -2,7 +2,7 @@ package dev.millrace.server.jq;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.millrace.json.Times;
+import dev.millrace.internal.json.Times;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;

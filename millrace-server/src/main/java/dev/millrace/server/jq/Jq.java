@@ -1,8 +1,8 @@
 package dev.millrace.server.jq;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.internal.limit.Limits;
 import dev.millrace.json.Json;
-import dev.millrace.limit.Limits;
 import dev.millrace.log.Event;
 import dev.millrace.view.Fold;
 import java.util.ArrayList;

@@ -9,8 +9,8 @@ import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.millrace.internal.json.JsonCodec;
 import dev.millrace.json.Json;
-import dev.millrace.json.JsonCodec;
 import dev.millrace.log.Event;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -40,7 +40,7 @@ final class Trees {
         if (json.equals(Json.EMPTY_OBJECT)) {
             return Values.object(Map.of()).measured();
         }
-        try (JsonParser parser = JsonCodec.MAPPER.createParser(json.bytes())) {
+        try (JsonParser parser = JsonCodec.parser(json.bytes())) {
             return read(parser, parser.nextToken());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -50,7 +50,7 @@ final class Trees {
     static Json write(JsonNode value, int mostDepth) {
         Values.checkDepth(Values.depth(value), mostDepth);
         var bytes = new ByteArrayBuilder((int) Math.min(Values.weight(value), 1 << 16));
-        try (JsonGenerator out = JsonCodec.MAPPER.createGenerator(bytes)) {
+        try (JsonGenerator out = JsonCodec.generator(bytes)) {
             write(value, out);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

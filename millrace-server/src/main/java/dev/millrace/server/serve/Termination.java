@@ -1,6 +1,6 @@
 package dev.millrace.server.serve;
 
-import dev.millrace.task.Signal;
+import dev.millrace.internal.concurrent.Signal;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;

@@ -3,10 +3,10 @@ package dev.millrace.server.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.Millrace;
-import dev.millrace.document.Revision;
-import dev.millrace.grid.Grid;
 import dev.millrace.server.client.Value;
-import dev.millrace.view.Outline;
+import dev.millrace.spi.grid.Grid;
+import dev.millrace.spi.query.Schema;
+import dev.millrace.view.Revision;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -75,12 +75,9 @@ class OperatingTest {
         Value found = session.run("get", "damaged", "order-1", "--wait", "60s", "--json")
                 .json();
         Millrace millrace = session.server.millrace();
-        Outline outline = millrace.definitions().stream()
-                .filter(each -> each.name().equals("damaged"))
-                .findFirst()
-                .orElseThrow();
+        var schema = new Schema(millrace.control("damaged").status().fields());
         Grid.of(millrace.cluster())
-                .map("view.damaged.1", outline.schema())
+                .map("view.damaged.1", schema)
                 .replace("order-1", new Revision(found.get("revision").asLong()), null);
 
         Session.Outcome forPeople = session.run("verify", "damaged");

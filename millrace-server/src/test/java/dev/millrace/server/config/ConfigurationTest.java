@@ -120,7 +120,7 @@ class ConfigurationTest {
         assertThat(collections)
                 .extracting(CollectionDefinition::cacheSize)
                 .containsExactly(OptionalInt.of(50), OptionalInt.empty());
-        assertThat(collections.get(0).schema().fields())
+        assertThat(collections.get(0).fields())
                 .containsExactly(Field.keyword("t").indexed());
     }
 

@@ -4,10 +4,11 @@ import static dev.millrace.testsupport.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.failure.Code;
+import dev.millrace.internal.view.fold.BoundView;
+import dev.millrace.internal.view.fold.ViewOutline;
 import dev.millrace.json.Json;
 import dev.millrace.log.Filter;
 import dev.millrace.query.Field;
-import dev.millrace.view.Outline;
 import dev.millrace.view.SearchOptions;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,7 +40,8 @@ class ViewDefinitionsTest {
                   copy: {<<: *orders, version: 9}
                 """);
         Map<String, Json> definitions = ViewDefinitions.load(file, Map.of("VERSION", "2", "PREFIX", "007"));
-        Outline outline = compiler.compile("orders", definitions.get("orders")).outline();
+        ViewOutline outline = BoundView.of(compiler.compile("orders", definitions.get("orders")))
+                .outline();
 
         assertThat(outline.version()).isEqualTo(2);
         assertThat(outline.filter()).isEqualTo(new Filter("007", Set.of("Placed", "404")));
@@ -53,13 +55,15 @@ class ViewDefinitionsTest {
         assertThat(outline.source().programs().as(Map.class))
                 .isEqualTo(Map.of("key", "\"${\\(.id)}\"", "fold", "latest", "newest", ".version"));
         assertThat(outline.source().definition()).isEqualTo(definitions.get("orders"));
-        assertThat(compiler.compile("copy", definitions.get("copy")).outline().version())
+        assertThat(BoundView.of(compiler.compile("copy", definitions.get("copy")))
+                        .outline()
+                        .version())
                 .isEqualTo(9);
     }
 
     @Test
     void spellingOutADefaultIsNoChangeAndNewFieldsNeedNoNewFold() {
-        Outline bare = outline("{'fold': '.a = 1'}");
+        ViewOutline bare = outline("{'fold': '.a = 1'}");
         assertThat(outline("{'fold': '.a = 1\\n', 'key': '.stream', 'types': [], 'search': false, 'switch': 'auto'}")
                         .definesSameAs(bare))
                 .isTrue();
@@ -84,7 +88,8 @@ class ViewDefinitionsTest {
         assertFails(Code.INVALID_CONFIGURATION, () -> outline("[]")).contains("expected a mapping");
     }
 
-    private Outline outline(String definition) {
-        return compiler.compile("v", Json.parse(definition.replace('\'', '"'))).outline();
+    private ViewOutline outline(String definition) {
+        return BoundView.of(compiler.compile("v", Json.parse(definition.replace('\'', '"'))))
+                .outline();
     }
 }

@@ -2,7 +2,7 @@ package dev.millrace.server.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.limit.Limits;
+import dev.millrace.internal.limit.Limits;
 import dev.millrace.server.http.message.HttpLimits;
 import java.util.Collections;
 import org.junit.jupiter.api.Test;

@@ -3,7 +3,7 @@ package dev.millrace.server.http;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.limit.Limits;
+import dev.millrace.internal.limit.Limits;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;

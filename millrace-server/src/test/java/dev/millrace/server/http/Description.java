@@ -8,7 +8,7 @@ import com.networknt.schema.InputFormat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import dev.millrace.json.JsonCodec;
+import dev.millrace.internal.json.JsonCodec;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -19,8 +19,9 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 
 /** The API's description, as a judge of requests and replies. */
 final class Description {
-    static final JsonNode DOCUMENT =
-            JsonCodec.MAPPER.valueToTree(new Load(LoadSettings.builder().build())
+    static final JsonNode DOCUMENT = JsonCodec.builder()
+            .build()
+            .valueToTree(new Load(LoadSettings.builder().build())
                     .loadFromInputStream(HttpApi.class.getResourceAsStream("openapi.yaml")));
 
     private static final SchemaRegistry REGISTRY =

@@ -2,9 +2,9 @@ package dev.millrace.server.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.json.JsonCodec;
+import dev.millrace.internal.json.JsonCodec;
+import java.io.IOException;
 import java.net.http.HttpHeaders;
 import java.util.List;
 import org.assertj.core.api.AbstractStringAssert;
@@ -33,8 +33,8 @@ record Response(int status, HttpHeaders headers, String body) {
 
     JsonNode json(String pointer) {
         try {
-            return JsonCodec.MAPPER.readTree(body).requiredAt(pointer);
-        } catch (JsonProcessingException e) {
+            return JsonCodec.readTree(body).requiredAt(pointer);
+        } catch (IOException e) {
             throw new AssertionError("not JSON: " + body, e);
         }
     }

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.document.Document;
 import dev.millrace.index.Hits;
-import dev.millrace.index.SearchIndex;
 import dev.millrace.json.Json;
 import dev.millrace.query.Query;
-import dev.millrace.query.Schema;
+import dev.millrace.spi.query.Schema;
+import dev.millrace.spi.search.SearchIndex;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

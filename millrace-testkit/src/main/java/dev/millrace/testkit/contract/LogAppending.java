@@ -11,12 +11,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.failure.Code;
+import dev.millrace.internal.log.EventLog;
 import dev.millrace.json.Json;
 import dev.millrace.log.Append;
 import dev.millrace.log.Appended;
 import dev.millrace.log.AppendedAll;
 import dev.millrace.log.Event;
-import dev.millrace.log.EventLog;
 import dev.millrace.log.Expected;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Log;

@@ -2,8 +2,8 @@ package dev.millrace.testkit.contract;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.log.EventLog;
-import dev.millrace.log.LogStore;
+import dev.millrace.internal.log.EventLog;
+import dev.millrace.spi.log.LogStore;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,8 +4,8 @@ import static dev.millrace.testkit.contract.LogFixture.event;
 import static dev.millrace.testkit.contract.LogFixture.everything;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.internal.limit.Limits;
 import dev.millrace.json.Json;
-import dev.millrace.limit.Limits;
 import dev.millrace.log.Append;
 import dev.millrace.log.Event;
 import dev.millrace.log.Expected;

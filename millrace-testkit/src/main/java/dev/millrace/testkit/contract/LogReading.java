@@ -8,7 +8,7 @@ import static dev.millrace.testkit.contract.LogFixture.range;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.limit.Limits;
+import dev.millrace.internal.limit.Limits;
 import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
 import dev.millrace.log.Expected;

@@ -1,14 +1,14 @@
 package dev.millrace.testkit.contract;
 
-import dev.millrace.grid.GridEntry;
+import dev.millrace.internal.limit.Limits;
 import dev.millrace.json.Json;
-import dev.millrace.limit.Limits;
 import dev.millrace.query.Documents;
 import dev.millrace.query.Keyed;
-import dev.millrace.query.Plans;
 import dev.millrace.query.Query;
-import dev.millrace.query.Row;
-import dev.millrace.query.Tally;
+import dev.millrace.spi.grid.GridEntry;
+import dev.millrace.spi.query.Plans;
+import dev.millrace.spi.query.Row;
+import dev.millrace.spi.query.Tally;
 import java.util.List;
 import java.util.Random;
 import java.util.StringJoiner;

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.document.Document;
 import dev.millrace.json.Json;
-import dev.millrace.query.Conditions;
 import dev.millrace.query.Field;
-import dev.millrace.query.Order;
 import dev.millrace.query.Query;
-import dev.millrace.query.Row;
-import dev.millrace.query.Schema;
-import dev.millrace.query.Values;
+import dev.millrace.spi.query.Conditions;
+import dev.millrace.spi.query.Order;
+import dev.millrace.spi.query.Row;
+import dev.millrace.spi.query.Schema;
+import dev.millrace.spi.query.Values;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -8,8 +8,8 @@ import dev.millrace.document.ChangeFeed;
 import dev.millrace.document.DocumentStore;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.limit.Limits;
 import dev.millrace.json.Json;
-import dev.millrace.limit.Limits;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -3,10 +3,10 @@ package dev.millrace.testkit.contract;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.millrace.log.Batch;
-import dev.millrace.log.LogStore;
 import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
+import dev.millrace.spi.log.Batch;
+import dev.millrace.spi.log.LogStore;
 import dev.millrace.testsupport.MemoryLog;
 import java.lang.reflect.Proxy;
 import java.util.Locale;

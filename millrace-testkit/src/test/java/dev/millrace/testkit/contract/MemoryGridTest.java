@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
-import dev.millrace.grid.Grid;
+import dev.millrace.spi.grid.Grid;
 import dev.millrace.testsupport.MemoryGrid;
 import org.junit.jupiter.api.Test;
 

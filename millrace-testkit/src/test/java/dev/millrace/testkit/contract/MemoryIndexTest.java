@@ -3,9 +3,9 @@ package dev.millrace.testkit.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.backend.Opener;
-import dev.millrace.index.SearchIndex;
-import dev.millrace.index.SearchStore;
 import dev.millrace.json.Json;
+import dev.millrace.spi.search.SearchIndex;
+import dev.millrace.spi.search.SearchStore;
 import dev.millrace.testsupport.MemoryIndex;
 import java.util.List;
 import java.util.Map;

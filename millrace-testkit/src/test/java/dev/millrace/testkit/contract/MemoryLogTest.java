@@ -1,6 +1,6 @@
 package dev.millrace.testkit.contract;
 
-import dev.millrace.log.LogStore;
+import dev.millrace.spi.log.LogStore;
 import dev.millrace.testsupport.MemoryLog;
 
 class MemoryLogTest extends LogContract {

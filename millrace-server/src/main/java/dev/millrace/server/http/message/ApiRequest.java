@@ -1,8 +1,8 @@
 package dev.millrace.server.http.message;
 
 import dev.millrace.failure.MillraceException;
-import dev.millrace.limit.Limits;
-import dev.millrace.limit.Names;
+import dev.millrace.internal.limit.Limits;
+import dev.millrace.internal.limit.Names;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Log;
 import dev.millrace.log.Position;

@@ -1,6 +1,6 @@
 package dev.millrace.server.http.message;
 
-import dev.millrace.limit.Limits;
+import dev.millrace.internal.limit.Limits;
 import java.time.Duration;
 
 /**

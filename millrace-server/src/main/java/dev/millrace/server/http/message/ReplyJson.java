@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.cfg.EnumFeature;
 import com.fasterxml.jackson.databind.module.SimpleModule;
-import dev.millrace.json.JsonCodec;
+import dev.millrace.internal.json.JsonCodec;
 import dev.millrace.log.Event;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -16,8 +16,8 @@ import java.math.BigDecimal;
 final class ReplyJson {
     private static final int PLAIN_DIGITS = 100;
 
-    private static final ObjectWriter WRITER = JsonCodec.MAPPER
-            .copy()
+    private static final ObjectWriter WRITER = JsonCodec.builder()
+            .build()
             .registerModule(new SimpleModule()
                     .addSerializer(Event.class, new EventWriter())
                     .addSerializer(BigDecimal.class, new DecimalWriter()))

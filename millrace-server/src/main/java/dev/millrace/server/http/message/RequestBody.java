@@ -3,8 +3,8 @@ package dev.millrace.server.http.message;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.millrace.internal.json.JsonCodec;
 import dev.millrace.json.Json;
-import dev.millrace.json.JsonCodec;
 import java.io.IOException;
 
 /** Reads a request's body as one JSON value. Messages give the position of an error, never the content. */
@@ -28,7 +28,7 @@ public final class RequestBody {
     }
 
     private <T> T read(ValueReader<T> reader) {
-        try (JsonParser parser = JsonCodec.MAPPER.createParser(bytes.read())) {
+        try (JsonParser parser = JsonCodec.parser(bytes.read())) {
             if (parser.nextToken() == null) {
                 throw HttpErrors.invalid("the body is empty; send a JSON object");
             }

@@ -76,8 +76,7 @@ final class CollectionRoutes {
         return BufferedReply.json(Map.of(
                 "collections",
                 millrace.collections().stream()
-                        .map(each -> new CollectionJson(
-                                each.name(), FieldJson.of(each.schema().fields()), count(each)))
+                        .map(each -> new CollectionJson(each.name(), FieldJson.of(each.fields()), count(each)))
                         .toList()));
     }
 

@@ -2,7 +2,8 @@ package dev.millrace.server.http.route;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.json.JsonCodec;
+import dev.millrace.internal.json.JsonCodec;
+import dev.millrace.internal.task.Daemons;
 import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Log;
@@ -16,7 +17,6 @@ import dev.millrace.server.http.message.EventJson;
 import dev.millrace.server.http.message.HttpErrors;
 import dev.millrace.server.http.message.HttpLimits;
 import dev.millrace.server.http.message.Route;
-import dev.millrace.task.Daemons;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
@@ -114,7 +114,7 @@ public final class LiveEvents {
             streams.add(this);
             try (subscription) {
                 response.getHeaders().put("Content-Type", CONTENT_TYPE).put("X-Accel-Buffering", "no");
-                JsonGenerator out = JsonCodec.MAPPER.createGenerator(Content.Sink.asOutputStream(response));
+                JsonGenerator out = JsonCodec.generator(Content.Sink.asOutputStream(response));
                 out.setRootValueSeparator(null);
                 // A message without data is not an event. It sets the id with which the client reconnects.
                 out.writeRaw("id: " + start + "\n\n");

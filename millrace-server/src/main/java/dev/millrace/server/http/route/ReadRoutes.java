@@ -1,8 +1,8 @@
 package dev.millrace.server.http.route;
 
 import dev.millrace.Millrace;
+import dev.millrace.internal.limit.Names;
 import dev.millrace.json.Json;
-import dev.millrace.limit.Names;
 import dev.millrace.query.Query;
 import dev.millrace.server.http.message.AccessRole;
 import dev.millrace.server.http.message.ApiRequest;

@@ -1,8 +1,8 @@
 package dev.millrace.server.http.route;
 
 import dev.millrace.Millrace;
+import dev.millrace.internal.limit.Names;
 import dev.millrace.json.Json;
-import dev.millrace.limit.Names;
 import dev.millrace.query.Query;
 import dev.millrace.server.config.ViewDefinitions;
 import dev.millrace.server.http.message.AccessRole;
@@ -10,7 +10,6 @@ import dev.millrace.server.http.message.ApiRequest;
 import dev.millrace.server.http.message.BufferedReply;
 import dev.millrace.server.http.message.HttpErrors;
 import dev.millrace.server.http.message.Route;
-import dev.millrace.view.Outline;
 import dev.millrace.view.Part;
 import dev.millrace.view.ViewControl;
 import dev.millrace.view.ViewReader;
@@ -90,10 +89,7 @@ final class ViewRoutes {
 
     private BufferedReply definition(ApiRequest call) {
         String view = call.path("view");
-        return BufferedReply.json(millrace.definitions().stream()
-                .filter(outline -> outline.name().equals(view))
-                .findFirst()
-                .map(Outline::source)
+        return BufferedReply.json(millrace.source(view)
                 .map(ViewSource::definition)
                 .orElseThrow(() -> HttpErrors.notFound(
                         "there is no view " + view + ", or it is written in Java; GET /views lists the views")));

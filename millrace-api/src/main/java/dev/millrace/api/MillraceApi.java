@@ -1,0 +1,57 @@
+package dev.millrace.api;
+
+import dev.millrace.collection.CollectionDefinition;
+import dev.millrace.collection.DocumentCollection;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.json.Json;
+import dev.millrace.log.Log;
+import dev.millrace.query.Rows;
+import dev.millrace.view.After;
+import dev.millrace.view.View;
+import dev.millrace.view.ViewControl;
+import dev.millrace.view.ViewReader;
+import dev.millrace.view.ViewStatus;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The log, views and collections of one deployment, wherever they run. Code that takes this, rather than {@code
+ * Millrace}, needs only {@code millrace-api}. It is safe for any number of threads. Everything that it throws is a
+ * {@link MillraceException}.
+ */
+public interface MillraceApi extends AutoCloseable {
+    Log log();
+
+    /**
+     * Returns a reader of documents of the view's type: the live generation's if they have its shape, and otherwise those
+     * of its own version. It may be taken before the view is applied.
+     */
+    <T> ViewReader<T> view(View<T> view);
+
+    /** Returns a reader of a view's documents as JSON. */
+    ViewReader<Json> view(String name);
+
+    /** Returns the controls of a view: status, pause, rebuild, rollback, verify and the rest. */
+    ViewControl control(String view);
+
+    /** Returns the status of every view, in order of name. */
+    List<ViewStatus> views();
+
+    /** Returns a collection. If none of its name is open, it is opened as if the builder had been given it. */
+    <T> DocumentCollection<T> collection(CollectionDefinition<T> collection);
+
+    /** Returns a collection with its documents as JSON. */
+    DocumentCollection<Json> collection(String name);
+
+    /** Runs one SQL {@code SELECT} over a collection, or over a view once it is fresh enough. */
+    Rows sql(String statement, List<?> parameters, After after);
+
+    /** Runs one SQL {@code SELECT} over what a view or collection holds now. */
+    default Rows sql(String statement, @Nullable Object... parameters) {
+        return sql(statement, Arrays.asList(parameters), After.ANY);
+    }
+
+    @Override
+    void close();
+}

@@ -1,0 +1,88 @@
+package dev.millrace.internal.definition;
+
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.event.EventMapping;
+import dev.millrace.log.Event;
+import dev.millrace.log.Filter;
+import dev.millrace.view.Fold;
+import java.util.Collection;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a view's definition that is code.
+ *
+ * @param filter the streams and types that were given, without those of the handlers
+ * @param keys null for the stream's id
+ */
+public record Folding<T>(
+        Class<T> type,
+        Filter filter,
+        @Nullable Function<Event, ? extends Collection<String>> keys,
+        Handlers<T> handlers,
+        @Nullable Fold<?> fold,
+        @Nullable Function<Event, ?> rank) {
+
+    public static <T> Folding<T> of(Class<T> type) {
+        return new Folding<>(type, Filter.ALL, null, Handlers.none(), null, null);
+    }
+
+    /** Returns what the view takes, with events under their present names. */
+    public Filter taken(EventMapping events) {
+        return plusTypes(handlers.types(events)).filter;
+    }
+
+    /** Returns the one fold that the view has been given, for an instance's classes. */
+    public Fold<?> resolve(String view, EventMapping events) {
+        if ((fold == null) == handlers.isEmpty()) {
+            throw new MillraceException(
+                    Code.INVALID_CONFIGURATION,
+                    "view " + view + " needs one way to fold: either handlers given with on, or fold, or latest");
+        }
+        handlers.types(events).forEach(each -> events.checkIsPresentName(each, filter.streamPrefix()));
+        return fold == null ? new HandlerFold<>(type, handlers.resolve(events), events.json()) : fold;
+    }
+
+    public Folding<T> withStreams(String prefix) {
+        if (!filter.streamPrefix().isEmpty() && !filter.streamPrefix().equals(prefix)) {
+            throw new MillraceException(
+                    Code.INVALID_CONFIGURATION,
+                    "a view takes one prefix of streams, and this one is given " + filter.streamPrefix() + " and "
+                            + prefix + "; for both, leave streams out and choose by type, or return null from key");
+        }
+        return new Folding<>(type, filter.withStreams(prefix), keys, handlers, fold, rank);
+    }
+
+    public Folding<T> plusTypes(Collection<String> types) {
+        Filter wider = filter.withTypes(
+                Stream.concat(filter.types().stream(), types.stream()).toList());
+        return new Folding<>(type, wider, keys, handlers, fold, rank);
+    }
+
+    public Folding<T> withKeys(Function<Event, ? extends Collection<String>> keys) {
+        checkUnset(this.keys, "key or keys", "; for several keys, return them all from keys");
+        return new Folding<>(type, filter, keys, handlers, fold, rank);
+    }
+
+    public Folding<T> withHandlers(Handlers<T> handlers) {
+        return new Folding<>(type, filter, keys, handlers, fold, rank);
+    }
+
+    public Folding<T> withFold(Fold<?> fold) {
+        checkUnset(this.fold, "fold or latest", "; keep one");
+        return new Folding<>(type, filter, keys, handlers, fold, rank);
+    }
+
+    public Folding<T> withRank(Function<Event, ?> rank) {
+        checkUnset(this.rank, "newest", "; keep one");
+        return new Folding<>(type, filter, keys, handlers, fold, rank);
+    }
+
+    private static void checkUnset(@Nullable Object part, String methods, String cure) {
+        if (part != null) {
+            throw new MillraceException(Code.INVALID_CONFIGURATION, "a view is given " + methods + " twice" + cure);
+        }
+    }
+}

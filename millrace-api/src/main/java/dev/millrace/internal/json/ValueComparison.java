@@ -1,0 +1,203 @@
+package dev.millrace.internal.json;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonIgnoreType;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.millrace.json.Json;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares a value with what was read back from its JSON. It asks less than {@code equals}: arrays and classes without
+ * {@code equals} are compared by their content, numbers by their value, and what is ignored on purpose is left out.
+ */
+final class ValueComparison {
+    private final ObjectMapper mapper;
+    private final Map<Class<?>, List<Field>> fields = new ConcurrentHashMap<>();
+
+    private record Difference(String path, String fault) {
+        Difference under(String step) {
+            return new Difference(step + path, fault);
+        }
+    }
+
+    ValueComparison(ObjectMapper mapper) {
+        this.mapper = mapper;
+    }
+
+    /** Says where the two differ and what to do about it, naming no value. Returns null if they do not. */
+    @Nullable
+    String difference(Object given, @Nullable Object back) {
+        Difference found = compare(given, back, Collections.newSetFromMap(new IdentityHashMap<>(4)));
+        return found == null ? null : (found.path.isEmpty() ? "it" : found.path) + " " + found.fault;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private @Nullable Difference compare(@Nullable Object first, @Nullable Object second, Set<Object> enclosing) {
+        Object given = unwrapped(first);
+        Object back = unwrapped(second);
+        if (given == back) {
+            return null;
+        }
+        if (given == null || back == null) {
+            return changed();
+        }
+        if (given instanceof Number one && back instanceof Number other && JavaTypes.isFromJdk(one.getClass())) {
+            return sameNumber(one, other) ? null : changed();
+        }
+        if (given instanceof Json || given instanceof JsonNode) {
+            return json(given).sameValue(json(back)) ? null : changed();
+        }
+        if (given instanceof Object[] one && back instanceof Object[] other) {
+            return compareInOrder(Arrays.asList(one), Arrays.asList(other), enclosing);
+        }
+        if (given instanceof Set<?> one && back instanceof Set<?> other) {
+            return compareInOrder(one, other, enclosing) == null
+                    ? null
+                    : compareInOrder(sorted(one), sorted(other), enclosing);
+        }
+        if (given instanceof Collection<?> one && back instanceof Collection<?> other) {
+            return compareInOrder(one, other, enclosing);
+        }
+        if (given instanceof Map<?, ?> one && back instanceof Map<?, ?> other) {
+            return compareMaps(one, other, enclosing);
+        }
+        Difference found = given.getClass() != back.getClass()
+                ? otherClass(given, back)
+                : JavaTypes.isFromJdk(given.getClass()) || given.getClass().isArray() || given instanceof Enum
+                        ? changed()
+                        : compareFields(given, back, enclosing);
+        return found == null || isEqual(given, back) ? null : found;
+    }
+
+    private @Nullable Difference compareInOrder(Collection<?> given, Collection<?> back, Set<Object> enclosing) {
+        if (given.size() != back.size()) {
+            return changed();
+        }
+        Iterator<?> others = back.iterator();
+        for (Object item : given) {
+            Difference found = compare(item, others.next(), enclosing);
+            if (found != null) {
+                return found.under("[]");
+            }
+        }
+        return null;
+    }
+
+    private @Nullable Difference compareMaps(Map<?, ?> given, Map<?, ?> back, Set<Object> enclosing) {
+        for (Map.Entry<?, ?> entry : given.entrySet()) {
+            if (!back.containsKey(entry.getKey())) {
+                return new Difference("", "comes back with other keys; declare their type, or use strings");
+            }
+            Difference found = compare(entry.getValue(), back.get(entry.getKey()), enclosing);
+            if (found != null) {
+                return found.under(".*");
+            }
+        }
+        return given.size() == back.size() ? null : changed();
+    }
+
+    private @Nullable Difference compareFields(Object given, Object back, Set<Object> enclosing) {
+        if (!enclosing.add(given)) {
+            return null;
+        }
+        try {
+            for (Field field : fields.computeIfAbsent(given.getClass(), this::stateOf)) {
+                Difference found = compare(field.get(given), field.get(back), enclosing);
+                if (found != null) {
+                    return found.under("." + field.getName());
+                }
+            }
+            return null;
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException("only accessible fields are compared", e);
+        } finally {
+            enclosing.remove(given);
+        }
+    }
+
+    private List<Field> stateOf(Class<?> type) {
+        ClassProperties properties = ClassProperties.of(mapper, type);
+        return JavaTypes.hierarchy(type)
+                .flatMap(each -> Arrays.stream(each.getDeclaredFields()))
+                .filter(field -> (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0)
+                .filter(field -> !field.isSynthetic() && !field.isAnnotationPresent(JsonIgnore.class))
+                .filter(field -> !field.getType().isAnnotationPresent(JsonIgnoreType.class))
+                .filter(field -> !properties.ignored().contains(field.getName())
+                        || properties.written().containsKey(field.getName()))
+                .filter(Field::trySetAccessible)
+                .toList();
+    }
+
+    private boolean isEqual(Object given, Object back) {
+        return Objects.deepEquals(back, given)
+                || (given.getClass() == back.getClass()
+                        && JavaTypes.isFromJdk(given.getClass())
+                        && !hasEquals(given.getClass())
+                        && json(given).equals(json(back)));
+    }
+
+    private List<?> sorted(Set<?> set) {
+        record Keyed(String key, @Nullable Object item) {}
+        return set.stream()
+                .map(item -> new Keyed(json(item).toString(), item))
+                .sorted(Comparator.comparing(Keyed::key))
+                .map(Keyed::item)
+                .toList();
+    }
+
+    private Json json(@Nullable Object value) {
+        return JsonCodec.write(mapper, value);
+    }
+
+    private static boolean hasEquals(Class<?> type) {
+        return Arrays.stream(type.getMethods())
+                .anyMatch(method -> method.getName().equals("equals") && method.getDeclaringClass() != Object.class);
+    }
+
+    private static boolean sameNumber(Number given, Number back) {
+        try {
+            return given.equals(back)
+                    || new BigDecimal(given.toString()).compareTo(new BigDecimal(back.toString())) == 0;
+        } catch (NumberFormatException notFinite) {
+            return false;
+        }
+    }
+
+    private static @Nullable Object unwrapped(@Nullable Object value) {
+        if (value instanceof Optional<?> optional) {
+            return unwrapped(optional.orElse(null));
+        }
+        return Json.NULL.equals(value) || (value instanceof JsonNode node && node.isNull()) ? null : value;
+    }
+
+    private static Difference changed() {
+        return new Difference(
+                "",
+                "comes back changed or empty; let Jackson both write and read all of it, or mark it @JsonIgnore if it need"
+                        + " not be kept");
+    }
+
+    private static Difference otherClass(Object given, Object back) {
+        return new Difference(
+                "",
+                "is a " + given.getClass().getSimpleName() + " and comes back as a "
+                        + back.getClass().getSimpleName()
+                        + "; declare it with its own type, or put @JsonTypeInfo on the declared one");
+    }
+}

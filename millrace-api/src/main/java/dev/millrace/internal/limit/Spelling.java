@@ -1,0 +1,56 @@
+package dev.millrace.internal.limit;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Helps messages to quote what a user gave. */
+public final class Spelling {
+    private static final int COMPARED_CHARACTERS = 100;
+
+    private Spelling() {}
+
+    /** Returns the first of the valid names that the fewest edits lead to, ignoring case; nothing if there are none. */
+    public static Optional<String> nearest(String given, Collection<String> valid) {
+        return valid.stream().min(Comparator.comparingInt(name -> distance(fold(given), fold(name))));
+    }
+
+    /** Cuts a text after so many characters, and never within one. */
+    public static String shorten(String text, int characters) {
+        return text.codePointCount(0, text.length()) <= characters
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, characters)) + "...";
+    }
+
+    /** Spells an object as a record would spell itself, given its properties' names with commas between them. */
+    public static String describe(String type, String names, List<?> values) {
+        Iterator<?> each = values.iterator();
+        return Pattern.compile(", ")
+                .splitAsStream(names)
+                .map(name -> name + "=" + each.next())
+                .collect(Collectors.joining(", ", type + "[", "]"));
+    }
+
+    private static String fold(String name) {
+        return name.substring(0, Math.min(name.length(), COMPARED_CHARACTERS)).toLowerCase(Locale.ROOT);
+    }
+
+    private static int distance(String from, String to) {
+        int[] edits = IntStream.rangeClosed(0, to.length()).toArray();
+        for (int i = 0; i < from.length(); i++) {
+            int diagonal = edits[0]++;
+            for (int j = 0; j < to.length(); j++) {
+                int replaced = diagonal + (from.charAt(i) == to.charAt(j) ? 0 : 1);
+                diagonal = edits[j + 1];
+                edits[j + 1] = Math.min(replaced, Math.min(edits[j], edits[j + 1]) + 1);
+            }
+        }
+        return edits[to.length()];
+    }
+}

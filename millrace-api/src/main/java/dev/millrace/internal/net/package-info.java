@@ -1,0 +1,5 @@
+/** Addresses of HTTP servers. */
+@NullMarked
+package dev.millrace.internal.net;
+
+import org.jspecify.annotations.NullMarked;

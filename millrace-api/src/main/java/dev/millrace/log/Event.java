@@ -1,0 +1,157 @@
+package dev.millrace.log;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyOrder;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.event.EventPayload;
+import dev.millrace.internal.event.SchemaVersions;
+import dev.millrace.internal.limit.Spelling;
+import dev.millrace.json.Json;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An event of the log, under its present name and in its present form if the instance has {@link Events}. Jackson writes it
+ * as the HTTP API does.
+ */
+@JsonPropertyOrder({"stream", "version", "position", "id", "type", "time", "recordedAt", "data", "dataBase64"})
+@JsonAutoDetect(fieldVisibility = JsonAutoDetect.Visibility.ANY)
+public final class Event {
+    private final StreamId stream;
+    private final Version version;
+    private final Position position;
+    private final String id;
+    private final String type;
+    private final Instant time;
+    private final Instant recordedAt;
+
+    @JsonIgnore
+    private final Payload payload;
+
+    private final Json metadata;
+
+    public Event(
+            StreamId stream,
+            Version version,
+            Position position,
+            String id,
+            String type,
+            Instant time,
+            Instant recordedAt,
+            Payload payload,
+            Json metadata) {
+        this.stream = stream;
+        this.version = version;
+        this.position = position;
+        this.id = id;
+        this.type = type;
+        this.time = time;
+        this.recordedAt = recordedAt;
+        this.payload = payload;
+        this.metadata = metadata;
+    }
+
+    public StreamId stream() {
+        return stream;
+    }
+
+    public Version version() {
+        return version;
+    }
+
+    public Position position() {
+        return position;
+    }
+
+    public String id() {
+        return id;
+    }
+
+    public String type() {
+        return type;
+    }
+
+    /** When it happened, as its writer said; by default {@code recordedAt}. */
+    public Instant time() {
+        return time;
+    }
+
+    /** When the log took it. */
+    public Instant recordedAt() {
+        return recordedAt;
+    }
+
+    public Payload payload() {
+        return payload;
+    }
+
+    /** A JSON object, empty by default. */
+    public Json metadata() {
+        return metadata;
+    }
+
+    /** Returns the payload as JSON; of a binary event, JSON's null. */
+    public Json data() {
+        return payload.json();
+    }
+
+    /**
+     * Returns the payload as an instance of the application's own type. For a sealed type, that is of the class that has
+     * this event's type.
+     *
+     * @throws MillraceException {@code invalid_input} if the data lacks a primitive, or lacks one property and has another
+     *     that the class does not know
+     */
+    public <T> T data(Class<T> type) {
+        return EventPayload.from(payload).reader().read(this, type);
+    }
+
+    /** Returns the version of the data's form, which is 1 until its type has an {@linkplain Events#upcast upcaster}. */
+    public int schemaVersion() {
+        return SchemaVersions.in(metadata);
+    }
+
+    /** Returns the bytes of payload and metadata together. */
+    public int size() {
+        return payload.bytes().length + metadata.size();
+    }
+
+    @JsonProperty("data")
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    @Nullable
+    Payload jsonPayload() {
+        return payload.isBinary() ? null : payload;
+    }
+
+    @JsonProperty("dataBase64")
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    @Nullable
+    Payload binaryPayload() {
+        return payload.isBinary() ? payload : null;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Event that && values().equals(that.values());
+    }
+
+    @Override
+    public int hashCode() {
+        return values().hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return Spelling.describe(
+                "Event", "stream, version, position, id, type, time, recordedAt, payload, metadata", values());
+    }
+
+    private List<?> values() {
+        return Arrays.asList(stream, version, position, id, type, time, recordedAt, payload, metadata);
+    }
+}

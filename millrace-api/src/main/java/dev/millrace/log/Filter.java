@@ -1,0 +1,104 @@
+package dev.millrace.log;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.millrace.internal.limit.Spelling;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses events by stream and type. */
+@JsonAutoDetect(fieldVisibility = JsonAutoDetect.Visibility.ANY)
+public final class Filter {
+    public static final Filter ALL = new Filter("", Set.of());
+
+    private final String streamPrefix;
+    private final Set<String> types;
+    private final @Nullable StreamId stream;
+
+    public Filter(
+            @JsonProperty("streamPrefix") String streamPrefix,
+            @JsonProperty("types") Set<String> types,
+            @JsonProperty("stream") @Nullable StreamId stream) {
+        this.streamPrefix = streamPrefix;
+        this.types = Set.copyOf(types);
+        this.stream = stream;
+    }
+
+    /** Empty for all streams. */
+    public String streamPrefix() {
+        return streamPrefix;
+    }
+
+    /** Empty for all types. */
+    public Set<String> types() {
+        return types;
+    }
+
+    /** The one stream to take; null for all that have the prefix. */
+    public @Nullable StreamId stream() {
+        return stream;
+    }
+
+    public Filter(String streamPrefix, Set<String> types) {
+        this(streamPrefix, types, null);
+    }
+
+    /** Takes exactly one stream. */
+    public static Filter stream(String id) {
+        return ALL.withStream(id);
+    }
+
+    /** Takes the streams whose ids begin with a prefix, so {@code order-1} takes {@code order-10} too. */
+    public static Filter streams(String prefix) {
+        return ALL.withStreams(prefix);
+    }
+
+    /** Takes the events of these classes. A sealed type stands for all that it permits. */
+    public static Filter types(Class<?>... types) {
+        return ALL.withTypes(Events.of(types).classes().keySet());
+    }
+
+    public static Filter types(String... types) {
+        return ALL.withTypes(List.of(types));
+    }
+
+    public Filter withStreams(String prefix) {
+        return new Filter(prefix, types, stream);
+    }
+
+    public Filter withStream(String id) {
+        return new Filter(streamPrefix, types, new StreamId(id));
+    }
+
+    public Filter withTypes(Collection<String> types) {
+        return new Filter(streamPrefix, Set.copyOf(types), stream);
+    }
+
+    public boolean matches(Event event) {
+        return (stream == null || stream.equals(event.stream()))
+                && event.stream().value().startsWith(streamPrefix)
+                && (types.isEmpty() || types.contains(event.type()));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Filter that && values().equals(that.values());
+    }
+
+    @Override
+    public int hashCode() {
+        return values().hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return Spelling.describe("Filter", "streamPrefix, types, stream", values());
+    }
+
+    private List<?> values() {
+        return Arrays.asList(streamPrefix, types, stream);
+    }
+}

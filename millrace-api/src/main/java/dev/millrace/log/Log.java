@@ -1,0 +1,101 @@
+package dev.millrace.log;
+
+import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.event.PagedEvents;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Flow;
+import java.util.stream.Stream;
+
+/**
+ * The event log. It is safe for any number of threads.
+ *
+ * <p>An append returns once its events are durable. Whoever has read a position never later finds a new event at or
+ * below it. An event whose id is in its stream already, with the same type and data, is a repeat and is not written
+ * again.
+ */
+public interface Log {
+    /**
+     * Appends records or {@link NewEvent}s, given singly or in lists, to one stream, all or none.
+     *
+     * @throws VersionConflictException if the stream is not as expected
+     */
+    default Appended append(String stream, Expected expected, Object... events) {
+        return appendAll(List.of(Append.of(stream, expected, events))).results().get(0);
+    }
+
+    /** Appends as {@link #append} does, without waiting. One thread's appends are written in the order made. */
+    default CompletableFuture<Appended> appendAsync(String stream, Expected expected, Object... events) {
+        return appendAllAsync(List.of(Append.of(stream, expected, events)))
+                .thenApply(all -> all.results().get(0));
+    }
+
+    /** Appends to several streams, all or nothing, in the order given. A stream may occur more than once. */
+    AppendedAll appendAll(List<Append> appends);
+
+    /** Appends as {@link #appendAll} does, without waiting. */
+    CompletableFuture<AppendedAll> appendAllAsync(List<Append> appends);
+
+    /**
+     * Returns all of a stream's events, oldest first. They are read page by page as they are asked for, and those appended
+     * after the first has been returned are left out. The result need not be closed.
+     */
+    default Stream<Event> events(String stream) {
+        return events(stream, Version.FIRST);
+    }
+
+    /** Returns a stream's events as {@link #events(String)} does, beginning with a version. */
+    default Stream<Event> events(String stream, Version from) {
+        return PagedEvents.from(this, from, range -> read(stream, range));
+    }
+
+    /** Returns the matching events of the whole log, as {@link #events(String)} does those of a stream. */
+    default Stream<Event> events(Filter filter) {
+        return events(filter, Position.START);
+    }
+
+    /** Returns the matching events after a position. Reading them fails with {@code unknown_position} if it is not this log's. */
+    default Stream<Event> events(Filter filter, Position after) {
+        return PagedEvents.from(this, after, range -> readAll(filter, range))
+                .filter(event -> event.position().isAfter(after));
+    }
+
+    /** Reads one page of a stream, by default of 100 events. A stream that does not exist gives an empty page. */
+    Page<Version> read(String stream, Range<Version> range);
+
+    /**
+     * Reads a page of the whole log.
+     *
+     * @throws MillraceException {@code unknown_position} if it goes forward from a position that is not this log's
+     */
+    Page<Position> readAll(Filter filter, Range<Position> range);
+
+    Optional<Event> event(String stream, Version version);
+
+    /** Returns a stream's newest event, or nothing if the stream does not exist. */
+    Optional<Event> last(String stream);
+
+    /** Returns the position of the newest event, or {@link Position#START} if there is none. */
+    Position head();
+
+    /**
+     * Has the next event lie far above every position given out so far, by this log or another. Call it before copying
+     * another log's events into this one: that log's positions are then refused here, rather than taken for other events'.
+     */
+    void skipPositions();
+
+    /**
+     * Subscribes to the matching events after a position.
+     *
+     * @throws MillraceException {@code unknown_position} if the position is not this log's; so does a later poll, if the
+     *     log has lost an event that the subscription has passed
+     */
+    Subscription subscribe(Position after, Filter filter);
+
+    /**
+     * Publishes the matching events after a position, reading only on demand and at most one batch ahead. It never
+     * completes. A failed read, or closing the log, ends it with an error; subscribe again after the last event seen.
+     */
+    Flow.Publisher<Event> publisher(Position after, Filter filter);
+}

@@ -1,0 +1,5 @@
+/** Declared fields, queries and their results. */
+@NullMarked
+package dev.millrace.query;
+
+import org.jspecify.annotations.NullMarked;

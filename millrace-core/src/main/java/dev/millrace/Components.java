@@ -1,0 +1,291 @@
+package dev.millrace;
+
+import dev.millrace.backend.Deployment;
+import dev.millrace.backend.Opener;
+import dev.millrace.cluster.Cluster;
+import dev.millrace.collection.CollectionDefinition;
+import dev.millrace.consumer.ConsumerDefinition;
+import dev.millrace.consumer.EventConsumer;
+import dev.millrace.document.DocumentStore;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.backend.DataDirectory;
+import dev.millrace.internal.collection.CollectionEngine;
+import dev.millrace.internal.collection.CollectionServices;
+import dev.millrace.internal.concurrent.Lazy;
+import dev.millrace.internal.consumer.RunningConsumer;
+import dev.millrace.internal.definition.ViewDefinition;
+import dev.millrace.internal.log.EventLog;
+import dev.millrace.internal.task.Scheduler;
+import dev.millrace.internal.task.TaskFailure;
+import dev.millrace.internal.view.ViewEngine;
+import dev.millrace.internal.view.catalog.StoredViews;
+import dev.millrace.internal.view.storage.ViewStores;
+import dev.millrace.log.Log;
+import dev.millrace.spi.grid.Grid;
+import dev.millrace.spi.log.LogReader;
+import dev.millrace.spi.log.LogStore;
+import dev.millrace.spi.search.SearchStore;
+import dev.millrace.task.Registration;
+import dev.millrace.view.View;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stores and engines of one instance. Each is opened when it is first needed, so that an application that uses only
+ * the log, or only collections, needs nothing else on its class path and pays for nothing else.
+ */
+final class Components implements AutoCloseable {
+    private static final Duration LOG_WATCH_INTERVAL = Duration.ofSeconds(1);
+
+    private final Settings settings;
+    private final UserTypes types;
+    private final Deployment deployment;
+    private final Scheduler scheduler = Scheduler.threads();
+
+    /** The engines close before the stores, whichever were opened first. */
+    private final Resources engines = new Resources();
+
+    private final Resources stores = new Resources();
+    private final Lazy<NameRegistry> names = new Lazy<>(this::openNames);
+    private final Lazy<DataDirectory> data;
+    private final Lazy<OpenLog> log = new Lazy<>(this::openLog);
+    private final Lazy<DocumentStore> documents;
+    private final Lazy<SearchStore> search;
+    private final Lazy<Cluster> cluster = new Lazy<>(this::joinCluster);
+    private final Lazy<ViewEngine> views = new Lazy<>(this::startViews);
+    private final Lazy<CollectionEngine> collections = new Lazy<>(this::startCollectionEngine);
+
+    private record OpenLog(LogReader reader, Log api, Scheduler.Running watch) {}
+
+    Components(Settings settings) {
+        this.settings = settings;
+        this.types = UserTypes.of(settings);
+        this.deployment = new Deployment(settings.name, settings.site, settings.data, settings.clock, settings.meters);
+        this.data = new Lazy<>(() -> stores.keep(DataDirectory.take(settings.data)));
+        this.documents = new Lazy<>(() -> stores.keep(open(StoreKind.DOCUMENTS, settings.documents)));
+        this.search = new Lazy<>(() -> stores.keep(open(StoreKind.SEARCH, settings.search)));
+    }
+
+    /** Opens all that is configured or has been stored, so that a fault in it shows now. */
+    void start() {
+        settings.views.forEach(this::checkNotAConfiguredCollection);
+
+        boolean hasLog = settings.log != null || hasStored(StoreKind.LOG);
+        boolean hasDocuments = settings.documents != null || hasStored(StoreKind.DOCUMENTS);
+        if (hasLog || !settings.views.isEmpty()) {
+            log.get();
+        }
+        if (hasDocuments || !settings.views.isEmpty()) {
+            documents.get();
+        } else if (settings.log == null && canEmbed(StoreKind.LOG)) {
+            data.get();
+        }
+        if (settings.search != null
+                || hasStored(StoreKind.SEARCH)
+                || settings.views.stream()
+                        .anyMatch(view -> ViewDefinition.of(view).search() != null)) {
+            search.get();
+        }
+        if (!settings.cluster.isAlone()) {
+            cluster.get();
+        }
+        settings.views.forEach(this::checkNameIsFree);
+        startCollections();
+        if (!settings.views.isEmpty()
+                || (hasDocuments
+                        && (hasLog
+                                || (canEmbed(StoreKind.LOG)
+                                        && StoredViews.any(documents.get().catalog()))))) {
+            views.get().declare(settings.views);
+        }
+    }
+
+    UserTypes types() {
+        return types;
+    }
+
+    Log log() {
+        return log.get().api;
+    }
+
+    Cluster cluster() {
+        return cluster.get();
+    }
+
+    ViewEngine views() {
+        return views.get();
+    }
+
+    /** Returns the views' engine unless there is no view, and none has ever been asked for. */
+    Optional<ViewEngine> viewsIfAny() {
+        engines.checkOpen();
+        return views.ifOpen();
+    }
+
+    Optional<CollectionEngine> collectionsIfAny() {
+        engines.checkOpen();
+        return collections.ifOpen();
+    }
+
+    /** Returns the collections' engine if it has one of this name. */
+    Optional<CollectionEngine> collectionsWith(String name) {
+        return collectionsIfAny().filter(engine -> engine.has(name));
+    }
+
+    void addCollection(CollectionDefinition<?> collection) {
+        if (collectionsWith(collection.name()).isEmpty()) {
+            types.check(collection);
+            names.get()
+                    .openCollection(collection.name(), () -> collections.get().add(collection));
+        }
+    }
+
+    void checkNameIsFree(View<?> view) {
+        engines.checkOpen();
+        names.get().checkFreeForView(view.name());
+    }
+
+    EventConsumer consume(ConsumerDefinition definition) {
+        if (settings.log != null && !settings.documentsAreChosen && settings.cluster.isAlone()) {
+            throw new MillraceException(
+                    Code.INVALID_CONFIGURATION,
+                    "consumer " + definition.name()
+                            + " would keep its checkpoints on this machine's disk while the log is"
+                            + " shared, so on a fresh disk it would repeat or skip events; set `documents` to a shared store,"
+                            + " or to `embedded` if the data directory outlives every deployment");
+        }
+        Registration name = names.get().takeForConsumer(definition.name());
+        try {
+            return engines.keep(new RunningConsumer(
+                    definition, log.get().reader, documents.get(), cluster(), scheduler, deployment, closed -> {
+                        engines.forget(closed);
+                        name.close();
+                    }));
+        } catch (RuntimeException e) {
+            name.close();
+            throw e;
+        }
+    }
+
+    Health health() {
+        Optional<String> end = engines.isClosed()
+                ? Optional.of("Millrace has been closed")
+                : cluster.ifOpen().flatMap(Cluster::failure);
+        List<String> reasons = end.map(List::of).orElseGet(this::reasonsNotReady);
+        return new Health(end.isEmpty(), reasons.isEmpty(), reasons);
+    }
+
+    private List<String> reasonsNotReady() {
+        List<String> reasons = new ArrayList<>();
+        log.ifOpen()
+                .flatMap(open -> open.watch.failure())
+                .map(TaskFailure::message)
+                .ifPresent(reasons::add);
+        views.ifOpen().ifPresent(open -> reasons.addAll(open.reasonsNotReady()));
+        collections.ifOpen().ifPresent(open -> reasons.addAll(open.reasonsNotReady()));
+        return reasons.stream().distinct().toList();
+    }
+
+    @Override
+    public void close() {
+        engines.close();
+        stores.close();
+    }
+
+    private NameRegistry openNames() {
+        return new NameRegistry(documents.get(), cluster());
+    }
+
+    /** Finds a clash before anything is opened or stored. */
+    private void checkNotAConfiguredCollection(View<?> view) {
+        if (settings.collections.stream()
+                .anyMatch(collection -> collection.name().equalsIgnoreCase(view.name()))) {
+            throw NameRegistry.clash(view.name(), "rename one");
+        }
+    }
+
+    private void startCollections() {
+        for (CollectionDefinition<?> collection : settings.collections) {
+            if (collectionsWith(collection.name()).isPresent()) {
+                throw new MillraceException(
+                        Code.INVALID_CONFIGURATION, "collection " + collection.name() + " is declared twice; keep one");
+            }
+            addCollection(collection);
+        }
+    }
+
+    private OpenLog openLog() {
+        LogStore store = open(StoreKind.LOG, settings.log);
+        Log api = stores.keep(new EventLog(store, deployment.clock(), deployment.meters(), types.events()));
+        return new OpenLog(store, api, engines.keep(scheduler.start("The log", () -> {
+            store.head();
+            return LOG_WATCH_INTERVAL;
+        })));
+    }
+
+    private Cluster joinCluster() {
+        engines.checkOpen();
+        Cluster.Builder member = settings.cluster.name(deployment.name() + "." + deployment.site());
+        if (!member.isAlone() && !member.hasSecret() && settings.documents != null) {
+            member = member.secret(StoredSecret.in(documents.get().catalog()));
+        }
+        Cluster joined = engines.keep(member.start());
+        Meter members = Gauge.builder(
+                        "millrace.cluster.members", () -> joined.members().size())
+                .description("Members of the cluster, as this one sees it")
+                .register(deployment.meters());
+        engines.keep(() -> deployment.meters().remove(members));
+        return joined;
+    }
+
+    private ViewEngine startViews() {
+        var opened = new ViewStores(
+                log.get().reader,
+                documents.get(),
+                Grid.of(cluster()),
+                search,
+                settings.search == null && settings.documents != null);
+        return engines.keep(
+                new ViewEngine(opened, cluster(), types.events(), settings.compiler, scheduler, deployment));
+    }
+
+    private CollectionEngine startCollectionEngine() {
+        var opened = new CollectionServices(
+                documents.get(),
+                Grid.of(cluster()),
+                cluster(),
+                scheduler,
+                deployment.clock(),
+                deployment.meters(),
+                types.events().json());
+        return engines.keep(new CollectionEngine(opened));
+    }
+
+    private <S extends AutoCloseable> S open(StoreKind<S> kind, @Nullable Opener<S> chosen) {
+        engines.checkOpen();
+        if (chosen != null) {
+            return chosen.open(deployment);
+        }
+        if (!settings.cluster.isAlone()) {
+            throw kind.notShared();
+        }
+        Opener<S> embedded = kind.embedded();
+        data.get();
+        return embedded.open(deployment);
+    }
+
+    private boolean hasStored(StoreKind<?> kind) {
+        return canEmbed(kind) && Files.isDirectory(settings.data.resolve(kind.setting()));
+    }
+
+    private boolean canEmbed(StoreKind<?> kind) {
+        return settings.cluster.isAlone() && kind.hasEmbedded();
+    }
+}

@@ -1,0 +1,89 @@
+package dev.millrace.internal.catalog;
+
+import dev.millrace.document.Catalog;
+import dev.millrace.json.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * A record of the catalog that names one holder, who writes it again every few seconds. It passes to another once it has
+ * been released, or that other has seen it unchanged for ten seconds, so no two clocks are ever compared. For one thread.
+ */
+public final class Lease {
+    public static final Duration SILENCE = Duration.ofSeconds(10);
+
+    private static final String NOBODY = "";
+
+    private final Records<String> records;
+    private final String name;
+    private final String self;
+    private final InstantSource clock;
+    private volatile Records.Read<String> seen = Records.Read.absent(NOBODY);
+    private Instant seenAt;
+
+    public Lease(Catalog catalog, String name, String self, InstantSource clock) {
+        this.records = new Records<>(catalog, new Format());
+        this.name = name;
+        this.self = self;
+        this.clock = clock;
+        this.seenAt = clock.instant();
+    }
+
+    /**
+     * Takes or renews the lease if it may, and returns who then holds it.
+     *
+     * @param hasGone says of another holder whether it is known to have gone, so that there is no need to wait
+     */
+    public String renew(Predicate<String> hasGone) {
+        while (true) {
+            Records.Read<String> now = records.get(name, NOBODY, seen);
+            if (now.stamp() != seen.stamp()) {
+                seenAt = clock.instant();
+            }
+            seen = now;
+            String holder = now.value();
+            boolean isFree = holder.equals(self)
+                    || holder.equals(NOBODY)
+                    || clock.instant().isAfter(seenAt.plus(SILENCE))
+                    || hasGone.test(holder);
+            if (!isFree) {
+                return holder;
+            }
+            Optional<Records.Read<String>> taken = records.replace(name, now, self);
+            if (taken.isPresent()) {
+                seen = taken.get();
+                return self;
+            }
+        }
+    }
+
+    /** Lets the next process take over at once. */
+    public void release() {
+        Records.Read<String> last = seen;
+        if (last.value().equals(self)) {
+            records.replace(name, last, NOBODY);
+        }
+    }
+
+    private static final class Format implements RecordFormat<String> {
+        private record Stored(String holder) {}
+
+        @Override
+        public Object encode(String holder) {
+            return new Stored(holder);
+        }
+
+        @Override
+        public String decode(Json stored) {
+            return stored.as(Stored.class).holder;
+        }
+
+        @Override
+        public String migrate(Json stored) {
+            return stored.as(String.class);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Keeps a collection's grid map in step with its store. */
+@NullMarked
+package dev.millrace.internal.collection.mirror;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,22 @@
+package dev.millrace.internal.consumer;
+
+import dev.millrace.internal.catalog.RecordFormat;
+import dev.millrace.internal.follower.Pace;
+import dev.millrace.json.Json;
+import org.jspecify.annotations.Nullable;
+
+/** How a consumer's pause and throttle are stored. */
+final class PaceFormat implements RecordFormat<Pace> {
+    private record Stored(boolean paused, @Nullable Double perSecond) {}
+
+    @Override
+    public Object encode(Pace pace) {
+        return new Stored(pace.paused(), pace.perSecond());
+    }
+
+    @Override
+    public Pace decode(Json json) {
+        Stored stored = json.as(Stored.class);
+        return new Pace(stored.paused, stored.perSecond);
+    }
+}

@@ -1,0 +1,32 @@
+package dev.millrace.internal.follower;
+
+import dev.millrace.log.Direction;
+import dev.millrace.log.Event;
+import dev.millrace.log.Position;
+import dev.millrace.spi.log.LogReader;
+
+/** A place in the log, with the id of the event there, by which a log that has lost that event is recognised. */
+public record Checkpoint(Position position, String eventId) {
+    public static final Checkpoint START = new Checkpoint(Position.START, "");
+
+    public static Checkpoint of(Event event) {
+        return new Checkpoint(event.position(), event.id());
+    }
+
+    public Checkpoint max(Checkpoint other) {
+        return other.position.isAfter(position) ? other : this;
+    }
+
+    /** Asks the log whether it has this very event. */
+    public boolean isIn(LogReader log) {
+        return at(log, position).equals(this);
+    }
+
+    /** Returns the checkpoint of the last event at or before a position. */
+    public static Checkpoint at(LogReader log, Position position) {
+        return log.read(position, Direction.BACKWARD, 1, 1).stream()
+                .findFirst()
+                .map(Checkpoint::of)
+                .orElse(START);
+    }
+}

@@ -1,0 +1,53 @@
+package dev.millrace.internal.follower;
+
+import dev.millrace.cluster.PartitionSet;
+import dev.millrace.log.Event;
+import dev.millrace.log.Filter;
+import dev.millrace.log.Position;
+import java.util.List;
+
+/** What a {@link Follower} does with the log. It is called by one thread at a time, and must bear being repeated. */
+public interface FollowerWork {
+    /** Returns which events matter, and so count against a throttle. */
+    Filter filter();
+
+    /**
+     * Finds out where some partitions stand, or does one bounded step of preparing them.
+     *
+     * @param allowance how many documents a throttled preparation may take now; 0 while paused
+     */
+    ResumePoint resume(PartitionSet owned, int allowance);
+
+    /** Returns the position that the work must not pass just now. */
+    default Position ceiling(PartitionSet owned) {
+        return Position.END;
+    }
+
+    /** Begins a batch with the event after a position. */
+    WorkBatch begin(PartitionSet owned, Position from);
+
+    /** Where partitions stand. */
+    sealed interface ResumePoint {
+        /** All is done up to here, and the log is followed from there. */
+        record At(Position position) implements ResumePoint {}
+
+        /** A step of preparation took so many throttled documents, and there may be more to do. */
+        record Preparing(int documents) implements ResumePoint {}
+
+        /** Nothing can be done until something else has moved. */
+        record Waiting() implements ResumePoint {}
+    }
+
+    /** A run of the log, which is taken in pieces and ends with one checkpoint. */
+    interface WorkBatch {
+        /** Takes in the next events of the log, matching or not, and returns how many of them; at least one. */
+        int take(List<Event> events);
+
+        /**
+         * Finishes the run up to an event and saves its checkpoint.
+         *
+         * @return false if the partitions turned out not to stand where they were thought to
+         */
+        boolean commit(Checkpoint to);
+    }
+}

@@ -1,0 +1,105 @@
+package dev.millrace.internal.follower;
+
+import dev.millrace.cluster.PartitionSet;
+import dev.millrace.log.Position;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * How far a follower's work is safely done in each partition.
+ *
+ * @param log the id of the log that was followed
+ * @param spans the partitions that have a checkpoint, grouped by it
+ * @param copy the random id of the table or index that the work went into; empty until that has one
+ * @param writes how many writes that copy's history had counted when the checkpoints were saved
+ */
+public record Progress(String log, List<Span> spans, String copy, long writes) {
+    /** Makes progress that says nothing of a copy. */
+    public Progress(String log, List<Span> spans) {
+        this(log, spans, "", 0);
+    }
+
+    /** Partitions that share a checkpoint. */
+    public record Span(PartitionSet partitions, Checkpoint checkpoint) {}
+
+    /** Returns the partitions that have a checkpoint. */
+    public PartitionSet begun() {
+        return spans.stream().map(Span::partitions).reduce(PartitionSet.NONE, PartitionSet::plus);
+    }
+
+    /** Returns how far one partition is done. */
+    public Position of(int partition) {
+        for (Span span : spans) {
+            if (span.partitions.contains(partition)) {
+                return span.checkpoint.position();
+            }
+        }
+        return Position.START;
+    }
+
+    /** Returns how far all of some partitions are done. */
+    public Checkpoint lowest(PartitionSet partitions) {
+        if (!partitions.minus(begun()).isEmpty()) {
+            return Checkpoint.START;
+        }
+        return spans.stream()
+                .filter(span -> !partitions.minus(span.partitions).equals(partitions))
+                .map(Span::checkpoint)
+                .min(Comparator.comparing(Checkpoint::position))
+                .orElse(Checkpoint.START);
+    }
+
+    /** Returns whether all of some partitions are done up to a position. */
+    public boolean covers(PartitionSet partitions, Position position) {
+        return partitions.isEmpty() || !position.isAfter(lowest(partitions).position());
+    }
+
+    /** Returns how far the partition is done that has got furthest. */
+    public Checkpoint highest() {
+        return spans.stream().map(Span::checkpoint).reduce(Checkpoint.START, Checkpoint::max);
+    }
+
+    /** Returns how far every partition is done, or nothing if one has not begun. */
+    public Optional<Position> overall() {
+        return begun().equals(PartitionSet.ALL)
+                ? Optional.of(lowest(PartitionSet.ALL).position())
+                : Optional.empty();
+    }
+
+    /** Moves some partitions to a checkpoint, but none of them back: the caller may have slept while others went on. */
+    public Progress raise(PartitionSet partitions, Checkpoint to) {
+        PartitionSet rising = partitions;
+        for (Span span : spans) {
+            if (!to.position().isAfter(span.checkpoint.position())) {
+                rising = rising.minus(span.partitions);
+            }
+        }
+        if (rising.isEmpty()) {
+            return this;
+        }
+        var grouped = new LinkedHashMap<Checkpoint, PartitionSet>();
+        for (Span span : spans) {
+            grouped.put(span.checkpoint, span.partitions.minus(rising));
+        }
+        grouped.merge(to, rising, PartitionSet::plus);
+        return new Progress(
+                log,
+                grouped.entrySet().stream()
+                        .filter(group -> !group.getValue().isEmpty())
+                        .map(group -> new Span(group.getValue(), group.getKey()))
+                        .toList(),
+                copy,
+                writes);
+    }
+
+    /** Names the copy, unless it has a name. */
+    Progress ofCopy(String id) {
+        return copy.isEmpty() ? new Progress(log, spans, id, writes) : this;
+    }
+
+    Progress withWrites(long atLeast) {
+        return new Progress(log, spans, copy, Math.max(writes, atLeast));
+    }
+}

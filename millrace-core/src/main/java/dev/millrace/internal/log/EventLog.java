@@ -1,0 +1,246 @@
+package dev.millrace.internal.log;
+
+import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.event.EventMapping;
+import dev.millrace.internal.limit.Limits;
+import dev.millrace.internal.log.append.AppendMeters;
+import dev.millrace.internal.log.append.AppendRequest;
+import dev.millrace.internal.log.append.Committer;
+import dev.millrace.internal.log.append.EventIds;
+import dev.millrace.internal.log.append.GroupWriter;
+import dev.millrace.internal.log.read.EventFeed;
+import dev.millrace.internal.log.read.LogCursor;
+import dev.millrace.internal.log.read.LogPages;
+import dev.millrace.internal.log.read.PolledSubscription;
+import dev.millrace.internal.log.read.PositionCheck;
+import dev.millrace.internal.task.Daemons;
+import dev.millrace.log.Append;
+import dev.millrace.log.Appended;
+import dev.millrace.log.AppendedAll;
+import dev.millrace.log.Direction;
+import dev.millrace.log.Event;
+import dev.millrace.log.Expected;
+import dev.millrace.log.Filter;
+import dev.millrace.log.Log;
+import dev.millrace.log.Page;
+import dev.millrace.log.Position;
+import dev.millrace.log.Range;
+import dev.millrace.log.StreamId;
+import dev.millrace.log.Subscription;
+import dev.millrace.log.Version;
+import dev.millrace.spi.log.AppendListeners;
+import dev.millrace.spi.log.LogFailures;
+import dev.millrace.spi.log.LogStore;
+import dev.millrace.task.Registration;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Flow;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * The log, on any store. It starts no thread until appends overlap, one is asynchronous, or a publisher has a subscriber.
+ *
+ * <p>Up to 100,000 appends and 64 MiB may wait for their commit; more are refused with {@code overloaded}. When a commit
+ * fails with {@code unavailable}, so do the appends that wait behind it. A blocking append is not ended by an interrupt.
+ */
+public final class EventLog implements Log, AutoCloseable {
+    private static final int CALLBACK_THREADS = Math.max(4, Runtime.getRuntime().availableProcessors());
+    private static final Duration CALLBACK_DRAIN = Duration.ofSeconds(5);
+
+    private final LogStore store;
+    private final EventMapping mapping;
+    private final InstantSource clock;
+    private final AppendMeters meters;
+    private final EventIds ids = new EventIds();
+    private final AppendListeners toldOfClose = new AppendListeners();
+    private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("log"));
+
+    /** Completes users' futures, so that their callbacks never run on the committer's thread. */
+    private final ForkJoinPool callbacks =
+            new ForkJoinPool(CALLBACK_THREADS, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true);
+
+    private final Committer committer;
+    private final AtomicBoolean isClosed = new AtomicBoolean();
+
+    /** Takes the store over: nothing else in this process may write to it, and closing the log closes it. */
+    public EventLog(LogStore store, InstantSource clock, MeterRegistry meters) {
+        this(store, clock, meters, EventMapping.plain());
+    }
+
+    /** Takes the store over, and writes and reads with an application's registry and modules. */
+    public EventLog(LogStore store, InstantSource clock, MeterRegistry meters, EventMapping mapping) {
+        this.store = store;
+        this.mapping = mapping;
+        this.clock = clock;
+        this.meters = new AppendMeters(meters);
+        this.committer = new Committer(new GroupWriter(store, clock), threads);
+    }
+
+    @Override
+    public Appended append(String stream, Expected expected, Object... events) {
+        return appendAll(List.of(mapping.append(stream, expected, events)))
+                .results()
+                .get(0);
+    }
+
+    @Override
+    public CompletableFuture<Appended> appendAsync(String stream, Expected expected, Object... events) {
+        return appendAllAsync(List.of(mapping.append(stream, expected, events)))
+                .thenApply(all -> all.results().get(0));
+    }
+
+    @Override
+    public AppendedAll appendAll(List<Append> appends) {
+        long start = System.nanoTime();
+        AppendRequest request = request(appends);
+        committer.submit(request, true);
+        try {
+            AppendedAll answer = request.answer().join();
+            meters.record(start, answer);
+            return answer;
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // Either outcome is passed on.
+    public CompletableFuture<AppendedAll> appendAllAsync(List<Append> appends) {
+        long start = System.nanoTime();
+        var result = new CompletableFuture<AppendedAll>();
+        try {
+            AppendRequest request = request(appends);
+            request.answer()
+                    .whenCompleteAsync(
+                            (answer, failure) -> {
+                                if (failure == null) {
+                                    meters.record(start, answer);
+                                    result.complete(answer);
+                                } else {
+                                    result.completeExceptionally(failure);
+                                }
+                            },
+                            callbacks);
+            committer.submit(request, false);
+        } catch (MillraceException refusal) {
+            result.completeExceptionally(refusal);
+        }
+        return result;
+    }
+
+    @Override
+    public Page<Version> read(String stream, Range<Version> range) {
+        Page<Version> page = LogPages.ofStream(store, new StreamId(stream), range);
+        return new Page<>(page.events().stream().map(mapping::present).toList(), page.next(), page.end());
+    }
+
+    @Override
+    public Page<Position> readAll(Filter filter, Range<Position> range) {
+        Position from = range.from();
+        if (from != null && !from.equals(Position.END) && range.direction() == Direction.FORWARD) {
+            // Afterwards, since the read is what finds out that the log has been put back.
+            Page<Position> page = pageOfLog(filter, range);
+            PositionCheck.check(store, from);
+            return page;
+        }
+        return pageOfLog(filter, range);
+    }
+
+    @Override
+    public Optional<Event> event(String stream, Version version) {
+        return first(stream, version, Direction.FORWARD);
+    }
+
+    @Override
+    public Optional<Event> last(String stream) {
+        return first(stream, new Version(Long.MAX_VALUE), Direction.BACKWARD);
+    }
+
+    @Override
+    public Position head() {
+        return store.head();
+    }
+
+    @Override
+    public void skipPositions() {
+        store.skipPositions();
+    }
+
+    @Override
+    public Subscription subscribe(Position after, Filter filter) {
+        if (isClosed.get()) {
+            throw LogFailures.closed();
+        }
+        PositionCheck.check(store, after);
+        return new PolledSubscription(new LogCursor(store, after, filter, mapping), this::onChange);
+    }
+
+    @Override
+    public Flow.Publisher<Event> publisher(Position after, Filter filter) {
+        return subscriber -> new EventFeed(new LogCursor(store, after, filter, mapping), threads, isClosed::get)
+                .start(subscriber, this::onChange);
+    }
+
+    /** Finishes the appends already taken, closes the store, and fails live readers with {@code closed}. */
+    @Override
+    public void close() {
+        if (isClosed.getAndSet(true)) {
+            return;
+        }
+        committer.close();
+        try {
+            callbacks.shutdown();
+            awaitCallbacks();
+            store.close();
+        } finally {
+            toldOfClose.tell();
+            threads.shutdown();
+        }
+    }
+
+    private void awaitCallbacks() {
+        try {
+            if (ForkJoinTask.getPool() != callbacks) {
+                callbacks.awaitTermination(CALLBACK_DRAIN.toMillis(), TimeUnit.MILLISECONDS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private Page<Position> pageOfLog(Filter filter, Range<Position> range) {
+        Page<Position> page = LogPages.ofLog(
+                store, filter.equals(Filter.ALL) ? null : event -> mapping.select(filter, event) != null, range);
+        return new Page<>(page.events().stream().map(mapping::present).toList(), page.next(), page.end());
+    }
+
+    private AppendRequest request(List<Append> appends) {
+        long now = clock.millis();
+        return new AppendRequest(appends.stream().map(mapping::toStored).toList(), () -> ids.next(now));
+    }
+
+    private Optional<Event> first(String stream, Version from, Direction direction) {
+        return store.readStream(new StreamId(stream), from, direction, 1, Limits.EVENT_BYTES).stream()
+                .findFirst()
+                .map(mapping::present);
+    }
+
+    private Registration onChange(Runnable listener) {
+        Registration appends = store.onAppend(listener);
+        Registration close = toldOfClose.add(listener);
+        return () -> {
+            appends.close();
+            close.close();
+        };
+    }
+}

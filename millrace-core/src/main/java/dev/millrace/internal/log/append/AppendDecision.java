@@ -1,0 +1,120 @@
+package dev.millrace.internal.log.append;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.log.append.AppendRequest.Item;
+import dev.millrace.internal.log.append.AppendRequest.Part;
+import dev.millrace.log.Appended;
+import dev.millrace.log.Expected;
+import dev.millrace.log.NewEvent;
+import dev.millrace.log.StreamId;
+import dev.millrace.log.Version;
+import dev.millrace.log.VersionConflictException;
+import dev.millrace.spi.log.Batch;
+import dev.millrace.spi.log.Place;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What is to become of one append: which of its events are new, and where the others lie. */
+final class AppendDecision {
+    private static final int NONE = -1;
+
+    private final Part part;
+    private final List<Item> unwritten;
+    private int writtenEarlier;
+    private @Nullable Place lastStored;
+    private int lastDrafted = NONE;
+
+    private AppendDecision(Part part, List<Item> unwritten) {
+        this.part = part;
+        this.unwritten = unwritten;
+    }
+
+    /** Takes every event to be new and every expectation to hold, which leaves it to the store to object. */
+    static List<AppendDecision> assume(AppendRequest request) {
+        List<AppendDecision> rulings = new ArrayList<>(request.parts().size());
+        for (Part part : request.parts()) {
+            rulings.add(new AppendDecision(part, part.items()));
+        }
+        return rulings;
+    }
+
+    /**
+     * Judges a request as if the draft had been written on top of the facts.
+     *
+     * @throws MillraceException {@code version_conflict} or {@code event_id_reused}
+     */
+    static List<AppendDecision> judge(AppendRequest request, StreamState facts, BatchBuilder draft) {
+        List<AppendDecision> rulings = new ArrayList<>();
+        Map<StreamId, Integer> added = new HashMap<>();
+        for (Part part : request.parts()) {
+            var ruling = new AppendDecision(part, new ArrayList<>());
+            part.items().forEach(item -> ruling.classify(item, facts, draft));
+            StreamId stream = part.stream();
+            ruling.checkExpectation(facts.lastOf(stream) + draft.countIn(stream) + added.getOrDefault(stream, 0));
+            added.merge(stream, ruling.unwritten.size(), Integer::sum);
+            rulings.add(ruling);
+        }
+        return rulings;
+    }
+
+    void addTo(BatchBuilder draft) {
+        if (!unwritten.isEmpty()) {
+            lastDrafted = draft.add(part, unwritten);
+        }
+    }
+
+    /** Answers with the highest of the append's events, so that a read after it sees them all. */
+    Appended answer(List<Place> written) {
+        Place last = lastDrafted == NONE ? requireNonNull(lastStored) : written.get(lastDrafted);
+        return new Appended(last.version(), last.position(), unwritten.size() + writtenEarlier);
+    }
+
+    private void classify(Item item, StreamState facts, BatchBuilder draft) {
+        StreamState.Namesake stored = facts.namesakeOf(item);
+        BatchBuilder.Drafted drafted = draft.namesakeOf(item);
+        if (stored != null) {
+            checkRepeat(item, stored.hasSameContent());
+            if (lastStored == null || stored.place().position().isAfter(lastStored.position())) {
+                lastStored = stored.place();
+            }
+            writtenEarlier += item.isIdFresh() ? 1 : 0;
+        } else if (drafted != null) {
+            NewEvent first = drafted.item().event();
+            checkRepeat(item, item.repeats(first.type(), first.payload()));
+            lastDrafted = Math.max(lastDrafted, drafted.index());
+        } else {
+            unwritten.add(item);
+        }
+    }
+
+    private void checkExpectation(long last) {
+        boolean holds = unwritten.size() == part.items().size()
+                ? BatchBuilder.meets(part.expected(), last)
+                : unwritten.isEmpty() || part.expected() == Expected.State.ANY;
+        if (!holds) {
+            Version actual = last == Batch.NO_VERSION ? null : new Version(last);
+            throw unwritten.size() == part.items().size()
+                    ? new VersionConflictException(part.stream(), part.expected(), actual)
+                    : new VersionConflictException(
+                            part.stream(),
+                            part.expected(),
+                            actual,
+                            "has some of these events already, but not all; send only the new ones, or expect any");
+        }
+    }
+
+    private static void checkRepeat(Item item, boolean hasSameContent) {
+        if (!hasSameContent) {
+            throw new MillraceException(
+                    Code.EVENT_ID_REUSED,
+                    "stream " + item.key().stream() + " has an event with the id "
+                            + item.key().id() + " and another type or data; give a new event a new id");
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package dev.millrace.internal.log.append;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.event.NewEvents;
+import dev.millrace.internal.limit.Limits;
+import dev.millrace.log.Append;
+import dev.millrace.log.AppendedAll;
+import dev.millrace.log.Expected;
+import dev.millrace.log.NewEvent;
+import dev.millrace.log.Payload;
+import dev.millrace.log.StreamId;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/** One call's appends, checked against the limits and with an id for every event. */
+public final class AppendRequest {
+    /** Roughly what an event costs beyond its text, in memory and in a store. */
+    private static final int EVENT_OVERHEAD_BYTES = 128;
+
+    /** An event id within its stream. */
+    record EventKey(StreamId stream, String id) {}
+
+    /** One of the events. */
+    record Item(EventKey key, NewEvent event) {
+        boolean isIdFresh() {
+            return event.id() == null;
+        }
+
+        /** Returns whether an event with this id and the given content would make this one a repeat. */
+        boolean repeats(String type, Payload payload) {
+            Payload own = event.payload();
+            boolean isJson = !own.isBinary() && !payload.isBinary();
+            return event.type().equals(type) && (isJson ? own.json().sameValue(payload.json()) : own.equals(payload));
+        }
+    }
+
+    /** One of the appends. */
+    record Part(StreamId stream, Expected expected, List<Item> items) {}
+
+    private final List<Part> parts = new ArrayList<>(1);
+    private final CompletableFuture<AppendedAll> answer = new CompletableFuture<>();
+    private int events;
+    private long weight;
+
+    /** @throws MillraceException {@code invalid_input} or {@code too_large} */
+    public AppendRequest(List<Append> appends, Supplier<String> freshIds) {
+        checkLimits(appends);
+        Set<EventKey> chosen = new HashSet<>();
+        for (Append append : appends) {
+            List<Item> items = new ArrayList<>(append.events().size());
+            for (NewEvent event : append.events()) {
+                String id = event.id();
+                var key = new EventKey(append.stream(), id == null ? freshIds.get() : id);
+                if (id != null && !chosen.add(key)) {
+                    throw new MillraceException(
+                            Code.INVALID_INPUT,
+                            "the append has the event id " + id + " twice for stream " + append.stream()
+                                    + "; give each event an id of its own");
+                }
+                items.add(new Item(key, event));
+                int names = bytes(key.stream().value()) + bytes(key.id()) + bytes(event.type());
+                weight += NewEvents.size(event.payload(), event.metadata()) + 3L * names + EVENT_OVERHEAD_BYTES;
+            }
+            events += items.size();
+            parts.add(new Part(append.stream(), append.expected(), items));
+        }
+    }
+
+    List<Part> parts() {
+        return parts;
+    }
+
+    int events() {
+        return events;
+    }
+
+    /**
+     * Returns about how many bytes the request takes up. A store keeps a name up to three times: in the event, and in the
+     * keys of two indexes. FoundationDB needs under 300 bytes more for each event, so a group of 4 MiB and 4,096 events
+     * stays below 5.5 MB of its 10 MB. The largest single append, with 1,000 names of full length, stays below 7.8 MB.
+     */
+    long weight() {
+        return weight;
+    }
+
+    /** Is completed on the committer's thread, so it is never handed to users. */
+    public CompletableFuture<AppendedAll> answer() {
+        return answer;
+    }
+
+    private static int bytes(String name) {
+        return name.getBytes(UTF_8).length;
+    }
+
+    private static void checkLimits(List<Append> appends) {
+        if (appends.isEmpty()
+                || appends.stream().anyMatch(append -> append.events().isEmpty())) {
+            throw new MillraceException(Code.INVALID_INPUT, "the append is empty; give each stream at least one event");
+        }
+        long count = 0;
+        long bytes = 0;
+        for (Append append : appends) {
+            count += append.events().size();
+            for (NewEvent event : append.events()) {
+                bytes += NewEvents.size(event.payload(), event.metadata());
+            }
+        }
+        if (count > Limits.APPEND_EVENTS || bytes > Limits.APPEND_BYTES) {
+            throw new MillraceException(
+                    Code.TOO_LARGE,
+                    "the append has " + count + " events and " + bytes
+                            + " bytes, and the limits are 1,000 events and 4 MiB; split it into several appends");
+        }
+    }
+}

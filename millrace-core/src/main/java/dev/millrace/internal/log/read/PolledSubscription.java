@@ -1,0 +1,47 @@
+package dev.millrace.internal.log.read;
+
+import dev.millrace.internal.concurrent.Signal;
+import dev.millrace.log.Event;
+import dev.millrace.log.Subscription;
+import dev.millrace.task.Registration;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/** A subscription that reads on its caller's thread, and sleeps at the head until it is told of an append. */
+public final class PolledSubscription implements Subscription {
+    private final LogCursor cursor;
+    private final Signal changed = new Signal();
+    private final Registration registration;
+    private volatile boolean isClosed;
+
+    public PolledSubscription(LogCursor cursor, Function<Runnable, Registration> onChange) {
+        this.cursor = cursor;
+        this.registration = onChange.apply(changed::raise);
+    }
+
+    @Override
+    public List<Event> poll(Duration timeout) {
+        long start = System.nanoTime();
+        long allowed = TimeUnit.NANOSECONDS.convert(timeout);
+        for (long seen = changed.count(); !isClosed; seen = changed.count()) {
+            List<Event> events = cursor.advance(LogCursor.BATCH_EVENTS);
+            long left = allowed - (System.nanoTime() - start);
+            if (!events.isEmpty() || left <= 0) {
+                return events;
+            }
+            if (cursor.isAtHead()) {
+                changed.awaitChange(seen, Duration.ofNanos(left));
+            }
+        }
+        return List.of();
+    }
+
+    @Override
+    public void close() {
+        isClosed = true;
+        registration.close();
+        changed.raise();
+    }
+}

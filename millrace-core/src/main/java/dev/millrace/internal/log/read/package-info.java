@@ -1,0 +1,5 @@
+/** Pages and subscriptions. */
+@NullMarked
+package dev.millrace.internal.log.read;
+
+import org.jspecify.annotations.NullMarked;

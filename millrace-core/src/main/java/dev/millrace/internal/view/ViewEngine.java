@@ -1,0 +1,371 @@
+package dev.millrace.internal.view;
+
+import dev.millrace.backend.Deployment;
+import dev.millrace.cluster.Group;
+import dev.millrace.cluster.Groups;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.concurrent.Signal;
+import dev.millrace.internal.event.EventMapping;
+import dev.millrace.internal.task.Independently;
+import dev.millrace.internal.task.Scheduler;
+import dev.millrace.internal.task.TaskFailure;
+import dev.millrace.internal.view.catalog.Generation;
+import dev.millrace.internal.view.catalog.LocalDefinitions;
+import dev.millrace.internal.view.catalog.ViewCatalog;
+import dev.millrace.internal.view.catalog.ViewEntry;
+import dev.millrace.internal.view.fold.BoundView;
+import dev.millrace.internal.view.fold.ViewOutline;
+import dev.millrace.internal.view.operate.IndexKeeper;
+import dev.millrace.internal.view.operate.IndexLease;
+import dev.millrace.internal.view.operate.NewIndexes;
+import dev.millrace.internal.view.operate.PinKeeper;
+import dev.millrace.internal.view.operate.StatusReport;
+import dev.millrace.internal.view.operate.Sweeper;
+import dev.millrace.internal.view.operate.Switcher;
+import dev.millrace.internal.view.operate.ViewMeters;
+import dev.millrace.internal.view.operate.ViewOperator;
+import dev.millrace.internal.view.read.ReadRouter;
+import dev.millrace.internal.view.read.ReaderType;
+import dev.millrace.internal.view.read.RoutedReader;
+import dev.millrace.internal.view.storage.CopyChecks;
+import dev.millrace.internal.view.storage.ViewStorage;
+import dev.millrace.internal.view.storage.ViewStores;
+import dev.millrace.internal.view.write.FollowerSupervisor;
+import dev.millrace.json.Json;
+import dev.millrace.log.Position;
+import dev.millrace.query.Rows;
+import dev.millrace.spi.grid.GridMap;
+import dev.millrace.spi.log.LogReader;
+import dev.millrace.spi.query.Schema;
+import dev.millrace.spi.query.Statement;
+import dev.millrace.spi.search.SearchStore;
+import dev.millrace.view.After;
+import dev.millrace.view.Part;
+import dev.millrace.view.View;
+import dev.millrace.view.ViewControl;
+import dev.millrace.view.ViewReader;
+import dev.millrace.view.ViewSource;
+import dev.millrace.view.ViewStatus;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs the views of one site on one member. Applications reach it through {@code Millrace}. */
+public final class ViewEngine implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ViewEngine.class);
+
+    private final ViewStores stores;
+    private final LogReader log;
+    private final ViewStorage storage;
+    private final EventMapping events;
+
+    /** Is raised whenever this member moves a copy on, or learns of a change to the catalog. */
+    private final Signal progress = new Signal();
+
+    private final InstantSource clock;
+    private final ViewCatalog catalog;
+    private final LocalDefinitions definitions;
+    private final Group everyone;
+    private final FollowerSupervisor followers;
+    private final Switcher switcher;
+    private final ReadRouter reads;
+    private final IndexLease lease;
+    private final ViewMeters meters;
+    private final Scheduler.Running watching;
+    private final Scheduler.Running keepingIndexes;
+    private final List<Scheduler.Running> tasks;
+
+    /** The views that have not been readable since this member started. */
+    private final Set<String> awaited = ConcurrentHashMap.newKeySet();
+
+    /**
+     * Starts the work on the views that the catalog has.
+     *
+     * @param compiler null if this member folds only the views that it is given
+     * @throws MillraceException {@code log_mismatch} if they were built from another log
+     */
+    public ViewEngine(
+            ViewStores stores,
+            Groups groups,
+            EventMapping events,
+            ViewSource.@Nullable Compiler compiler,
+            Scheduler scheduler,
+            Deployment deployment) {
+        this.stores = stores;
+        this.log = stores.log();
+        this.storage = new ViewStorage(stores);
+        this.events = events;
+        this.clock = deployment.clock();
+        this.catalog = new ViewCatalog(stores.documents().catalog());
+        for (ViewEntry entry : catalog.read()) {
+            if (entry.live() != null) {
+                storage.of(entry.requireLive()).documents().checkpoints().readChecked();
+                awaited.add(entry.name());
+            }
+        }
+        this.definitions = new LocalDefinitions(groups, compiler);
+        this.everyone = groups.join("millrace.views");
+        var checks = new CopyChecks(log, catalog, scheduler.clock());
+        this.followers =
+                new FollowerSupervisor(storage, log, progress, checks, catalog, definitions, everyone, scheduler);
+        this.switcher = new Switcher(storage, log, catalog, definitions, scheduler.clock());
+        this.reads = new ReadRouter(
+                storage,
+                log,
+                progress,
+                checks,
+                catalog,
+                this::storeIsUp,
+                view -> failure(view).map(TaskFailure::message));
+        this.meters = new ViewMeters(deployment.meters(), this::status);
+        this.lease = new IndexLease(stores, definitions, scheduler.clock());
+        this.keepingIndexes = scheduler.start(
+                "Keeping the search indexes", new IndexKeeper(storage, stores.search(), catalog, lease));
+        this.watching = scheduler.start("Watching the catalog", this::watch);
+        var pins = new PinKeeper(stores, catalog, definitions, scheduler.clock());
+        this.tasks = List.of(
+                watching,
+                keepingIndexes,
+                scheduler.start("Watching the builds", switcher),
+                scheduler.start("Keeping generations for their readers", pins),
+                scheduler.start("Sweeping old generations", new Sweeper(storage, catalog)));
+        catalog.onChange(() -> {
+            tasks.forEach(Scheduler.Running::wake);
+            progress.raise();
+        });
+    }
+
+    /** Returns the failure of a call that names a view that does not exist. */
+    public static MillraceException notFound(String view) {
+        return ViewEntry.notFound(view);
+    }
+
+    /** Registers the definitions that a member starts with, and applies the highest version of each view. */
+    public void declare(List<View<?>> declared) {
+        List<BoundView<?>> views = declared.stream()
+                .<BoundView<?>>map(view -> BoundView.of(view, events))
+                .toList();
+        views.forEach(this::check);
+        views.forEach(this::adoptShape);
+        views.forEach(definitions::add);
+        Map<String, ViewOutline> highest = new TreeMap<>();
+        views.forEach(view -> highest.merge(
+                ViewCatalog.keyOf(view.definition().name()),
+                view.outline(),
+                (one, other) -> one.version() > other.version() ? one : other));
+        awaited.addAll(highest.keySet());
+        highest.values().forEach(this::record);
+        tasks.forEach(Scheduler.Running::wake);
+    }
+
+    /** Applies a definition: a version above all earlier ones starts a build, and any other changes nothing. */
+    public ViewStatus apply(View<?> applied) {
+        BoundView<?> view = BoundView.of(applied, events);
+        check(view);
+        adoptShape(view);
+        ViewEntry entry = record(view.outline());
+        definitions.add(view);
+        tasks.forEach(Scheduler.Running::wake);
+        return statusOf(entry);
+    }
+
+    public <T> ViewReader<T> reader(View<T> view) {
+        return new RoutedReader<>(
+                reads, ViewCatalog.keyOf(view.name()), ReaderType.of(BoundView.of(view, events)), After.ANY);
+    }
+
+    public ViewReader<Json> reader(String view) {
+        return new RoutedReader<>(reads, ViewCatalog.keyOf(view), ReaderType.JSON, After.ANY);
+    }
+
+    public ViewControl control(String view) {
+        return new ViewOperator(
+                this::statusOf,
+                this::status,
+                reads,
+                storage,
+                log,
+                progress,
+                catalog,
+                definitions,
+                switcher,
+                reads.entry(ViewCatalog.keyOf(view)).name());
+    }
+
+    public Optional<ViewSource> source(String view) {
+        return existing(readIfUp())
+                .map(entry -> entry.requireLive().outline())
+                .filter(live -> live.name().equals(view))
+                .findFirst()
+                .map(ViewOutline::source);
+    }
+
+    public List<ViewStatus> statuses() {
+        return existing(readIfUp()).map(this::statusOf).toList();
+    }
+
+    /** Runs or explains an SQL statement over the view that it names. */
+    public Rows sql(Statement statement, After after) {
+        String view = ViewCatalog.keyOf(statement.source());
+        if (statement.isExplain()) {
+            Generation live = reads.entry(view).requireLive();
+            Schema schema = live.outline().schema();
+            return statement.explain(
+                    schema,
+                    storage.of(live)
+                            .grid()
+                            .map()
+                            .indexesFor(statement.plan(schema).where()));
+        }
+        GridMap.Answer<Rows> answer = new RoutedReader<>(reads, view, ReaderType.JSON, after)
+                .run(statement::plan)
+                .json();
+        return answer.result().withProblems(answer.census().problems());
+    }
+
+    /**
+     * Returns why this member should get no traffic. A view counts only until it is first readable: one that is added
+     * or loses a member later would otherwise make every member unready at once.
+     */
+    public List<String> reasonsNotReady() {
+        Optional<TaskFailure> failure = watching.failure();
+        if (failure.isPresent()) {
+            return List.of(failure.get().message());
+        }
+        awaited.removeIf(view -> isReadable(catalog.cached(view)));
+        return awaited.stream()
+                .sorted()
+                .map(view -> "view " + view + " is loading or being built"
+                        + followers
+                                .failure(view)
+                                .map(why -> ": " + why.message())
+                                .orElse(""))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        reads.close();
+        tasks.forEach(Scheduler.Running::stop);
+        tasks.forEach(Scheduler.Running::close);
+        followers.close();
+        meters.close();
+        definitions.close();
+        everyone.close();
+        if (storeIsUp()) {
+            lease.release();
+        }
+    }
+
+    private ViewStatus status(String view) {
+        readIfUp();
+        return statusOf(reads.entry(view));
+    }
+
+    private ViewStatus statusOf(ViewEntry entry) {
+        boolean stalled = !definitions.isHeldSomewhere(entry.requireLive().outline());
+        return new StatusReport(
+                        storage,
+                        log,
+                        entry,
+                        clock,
+                        keepingIndexes.failure().isEmpty(),
+                        failure(entry.name()).orElse(null))
+                .make(switcher, stalled, storeIsUp());
+    }
+
+    private Duration watch() {
+        Duration rest = followers.step();
+        List<ViewEntry> entries = existing(catalog.cached()).toList();
+        meters.cover(entries.stream().map(ViewEntry::name).collect(Collectors.toSet()));
+        Independently.forEach(
+                entries, entry -> reads.serving(entry, entry.requireLive()).settle());
+        return rest;
+    }
+
+    private void check(BoundView<?> view) {
+        ViewOutline outline = view.outline();
+        view.projection();
+        ViewEntry entry = catalog.read(ViewCatalog.keyOf(outline.name()));
+        entry.checkAgreesWith(outline);
+        if (outline.search() != null) {
+            SearchStore store = stores.search().get();
+            if (!entry.hasSeen(outline)) {
+                NewIndexes.checkSettings(store, outline);
+            }
+        }
+    }
+
+    private void adoptShape(BoundView<?> view) {
+        catalog.update(ViewCatalog.keyOf(view.definition().name()), entry -> entry.adoptingShapeOf(view.outline()));
+    }
+
+    private ViewEntry record(ViewOutline outline) {
+        Position head = log.head();
+        String view = ViewCatalog.keyOf(outline.name());
+        int taken = outline.search() == null || catalog.cached(view).hasSeen(outline)
+                ? 0
+                : NewIndexes.lastNumber(stores.search().get(), view);
+        ViewEntry entry = catalog.update(view, old -> old.skippingTo(taken).applying(outline, head));
+        if (entry.active().stream().noneMatch(generation -> generation.outline().version() == outline.version())) {
+            LOG.warn(
+                    "Version {} of view {} is older, cancelled or rolled back, and changes nothing; version {} is live",
+                    outline.version(),
+                    outline.name(),
+                    entry.requireLive().outline().version());
+        }
+        return entry;
+    }
+
+    /** Returns whether the newest version that this member has can be read, which is the one that it is taken to use. */
+    private boolean isReadable(ViewEntry entry) {
+        ReaderType<?> type = definitions
+                .newest(entry.name())
+                .<ReaderType<?>>map(ReaderType::of)
+                .orElse(ReaderType.JSON);
+        return entry.live() == null || type.choose(entry).stream().anyMatch(each -> isReadable(entry, each));
+    }
+
+    private boolean isReadable(ViewEntry entry, Generation generation) {
+        boolean willCatchUp = !generation.equals(entry.live())
+                || (!entry.pace(Part.GRID).paused() && definitions.isHeldSomewhere(generation.outline()));
+        try {
+            return storage.of(generation)
+                    .watermark()
+                    .filter(reached -> !willCatchUp || !generation.floor().isAfter(reached))
+                    .isPresent();
+        } catch (MillraceException gridIsMoving) {
+            return false;
+        }
+    }
+
+    private boolean storeIsUp() {
+        return watching.failure().isEmpty();
+    }
+
+    private Optional<TaskFailure> failure(String view) {
+        boolean searches = catalog.cached(view).active().stream().anyMatch(Generation::searchable);
+        return watching.failure()
+                .or(() -> followers.failure(view))
+                .or(() -> keepingIndexes.failure().filter(any -> searches));
+    }
+
+    /** Statuses are wanted most while the catalog's store is down, so then what this member knows has to do. */
+    private List<ViewEntry> readIfUp() {
+        return storeIsUp() ? catalog.read() : catalog.cached();
+    }
+
+    private static Stream<ViewEntry> existing(List<ViewEntry> entries) {
+        return entries.stream().filter(entry -> entry.live() != null);
+    }
+}

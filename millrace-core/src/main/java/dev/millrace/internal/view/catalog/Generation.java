@@ -1,0 +1,89 @@
+package dev.millrace.internal.view.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.internal.view.fold.ViewOutline;
+import dev.millrace.log.Position;
+import dev.millrace.spi.search.IndexDefinition;
+import dev.millrace.view.SearchOptions;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One build of a view, as the catalog keeps it. No name of a storage ever comes back once the catalog has let go of it,
+ * so deleting what the catalog does not name is always safe.
+ *
+ * @param documents the name of its table, which a reindex shares with the generation before
+ * @param grid the name of its map, shared too if the fields are the same
+ * @param floor the log's head when its documents were begun; until a copy gets there, its answers would be partial
+ * @param indexIdentity null until its search index has been created
+ */
+public record Generation(
+        int number,
+        ViewOutline outline,
+        String documents,
+        String grid,
+        Position floor,
+        @Nullable String indexIdentity) {
+    /** Begins the names of tables, maps and their checkpoints. */
+    public static final String STORAGE_PREFIX = "view.";
+
+    /** Begins the names of the indexes' checkpoints. */
+    public static final String INDEX_PREFIX = "index.";
+
+    /** Returns a generation that folds the log from its start. */
+    public static Generation fresh(int number, ViewOutline outline, Position head) {
+        String storage = STORAGE_PREFIX + nameOf(outline, number);
+        return new Generation(number, outline, storage, storage, head, null);
+    }
+
+    /** Returns a generation that shares this one's documents. */
+    Generation successor(int number, ViewOutline next) {
+        String map = next.schema().equals(outline.schema()) ? grid : STORAGE_PREFIX + nameOf(next, number);
+        return new Generation(number, next, documents, map, floor, null);
+    }
+
+    Generation withGrid(String map) {
+        return new Generation(number, outline, documents, map, floor, indexIdentity);
+    }
+
+    Generation withOutline(ViewOutline changed) {
+        return new Generation(number, changed, documents, grid, floor, indexIdentity);
+    }
+
+    Generation withFloor(Position head) {
+        return new Generation(number, outline, documents, grid, head, indexIdentity);
+    }
+
+    /** Returns whether a reader with this definition gets documents of its own type here. */
+    public boolean isReadableAs(ViewOutline reader) {
+        return reader.shape() == null
+                || (outline.shape() == null
+                        ? outline.version() == reader.version()
+                        : outline.shape().equals(reader.shape()));
+    }
+
+    Generation withIndexIdentity(String identity) {
+        return new Generation(number, outline, documents, grid, floor, identity);
+    }
+
+    public boolean searchable() {
+        return outline.search() != null;
+    }
+
+    public String index() {
+        return nameOf(outline, number);
+    }
+
+    public String indexFollower() {
+        return INDEX_PREFIX + index();
+    }
+
+    public IndexDefinition indexDefinition() {
+        SearchOptions options = requireNonNull(outline.search());
+        return new IndexDefinition(outline.schema(), options.settings(), options.mappings());
+    }
+
+    private static String nameOf(ViewOutline outline, int number) {
+        return ViewCatalog.keyOf(outline.name()) + "." + number;
+    }
+}

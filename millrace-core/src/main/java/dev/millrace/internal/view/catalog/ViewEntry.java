@@ -1,0 +1,340 @@
+package dev.millrace.internal.view.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.follower.Pace;
+import dev.millrace.internal.view.fold.ViewOutline;
+import dev.millrace.log.Position;
+import dev.millrace.view.Part;
+import dev.millrace.view.SearchOptions;
+import dev.millrace.view.ViewStatus;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A view's record in the catalog, and every change that it can undergo. Each change is one compare-and-set, so a view
+ * has exactly one live generation whatever crashes or races. A generation that the record no longer names is dropped.
+ *
+ * @param name in lower case
+ * @param lastNumber the highest generation number ever given out, kept when the view is dropped
+ * @param lastGrid how many times a generation has been given a new map, which tells those maps apart
+ * @param highest the definition with the highest version ever applied
+ * @param live null if the view has been dropped
+ * @param pinned generations of other versions that follow the log too, for members that cannot read the live one
+ */
+public record ViewEntry(
+        String name,
+        int lastNumber,
+        int lastGrid,
+        @Nullable ViewOutline highest,
+        @Nullable Generation live,
+        @Nullable PendingBuild building,
+        @Nullable Generation previous,
+        List<Generation> pinned,
+        OperatorSettings controls) {
+
+    static ViewEntry unused(String name) {
+        return new ViewEntry(name, 0, 0, null, null, null, null, List.of(), OperatorSettings.NONE);
+    }
+
+    public static MillraceException notFound(String name) {
+        return new MillraceException(Code.NOT_FOUND, "there is no view called " + name + "; declare or apply it first");
+    }
+
+    public Generation requireLive() {
+        if (live == null) {
+            throw notFound(name);
+        }
+        return live;
+    }
+
+    public PendingBuild requireBuild() {
+        requireLive();
+        if (building == null) {
+            throw wrongState("has no build under way; start one with a higher version, a rebuild or a reindex");
+        }
+        return building;
+    }
+
+    /** Returns the generations that follow the log. */
+    public List<Generation> active() {
+        return Stream.of(
+                        Stream.ofNullable(live),
+                        Stream.ofNullable(building).map(PendingBuild::generation),
+                        pinned.stream())
+                .flatMap(each -> each)
+                .toList();
+    }
+
+    /** Returns the generations whose documents and indexes are kept. */
+    public List<Generation> kept() {
+        return Stream.concat(active().stream(), Stream.ofNullable(previous)).toList();
+    }
+
+    public Pace pace(Part part) {
+        Double rate = controls.throttles().get(part);
+        SearchOptions search = live == null ? null : live.outline().search();
+        if (rate == null && part == Part.SEARCH && search != null) {
+            rate = search.rate();
+        }
+        return new Pace(controls.paused().contains(part), rate);
+    }
+
+    /** Returns the pace of some work, which is that of its part while a live or pinned generation needs it. */
+    public Pace paceOf(Predicate<Generation> needsIt, Part whileLive) {
+        if (Stream.concat(Stream.ofNullable(live), pinned.stream()).anyMatch(needsIt)) {
+            return pace(whileLive);
+        }
+        return building != null && needsIt.test(building.generation()) ? pace(Part.BUILD) : Pace.PAUSED;
+    }
+
+    /** Refuses a definition that differs from one that the catalog has under the same version. */
+    public void checkAgreesWith(ViewOutline outline) {
+        if (highest != null && !highest.name().equals(outline.name())) {
+            throw new MillraceException(
+                    Code.DEFINITION_CONFLICT,
+                    "views " + highest.name() + " and " + outline.name() + " differ only in letter case; rename one");
+        }
+        ViewOutline differing = Stream.concat(kept().stream().map(Generation::outline), Stream.ofNullable(highest))
+                .filter(known -> known.version() == outline.version() && !known.definesSameAs(outline))
+                .findFirst()
+                .orElse(null);
+        if (differing != null) {
+            throw new MillraceException(
+                    Code.DEFINITION_CONFLICT,
+                    "view " + outline.name() + " has another definition under version " + outline.version()
+                            + outline.changeSince(differing)
+                                    .map(change -> ", since " + change)
+                                    .orElse("")
+                            + "; raise its version to "
+                            + (requireNonNull(highest).version() + 1)
+                            + " to build the new one");
+        }
+    }
+
+    public boolean hasSeen(ViewOutline outline) {
+        return highest != null && outline.version() <= highest.version();
+    }
+
+    /** Gives out no generation number up to this one. */
+    public ViewEntry skippingTo(int number) {
+        return new ViewEntry(
+                name, Math.max(lastNumber, number), lastGrid, highest, live, building, previous, pinned, controls);
+    }
+
+    /** Gives out no name that an earlier state of this record has given, as the catalog would after a restore. */
+    ViewEntry notRepeating(ViewEntry earlier) {
+        return new ViewEntry(
+                name,
+                Math.max(lastNumber, earlier.lastNumber),
+                Math.max(lastGrid, earlier.lastGrid),
+                highest,
+                live,
+                building,
+                previous,
+                pinned,
+                controls);
+    }
+
+    /** Applies a definition. A version that is not above all earlier ones changes nothing. */
+    public ViewEntry applying(ViewOutline outline, Position head) {
+        checkAgreesWith(outline);
+        if (hasSeen(outline)) {
+            return this;
+        }
+        int number = lastNumber + 1;
+        Generation fresh = Generation.fresh(number, outline, head);
+        if (live == null) {
+            return new ViewEntry(name, number, lastGrid, outline, fresh, null, null, pinned, controls);
+        }
+        // A new version that changes nothing at all asks for its parked keys to be tried again.
+        PendingBuild build = outline.foldsSameAs(live.outline()) && !outline.definesSameAs(live.outline())
+                ? new PendingBuild(live.successor(number, outline), ViewStatus.Kind.REINDEX, false)
+                : new PendingBuild(fresh, ViewStatus.Kind.REBUILD, false);
+        return new ViewEntry(name, number, lastGrid, outline, live, build, previous, pinned, controls);
+    }
+
+    public ViewEntry rebuilding(Position head) {
+        Generation fresh = Generation.fresh(lastNumber + 1, requireIdle().outline(), head);
+        return with(live, new PendingBuild(fresh, ViewStatus.Kind.REBUILD, false), previous);
+    }
+
+    public ViewEntry reindexing() {
+        Generation current = requireIdle();
+        if (!current.searchable()) {
+            throw wrongState("has no search index; give it one with `search: true` and a higher version");
+        }
+        Generation next = current.successor(lastNumber + 1, current.outline());
+        return with(live, new PendingBuild(next, ViewStatus.Kind.REINDEX, false), previous);
+    }
+
+    public ViewEntry rollingBack() {
+        requireIdle();
+        if (previous == null) {
+            throw wrongState("has no previous generation; apply the earlier definition with a higher version instead");
+        }
+
+        Generation returning = withMap(previous);
+        var build = new PendingBuild(returning, ViewStatus.Kind.ROLLBACK, true);
+        return new ViewEntry(name, lastNumber, lastGrid + 1, highest, live, build, returning, pinned, controls);
+    }
+
+    public ViewEntry released() {
+        PendingBuild build = requireBuild();
+        return with(live, new PendingBuild(build.generation(), build.kind(), true), previous);
+    }
+
+    public ViewEntry cancelled() {
+        requireBuild();
+        return with(live, null, previous).withBuildResumed();
+    }
+
+    /** Makes a build live, unless it has been cancelled or replaced since it was found ready. */
+    public ViewEntry switchedTo(PendingBuild ready) {
+        return ready.equals(building) ? with(ready.generation(), null, live).withBuildResumed() : this;
+    }
+
+    public ViewEntry withIndexCreated(Generation generation, String identity) {
+        return replacing(generation, generation.withIndexIdentity(identity));
+    }
+
+    /** Puts a new generation, with the same documents and grid, in the place of one whose index has vanished. */
+    public ViewEntry withIndexLost(Generation lost) {
+        return active().stream()
+                .filter(each -> each.number() == lost.number())
+                .findFirst()
+                .map(each -> replacing(each, each.successor(lastNumber + 1, each.outline())))
+                .orElse(this);
+    }
+
+    /** Gives a new map to the generations that use one which holds events that the log has lost. */
+    public ViewEntry withGridLost(Generation lost) {
+        if (active().stream().noneMatch(each -> each.grid().equals(lost.grid()))) {
+            return this;
+        }
+        String grid = nextGrid(lost);
+        ViewEntry changed = changing(each -> each.grid().equals(lost.grid()) ? each.withGrid(grid) : each);
+        return new ViewEntry(
+                name,
+                lastNumber,
+                lastGrid + 1,
+                highest,
+                changed.live,
+                changed.building,
+                changed.previous,
+                changed.pinned,
+                controls);
+    }
+
+    /** Has the generations whose documents are lost folded again under new numbers. As the previous one, it is dropped. */
+    public ViewEntry withDocumentsLost(Generation lost, Position head) {
+        ViewEntry entry = this;
+        for (Generation each : active()) {
+            if (each.documents().equals(lost.documents())) {
+                entry = entry.replacing(each, Generation.fresh(entry.lastNumber + 1, each.outline(), head));
+            }
+        }
+        return previous != null && previous.documents().equals(lost.documents())
+                ? entry.with(entry.live, entry.building, null)
+                : entry;
+    }
+
+    public ViewEntry withControls(OperatorSettings changed) {
+        requireLive();
+        return new ViewEntry(name, lastNumber, lastGrid, highest, live, building, previous, pinned, changed);
+    }
+
+    public ViewEntry dropped() {
+        requireLive();
+        return new ViewEntry(name, lastNumber, lastGrid, null, null, null, null, List.of(), OperatorSettings.NONE);
+    }
+
+    /** Has the previous generation follow the log again. It is not read before it has reached the head. */
+    ViewEntry withPreviousPinned(Position head) {
+        Generation returning = withMap(requireNonNull(previous)).withFloor(head);
+        return new ViewEntry(name, lastNumber, lastGrid + 1, highest, live, building, returning, pinned, controls)
+                .plusPinned(returning);
+    }
+
+    ViewEntry plusPinned(Generation added) {
+        return withPinned(Stream.concat(pinned.stream(), Stream.of(added)).toList());
+    }
+
+    /** Gives a definition that format 1 stored the shape of its documents. */
+    public ViewEntry adoptingShapeOf(ViewOutline declared) {
+        UnaryOperator<ViewOutline> adopt = known -> known.version() == declared.version() && known.shape() == null
+                ? known.withShape(declared.shape())
+                : known;
+        ViewEntry changed = changing(each -> each.withOutline(adopt.apply(each.outline())));
+        return new ViewEntry(
+                name,
+                lastNumber,
+                lastGrid,
+                highest == null ? null : adopt.apply(highest),
+                changed.live,
+                changed.building,
+                changed.previous,
+                changed.pinned,
+                controls);
+    }
+
+    ViewEntry withPinned(List<Generation> changed) {
+        int last = changed.stream().mapToInt(Generation::number).reduce(lastNumber, Math::max);
+        return new ViewEntry(name, last, lastGrid, highest, live, building, previous, changed, controls);
+    }
+
+    /** A map that is out of use has left the grid, and a member may still be deleting it, so it gets a new name. */
+    private Generation withMap(Generation returning) {
+        return active().stream().anyMatch(each -> each.grid().equals(returning.grid()))
+                ? returning
+                : returning.withGrid(nextGrid(returning));
+    }
+
+    /** A pause is meant for one build, and would otherwise stop the next one unseen. */
+    private ViewEntry withBuildResumed() {
+        return withControls(controls.withPause(Part.BUILD, false));
+    }
+
+    private String nextGrid(Generation generation) {
+        return Generation.STORAGE_PREFIX + generation.index() + ".r" + (lastGrid + 1);
+    }
+
+    private ViewEntry replacing(Generation old, Generation replacement) {
+        return active().contains(old) ? changing(each -> each.equals(old) ? replacement : each) : this;
+    }
+
+    private ViewEntry changing(UnaryOperator<Generation> change) {
+        return with(
+                        live == null ? null : change.apply(live),
+                        building == null ? null : building.with(change.apply(building.generation())),
+                        previous == null ? null : change.apply(previous))
+                .withPinned(pinned.stream().map(change).toList());
+    }
+
+    private ViewEntry with(
+            @Nullable Generation newLive, @Nullable PendingBuild build, @Nullable Generation newPrevious) {
+        int last = Math.max(
+                lastNumber,
+                Math.max(
+                        newLive == null ? 0 : newLive.number(),
+                        build == null ? 0 : build.generation().number()));
+        return new ViewEntry(name, last, lastGrid, highest, newLive, build, newPrevious, pinned, controls);
+    }
+
+    private Generation requireIdle() {
+        if (building != null) {
+            throw wrongState(
+                    "is building generation " + building.generation().number() + "; wait for it, or cancel it");
+        }
+        return requireLive();
+    }
+
+    private MillraceException wrongState(String fault) {
+        return new MillraceException(Code.WRONG_STATE, "view " + name + " " + fault);
+    }
+}

@@ -1,0 +1,169 @@
+package dev.millrace.internal.view.fold;
+
+import dev.millrace.document.Document;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.event.EventMapping;
+import dev.millrace.internal.limit.Limits;
+import dev.millrace.internal.limit.Names;
+import dev.millrace.json.Json;
+import dev.millrace.log.Event;
+import dev.millrace.log.Filter;
+import dev.millrace.view.Fold;
+import dev.millrace.view.Problem;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A view's pure function from events to documents.
+ *
+ * <p>Two members may fold one key at once, in batches cut at different places. That is harmless only because the result
+ * depends on nothing but the key's events. So every event raises the revision, also one that changes nothing or meets a
+ * parked key, and the limits are checked after each event rather than once a batch.
+ */
+public final class Projection {
+    /** Begins the made-up key under which an event is parked when its real keys cannot be worked out. */
+    private static final String UNROUTED = "\u0001";
+
+    private final Filter filter;
+    private final Filter storedFilter;
+    private final EventMapping events;
+    private final Function<Event, ? extends Collection<String>> keys;
+    private final Fold<?> fold;
+    private final @Nullable Function<Event, ?> rank;
+
+    Projection(
+            Filter filter,
+            EventMapping events,
+            Function<Event, ? extends Collection<String>> keys,
+            Fold<?> fold,
+            @Nullable Function<Event, ?> rank) {
+        this.filter = filter;
+        this.storedFilter = events.toStored(filter);
+        this.events = events;
+        this.keys = keys;
+        this.fold = fold;
+        this.rank = rank;
+    }
+
+    /** Returns whether a key stands for an event whose keys could not be worked out. No user's key does. */
+    public static boolean isUnrouted(String key) {
+        return key.startsWith(UNROUTED);
+    }
+
+    /** Reads the cause that a parked document holds as its body. */
+    public static Problem problemOf(Json parkedBody) {
+        return parkedBody.as(Problem.class);
+    }
+
+    /** Returns a filter for events as they are stored, which is how all methods here take them. */
+    public Filter filter() {
+        return storedFilter;
+    }
+
+    /** Returns the distinct keys that an event goes to. It never throws for a bad event. */
+    public Collection<String> keysOf(Event stored) {
+        Event event = events.select(filter, stored);
+        if (event == null) {
+            return List.of();
+        }
+        try {
+            return checkedKeys(event);
+        } catch (Exception | StackOverflowError | AssertionError e) {
+            return List.of(UNROUTED + event.position());
+        }
+    }
+
+    /** Takes a key's events in, in log order, passing over those that the document has seen. */
+    public Document fold(Document document, List<Event> stored) {
+        KeyFold<?> folding = resume(document);
+        stored.forEach(folding::take);
+        return folding.document();
+    }
+
+    /** Begins to fold further events into a document, one at a time. */
+    public KeyFold<?> resume(Document document) {
+        return new KeyFold<>(fold, document);
+    }
+
+    private Collection<String> checkedKeys(Event event) {
+        Collection<String> given = keys.apply(event);
+        given.forEach(key -> Names.checkId("key", key));
+        return given.size() > 1 ? new LinkedHashSet<>(given) : given;
+    }
+
+    /** One key while its events are folded. */
+    public final class KeyFold<S> {
+        private final Fold<S> fold;
+        private Document document;
+        private @Nullable S decoded;
+
+        private KeyFold(Fold<S> fold, Document document) {
+            this.fold = fold;
+            this.document = document;
+        }
+
+        public Document document() {
+            return document;
+        }
+
+        /** Takes the key's next event in, unless the document has seen it. */
+        public void take(Event event) {
+            if (!event.position().isAfter(document.position())) {
+                return;
+            }
+            try {
+                document = next(events.present(event));
+            } catch (Exception | StackOverflowError | AssertionError e) {
+                String key = isUnrouted(document.key()) ? null : document.key();
+                String message = (key == null ? "the key failed: " : "the fold failed: ") + Problem.describe(e);
+                Json cause = Json.of(new Problem(key, event.stream(), event.version(), message));
+                document = after(event, Document.State.PARKED, cause, Json.NULL);
+            }
+        }
+
+        private Document next(Event event) {
+            if (isUnrouted(document.key())) {
+                checkedKeys(event);
+                throw new MillraceException(Code.INVALID_INPUT, "it is not a pure function of the event");
+            }
+            if (document.state() == Document.State.PARKED) {
+                return unchanged(event);
+            }
+            Json memo = rank == null ? Json.NULL : Json.of(rank.apply(event));
+            if (rank != null && !Ranks.isAbove(memo, document.memo())) {
+                return unchanged(event);
+            }
+            if (decoded == null && document.state() == Document.State.PRESENT) {
+                decoded = fold.decode(document.body());
+            }
+            decoded = fold.apply(decoded, event);
+            return decoded == null
+                    ? after(event, Document.State.DELETED, Json.NULL, memo)
+                    : after(event, Document.State.PRESENT, checked(fold.encode(decoded)), memo);
+        }
+
+        private Json checked(Json body) {
+            if (!body.isObject()) {
+                throw new MillraceException(
+                        Code.INVALID_INPUT, "a document must be a JSON object, or null to delete it");
+            }
+            if (body.size() > Limits.DOCUMENT_BYTES) {
+                throw new MillraceException(
+                        Code.TOO_LARGE, "the document grew past the limit of 4 MiB; spread it over more keys");
+            }
+            return body;
+        }
+
+        private Document unchanged(Event event) {
+            return after(event, document.state(), document.body(), document.memo());
+        }
+
+        private Document after(Event event, Document.State state, Json body, Json memo) {
+            return new Document(document.key(), document.revision().next(), event.position(), state, body, memo);
+        }
+    }
+}

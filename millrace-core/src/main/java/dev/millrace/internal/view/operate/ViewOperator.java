@@ -1,0 +1,236 @@
+package dev.millrace.internal.view.operate;
+
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.concurrent.Backoff;
+import dev.millrace.internal.concurrent.Signal;
+import dev.millrace.internal.concurrent.Wait;
+import dev.millrace.internal.follower.Pace;
+import dev.millrace.internal.limit.Limits;
+import dev.millrace.internal.view.catalog.Generation;
+import dev.millrace.internal.view.catalog.LocalDefinitions;
+import dev.millrace.internal.view.catalog.PendingBuild;
+import dev.millrace.internal.view.catalog.ViewCatalog;
+import dev.millrace.internal.view.catalog.ViewEntry;
+import dev.millrace.internal.view.fold.Projection;
+import dev.millrace.internal.view.fold.ViewOutline;
+import dev.millrace.internal.view.read.DocumentHistory;
+import dev.millrace.internal.view.read.ProblemFinder;
+import dev.millrace.internal.view.read.ReadRouter;
+import dev.millrace.internal.view.read.ReaderType;
+import dev.millrace.internal.view.read.RoutedReader;
+import dev.millrace.internal.view.storage.ViewStorage;
+import dev.millrace.internal.view.verify.Verifier;
+import dev.millrace.log.Event;
+import dev.millrace.log.Position;
+import dev.millrace.spi.grid.GridEntry;
+import dev.millrace.spi.log.LogReader;
+import dev.millrace.view.After;
+import dev.millrace.view.Part;
+import dev.millrace.view.Problem;
+import dev.millrace.view.Verification;
+import dev.millrace.view.ViewControl;
+import dev.millrace.view.ViewStatus;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/** Carries out what operators ask of one view. */
+public final class ViewOperator implements ViewControl {
+    private static final Backoff REINDEX_POLL = Backoff.ofMillis(100, 100);
+    private static final Duration REINDEX_PATIENCE = Duration.ofMinutes(10);
+
+    private final Function<ViewEntry, ViewStatus> statuses;
+    private final Function<String, ViewStatus> freshStatus;
+    private final ReadRouter reads;
+    private final ViewStorage storage;
+    private final LogReader log;
+    private final Signal progress;
+    private final ViewCatalog catalog;
+    private final LocalDefinitions definitions;
+    private final Switcher switcher;
+    private final String view;
+
+    public ViewOperator(
+            Function<ViewEntry, ViewStatus> statuses,
+            Function<String, ViewStatus> freshStatus,
+            ReadRouter reads,
+            ViewStorage storage,
+            LogReader log,
+            Signal progress,
+            ViewCatalog catalog,
+            LocalDefinitions definitions,
+            Switcher switcher,
+            String view) {
+        this.statuses = statuses;
+        this.freshStatus = freshStatus;
+        this.reads = reads;
+        this.storage = storage;
+        this.log = log;
+        this.progress = progress;
+        this.catalog = catalog;
+        this.definitions = definitions;
+        this.switcher = switcher;
+        this.view = view;
+    }
+
+    @Override
+    public ViewStatus status() {
+        return freshStatus.apply(view);
+    }
+
+    @Override
+    public List<Problem> problems(int limit) {
+        Limits.checkPageItems(limit);
+        return reads.read(
+                view,
+                ReaderType.JSON,
+                After.ANY,
+                Part.GRID,
+                (live, entry, asked, askStore) -> storage.of(live.generation())
+                        .watermark()
+                        .map(loaded -> new ProblemFinder(storage, log).list(entry.requireLive(), limit)));
+    }
+
+    @Override
+    public List<Problem> buildProblems(int limit) {
+        return new ProblemFinder(storage, log)
+                .list(catalog.read(view).requireBuild().generation(), Limits.checkPageItems(limit));
+    }
+
+    @Override
+    public List<Event> history(String key, int limit) {
+        Limits.checkPageItems(limit);
+        GridEntry found = new RoutedReader<>(reads, view, ReaderType.JSON, After.ANY)
+                .lookUp(key)
+                .json()
+                .entry();
+        if (found == null) {
+            return List.of();
+        }
+        Projection projection = projectionOf(catalog.cached(view).requireLive());
+        return DocumentHistory.of(
+                log, projection, found, (int) Math.min(limit, found.revision().value()));
+    }
+
+    @Override
+    public ViewStatus pause(Part part) {
+        return change(entry -> entry.withControls(entry.controls().withPause(part, true)));
+    }
+
+    @Override
+    public ViewStatus resume(Part part) {
+        return change(entry -> entry.withControls(entry.controls().withPause(part, false)));
+    }
+
+    @Override
+    public ViewStatus throttle(Part part, double perSecond) {
+        return change(entry -> entry.withControls(entry.controls().withThrottle(part, Pace.checkRate(perSecond))));
+    }
+
+    @Override
+    public ViewStatus unthrottle(Part part) {
+        return change(entry -> entry.withControls(entry.controls().withThrottle(part, null)));
+    }
+
+    @Override
+    public ViewStatus rebuild() {
+        Position head = log.head();
+        return change(entry -> buildable(entry.rebuilding(head)));
+    }
+
+    @Override
+    public ViewStatus reindex() {
+        return change(entry -> buildable(entry.reindexing()));
+    }
+
+    @Override
+    public ViewStatus rollback() {
+        return change(entry -> buildable(entry.rollingBack()));
+    }
+
+    @Override
+    public ViewStatus switchOver() {
+        PendingBuild build = catalog.update(view, ViewEntry::released).requireBuild();
+        boolean isReady = switcher.stateOf(build).sighting().caughtUp();
+        return statuses.apply(isReady ? switcher.switchTo(view, build) : catalog.cached(view));
+    }
+
+    @Override
+    public ViewStatus cancel() {
+        return change(ViewEntry::cancelled);
+    }
+
+    @Override
+    public Verification verify() {
+        return verifier(false).run();
+    }
+
+    @Override
+    public Verification repair() {
+        Verifier verifier = verifier(true);
+        Verification result = verifier.run();
+        boolean repaired = (!verifier.needsReindex() || reindexAndWait()) && result.repaired();
+        return new Verification(result.checked(), result.found(), result.differences(), repaired);
+    }
+
+    @Override
+    public void drop() {
+        catalog.update(view, ViewEntry::dropped);
+    }
+
+    private ViewStatus change(UnaryOperator<ViewEntry> change) {
+        return statuses.apply(catalog.update(view, change));
+    }
+
+    private ViewEntry buildable(ViewEntry entry) {
+        ViewOutline outline = entry.requireBuild().generation().outline();
+        if (!definitions.isHeldSomewhere(outline)) {
+            throw undefined("no member has", outline);
+        }
+        return entry;
+    }
+
+    private Projection projectionOf(Generation generation) {
+        return definitions
+                .find(generation.outline())
+                .orElseThrow(() -> undefined("this member lacks", generation.outline()))
+                .projection();
+    }
+
+    private Verifier verifier(boolean repairs) {
+        Generation live = catalog.read(view).requireLive();
+        return new Verifier(storage.of(live), log, progress, projectionOf(live), repairs, () -> {
+            // After a reindex the old index no longer follows, but is still right as far as its checkpoints go.
+            ViewEntry now = catalog.read(view);
+            if (!now.requireLive().grid().equals(live.grid())
+                    || now.kept().stream().noneMatch(kept -> kept.number() == live.number())) {
+                throw new MillraceException(
+                        Code.WRONG_STATE, "view " + view + " switched while it was verified; verify again");
+            }
+        });
+    }
+
+    /** Returns whether a new index went live. */
+    private boolean reindexAndWait() {
+        ViewEntry started = catalog.update(
+                view, entry -> entry.building() == null ? entry.reindexing().released() : entry);
+        PendingBuild build = started.requireBuild();
+        var wait = new Wait(progress, REINDEX_PATIENCE, REINDEX_POLL);
+        for (ViewEntry now = started; build.released() && !wait.isOver(); now = reads.entry(view)) {
+            if (now.building() == null || now.pace(Part.BUILD).paused()) {
+                return now.requireLive().number() >= build.generation().number();
+            }
+            wait.pause();
+        }
+        return false;
+    }
+
+    private static MillraceException undefined(String who, ViewOutline outline) {
+        return new MillraceException(
+                Code.WRONG_STATE,
+                who + " the fold of version " + outline.version() + " of view " + outline.name()
+                        + "; register that version beside the others");
+    }
+}

@@ -1,0 +1,212 @@
+package dev.millrace.internal.view.read;
+
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.concurrent.Backoff;
+import dev.millrace.internal.concurrent.Signal;
+import dev.millrace.internal.concurrent.Wait;
+import dev.millrace.internal.limit.Names;
+import dev.millrace.internal.log.read.PositionCheck;
+import dev.millrace.internal.view.catalog.Generation;
+import dev.millrace.internal.view.catalog.ViewCatalog;
+import dev.millrace.internal.view.catalog.ViewEntry;
+import dev.millrace.internal.view.storage.CopyChecks;
+import dev.millrace.internal.view.storage.ViewStorage;
+import dev.millrace.log.Position;
+import dev.millrace.spi.log.LogReader;
+import dev.millrace.view.After;
+import dev.millrace.view.Part;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** Directs each read to the generation that it can use, mostly the live one, and waits until that can answer it in full. */
+public final class ReadRouter {
+    /** Other members' progress raises no signal here, so a waiting read also looks again after a growing pause. */
+    private static final Backoff PAUSES = Backoff.ofMillis(1, 50);
+
+    private static final long CATALOG_INTERVAL_NANOS = 25_000_000;
+
+    private final ViewStorage storage;
+    private final LogReader log;
+    private final Signal progress;
+    private final CopyChecks checks;
+    private final ViewCatalog catalog;
+    private final BooleanSupplier storeIsUp;
+    private final Function<String, Optional<String>> failures;
+    private final Map<String, LiveGeneration> serving = new ConcurrentHashMap<>();
+    /** The generations that are read although they are not live, by their indexes' names. */
+    private final Map<String, LiveGeneration> beside = new ConcurrentHashMap<>();
+
+    private volatile boolean closed;
+
+    /** One try at a read. */
+    public interface Attempt<R> {
+        /**
+         * Returns the answer, or nothing if the copy cannot give it yet.
+         *
+         * @param askStore whether it is time to ask the store about other members' progress
+         */
+        Optional<R> read(LiveGeneration live, ViewEntry entry, Position asked, boolean askStore);
+    }
+
+    public ReadRouter(
+            ViewStorage storage,
+            LogReader log,
+            Signal progress,
+            CopyChecks checks,
+            ViewCatalog catalog,
+            BooleanSupplier storeIsUp,
+            Function<String, Optional<String>> failures) {
+        this.storage = storage;
+        this.log = log;
+        this.progress = progress;
+        this.checks = checks;
+        this.catalog = catalog;
+        this.storeIsUp = storeIsUp;
+        this.failures = failures;
+    }
+
+    /** Returns the record of a view that exists, asking the catalog if this member has not heard of it. */
+    public ViewEntry entry(String view) {
+        if (closed) {
+            throw new MillraceException(Code.CLOSED, "Millrace has been closed");
+        }
+        ViewEntry entry = catalog.cached(view);
+        if (entry.live() == null && Names.isName(view)) {
+            entry = catalog.read(view);
+        }
+        entry.requireLive();
+        return entry;
+    }
+
+    public LiveGeneration serving(ViewEntry entry, Generation generation) {
+        boolean isLive = generation.number() == entry.requireLive().number();
+        Map<String, LiveGeneration> known = isLive ? serving : beside;
+        String name = isLive ? entry.name() : generation.index();
+        Predicate<LiveGeneration> fits = each -> each.isCurrent() && isSameCopies(each.generation(), generation);
+        LiveGeneration current = known.get(name);
+        if (current != null && fits.test(current)) {
+            return current;
+        }
+        beside.values().removeIf(each -> !isActive(each.generation()));
+        return known.compute(
+                name,
+                (same, old) -> old != null && fits.test(old)
+                        ? old
+                        : new LiveGeneration(
+                                storage.of(generation), log, checks, old != null && old.isCurrent() ? old : null));
+    }
+
+    public <R> R read(String view, ReaderType<?> type, After after, Part part, Attempt<R> attempt) {
+        Position asked = after.position() == null ? log.head() : after.position();
+        if (after.position() != null) {
+            PositionCheck.check(log, asked);
+        }
+        long askedCatalog = System.nanoTime();
+        boolean askStore = false;
+        var wait = new Wait(progress, after.patience(), PAUSES);
+        while (true) {
+            ViewEntry entry = entry(view);
+            boolean isLast = askStore && wait.isOver();
+            for (Generation generation : type.choose(entry)) {
+                Optional<R> answer = attemptOnce(entry, generation, asked, askStore, isLast, attempt);
+                // An answer from a generation that has just been replaced may be ahead of the one that follows it.
+                if (answer.isPresent() && (isLast || isStillChosen(view, type, generation))) {
+                    return answer.get();
+                }
+            }
+            if (isLast) {
+                throw type.choose(entry).contains(entry.live())
+                        ? notCaughtUp(entry, part, asked)
+                        : notBuilt(entry, type);
+            }
+            boolean wasWoken = wait.pause();
+            long now = System.nanoTime();
+            boolean isCatalogDue = now - askedCatalog >= CATALOG_INTERVAL_NANOS || wait.isOver();
+            askStore = isCatalogDue || !wasWoken;
+            // A store that is known to be down would keep the read far beyond its patience.
+            if (isCatalogDue && storeIsUp.getAsBoolean()) {
+                askedCatalog = now;
+                lookForSwitch(view);
+            }
+        }
+    }
+
+    public void close() {
+        closed = true;
+        progress.raise();
+    }
+
+    private <R> Optional<R> attemptOnce(
+            ViewEntry entry,
+            Generation generation,
+            Position asked,
+            boolean askStore,
+            boolean isLast,
+            Attempt<R> attempt) {
+        try {
+            LiveGeneration live = serving(entry, generation);
+            return live.isSound()
+                    ? attempt.read(live, entry, asked, askStore && storeIsUp.getAsBoolean())
+                    : Optional.empty();
+        } catch (MillraceException e) {
+            if (isLast || (e.code() != Code.UNAVAILABLE && e.code() != Code.INDEX_MISSING)) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    private boolean isStillChosen(String view, ReaderType<?> type, Generation generation) {
+        ViewEntry now = catalog.cached(view);
+        return now.live() != null && type.choose(now).stream().anyMatch(each -> isSameCopies(each, generation));
+    }
+
+    private boolean isActive(Generation generation) {
+        return catalog.cached(ViewCatalog.keyOf(generation.outline().name())).active().stream()
+                .anyMatch(each -> isSameCopies(each, generation));
+    }
+
+    private static boolean isSameCopies(Generation one, Generation other) {
+        return one.number() == other.number() && one.grid().equals(other.grid());
+    }
+
+    /** The generation may be standing still because another member has switched. */
+    private void lookForSwitch(String view) {
+        try {
+            catalog.read(view);
+        } catch (MillraceException e) {
+            if (e.code() != Code.UNAVAILABLE) {
+                throw e;
+            }
+        }
+    }
+
+    private MillraceException notBuilt(ViewEntry entry, ReaderType<?> type) {
+        String cure = type.choose(entry).isEmpty()
+                ? "no generation of this reader's version follows the log; read with the newest version that this"
+                        + " member has declared"
+                : "this reader's own version has not caught up; "
+                        + failures.apply(entry.name())
+                                .orElse("wait until the member is ready, resume what is paused, or give the view a"
+                                        + " conversion with convertingFrom");
+        return new MillraceException(
+                Code.NOT_CAUGHT_UP,
+                "version " + entry.requireLive().outline().version() + " of view " + entry.name()
+                        + " is live, whose documents are of another type, and " + cure);
+    }
+
+    private MillraceException notCaughtUp(ViewEntry entry, Part part, Position asked) {
+        String copy = part == Part.SEARCH ? "the search index" : "the grid";
+        String fault = asked.equals(Position.START) ? " was not fully loaded" : " did not reach position " + asked;
+        String cure = entry.pace(part).paused() || entry.pace(Part.GRID).paused()
+                ? "it is paused, so resume it"
+                : failures.apply(entry.name()).orElse("wait longer, or see the view's status for its lag");
+        return new MillraceException(
+                Code.NOT_CAUGHT_UP, copy + " of view " + entry.name() + fault + " in time; " + cure);
+    }
+}

@@ -1,0 +1,124 @@
+package dev.millrace.internal.view.storage;
+
+import dev.millrace.cluster.PartitionSet;
+import dev.millrace.internal.view.catalog.Generation;
+import dev.millrace.internal.view.catalog.ViewCatalog;
+import dev.millrace.internal.view.catalog.ViewEntry;
+import dev.millrace.internal.view.storage.CopyHistory.Verdict;
+import dev.millrace.log.Position;
+import dev.millrace.query.Field;
+import dev.millrace.spi.log.LogReader;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Checks that a generation's copies fit the log and the catalog, and has a copy that does not made again. Followers ask
+ * about once a second, and readers whenever they have reason to doubt. It is safe for any number of threads.
+ */
+public final class CopyChecks {
+    private static final Logger LOG = LoggerFactory.getLogger(CopyChecks.class);
+
+    private final LogReader log;
+    private final ViewCatalog catalog;
+    private final InstantSource clock;
+
+    public CopyChecks(LogReader log, ViewCatalog catalog, InstantSource clock) {
+        this.log = log;
+        this.catalog = catalog;
+        this.clock = clock;
+    }
+
+    public boolean areDocumentsSound(GenerationStorage storage) {
+        Verdict verdict = storage.documents().history().check(true);
+        // Reads wait for the floor, so they would wait in vain for one that has been lost.
+        boolean isSound =
+                verdict == Verdict.SOUND && isInLog(storage.generation().floor());
+        if (!isSound) {
+            Position head = log.head();
+            String cause = (verdict == Verdict.SOUND ? Verdict.AHEAD : verdict).cause;
+            replace(
+                    storage.generation(),
+                    "table of documents",
+                    cause,
+                    entry -> entry.withDocumentsLost(storage.generation(), head));
+        }
+        return isSound;
+    }
+
+    /** Takes what some of the grid's marks say that their partitions may reflect. */
+    public boolean isGridSound(GenerationStorage storage, Set<Position> mayReflect) {
+        boolean isSound = mayReflect.stream().allMatch(this::isInLog);
+        if (!isSound) {
+            replace(
+                    storage.generation(),
+                    "grid",
+                    Verdict.AHEAD.cause,
+                    entry -> entry.withGridLost(storage.generation()));
+        }
+        return isSound;
+    }
+
+    public boolean isIndexSound(GenerationStorage storage) {
+        Instant began = clock.instant();
+        // Format 1 read dates in another way, so such an index would disagree with the grid.
+        boolean hasDates = storage.generation().outline().schema().fields().stream()
+                .anyMatch(field -> field.type() == Field.Type.DATE);
+        IndexVisibility visibility = storage.index().visibility();
+        Position shown = visibility.shown();
+        Verdict verdict = storage.index().history().check(!hasDates);
+        if (verdict != Verdict.SOUND) {
+            loseIndex(storage, verdict);
+            return false;
+        }
+        if (shown != null && !storage.indexCheckpoints().cached().covers(PartitionSet.ALL, shown)) {
+            visibility.forget();
+        }
+        visibility.checkedAt(began, log.rewinds());
+        return true;
+    }
+
+    /** Returns whether a search may use the index, which needs neither the log nor the catalog unless it has gone back. */
+    public boolean isIndexTrusted(GenerationStorage storage) {
+        Instant now = clock.instant();
+        long rewinds = log.rewinds();
+        IndexVisibility visibility = storage.index().visibility();
+        if (visibility.isTrusted(now, rewinds)) {
+            return true;
+        }
+        if (!storage.index().history().hasOnlyAdvanced()) {
+            return isIndexSound(storage);
+        }
+        visibility.checkedAt(now, rewinds);
+        return true;
+    }
+
+    public void loseIndex(GenerationStorage storage, Verdict verdict) {
+        storage.index().visibility().forget();
+        replace(
+                storage.generation(),
+                "search index",
+                verdict.cause,
+                entry -> entry.withIndexLost(storage.generation()));
+    }
+
+    private boolean isInLog(Position position) {
+        return position.equals(Position.START) || log.hasEventAt(position);
+    }
+
+    private void replace(Generation generation, String copy, String cause, UnaryOperator<ViewEntry> change) {
+        String view = ViewCatalog.keyOf(generation.outline().name());
+        ViewEntry before = catalog.read(view);
+        if (!change.apply(before).equals(before)) {
+            LOG.warn(
+                    "The {} of view {} {}; it is made again",
+                    copy,
+                    generation.outline().name(),
+                    cause);
+            catalog.update(view, change);
+        }
+    }
+}

@@ -1,0 +1,231 @@
+package dev.millrace.internal.view.storage;
+
+import dev.millrace.cluster.PartitionSet;
+import dev.millrace.document.HistoryRecord;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.catalog.Records;
+import dev.millrace.internal.follower.Checkpoint;
+import dev.millrace.internal.follower.Checkpoints;
+import dev.millrace.internal.follower.Progress;
+import dev.millrace.internal.limit.Limits;
+import dev.millrace.json.Json;
+import dev.millrace.log.Position;
+import dev.millrace.spi.log.LogReader;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells whether a table of documents, or an index, still fits the log and its checkpoints. Any of the three can be put
+ * back to an earlier state without the others, so the copy keeps a record of its own, which goes back with it.
+ *
+ * <ul>
+ *   <li>Before documents are written, the record names the newest event that they may reflect. If the log lacks that
+ *       event, the copy holds what never happened.
+ *   <li>The record counts its own writes, one of which follows each batch's documents. The checkpoint, saved after that,
+ *       repeats the count. If the record's count is lower, the copy lacks what the checkpoint vouches for.
+ * </ul>
+ *
+ * <p>Each write is a compare-and-set on a record that has been checked, so a writer cannot cover such evidence up. It is
+ * safe for any number of threads.
+ */
+public final class CopyHistory {
+    private final HistoryRecord record;
+    private final Checkpoints checkpoints;
+    private final LogReader log;
+    private final AtomicReference<@Nullable Checked> checked = new AtomicReference<>();
+
+    /** What the record stores. Its properties are only ever added to. */
+    private record Stored(int version, String copy, String position, String eventId, long writes) {
+        static Stored of(String copy, Checkpoint mayReflect, long writes) {
+            return new Stored(Records.VERSION, copy, mayReflect.position().toString(), mayReflect.eventId(), writes);
+        }
+
+        static Stored of(HistoryRecord.Seen seen) {
+            Stored stored = seen.value().as(Stored.class);
+            Limits.checkFormat("the history of a view's copy", stored.version, Records.VERSION);
+            return stored;
+        }
+
+        Checkpoint mayReflect() {
+            return new Checkpoint(Position.parse(position), eventId);
+        }
+
+        boolean holdsAllOf(Progress progress) {
+            return copy.equals(progress.copy()) && writes >= progress.writes();
+        }
+    }
+
+    /** A record that was found right, or was written on top of one, while the log had been put back so many times. */
+    private record Checked(String tag, Stored stored, long rewinds) {}
+
+    /** What a check found. */
+    public enum Verdict {
+        SOUND(""),
+        /** It has been filled, but has no record, as format 1 had none. */
+        UNRECORDED("was filled before it kept a history"),
+        OLDER("has been put back to an earlier state, or replaced"),
+        AHEAD("holds events that the log has lost");
+
+        final String cause;
+
+        Verdict(String cause) {
+            this.cause = cause;
+        }
+    }
+
+    /** Writes the record, and perhaps documents with it, as {@link HistoryRecord#writeHistory} does. */
+    public interface Write {
+        Optional<String> run(String seenTag, Json value);
+    }
+
+    CopyHistory(HistoryRecord record, Checkpoints checkpoints, LogReader log) {
+        this.record = record;
+        this.checkpoints = checkpoints;
+        this.log = log;
+    }
+
+    /**
+     * Holds the record against the checkpoints and the log. A copy without one gets its first, if it is still empty.
+     *
+     * @param trustsUnrecorded whether a copy of format 1 gets one too
+     * @throws MillraceException {@code log_mismatch} if the checkpoints themselves do not fit the log
+     */
+    Verdict check(boolean trustsUnrecorded) {
+        Checked before = checked.get();
+        Verdict verdict = judge(before, trustsUnrecorded);
+        // The checkpoints are read first, and may have been changed or put back before the record was read.
+        if (verdict != Verdict.SOUND) {
+            verdict = judge(before, trustsUnrecorded);
+        }
+        if (verdict != Verdict.SOUND) {
+            checked.set(null);
+        }
+        return verdict;
+    }
+
+    /** Returns whether the copy has only gone forward since it was last checked, asking nothing but the copy itself. */
+    boolean hasOnlyAdvanced() {
+        Checked last = checked.get();
+        Progress vouched = checkpoints.cached();
+        return last != null
+                && last.rewinds == log.rewinds()
+                && record.history()
+                        .map(Stored::of)
+                        .filter(now -> now.holdsAllOf(vouched) && now.writes >= last.stored.writes)
+                        .isPresent();
+    }
+
+    /** Begins work that relies on some partitions holding all up to a position. */
+    public Visit visit(PartitionSet partitions, Position from) {
+        return new Visit(partitions, from);
+    }
+
+    private Verdict judge(@Nullable Checked before, boolean trustsUnrecorded) {
+        Progress progress = checkpoints.readChecked();
+        long rewinds = log.rewinds();
+        HistoryRecord.Seen seen = record.history().orElse(null);
+        if (seen == null) {
+            if (progress.writes() > 0) {
+                return Verdict.OLDER;
+            }
+            if (!trustsUnrecorded && !progress.begun().isEmpty()) {
+                return Verdict.UNRECORDED;
+            }
+            record.writeHistory(null, Json.of(Stored.of(checkpoints.nameCopy().copy(), progress.highest(), 1)));
+            return judge(before, trustsUnrecorded);
+        }
+        Stored stored = Stored.of(seen);
+        if (!stored.holdsAllOf(progress)) {
+            return Verdict.OLDER;
+        }
+        if (!stored.mayReflect().isIn(log)) {
+            return Verdict.AHEAD;
+        }
+        if (progress.writes() == 0) {
+            checkpoints.raise(PartitionSet.NONE, Position.START, Checkpoint.START, stored.writes);
+        }
+        checked.compareAndSet(before, new Checked(seen.tag(), stored, rewinds));
+        return Verdict.SOUND;
+    }
+
+    /**
+     * One batch's use of the copy. Once a method has said that the copy is no longer what the batch began on, the batch
+     * must be thrown away; the next {@link #check} then tells whether the copy is still of use. For one thread.
+     */
+    public final class Visit {
+        private final PartitionSet partitions;
+        private final Position from;
+        private long writes;
+
+        private Visit(PartitionSet partitions, Position from) {
+            this.partitions = partitions;
+            this.from = from;
+        }
+
+        /** Returns the count to save with the checkpoint: that of this visit's last write, or 0. */
+        public long writes() {
+            return writes;
+        }
+
+        /** Confirms what has just been read from the copy, and returns the newest event that it may reflect. */
+        public Optional<Checkpoint> confirm() {
+            Checked last = checked.get();
+            boolean isUnchanged = last != null
+                    && record.history()
+                            .filter(seen -> seen.tag().equals(last.tag))
+                            .isPresent();
+            return usable(isUnchanged ? last : reread()).map(now -> now.stored.mayReflect());
+        }
+
+        /** Counts a write, of documents that reflect no event after this one. Call it before them, and again after. */
+        public boolean note(Checkpoint newest) {
+            return note(newest, record::writeHistory);
+        }
+
+        /** As {@link #note(Checkpoint)}, with another way to make the first try. */
+        public boolean note(Checkpoint newest, Write first) {
+            Write write = first;
+            for (Checked last = checked.get(); ; last = reread(), write = record::writeHistory) {
+                if (last == null || usable(last).isEmpty() || !isInLog(newest)) {
+                    return false;
+                }
+                Stored next =
+                        Stored.of(last.stored.copy, last.stored.mayReflect().max(newest), last.stored.writes + 1);
+                Optional<String> tag = write.run(last.tag, Json.of(next));
+                if (tag.isPresent()) {
+                    checked.set(new Checked(tag.get(), next, last.rewinds));
+                    writes = next.writes;
+                    return true;
+                }
+            }
+        }
+
+        private Optional<Checked> usable(@Nullable Checked last) {
+            return Optional.ofNullable(last)
+                    .filter(it -> it.rewinds == log.rewinds()
+                            && it.stored.writes >= writes
+                            && checkpoints.cached().covers(partitions, from));
+        }
+
+        /** Takes in what other members have written, at less cost than a whole check. */
+        private @Nullable Checked reread() {
+            Checked last = checked.get();
+            Progress progress = checkpoints.read();
+            HistoryRecord.Seen seen = record.history().orElse(null);
+            if (last == null || seen == null) {
+                return null;
+            }
+            var now = new Checked(seen.tag(), Stored.of(seen), last.rewinds);
+            if (!now.stored.holdsAllOf(progress) || !isInLog(now.stored.mayReflect())) {
+                return null;
+            }
+            checked.compareAndSet(last, now);
+            return now;
+        }
+
+        private boolean isInLog(Checkpoint event) {
+            return event.equals(Checkpoint.START) || log.hasEventAt(event.position());
+        }
+    }
+}

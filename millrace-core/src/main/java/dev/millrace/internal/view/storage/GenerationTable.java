@@ -1,0 +1,89 @@
+package dev.millrace.internal.view.storage;
+
+import dev.millrace.cluster.PartitionSet;
+import dev.millrace.document.Document;
+import dev.millrace.document.DocumentStore;
+import dev.millrace.document.DocumentTable;
+import dev.millrace.document.HistoryRecord;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.concurrent.Lazy;
+import dev.millrace.json.Json;
+import dev.millrace.log.Position;
+import dev.millrace.view.Revision;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A generation's documents, and the history record that lies among them under a key that no event can have. */
+public final class GenerationTable implements DocumentTable, HistoryRecord {
+    private static final String HISTORY_KEY = "\u0002history";
+
+    private final DocumentStore store;
+    private final String name;
+    private volatile Lazy<DocumentTable> table;
+
+    GenerationTable(DocumentStore store, String name) {
+        this.store = store;
+        this.name = name;
+        this.table = open();
+    }
+
+    @Override
+    public void get(Collection<String> keys, Consumer<Document> receiver) {
+        table.get().get(keys, receiver);
+    }
+
+    @Override
+    public void put(List<Document> documents) {
+        table.get().put(documents);
+    }
+
+    @Override
+    public List<Document> scan(PartitionSet partitions, @Nullable String afterKey, int maxDocuments, int maxBytes) {
+        List<Document> page = table.get().scan(partitions, afterKey, maxDocuments, maxBytes);
+        List<Document> documents =
+                page.stream().filter(each -> !each.key().equals(HISTORY_KEY)).toList();
+        return documents.isEmpty() && !page.isEmpty()
+                ? scan(partitions, HISTORY_KEY, maxDocuments, maxBytes)
+                : documents;
+    }
+
+    @Override
+    public boolean replace(String key, @Nullable Revision seen, @Nullable Document replacement) {
+        return table.get().replace(key, seen, replacement);
+    }
+
+    @Override
+    public Optional<Seen> history() {
+        List<Seen> found = new ArrayList<>(1);
+        try {
+            get(
+                    List.of(HISTORY_KEY),
+                    record -> found.add(new Seen(record.revision().toString(), record.memo())));
+        } catch (MillraceException e) {
+            // A restore may have taken the table away. Opening it again makes an empty one, which then shows as lost.
+            table = open();
+            throw e;
+        }
+        return found.stream().findFirst();
+    }
+
+    /** The revision is the tag. It is random, since a count would repeat itself after the table was put back. */
+    @Override
+    public Optional<String> writeHistory(@Nullable String seenTag, Json value) {
+        var tag = new Revision(ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE));
+        boolean isWritten = replace(
+                HISTORY_KEY,
+                seenTag == null ? null : new Revision(Long.parseLong(seenTag)),
+                new Document(HISTORY_KEY, tag, Position.START, Document.State.DELETED, Json.NULL, value));
+        return isWritten ? Optional.of(tag.toString()) : Optional.empty();
+    }
+
+    private Lazy<DocumentTable> open() {
+        return new Lazy<>(() -> store.table(name));
+    }
+}

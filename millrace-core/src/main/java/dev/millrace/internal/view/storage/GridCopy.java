@@ -1,0 +1,125 @@
+package dev.millrace.internal.view.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.cluster.PartitionSet;
+import dev.millrace.cluster.Partitions;
+import dev.millrace.document.Document;
+import dev.millrace.log.Position;
+import dev.millrace.spi.grid.GridEntry;
+import dev.millrace.spi.grid.GridMap;
+import dev.millrace.spi.grid.Mark;
+import dev.millrace.spi.grid.MarkChange;
+import dev.millrace.view.Revision;
+import dev.millrace.view.Verification;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A generation's map in the grid. Its progress is in the marks, which are lost whenever the entries are. */
+public record GridCopy(GridMap map) implements ViewCopy {
+    private record HeldEntry(GridEntry entry) implements Held {
+        @Override
+        public String key() {
+            return entry.key();
+        }
+
+        @Override
+        public Revision revision() {
+            return entry.revision();
+        }
+
+        @Override
+        public int size() {
+            return entry.body().size();
+        }
+
+        @Override
+        public boolean isServed() {
+            return entry.state() == Document.State.PRESENT;
+        }
+
+        @Override
+        public boolean agreesWith(Document expected) {
+            return agree(entry, expected);
+        }
+    }
+
+    public static Map<Integer, Long> tokensOf(Map<Integer, Mark> marks) {
+        return marks.entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, mark -> mark.getValue().token()));
+    }
+
+    public static Set<Position> mayReflect(Map<Integer, Mark> marks) {
+        return marks.values().stream().map(Mark::mayReflect).collect(Collectors.toSet());
+    }
+
+    /** The message of a failed fold may vary from run to run, so it is not compared. */
+    static boolean agree(GridEntry held, Document expected) {
+        return held.state() == expected.state()
+                && held.position().equals(expected.position())
+                && (expected.state() == Document.State.PARKED || held.body().sameValue(expected.body()));
+    }
+
+    /** Changes some partitions' marks, and returns the marks that there then are. */
+    public Map<Integer, Mark> change(PartitionSet partitions, IntFunction<MarkChange> change) {
+        return map.change(partitions.stream().boxed().collect(Collectors.toMap(partition -> partition, change::apply)));
+    }
+
+    /** Notes in the marks that their partitions may reflect some documents. That must precede the write. */
+    public void announce(Map<Integer, Long> tokens, List<Document> documents) {
+        Position newest = documents.stream().map(Document::position).reduce(Position.START, Position::max);
+        change(
+                PartitionSet.of(documents.stream()
+                        .mapToInt(Document::partition)
+                        .distinct()
+                        .toArray()),
+                partition -> new MarkChange.Reflect(requireNonNull(tokens.get(partition)), newest));
+    }
+
+    /** Returns the partitions that refused a document, because they have been lost since their tokens were read. */
+    public PartitionSet write(Map<Integer, Long> tokens, List<Document> documents) {
+        return map.put(tokens, documents.stream().map(GridEntry::of).toList());
+    }
+
+    @Override
+    public Verification.Copy kind() {
+        return Verification.Copy.GRID;
+    }
+
+    @Override
+    public CopyProgress progress() {
+        List<Position> watermarks = map.marks(PartitionSet.ALL).values().stream()
+                .filter(Mark::loaded)
+                .map(Mark::watermark)
+                .toList();
+        return new CopyProgress(
+                watermarks.size(),
+                watermarks.size() < Partitions.COUNT ? Optional.empty() : Optional.of(Collections.min(watermarks)));
+    }
+
+    @Override
+    public Optional<IntFunction<Position>> scan(PartitionSet partitions, Consumer<Held> receiver) {
+        Map<Integer, Mark> before = map.marks(partitions);
+        if (!partitions.stream().allMatch(partition -> Mark.covers(before.get(partition), Position.START))) {
+            return Optional.empty();
+        }
+        partitions.forEach(partition -> map.entries(partition).forEach(entry -> receiver.accept(new HeldEntry(entry))));
+        return tokensOf(before).equals(tokensOf(map.marks(partitions)))
+                ? Optional.of(partition -> requireNonNull(before.get(partition)).watermark())
+                : Optional.empty();
+    }
+
+    @Override
+    public boolean repair(String key, @Nullable Held seen, @Nullable Document correct) {
+        map.replace(key, seen == null ? null : seen.revision(), correct == null ? null : GridEntry.of(correct));
+        return true;
+    }
+}

@@ -1,0 +1,76 @@
+package dev.millrace.internal.view.storage;
+
+import dev.millrace.cluster.PartitionSet;
+import dev.millrace.document.Document;
+import dev.millrace.internal.follower.Checkpoints;
+import dev.millrace.internal.follower.Progress;
+import dev.millrace.internal.view.fold.Projection;
+import dev.millrace.json.Json;
+import dev.millrace.log.Position;
+import dev.millrace.spi.search.SearchIndex;
+import dev.millrace.view.Revision;
+import dev.millrace.view.Verification;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A generation's search index. */
+public record IndexCopy(SearchIndex index, Checkpoints checkpoints, CopyHistory history, IndexVisibility visibility)
+        implements ViewCopy {
+    private record HeldHit(SearchIndex.Copy indexed) implements Held {
+        @Override
+        public String key() {
+            return indexed.key();
+        }
+
+        @Override
+        public Revision revision() {
+            return indexed.revision();
+        }
+
+        @Override
+        public int size() {
+            return indexed.body().size();
+        }
+
+        @Override
+        public boolean isServed() {
+            return !indexed.body().isNull();
+        }
+
+        @Override
+        public boolean agreesWith(Document expected) {
+            boolean shouldServe = expected.state() == Document.State.PRESENT && !indexed.rejected();
+            return !indexed.tampered() && indexed.body().sameValue(shouldServe ? expected.body() : Json.NULL);
+        }
+    }
+
+    @Override
+    public Verification.Copy kind() {
+        return Verification.Copy.INDEX;
+    }
+
+    @Override
+    public CopyProgress progress() {
+        return CopyProgress.of(checkpoints.read());
+    }
+
+    @Override
+    public Optional<IntFunction<Position>> scan(PartitionSet partitions, Consumer<Held> receiver) {
+        Progress before = checkpoints.read();
+        index.refresh();
+        index.scan(partitions, indexed -> receiver.accept(new HeldHit(indexed)));
+        return Optional.of(before::of);
+    }
+
+    @Override
+    public boolean takes(String key) {
+        return !Projection.isUnrouted(key);
+    }
+
+    @Override
+    public boolean repair(String key, @Nullable Held seen, @Nullable Document correct) {
+        return index.repair(key, seen instanceof HeldHit hit ? hit.indexed : null, correct);
+    }
+}

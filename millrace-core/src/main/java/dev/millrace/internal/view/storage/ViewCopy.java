@@ -1,0 +1,60 @@
+package dev.millrace.internal.view.storage;
+
+import dev.millrace.cluster.PartitionSet;
+import dev.millrace.document.Document;
+import dev.millrace.log.Position;
+import dev.millrace.view.Revision;
+import dev.millrace.view.Verification;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One place where a generation's documents are kept. Verify, repair and builds treat all of a generation's copies alike.
+ * Writing is not here: each copy's follower has an order of its own to keep between documents and progress.
+ */
+public interface ViewCopy {
+    Verification.Copy kind();
+
+    /** Asks how far the copy has got. */
+    CopyProgress progress();
+
+    /**
+     * Passes on all that some partitions hold.
+     *
+     * @return how far each partition had got before it was read, so that its contents reflect at least that much; nothing
+     *     if the copy was loading or moving meanwhile
+     */
+    Optional<IntFunction<Position>> scan(PartitionSet partitions, Consumer<Held> receiver);
+
+    /** Returns whether a key belongs in this copy. */
+    default boolean takes(String key) {
+        return true;
+    }
+
+    /**
+     * Repairs a key if it is still as a scan saw it.
+     *
+     * @param seen null if the scan gave nothing for the key
+     * @param correct null to remove the key outright
+     * @return false if the copy cannot do this, so that only a new one can
+     */
+    boolean repair(String key, @Nullable Held seen, @Nullable Document correct);
+
+    /** What a copy holds for one key. */
+    interface Held {
+        String key();
+
+        Revision revision();
+
+        /** Returns about how many bytes it takes. */
+        int size();
+
+        /** Returns whether readers get a document for the key. */
+        boolean isServed();
+
+        /** Returns whether this is what the copy should hold for a document of the same revision. */
+        boolean agreesWith(Document expected);
+    }
+}

@@ -1,0 +1,95 @@
+package dev.millrace.internal.view.storage;
+
+import dev.millrace.document.Catalog;
+import dev.millrace.document.DocumentStore;
+import dev.millrace.internal.follower.Checkpoints;
+import dev.millrace.internal.task.Sweep;
+import dev.millrace.internal.view.catalog.Generation;
+import dev.millrace.internal.view.catalog.ViewCatalog;
+import dev.millrace.spi.search.SearchIndex;
+import dev.millrace.spi.search.SearchStore;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Opens the copies of generations, and deletes those that the catalog has dropped. It is safe for any number of threads. */
+public final class ViewStorage {
+    private final ViewStores stores;
+
+    /** What this member knows of each table and index, by the name of its follower. */
+    private final Map<String, DocumentsCopy> tables = new ConcurrentHashMap<>();
+
+    private final Map<String, IndexCopy> indexes = new ConcurrentHashMap<>();
+    private final Map<String, Checkpoints> checkpoints = new ConcurrentHashMap<>();
+
+    public ViewStorage(ViewStores stores) {
+        this.stores = stores;
+    }
+
+    public GenerationStorage of(Generation generation) {
+        return new GenerationStorage(this, generation);
+    }
+
+    /** Deletes the tables, maps and checkpoints that no generation uses, and returns whether there were any. */
+    public boolean sweep(ViewCatalog views) {
+        DocumentStore documents = stores.documents();
+        Catalog catalog = documents.catalog();
+        Supplier<Predicate<String>> isKept = () -> among(views.read().stream()
+                .flatMap(view -> view.kept().stream())
+                .flatMap(generation -> Stream.of(generation.documents(), generation.indexFollower())));
+        Supplier<Predicate<String>> isActive = () -> among(
+                views.read().stream().flatMap(view -> view.active().stream()).map(Generation::grid));
+        boolean found = Sweep.run(ofViews(stores.grid().maps().stream()), isActive, stores.grid()::destroy);
+        found |= Sweep.run(
+                ofViews(catalog.list(Checkpoints.PREFIX).keySet().stream()
+                        .map(name -> name.substring(Checkpoints.PREFIX.length()))),
+                isKept,
+                follower -> catalog.delete(Checkpoints.PREFIX + follower));
+        Sweep.run(
+                List.copyOf(checkpoints.keySet()),
+                isKept,
+                follower -> Stream.of(tables, indexes, checkpoints).forEach(open -> open.remove(follower)));
+        return Sweep.run(ofViews(documents.tables().stream()), isKept, documents::drop) || found;
+    }
+
+    DocumentsCopy documents(Generation generation) {
+        return tables.computeIfAbsent(generation.documents(), name -> {
+            var table = new GenerationTable(stores.documents(), name);
+            Checkpoints saved = checkpoints(name);
+            return new DocumentsCopy(table, saved, new CopyHistory(table, saved, stores.log()));
+        });
+    }
+
+    GridCopy grid(Generation generation) {
+        return new GridCopy(
+                stores.grid().map(generation.grid(), generation.outline().schema()));
+    }
+
+    IndexCopy index(Generation generation) {
+        SearchStore search = stores.search().get();
+        return indexes.computeIfAbsent(generation.indexFollower(), name -> {
+            SearchIndex index = search.index(generation.index(), generation.indexDefinition());
+            Checkpoints saved = checkpoints(name);
+            return new IndexCopy(index, saved, new CopyHistory(index, saved, stores.log()), new IndexVisibility());
+        });
+    }
+
+    Checkpoints checkpoints(String follower) {
+        return checkpoints.computeIfAbsent(
+                follower, name -> new Checkpoints(stores.documents().catalog(), stores.log(), name));
+    }
+
+    private static Predicate<String> among(Stream<String> names) {
+        return names.collect(Collectors.toSet())::contains;
+    }
+
+    private static List<String> ofViews(Stream<String> names) {
+        return names.filter(
+                        name -> name.startsWith(Generation.STORAGE_PREFIX) || name.startsWith(Generation.INDEX_PREFIX))
+                .toList();
+    }
+}

@@ -1,0 +1,97 @@
+package dev.millrace.internal.view.verify;
+
+import dev.millrace.document.Document;
+import dev.millrace.internal.view.fold.Projection;
+import dev.millrace.internal.view.storage.ViewCopy;
+import dev.millrace.internal.view.storage.ViewCopy.Held;
+import dev.millrace.log.Event;
+import dev.millrace.log.Position;
+import dev.millrace.view.Revision;
+import dev.millrace.view.Verification.Kind;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Replays one key and judges its copies. Each copy is compared with the replay at that copy's own revision, so a copy that
+ * merely lags is not damaged; but it must have reached the revision that its progress vouches for.
+ */
+final class KeyCheck {
+    private final Projection.KeyFold<?> replay;
+    private final List<InCopy> copies = new ArrayList<>(3);
+
+    /** How one copy is wrong, and what it holds for the key. */
+    record Fault(ViewCopy copy, @Nullable Held held, Kind kind) {}
+
+    private static final class InCopy {
+        final ViewCopy copy;
+        final Position reached;
+        final @Nullable Held held;
+
+        /** The replay as far as the copy's progress or, if that is later, its revision. */
+        Document expected;
+
+        InCopy(ViewCopy copy, Position reached, @Nullable Held held, Document unborn) {
+            this.copy = copy;
+            this.reached = reached;
+            this.held = held;
+            this.expected = unborn;
+        }
+    }
+
+    KeyCheck(Projection projection, String key) {
+        this.replay = projection.resume(Document.unborn(key));
+    }
+
+    /** Adds a copy, before the first event. */
+    void add(ViewCopy copy, Position reached, @Nullable Held held) {
+        copies.add(new InCopy(copy, reached, held, replay.document()));
+    }
+
+    void take(Event event) {
+        replay.take(event);
+        Document now = replay.document();
+        for (InCopy each : copies) {
+            if (!event.position().isAfter(each.reached)
+                    || (each.held != null && each.held.revision().equals(now.revision()))) {
+                each.expected = now;
+            }
+        }
+    }
+
+    String key() {
+        return replay.document().key();
+    }
+
+    /** Returns the key's document after the whole replay, or null if no event goes to it. */
+    @Nullable
+    Document correct() {
+        return replay.document().revision().equals(Revision.NONE) ? null : replay.document();
+    }
+
+    /** Returns the faults, beginning with the document store's, from which the other copies are filled. */
+    List<Fault> faults() {
+        return copies.stream()
+                .flatMap(each -> Stream.ofNullable(faultOf(each)).map(kind -> new Fault(each.copy, each.held, kind)))
+                .sorted(Comparator.comparing(fault -> fault.copy.kind()))
+                .toList();
+    }
+
+    private @Nullable Kind faultOf(InCopy each) {
+        Held held = each.held;
+        boolean isUnborn = each.expected.revision().equals(Revision.NONE);
+        if (held == null) {
+            return isUnborn || !each.copy.takes(key()) ? null : Kind.MISSING;
+        }
+        if (isUnborn) {
+            return correct() == null ? Kind.EXTRA : Kind.DIFFERENT;
+        }
+        if (held.revision().equals(each.expected.revision()) && held.agreesWith(each.expected)) {
+            return null;
+        }
+        boolean shouldServe = each.expected.state() == Document.State.PRESENT;
+        return held.isServed() == shouldServe ? Kind.DIFFERENT : shouldServe ? Kind.MISSING : Kind.EXTRA;
+    }
+}

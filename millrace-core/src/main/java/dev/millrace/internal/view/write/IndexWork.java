@@ -1,0 +1,258 @@
+package dev.millrace.internal.view.write;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.cluster.PartitionSet;
+import dev.millrace.cluster.Partitions;
+import dev.millrace.document.Document;
+import dev.millrace.document.DocumentTable;
+import dev.millrace.internal.concurrent.Signal;
+import dev.millrace.internal.follower.Checkpoint;
+import dev.millrace.internal.follower.Checkpoints;
+import dev.millrace.internal.follower.FollowerWork;
+import dev.millrace.internal.follower.Progress;
+import dev.millrace.internal.view.fold.Projection;
+import dev.millrace.internal.view.storage.CopyChecks;
+import dev.millrace.internal.view.storage.CopyHistory;
+import dev.millrace.internal.view.storage.GenerationStorage;
+import dev.millrace.internal.view.storage.IndexVisibility;
+import dev.millrace.internal.view.storage.WriteChunks;
+import dev.millrace.log.Event;
+import dev.millrace.log.Filter;
+import dev.millrace.log.Position;
+import dev.millrace.spi.log.LogReader;
+import dev.millrace.spi.search.SearchIndex;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a generation's search index in step with its documents. A partition is first filled by a scan of the documents;
+ * from then on the log only says which keys to copy again.
+ */
+final class IndexWork implements FollowerWork {
+    private static final int HELD_KEYS = 100_000;
+
+    private final GenerationStorage storage;
+    private final LogReader log;
+    private final Signal progress;
+    private final CopyChecks checks;
+    private final Projection projection;
+    private final Checkpoints folded;
+    private final Checkpoints indexed;
+    private final DocumentTable table;
+    private @Nullable Scan scan;
+
+    /** An event whose documents may have reached the index although the index's history has not heard of it. */
+    private @Nullable Checkpoint unnoted;
+
+    /** A fill under way, whose documents reflect at least every event up to its checkpoint. */
+    private record Scan(
+            PartitionSet partitions,
+            Checkpoint checkpoint,
+            @Nullable String afterKey,
+            CopyHistory.Visit history) {}
+
+    IndexWork(GenerationStorage storage, LogReader log, Signal progress, CopyChecks checks, Projection projection) {
+        this.checks = checks;
+        this.storage = storage;
+        this.log = log;
+        this.progress = progress;
+        this.projection = projection;
+        this.folded = storage.documents().checkpoints();
+        this.indexed = storage.indexCheckpoints();
+        this.table = storage.documents().table();
+    }
+
+    @Override
+    public Filter filter() {
+        return projection.filter();
+    }
+
+    @Override
+    public ResumePoint resume(PartitionSet owned, int allowance) {
+        if (!isSound()) {
+            return new ResumePoint.Waiting();
+        }
+        Progress done = indexed.cached();
+        Progress documents = folded.cached();
+        PartitionSet unfilled = owned.minus(done.begun());
+        if (unfilled.isEmpty()) {
+            return new ResumePoint.At(done.lowest(owned).position());
+        }
+        Checkpoint available = documents.lowest(unfilled);
+        // Waiting for the floor lets a rebuild index each document once, rather than once for each batch that changes
+        // it.
+        if (allowance == 0 || storage.generation().floor().isAfter(available.position())) {
+            return new ResumePoint.Waiting();
+        }
+        boolean goesOn = scan != null && scan.partitions.equals(unfilled);
+        Scan current = goesOn
+                ? requireNonNull(scan)
+                : new Scan(unfilled, available, null, storage.index().history().visit(unfilled, Position.START));
+        return new ResumePoint.Preparing(fill(current, allowance));
+    }
+
+    @Override
+    public Position ceiling(PartitionSet owned) {
+        return folded.cached().lowest(owned).position();
+    }
+
+    @Override
+    public WorkBatch begin(PartitionSet owned, Position from) {
+        return new IndexBatch(owned, from);
+    }
+
+    private boolean isSound() {
+        if (!checks.areDocumentsSound(storage) || !checks.isIndexSound(storage)) {
+            return false;
+        }
+        Checkpoint newest = unnoted;
+        if (newest != null && !newest.isIn(log)) {
+            checks.loseIndex(storage, CopyHistory.Verdict.AHEAD);
+            return false;
+        }
+        if (newest != null
+                && storage.index()
+                        .history()
+                        .visit(PartitionSet.NONE, Position.START)
+                        .note(newest)) {
+            unnoted = null;
+        }
+        return unnoted == null;
+    }
+
+    private int fill(Scan current, int allowance) {
+        scan = null;
+        List<Document> page = table.scan(
+                current.partitions, current.afterKey, Math.min(allowance, WriteChunks.DOCUMENTS), WriteChunks.BYTES);
+        String lastKey = page.isEmpty() ? null : page.get(page.size() - 1).key();
+        int reached = lastKey == null ? Partitions.COUNT : Partitions.of(lastKey);
+        PartitionSet finished = current.partitions.filter(partition -> partition < reached);
+        if (copy(page, current.partitions, current.checkpoint.position(), current.history, false)
+                && indexed.raise(finished, Position.START, current.checkpoint, current.history.writes())) {
+            scan = new Scan(current.partitions.minus(finished), current.checkpoint, lastKey, current.history);
+            progress.raise();
+        }
+        return page.size();
+    }
+
+    /**
+     * Writes documents that have just been read.
+     *
+     * @param read how far the partitions' documents are taken to have been folded
+     * @return false if they were not, or the index is no longer what the work began on
+     */
+    private boolean copy(
+            List<Document> documents,
+            PartitionSet partitions,
+            Position read,
+            CopyHistory.Visit history,
+            boolean refresh) {
+        Checkpoint newest =
+                storage.documents().history().visit(partitions, read).confirm().orElse(null);
+        if (newest == null) {
+            return false;
+        }
+        List<Document> keyed = documents.stream()
+                .filter(each -> !Projection.isUnrouted(each.key()))
+                .toList();
+        SearchIndex index = storage.index().index();
+        if (index.canWriteWithHistory(keyed)) {
+            boolean isNoted = history.note(newest, (tag, record) -> {
+                unnoted = newest;
+                return index.writeWithHistory(keyed, tag, record, refresh);
+            });
+            unnoted = isNoted ? null : unnoted;
+            return isNoted;
+        }
+        if (!history.note(newest)) {
+            return false;
+        }
+        if (refresh) {
+            index.writeAndRefresh(keyed);
+        } else if (!keyed.isEmpty()) {
+            index.write(keyed);
+        }
+        return history.note(newest);
+    }
+
+    private final class IndexBatch implements WorkBatch {
+        private final PartitionSet owned;
+        private final Position from;
+        private final CopyHistory.Visit history;
+        private final Set<String> keys = new HashSet<>();
+        private final List<Document> chunk = new ArrayList<>();
+        private long chunkBytes;
+
+        /** The last event that named a key, if one has. */
+        private @Nullable Position named;
+
+        private boolean isVoid;
+
+        IndexBatch(PartitionSet owned, Position from) {
+            this.owned = owned;
+            this.from = from;
+            this.history = storage.index().history().visit(owned, from);
+        }
+
+        @Override
+        public int take(List<Event> events) {
+            for (Event event : events) {
+                for (String key : projection.keysOf(event)) {
+                    if (owned.contains(Partitions.of(key))) {
+                        keys.add(key);
+                        named = event.position();
+                    }
+                }
+                if (keys.size() >= HELD_KEYS) {
+                    loadKeys();
+                    writeChunk(false);
+                }
+            }
+            return events.size();
+        }
+
+        @Override
+        public boolean commit(Checkpoint to) {
+            loadKeys();
+            IndexVisibility visibility = storage.index().visibility();
+            // The refresh spares a waiting reader a request. It still waits for the checkpoint, so that a status
+            // agrees.
+            Optional<Position> awaited = named != null && visibility.isAwaited(to.position())
+                    ? indexed.cached().raise(owned, to).overall().filter(visibility::isAwaited)
+                    : Optional.empty();
+            writeChunk(awaited.isPresent());
+            if (isVoid || !indexed.raise(owned, from, to, history.writes())) {
+                return false;
+            }
+            awaited.ifPresent(visibility::refreshedAt);
+            progress.raise();
+            return true;
+        }
+
+        private void loadKeys() {
+            if (!keys.isEmpty()) {
+                table.get(keys, this::hold);
+                keys.clear();
+            }
+        }
+
+        private void hold(Document document) {
+            chunk.add(document);
+            chunkBytes += document.size();
+            if (chunk.size() >= WriteChunks.DOCUMENTS || chunkBytes >= WriteChunks.BYTES) {
+                writeChunk(false);
+            }
+        }
+
+        private void writeChunk(boolean refresh) {
+            isVoid = isVoid || (named != null && !copy(chunk, owned, named, history, refresh));
+            chunk.clear();
+            chunkBytes = 0;
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package dev.millrace.spi.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.json.Json;
+import dev.millrace.log.Event;
+import dev.millrace.log.NewEvent;
+import dev.millrace.log.Payload;
+import dev.millrace.log.Position;
+import dev.millrace.log.StreamId;
+import dev.millrace.log.Version;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+
+/**
+ * The stored form of an event, but for its version and position, which only the store knows. For back ends.
+ *
+ * <p>Format 1, big-endian: a byte of flags; {@code recordedAt} as 8 bytes of seconds and 4 of nanoseconds; {@code time}
+ * likewise, if given; stream, id and type, each as 2 bytes of length and UTF-8; the metadata after 4 bytes of length, if
+ * there is any; then the payload, to the end.
+ */
+public final class EventCodec {
+    private static final int BINARY = 1;
+    private static final int HAS_TIME = 2;
+    private static final int HAS_METADATA = 4;
+    private static final int INSTANT_BYTES = Long.BYTES + Integer.BYTES;
+
+    private EventCodec() {}
+
+    /** Writes an event that has been read, so that {@link #decode} gives it back. */
+    public static byte[] encode(Event event) {
+        var given = new NewEvent(event.id(), event.type(), event.payload(), event.metadata(), event.time());
+        return encode(event.stream(), event.id(), given, event.recordedAt());
+    }
+
+    public static byte[] encode(StreamId stream, String id, NewEvent event, Instant recordedAt) {
+        byte[][] names = {
+            stream.value().getBytes(UTF_8), id.getBytes(UTF_8), event.type().getBytes(UTF_8)
+        };
+        byte[] payload = event.payload().bytes();
+        Instant time = event.time();
+        boolean hasMetadata = !event.metadata().equals(Json.EMPTY_OBJECT);
+        int size = 1
+                + (time == null ? 1 : 2) * INSTANT_BYTES
+                + (hasMetadata ? Integer.BYTES + event.metadata().size() : 0)
+                + payload.length;
+        for (byte[] name : names) {
+            size += Short.BYTES + name.length;
+        }
+        int flags = (event.payload().isBinary() ? BINARY : 0)
+                | (time == null ? 0 : HAS_TIME)
+                | (hasMetadata ? HAS_METADATA : 0);
+        ByteBuffer out = ByteBuffer.allocate(size).put((byte) flags);
+        putInstant(out, recordedAt);
+        if (time != null) {
+            putInstant(out, time);
+        }
+        for (byte[] name : names) {
+            out.putShort((short) name.length).put(name);
+        }
+        if (hasMetadata) {
+            out.putInt(event.metadata().size()).put(event.metadata().bytes());
+        }
+        return out.put(payload).array();
+    }
+
+    /** Reads an event from all that remains in a buffer, and keeps no reference to the buffer. */
+    public static Event decode(Version version, Position position, ByteBuffer body) {
+        int flags = body.get();
+        Instant recordedAt = instant(body);
+        Instant time = (flags & HAS_TIME) == 0 ? recordedAt : instant(body);
+        var stream = new StreamId(name(body));
+        String id = name(body);
+        String type = name(body);
+        Json metadata = (flags & HAS_METADATA) == 0 ? Json.EMPTY_OBJECT : Json.trusted(bytes(body, body.getInt()));
+        byte[] data = bytes(body, body.remaining());
+        Payload payload = (flags & BINARY) == 0 ? Payload.of(Json.trusted(data)) : Payload.binary(data);
+        return new Event(stream, version, position, id, type, time, recordedAt, payload, metadata);
+    }
+
+    private static void putInstant(ByteBuffer out, Instant instant) {
+        out.putLong(instant.getEpochSecond()).putInt(instant.getNano());
+    }
+
+    private static Instant instant(ByteBuffer in) {
+        return Instant.ofEpochSecond(in.getLong(), in.getInt());
+    }
+
+    private static String name(ByteBuffer in) {
+        return new String(bytes(in, in.getShort()), UTF_8);
+    }
+
+    private static byte[] bytes(ByteBuffer in, int length) {
+        byte[] bytes = new byte[length];
+        in.get(bytes);
+        return bytes;
+    }
+}

@@ -1,0 +1,55 @@
+package dev.millrace.spi.log;
+
+import dev.millrace.log.Direction;
+import dev.millrace.log.Event;
+import dev.millrace.log.Position;
+import dev.millrace.log.StreamId;
+import dev.millrace.log.Version;
+import dev.millrace.task.Registration;
+import java.util.List;
+
+/**
+ * The reading half of a log's back end, which is all that followers need. It is safe for any number of threads.
+ *
+ * <p>Only durable events are ever visible, and they become visible in position order. Every call answers within a
+ * bounded time or throws {@code unavailable}.
+ */
+public interface LogReader {
+    /** Returns the random id that this log was given when it was created. */
+    String id();
+
+    /** Returns the position of the newest event that any process has appended, or {@link Position#START}. */
+    Position head();
+
+    /**
+     * Reads the whole log from a position, which is inclusive and need not be an event's.
+     *
+     * @param maxBytes the read stops after the event that brings the sum of {@link Event#size} to this
+     * @return at most {@code maxEvents}, perhaps fewer than there are; but at least two where the log and both limits
+     *     allow, since a follower begins each read with an event that it has seen
+     */
+    List<Event> read(Position from, Direction direction, int maxEvents, int maxBytes);
+
+    /** Reads one stream as {@link #read} reads the log. Backward from beyond the stream's end starts at its end. */
+    List<Event> readStream(StreamId stream, Version from, Direction direction, int maxEvents, int maxBytes);
+
+    /** Returns whether an event has exactly this position. A yes may rest on what earlier calls have seen. */
+    default boolean hasEventAt(Position position) {
+        return read(position, Direction.BACKWARD, 1, 1).stream()
+                .anyMatch(event -> event.position().equals(position));
+    }
+
+    /**
+     * Returns, without a call to a server, how often other calls have found the log to have lost events that this process
+     * had seen, as in a failover. Whatever was checked against the log under a lower number must be checked again.
+     */
+    default long rewinds() {
+        return 0;
+    }
+
+    /** Counts the events after a position, cheaply. Above 10,000 the count may be an estimate. */
+    long countAfter(Position position);
+
+    /** Has a quick listener called soon after any process appends. It may also be called for no reason. */
+    Registration onAppend(Runnable listener);
+}

@@ -1,0 +1,86 @@
+package dev.millrace.spi.query;
+
+import dev.millrace.query.Field;
+import java.util.Arrays;
+import java.util.List;
+import java.util.PrimitiveIterator;
+import java.util.stream.IntStream;
+
+/** The patterns of {@code LIKE}. Matching takes at worst the product of the two lengths, and no stack. */
+final class LikePattern {
+    /** The escape character, unless {@code ESCAPE} gives another. */
+    static final String ESCAPE = "\\";
+
+    private static final int CHARACTERS = 1_000;
+    private static final int ANY_TEXT = -1;
+    private static final int ANY_CHARACTER = -2;
+
+    /** Code points and wildcards. */
+    private final int[] steps;
+
+    /** @param escape one character, or empty for none */
+    LikePattern(String pattern, String escape) {
+        IntStream.Builder read = IntStream.builder();
+        for (PrimitiveIterator.OfInt points = pattern.codePoints().iterator(); points.hasNext(); ) {
+            int point = points.nextInt();
+            if (escape.isEmpty() || point != escape.codePointAt(0)) {
+                read.add(point == '%' ? ANY_TEXT : point == '_' ? ANY_CHARACTER : point);
+            } else if (points.hasNext()) {
+                read.add(points.nextInt());
+            } else {
+                throw Refusals.invalid("the pattern of LIKE ends with its escape character; write that twice");
+            }
+        }
+        this.steps = read.build().toArray();
+    }
+
+    /** Returns the test of a field against a user's pattern: an equality, which any index serves, if it has no wildcard. */
+    static Condition test(Field field, String given, String escape) {
+        if (given.length() > CHARACTERS) {
+            throw Refusals.invalid("the pattern of LIKE is over 1,000 characters long; shorten it");
+        }
+        if (escape.codePointCount(0, escape.length()) > 1) {
+            throw Refusals.invalid("ESCAPE has several characters; give one, or '' for none");
+        }
+        int[] steps = new LikePattern(given, escape).steps;
+        if (Arrays.stream(steps).allMatch(step -> step >= 0)) {
+            return new Condition.In(field, List.of(new String(steps, 0, steps.length)));
+        }
+        var pattern = new StringBuilder();
+        for (int step : steps) {
+            if (step == '%' || step == '_' || step == '\\') {
+                pattern.append(ESCAPE);
+            }
+            pattern.appendCodePoint(step == ANY_TEXT ? '%' : step == ANY_CHARACTER ? '_' : step);
+        }
+        return new Condition.Like(field, pattern.toString());
+    }
+
+    /** On a mismatch only the last {@code %} need take more: whatever an earlier one could take, it can too. */
+    boolean matches(String text) {
+        int step = 0;
+        int at = 0;
+        int retryStep = -1;
+        int retryAt = 0;
+        while (at < text.length()) {
+            int point = text.codePointAt(at);
+            if (step < steps.length && steps[step] == ANY_TEXT) {
+                retryStep = ++step;
+                retryAt = at;
+            } else if (step < steps.length && (steps[step] == point || steps[step] == ANY_CHARACTER)) {
+                step++;
+                at += Character.charCount(point);
+            } else if (retryStep >= 0) {
+                step = retryStep;
+                retryAt += Character.charCount(text.codePointAt(retryAt));
+                at = retryAt;
+            } else {
+                return false;
+            }
+        }
+        while (step < steps.length && steps[step] == ANY_TEXT) {
+            step++;
+        }
+        return step == steps.length;
+    }
+}

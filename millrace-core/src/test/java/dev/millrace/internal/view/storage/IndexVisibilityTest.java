@@ -1,0 +1,93 @@
+package dev.millrace.internal.view.storage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.log.Position;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class IndexVisibilityTest {
+    private final IndexVisibility visibility = new IndexVisibility();
+    private final AtomicInteger refreshes = new AtomicInteger();
+    private final CompletableFuture<Void> firstRefresh = new CompletableFuture<>();
+    private volatile Position durable = at(1);
+    private volatile boolean isDown;
+
+    @Test
+    void readersThatArriveDuringARefreshShareTheNext() {
+        FutureTask<Boolean> first = waitingReader(1);
+        durable = at(9);
+        List<FutureTask<Boolean>> later =
+                IntStream.rangeClosed(2, 9).mapToObj(this::waitingReader).toList();
+
+        firstRefresh.complete(null);
+
+        assertThat(Stream.concat(Stream.of(first), later.stream()))
+                .allSatisfy(reader -> assertThat(reader.get()).isTrue());
+        assertThat(refreshes).hasValue(2);
+    }
+
+    @Test
+    void aRefreshVouchesOnlyForWhatWasDurableBeforeIt() {
+        visibility.show(at(1), () -> durable, () -> durable = at(2));
+
+        assertThat(visibility.shows(at(1))).isTrue();
+        assertThat(visibility.shows(at(2))).isFalse();
+    }
+
+    @Test
+    void anOutageFailsAllWhoWaitAtTheCostOfOneRequest() {
+        List<FutureTask<Boolean>> readers = List.of(waitingReader(1), waitingReader(1));
+
+        isDown = true;
+        firstRefresh.complete(null);
+
+        assertThat(readers).allSatisfy(reader -> assertThatThrownBy(reader::get).hasRootCauseMessage("down"));
+        assertThat(refreshes).hasValue(1);
+        assertThat(visibility.shows(at(1))).isFalse();
+    }
+
+    @Test
+    void theIndexerRefreshesOnlyForAReaderThatItWouldServe() {
+        assertThat(visibility.isAwaited(at(5))).isFalse();
+
+        visibility.expect(at(5));
+        assertThat(visibility.isAwaited(at(4))).isFalse();
+        assertThat(visibility.isAwaited(at(5))).isTrue();
+
+        visibility.refreshedAt(at(5));
+        assertThat(visibility.isAwaited(at(6))).isFalse();
+    }
+
+    private FutureTask<Boolean> waitingReader(int position) {
+        var reader = new FutureTask<>(() -> {
+            visibility.show(at(position), () -> durable, this::refresh);
+            return visibility.shows(at(position));
+        });
+        var thread = new Thread(reader);
+        thread.start();
+        await().until(() -> thread.getState() == Thread.State.WAITING);
+        return reader;
+    }
+
+    private void refresh() {
+        refreshes.incrementAndGet();
+        firstRefresh.join();
+        if (isDown) {
+            throw new MillraceException(Code.UNAVAILABLE, "down");
+        }
+    }
+
+    private static Position at(int position) {
+        return new Position(position, 0);
+    }
+}

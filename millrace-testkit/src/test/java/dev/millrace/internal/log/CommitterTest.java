@@ -1,0 +1,39 @@
+package dev.millrace.internal.log;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.internal.log.append.AppendRequest;
+import dev.millrace.internal.log.append.Committer;
+import dev.millrace.internal.log.append.GroupWriter;
+import dev.millrace.log.Append;
+import dev.millrace.log.Expected;
+import dev.millrace.log.NewEvent;
+import dev.millrace.log.Version;
+import dev.millrace.testsupport.MemoryLog;
+import java.time.InstantSource;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class CommitterTest {
+    @Test
+    void whenNoThreadCanBeStartedTheWaitingAppendsFailAndLaterOnesWork() {
+        var noThread = new OutOfMemoryError("unable to create native thread");
+        var committer = new Committer(new GroupWriter(new MemoryLog(), InstantSource.system()), task -> {
+            throw noThread;
+        });
+        AppendRequest waiting = request();
+        AppendRequest later = request();
+
+        committer.submit(waiting, false);
+        committer.submit(later, true);
+        committer.close();
+
+        assertThatThrownBy(() -> waiting.answer().getNow(null)).hasCause(noThread);
+        assertThat(later.answer().join().results().get(0).version()).isEqualTo(Version.FIRST);
+    }
+
+    private static AppendRequest request() {
+        return new AppendRequest(List.of(Append.of("s", Expected.any(), NewEvent.of("T", 1))), () -> "id");
+    }
+}
