@@ -8,7 +8,7 @@ import dev.millrace.internal.json.JsonCodec;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.query.Field;
 import dev.millrace.spi.search.IndexDefinition;
-import dev.millrace.spi.search.Layout;
+import dev.millrace.spi.search.IndexLayout;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -17,19 +17,19 @@ final class Blueprint {
     static final int FORMAT = 2;
 
     private final IndexDefinition definition;
-    private final Layout layout;
+    private final IndexLayout layout;
     private final ObjectNode settings = JsonCodec.object();
     private final ObjectNode mappings = JsonCodec.object();
 
     Blueprint(IndexDefinition definition) {
         this.definition = definition;
-        this.layout = new Layout(definition.schema());
+        this.layout = new IndexLayout(definition.schema());
         flatten("", JsonCodec.tree(definition.settings()));
         mappings.put("dynamic", false).setAll(Member.root(definition.schema()).mapping());
         overlay(mappings, JsonCodec.tree(definition.mappings()));
     }
 
-    Layout layout() {
+    IndexLayout layout() {
         return layout;
     }
 

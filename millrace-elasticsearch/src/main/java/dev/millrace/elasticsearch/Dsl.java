@@ -2,9 +2,9 @@ package dev.millrace.elasticsearch;
 
 import dev.millrace.query.Field;
 import dev.millrace.spi.query.Condition;
-import dev.millrace.spi.query.Order;
-import dev.millrace.spi.search.Layout;
-import dev.millrace.spi.search.Lookup;
+import dev.millrace.spi.query.SortOrder;
+import dev.millrace.spi.search.IndexLayout;
+import dev.millrace.spi.search.IndexLookup;
 import dev.millrace.spi.search.Phrase;
 import java.util.HashMap;
 import java.util.List;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Spells queries in the language that Elasticsearch and OpenSearch share. */
 final class Dsl {
-    static final String KEY = Source.slot(Layout.KEY);
+    static final String KEY = Source.slot(IndexLayout.KEY);
     static final Object REJECTED = Map.of("term", Map.of(Source.STATE, Source.REJECTED));
     static final Object NO_TOMBSTONES = not(exists(Source.STATE));
 
@@ -25,7 +25,7 @@ final class Dsl {
      *
      * @param analysed the fields to search in place of some slots of words
      */
-    static Object query(Lookup lookup, Map<String, String> analysed) {
+    static Object query(IndexLookup lookup, Map<String, String> analysed) {
         List<Object> phrases = lookup.phrases().stream()
                 .map(phrase -> any(phrase.slots().stream()
                         .map(slot -> phrase(phrase, slot, analysed.get(slot)))
@@ -35,7 +35,7 @@ final class Dsl {
         return bool(Map.of("must", phrases, "filter", List.of(filter(lookup.filter()), exists(KEY), NO_TOMBSTONES)));
     }
 
-    static List<Object> sort(@Nullable Order order) {
+    static List<Object> sort(@Nullable SortOrder order) {
         if (order == null) {
             return List.of("_score", KEY);
         }
@@ -82,7 +82,7 @@ final class Dsl {
             return Map.of("terms", Map.of(slot(in.field()), in.values()));
         }
         if (condition instanceof Condition.Like like) {
-            return Map.of("wildcard", Map.of(slot(like.field()), Lookup.wildcard(like)));
+            return Map.of("wildcard", Map.of(slot(like.field()), IndexLookup.wildcard(like)));
         }
         return range((Condition.Between) condition);
     }

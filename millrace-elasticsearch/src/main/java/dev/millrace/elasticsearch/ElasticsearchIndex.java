@@ -5,11 +5,11 @@ import dev.millrace.cluster.PartitionSet;
 import dev.millrace.document.Document;
 import dev.millrace.index.Hits;
 import dev.millrace.internal.limit.Limits;
+import dev.millrace.internal.search.SearchRunner;
 import dev.millrace.json.Json;
 import dev.millrace.query.Query;
 import dev.millrace.spi.search.IndexDefinition;
-import dev.millrace.spi.search.Layout;
-import dev.millrace.spi.search.Search;
+import dev.millrace.spi.search.IndexLayout;
 import dev.millrace.spi.search.SearchIndex;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class ElasticsearchIndex implements SearchIndex {
     private final Target target;
     private final Bulks bulks;
-    private final Layout layout;
+    private final IndexLayout layout;
     private final Source source;
     private final Finder finder;
 
@@ -90,7 +90,7 @@ final class ElasticsearchIndex implements SearchIndex {
 
     @Override
     public Hits<Json> search(String text, Query query) {
-        return Search.run(finder, layout, text, query);
+        return SearchRunner.run(finder, layout, text, query);
     }
 
     @Override
@@ -107,12 +107,12 @@ final class ElasticsearchIndex implements SearchIndex {
     }
 
     @Override
-    public void scan(PartitionSet partitions, Consumer<Copy> receiver) {
+    public void scan(PartitionSet partitions, Consumer<IndexedDocument> receiver) {
         new Scan(target, source).run(partitions, receiver);
     }
 
     @Override
-    public boolean repair(String key, @Nullable Copy seen, @Nullable Document replacement) {
+    public boolean repair(String key, @Nullable IndexedDocument seen, @Nullable Document replacement) {
         return new Repair(target, source, bulks, key).run(seen, replacement);
     }
 

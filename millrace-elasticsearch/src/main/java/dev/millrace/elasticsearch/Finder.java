@@ -2,10 +2,10 @@ package dev.millrace.elasticsearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.internal.limit.Limits;
-import dev.millrace.spi.search.Lookup;
-import dev.millrace.spi.search.Lookup.Found;
-import dev.millrace.spi.search.Lookup.Match;
-import dev.millrace.spi.search.Lookup.Place;
+import dev.millrace.spi.search.IndexLookup;
+import dev.millrace.spi.search.IndexLookup.LookupResult;
+import dev.millrace.spi.search.IndexLookup.Match;
+import dev.millrace.spi.search.IndexLookup.SortPosition;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -20,7 +20,7 @@ import java.util.function.Function;
  * leaves out the matches that are too large for a page of this size, and counts them. Only if there are any does it
  * take two more: one for the sizes, and one for as many documents as fit.
  */
-final class Finder implements Function<Lookup, Found> {
+final class Finder implements Function<IndexLookup, LookupResult> {
     private final Target target;
     private final Map<String, String> analysed;
 
@@ -30,7 +30,7 @@ final class Finder implements Function<Lookup, Found> {
     }
 
     @Override
-    public Found apply(Lookup lookup) {
+    public LookupResult apply(IndexLookup lookup) {
         Object query = Dsl.query(lookup, analysed);
         Object large = Map.of("range", Map.of(Source.BYTES, Map.of("gt", 2 * Limits.PAGE_BYTES / lookup.size())));
         Results small = search(
@@ -48,7 +48,7 @@ final class Finder implements Function<Lookup, Found> {
         return found(lookup, search(lookup, Map.of("query", query, "size", size)), size, small.count("rejected"));
     }
 
-    private Results search(Lookup lookup, Map<String, Object> particulars) {
+    private Results search(IndexLookup lookup, Map<String, Object> particulars) {
         Map<String, Object> request = new HashMap<>(Map.of(
                 "size",
                 lookup.size(),
@@ -58,7 +58,7 @@ final class Finder implements Function<Lookup, Found> {
                 true,
                 "track_scores",
                 !lookup.phrases().isEmpty()));
-        Place after = lookup.after();
+        SortPosition after = lookup.after();
         if (after != null) {
             Object first = lookup.order() == null ? (Object) after.score() : after.term();
             request.put(
@@ -70,17 +70,17 @@ final class Finder implements Function<Lookup, Found> {
         return target.search("", "millrace" + lookup.phrases().hashCode(), request);
     }
 
-    private static Found found(Lookup lookup, Results results, int size, long rejections) {
+    private static LookupResult found(IndexLookup lookup, Results results, int size, long rejections) {
         var matches = new ArrayList<Match>();
         for (Results.Hit hit : results.hits()) {
             JsonNode sort = hit.facts().path("sort");
             JsonNode score = lookup.order() == null ? sort.path(0) : hit.facts().path("_score");
-            var place = new Place(
+            var place = new SortPosition(
                     sort.path(0).textValue(),
                     score.floatValue(),
                     sort.path(sort.size() - 1).asText());
             matches.add(new Match(place, Source.document(hit.source())));
         }
-        return new Found(results.total(), rejections, matches, matches.size() < size);
+        return new LookupResult(results.total(), rejections, matches, matches.size() < size);
     }
 }

@@ -3,7 +3,7 @@ package dev.millrace.elasticsearch;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.document.Document;
 import dev.millrace.spi.search.SearchIndex;
-import dev.millrace.spi.search.SearchIndex.Copy;
+import dev.millrace.spi.search.SearchIndex.IndexedDocument;
 import dev.millrace.view.Revision;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Repair(Target target, Source source, Bulks bulks, String key) {
     /** Does what {@link SearchIndex#repair} promises. */
-    boolean run(@Nullable Copy seen, @Nullable Document replacement) {
+    boolean run(@Nullable IndexedDocument seen, @Nullable Document replacement) {
         JsonNode held = held();
         if (held == null || seen == null) {
             // Unless both are missing, a write has come in between.

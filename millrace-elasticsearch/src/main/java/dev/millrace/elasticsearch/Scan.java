@@ -4,7 +4,7 @@ import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.limit.Limits;
-import dev.millrace.spi.search.SearchIndex.Copy;
+import dev.millrace.spi.search.SearchIndex.IndexedDocument;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -24,7 +24,7 @@ final class Scan {
         this.source = source;
     }
 
-    void run(PartitionSet partitions, Consumer<Copy> receiver) {
+    void run(PartitionSet partitions, Consumer<IndexedDocument> receiver) {
         Results page = target.search(
                 "&scroll=" + KEEP_ALIVE,
                 Map.of(
@@ -59,7 +59,7 @@ final class Scan {
         }
     }
 
-    private void fetch(Results ids, Consumer<Copy> receiver) {
+    private void fetch(Results ids, Consumer<IndexedDocument> receiver) {
         for (int from = 0, size; from < ids.hits().size(); from += size) {
             size = ids.fillingPage(from);
             List<String> keys = ids.hits().subList(from, from + size).stream()

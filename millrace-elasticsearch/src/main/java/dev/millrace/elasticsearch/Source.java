@@ -14,8 +14,8 @@ import dev.millrace.internal.json.JsonCodec;
 import dev.millrace.json.Json;
 import dev.millrace.log.Position;
 import dev.millrace.spi.search.IndexEntry;
-import dev.millrace.spi.search.Layout;
-import dev.millrace.spi.search.SearchIndex.Copy;
+import dev.millrace.spi.search.IndexLayout;
+import dev.millrace.spi.search.SearchIndex.IndexedDocument;
 import dev.millrace.spi.search.SearchIndex.Rejection;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -44,10 +44,10 @@ final class Source {
 
     private static final byte[] START = ("{\"" + OWN + "\":").getBytes(UTF_8);
 
-    private final Layout layout;
+    private final IndexLayout layout;
     private final Member root;
 
-    Source(Layout layout, Member root) {
+    Source(IndexLayout layout, Member root) {
         this.layout = layout;
         this.root = root;
     }
@@ -73,7 +73,7 @@ final class Source {
 
     private static byte[] tombstone(String key, long version, Consumer<ObjectNode> state) {
         ObjectNode source = JsonCodec.object();
-        state.accept(source.putObject(OWN).put(Layout.KEY, key).put("version", version));
+        state.accept(source.putObject(OWN).put(IndexLayout.KEY, key).put("version", version));
         return Json.of(source).bytes();
     }
 
@@ -84,7 +84,7 @@ final class Source {
             source.writeBytes(START);
             try (JsonGenerator out = JsonCodec.generator(source)) {
                 out.writeStartObject();
-                out.writeStringField(Layout.KEY, key);
+                out.writeStringField(IndexLayout.KEY, key);
                 out.writeNumberField("version", version);
                 write(layout.entry(body), out);
                 if (!Arrays.equals(shown, body.bytes())) {
@@ -135,14 +135,14 @@ final class Source {
     }
 
     /** A source is Millrace's own if it bears the server's version, and is just what its document would be written as. */
-    Copy copy(String key, long version, Json source) {
+    IndexedDocument copy(String key, long version, Json source) {
         Parts parts = Parts.of(source);
         boolean tombstone = parts.own().has("state");
         boolean genuine = parts.own().path("version").asLong(-1) == version
                 && (tombstone
                         ? parts.document().equals(Json.EMPTY_OBJECT)
                         : Arrays.equals(present(key, parts.document(), version), source.bytes()));
-        return new Copy(
+        return new IndexedDocument(
                 key,
                 Versions.revision(version),
                 tombstone ? Json.NULL : parts.document(),

@@ -9,7 +9,7 @@ import dev.millrace.cluster.Partitions;
 import dev.millrace.document.Document;
 import dev.millrace.failure.Code;
 import dev.millrace.spi.search.SearchIndex;
-import dev.millrace.spi.search.SearchIndex.Copy;
+import dev.millrace.spi.search.SearchIndex.IndexedDocument;
 import dev.millrace.spi.search.SearchStore;
 import dev.millrace.testsupport.Deployments;
 import java.util.List;
@@ -113,8 +113,8 @@ class OutsideClientsTest extends ServerFixture {
         plain("PUT", "/" + alias + "/_doc/copied", copied);
         plain("DELETE", "/" + alias + "/_doc/removed?refresh=true", null);
 
-        Map<String, Copy> seen = copies(index, PartitionSet.ALL);
-        assertThat(seen.values().stream().filter(Copy::tampered).map(Copy::key))
+        Map<String, IndexedDocument> seen = copies(index, PartitionSet.ALL);
+        assertThat(seen.values().stream().filter(IndexedDocument::tampered).map(IndexedDocument::key))
                 .containsExactly("added", "awkward", "changed", "copied", "replaced", "revived");
         assertThat(seen).doesNotContainKey("removed");
         assertThat(seen.get("changed").body()).isEqualTo(json("{'paid':2}"));
@@ -128,7 +128,8 @@ class OutsideClientsTest extends ServerFixture {
         index.refresh();
         assertThat(copies(index, PartitionSet.ALL).values())
                 .containsExactlyInAnyOrderElementsOf(documents.stream()
-                        .map(document -> new Copy(document.key(), document.revision(), document.body(), false, false))
+                        .map(document ->
+                                new IndexedDocument(document.key(), document.revision(), document.body(), false, false))
                         .toList());
 
         write(

@@ -12,7 +12,7 @@ import dev.millrace.query.Query;
 import dev.millrace.spi.query.Schema;
 import dev.millrace.spi.search.IndexDefinition;
 import dev.millrace.spi.search.SearchIndex;
-import dev.millrace.spi.search.SearchIndex.Copy;
+import dev.millrace.spi.search.SearchIndex.IndexedDocument;
 import dev.millrace.spi.search.SearchStore;
 import dev.millrace.testsupport.Deployments;
 import dev.millrace.testsupport.Servers;
@@ -117,8 +117,8 @@ abstract class ServerFixture {
                 .toList();
     }
 
-    static Map<String, Copy> copies(SearchIndex index, PartitionSet partitions) {
-        var copies = new TreeMap<String, Copy>();
+    static Map<String, IndexedDocument> copies(SearchIndex index, PartitionSet partitions) {
+        var copies = new TreeMap<String, IndexedDocument>();
         index.scan(partitions, copy -> copies.put(copy.key(), copy));
         return copies;
     }

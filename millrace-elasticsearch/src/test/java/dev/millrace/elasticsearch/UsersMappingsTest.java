@@ -33,7 +33,7 @@ class UsersMappingsTest extends ServerFixture {
             assertThat(rejection.reason()).contains("count").doesNotContain("secret");
         });
         assertThat(copies(index, PartitionSet.ALL).get("a"))
-                .isEqualTo(new SearchIndex.Copy("a", new Revision(2), Json.NULL, true, false));
+                .isEqualTo(new SearchIndex.IndexedDocument("a", new Revision(2), Json.NULL, true, false));
 
         write(index, present("a", 3, "{'count':3}"));
         assertThat(keys(index, "")).containsExactly("a", "b");

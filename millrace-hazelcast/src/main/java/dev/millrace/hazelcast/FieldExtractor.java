@@ -2,7 +2,7 @@ package dev.millrace.hazelcast;
 
 import com.hazelcast.query.extractor.ValueCollector;
 import com.hazelcast.query.extractor.ValueExtractor;
-import dev.millrace.spi.query.Values;
+import dev.millrace.spi.query.ValueOrder;
 
 /** Gives Hazelcast's indexes the values of {@code field[number]}, as texts. It is public only for Hazelcast. */
 public final class FieldExtractor implements ValueExtractor<Object, String> {
@@ -12,7 +12,7 @@ public final class FieldExtractor implements ValueExtractor<Object, String> {
     @SuppressWarnings({"unchecked", "rawtypes"}) // The interface has the raw type.
     public void extract(Object entry, String number, ValueCollector collector) {
         for (Object value : ((StoredEntry) entry).values(Integer.parseInt(number))) {
-            collector.addObject(Values.sortableInUtf16(value));
+            collector.addObject(ValueOrder.sortableInUtf16(value));
         }
     }
 }

@@ -16,7 +16,7 @@ import dev.millrace.spi.grid.GridMap;
 import dev.millrace.spi.grid.Mark;
 import dev.millrace.spi.grid.MarkChange;
 import dev.millrace.spi.query.Condition;
-import dev.millrace.spi.query.Plan;
+import dev.millrace.spi.query.QueryPlan;
 import dev.millrace.spi.query.Schema;
 import dev.millrace.spi.query.Tally;
 import dev.millrace.view.Revision;
@@ -104,7 +104,7 @@ final class HazelcastGridMap implements GridMap {
 
     @Override
     @SuppressWarnings("unchecked") // A tally that has not travelled was made by this very plan.
-    public <R> Optional<Answer<R>> run(Plan<R> plan, Position atLeast, Instant now) {
+    public <R> Optional<Answer<R>> run(QueryPlan<R> plan, Position atLeast, Instant now) {
         Tally<R> total = null;
         Census census = Census.EMPTY;
         for (RunPlan.Tallied part : calls.onHolders(

@@ -2,7 +2,7 @@ package dev.millrace.hazelcast;
 
 import com.hazelcast.internal.serialization.Data;
 import dev.millrace.cluster.PartitionSet;
-import dev.millrace.spi.query.Values;
+import dev.millrace.spi.query.ValueOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -67,7 +67,7 @@ record IndexCheck(String map, PartitionSet partitions, IndexedField field, boole
     private Map<String, List<Data>> keysByValue(Map<Data, StoredEntry> held) {
         var keys = new HashMap<String, List<Data>>();
         held.forEach((key, entry) -> entry.values(field.number())
-                .forEach(value -> keys.computeIfAbsent(Values.sortableInUtf16(value), first -> new ArrayList<>(1))
+                .forEach(value -> keys.computeIfAbsent(ValueOrder.sortableInUtf16(value), first -> new ArrayList<>(1))
                         .add(key)));
         return keys;
     }

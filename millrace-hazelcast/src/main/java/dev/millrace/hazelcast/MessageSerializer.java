@@ -5,12 +5,12 @@ import com.hazelcast.nio.ObjectDataOutput;
 import com.hazelcast.nio.serialization.StreamSerializer;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.internal.limit.Limits;
+import dev.millrace.internal.plan.QueryPlans;
 import dev.millrace.log.Position;
 import dev.millrace.spi.grid.Census;
 import dev.millrace.spi.grid.Mark;
 import dev.millrace.spi.grid.MarkChange;
-import dev.millrace.spi.query.Plan;
-import dev.millrace.spi.query.Plans;
+import dev.millrace.spi.query.QueryPlan;
 import dev.millrace.spi.query.Tally;
 import dev.millrace.view.Revision;
 import java.io.IOException;
@@ -143,7 +143,7 @@ final class MessageSerializer implements StreamSerializer<Message> {
         } else if (value instanceof PartitionSet partitions) {
             out.writeByte(PARTITIONS);
             out.writeByteArray(partitions.toBytes());
-        } else if (value instanceof Plan<?> plan) {
+        } else if (value instanceof QueryPlan<?> plan) {
             out.writeByte(PLAN);
             out.writeByteArray(plan.encode());
         } else {
@@ -165,7 +165,7 @@ final class MessageSerializer implements StreamSerializer<Message> {
                 yield map;
             }
             case PARTITIONS -> PartitionSet.fromBytes(in.readByteArray());
-            case PLAN -> Plans.decode(in.readByteArray());
+            case PLAN -> QueryPlans.decode(in.readByteArray());
             default -> {
                 Shape shape = SHAPES.get(tag);
                 yield shape.constructor()

@@ -20,7 +20,7 @@ import com.hazelcast.wan.impl.CallerProvenance;
 import dev.millrace.cluster.Partitions;
 import dev.millrace.spi.query.Condition;
 import dev.millrace.spi.query.Schema;
-import dev.millrace.spi.query.Values;
+import dev.millrace.spi.query.ValueOrder;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -209,7 +209,7 @@ final class Records {
     private static Set<QueryableEntry> matches(InternalIndex index, Condition test) {
         if (test instanceof Condition.In in) {
             return index.getRecords(
-                    in.values().stream().map(Values::sortableInUtf16).toArray(String[]::new));
+                    in.values().stream().map(ValueOrder::sortableInUtf16).toArray(String[]::new));
         }
         Condition.Bound lower = ((Condition.Between) test).lower();
         Condition.Bound upper = ((Condition.Between) test).upper();
@@ -224,7 +224,7 @@ final class Records {
     }
 
     private static String text(Condition.Bound bound) {
-        return Values.sortableInUtf16(bound.value());
+        return ValueOrder.sortableInUtf16(bound.value());
     }
 
     private void write(Runnable change) {

@@ -7,8 +7,8 @@ import dev.millrace.json.Json;
 import dev.millrace.log.Position;
 import dev.millrace.spi.grid.Census;
 import dev.millrace.spi.grid.Mark;
-import dev.millrace.spi.query.Plan;
-import dev.millrace.spi.query.Row;
+import dev.millrace.spi.query.QueryPlan;
+import dev.millrace.spi.query.QueryRow;
 import dev.millrace.spi.query.Tally;
 import java.time.Instant;
 import java.util.List;
@@ -17,7 +17,7 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a plan over the partitions that one member holds. */
-record RunPlan(String map, PartitionSet partitions, Plan<?> plan, Position atLeast, long nowSecond, int nowNano)
+record RunPlan(String map, PartitionSet partitions, QueryPlan<?> plan, Position atLeast, long nowSecond, int nowNano)
         implements Request<Served<RunPlan.Tallied>> {
     /**
      * One member's part of the answer.
@@ -64,7 +64,7 @@ record RunPlan(String map, PartitionSet partitions, Plan<?> plan, Position atLea
     }
 
     /** Decodes only what the plan asks for. */
-    private record StoredRow(Records records, Data pinnedKey, StoredEntry entry) implements Row {
+    private record StoredRow(Records records, Data pinnedKey, StoredEntry entry) implements QueryRow {
         @Override
         public String key() {
             return records.unpin(pinnedKey);

@@ -7,12 +7,12 @@ import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.instance.BuildInfoProvider;
 import dev.millrace.cluster.Cluster;
 import dev.millrace.failure.Code;
+import dev.millrace.internal.plan.QueryPlans;
 import dev.millrace.query.Query;
 import dev.millrace.spi.grid.Grid;
 import dev.millrace.spi.query.Condition;
-import dev.millrace.spi.query.Plan;
-import dev.millrace.spi.query.Plans;
-import dev.millrace.spi.query.Row;
+import dev.millrace.spi.query.QueryPlan;
+import dev.millrace.spi.query.QueryRow;
 import dev.millrace.spi.query.Schema;
 import dev.millrace.spi.query.Tally;
 import dev.millrace.testkit.contract.GridContract;
@@ -46,7 +46,8 @@ class LoneGridTest extends GridContract {
             tag != 'x'                         | ""
             """)
     void theNarrowestIndexIsChosen(String condition, String fields) {
-        Condition where = Plans.page(GridFixture.SCHEMA, Query.where(condition)).where();
+        Condition where =
+                QueryPlans.page(GridFixture.SCHEMA, Query.where(condition)).where();
 
         assertThat(String.join(" ", GridFixture.fresh(grid()).map().indexesFor(where)))
                 .isEqualTo(fields);
@@ -77,7 +78,7 @@ class LoneGridTest extends GridContract {
 
     private static int rowsOffered(GridFixture map, String condition) {
         var plan = new CountingPlan(
-                Plans.page(GridFixture.SCHEMA, Query.where(condition)).where());
+                QueryPlans.page(GridFixture.SCHEMA, Query.where(condition)).where());
         return map.map()
                 .run(plan, GridFixture.LOADED, GridFixture.NOW)
                 .orElseThrow()
@@ -85,7 +86,7 @@ class LoneGridTest extends GridContract {
     }
 
     /** Counts what it is offered, whatever the filter says. */
-    private record CountingPlan(Condition where) implements Plan<Integer> {
+    private record CountingPlan(Condition where) implements QueryPlan<Integer> {
         @Override
         public Schema schema() {
             return GridFixture.SCHEMA;
@@ -102,7 +103,7 @@ class LoneGridTest extends GridContract {
                 private int rows;
 
                 @Override
-                public void add(Row row) {
+                public void add(QueryRow row) {
                     rows++;
                 }
 

@@ -4,12 +4,12 @@ import static dev.millrace.testsupport.Failures.assertFails;
 
 import dev.millrace.cluster.Cluster;
 import dev.millrace.failure.Code;
+import dev.millrace.internal.plan.QueryPlans;
 import dev.millrace.query.Query;
 import dev.millrace.spi.grid.Grid;
 import dev.millrace.spi.grid.GridMap;
 import dev.millrace.spi.query.Condition;
-import dev.millrace.spi.query.Plan;
-import dev.millrace.spi.query.Plans;
+import dev.millrace.spi.query.QueryPlan;
 import dev.millrace.spi.query.Schema;
 import dev.millrace.spi.query.Tally;
 import dev.millrace.testkit.contract.GridContract;
@@ -43,7 +43,7 @@ class ThreeMembersGridTest extends GridContract {
     @Test
     void aRefusalOnAnotherMemberKeepsItsCode() {
         GridMap map = GridFixture.fresh(grid).load(List.of()).map();
-        Plan<?> page = Plans.page(GridFixture.SCHEMA, Query.all());
+        QueryPlan<?> page = QueryPlans.page(GridFixture.SCHEMA, Query.all());
 
         assertFails(
                         Code.NEWER_FORMAT,
@@ -51,7 +51,7 @@ class ThreeMembersGridTest extends GridContract {
                 .contains("upgrade");
     }
 
-    private record FromALaterRelease<R>(Plan<R> plan) implements Plan<R> {
+    private record FromALaterRelease<R>(QueryPlan<R> plan) implements QueryPlan<R> {
         @Override
         public Schema schema() {
             return plan.schema();

@@ -1,12 +1,12 @@
 package dev.millrace.lucene;
 
 import dev.millrace.internal.limit.Limits;
-import dev.millrace.spi.query.Order;
-import dev.millrace.spi.search.Layout;
-import dev.millrace.spi.search.Lookup;
-import dev.millrace.spi.search.Lookup.Found;
-import dev.millrace.spi.search.Lookup.Match;
-import dev.millrace.spi.search.Lookup.Place;
+import dev.millrace.spi.query.SortOrder;
+import dev.millrace.spi.search.IndexLayout;
+import dev.millrace.spi.search.IndexLookup;
+import dev.millrace.spi.search.IndexLookup.LookupResult;
+import dev.millrace.spi.search.IndexLookup.Match;
+import dev.millrace.spi.search.IndexLookup.SortPosition;
 import dev.millrace.spi.search.SearchIndex;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -29,7 +29,7 @@ import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 
 /** Answers lookups from one commit. */
-final class Finder implements Function<Lookup, Found> {
+final class Finder implements Function<IndexLookup, LookupResult> {
     private final IndexSearcher searcher;
 
     Finder(IndexSearcher searcher) {
@@ -37,7 +37,7 @@ final class Finder implements Function<Lookup, Found> {
     }
 
     @Override
-    public Found apply(Lookup lookup) {
+    public LookupResult apply(IndexLookup lookup) {
         try {
             Query query = Queries.of(lookup);
             TopDocs top = searcher.search(
@@ -47,7 +47,7 @@ final class Finder implements Function<Lookup, Found> {
             }
             List<Match> matches = load(top.scoreDocs);
             boolean exhausted = matches.size() == top.scoreDocs.length && matches.size() < lookup.size();
-            return new Found(top.totalHits.value, 0, matches, exhausted);
+            return new LookupResult(top.totalHits.value, 0, matches, exhausted);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -58,9 +58,9 @@ final class Finder implements Function<Lookup, Found> {
         var matches = new ArrayList<Match>();
         long bytes = 0;
         for (int i = 0; i < hits.length && bytes < Limits.PAGE_BYTES; i++) {
-            SearchIndex.Copy copy = Records.copy(stored, hits[i].doc);
+            SearchIndex.IndexedDocument copy = Records.copy(stored, hits[i].doc);
             Object first = ((FieldDoc) hits[i]).fields[0];
-            var place = new Place(
+            var place = new SortPosition(
                     first instanceof BytesRef term ? term.utf8ToString() : null,
                     first instanceof Float score ? score : hits[i].score,
                     copy.key());
@@ -70,9 +70,9 @@ final class Finder implements Function<Lookup, Found> {
         return matches;
     }
 
-    private static Sort sort(Lookup lookup) {
-        var byKey = new SortedSetSortField(Layout.KEY, false);
-        Order order = lookup.order();
+    private static Sort sort(IndexLookup lookup) {
+        var byKey = new SortedSetSortField(IndexLayout.KEY, false);
+        SortOrder order = lookup.order();
         if (order == null) {
             return new Sort(SortField.FIELD_SCORE, byKey);
         }
@@ -84,8 +84,8 @@ final class Finder implements Function<Lookup, Found> {
         return new Sort(byTerm, byKey);
     }
 
-    private static @Nullable FieldDoc after(Lookup lookup) {
-        Place place = lookup.after();
+    private static @Nullable FieldDoc after(IndexLookup lookup) {
+        SortPosition place = lookup.after();
         if (place == null) {
             return null;
         }

@@ -3,10 +3,10 @@ package dev.millrace.lucene;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.document.Document;
 import dev.millrace.index.Hits;
+import dev.millrace.internal.search.SearchRunner;
 import dev.millrace.json.Json;
 import dev.millrace.query.Query;
-import dev.millrace.spi.search.Layout;
-import dev.millrace.spi.search.Search;
+import dev.millrace.spi.search.IndexLayout;
 import dev.millrace.spi.search.SearchIndex;
 import dev.millrace.view.Revision;
 import java.io.IOException;
@@ -27,13 +27,13 @@ import org.apache.lucene.search.ScoreMode;
 import org.apache.lucene.search.SimpleCollector;
 import org.jspecify.annotations.Nullable;
 
-/** A handle on one index. Lucene takes whatever a {@link Layout} gives it, so nothing is ever rejected. */
+/** A handle on one index. Lucene takes whatever a {@link IndexLayout} gives it, so nothing is ever rejected. */
 final class LuceneIndex implements SearchIndex {
     private final LuceneStore store;
     private final String name;
-    private final Layout layout;
+    private final IndexLayout layout;
 
-    LuceneIndex(LuceneStore store, String name, Layout layout) {
+    LuceneIndex(LuceneStore store, String name, IndexLayout layout) {
         this.store = store;
         this.name = name;
         this.layout = layout;
@@ -90,7 +90,7 @@ final class LuceneIndex implements SearchIndex {
 
     @Override
     public Hits<Json> search(String text, Query query) {
-        return read(searcher -> Search.run(new Finder(searcher), layout, text, query));
+        return read(searcher -> SearchRunner.run(new Finder(searcher), layout, text, query));
     }
 
     @Override
@@ -106,7 +106,7 @@ final class LuceneIndex implements SearchIndex {
     }
 
     @Override
-    public void scan(PartitionSet partitions, Consumer<Copy> receiver) {
+    public void scan(PartitionSet partitions, Consumer<IndexedDocument> receiver) {
         read(searcher -> {
             var chosen = searcher.createWeight(
                     searcher.rewrite(IntPoint.newSetQuery(
@@ -125,7 +125,7 @@ final class LuceneIndex implements SearchIndex {
         });
     }
 
-    private static SimpleCollector copier(StoredFields stored, Consumer<Copy> receiver) {
+    private static SimpleCollector copier(StoredFields stored, Consumer<IndexedDocument> receiver) {
         return new SimpleCollector() {
             @Override
             public void collect(int number) throws IOException {
@@ -140,7 +140,7 @@ final class LuceneIndex implements SearchIndex {
     }
 
     @Override
-    public boolean repair(String key, @Nullable Copy seen, @Nullable Document replacement) {
+    public boolean repair(String key, @Nullable IndexedDocument seen, @Nullable Document replacement) {
         commit((committed, writer) -> {
             Revision held = Records.revisions(committed, List.of(key)).get(key);
             if (!Objects.equals(held, seen == null ? null : seen.revision())) {

@@ -3,7 +3,7 @@ package dev.millrace.lucene;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.spi.search.IndexDefinition;
-import dev.millrace.spi.search.Layout;
+import dev.millrace.spi.search.IndexLayout;
 import dev.millrace.spi.search.SearchIndex;
 import dev.millrace.spi.search.SearchStore;
 import java.io.IOException;
@@ -73,7 +73,7 @@ final class LuceneStore implements SearchStore {
 
     @Override
     public SearchIndex index(String name, IndexDefinition definition) {
-        return new LuceneIndex(this, name, new Layout(definition.schema()));
+        return new LuceneIndex(this, name, new IndexLayout(definition.schema()));
     }
 
     @Override

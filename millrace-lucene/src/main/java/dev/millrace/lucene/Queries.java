@@ -1,7 +1,7 @@
 package dev.millrace.lucene;
 
 import dev.millrace.spi.query.Condition;
-import dev.millrace.spi.search.Lookup;
+import dev.millrace.spi.search.IndexLookup;
 import dev.millrace.spi.search.Phrase;
 import java.util.List;
 import org.apache.lucene.index.Term;
@@ -21,7 +21,7 @@ import org.apache.lucene.util.BytesRef;
 final class Queries {
     private Queries() {}
 
-    static Query of(Lookup lookup) {
+    static Query of(IndexLookup lookup) {
         var all = new BooleanQuery.Builder()
                 .add(of(lookup.filter()), Occur.FILTER)
                 .add(new TermQuery(Records.TOMBSTONE), Occur.MUST_NOT);
@@ -58,7 +58,7 @@ final class Queries {
                             .toList());
         }
         if (condition instanceof Condition.Like like) {
-            return new WildcardQuery(new Term(like.field().name(), Lookup.wildcard(like)));
+            return new WildcardQuery(new Term(like.field().name(), IndexLookup.wildcard(like)));
         }
         var between = (Condition.Between) condition;
         Condition.Bound lower = between.lower();

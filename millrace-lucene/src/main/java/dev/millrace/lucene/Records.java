@@ -3,8 +3,8 @@ package dev.millrace.lucene;
 import dev.millrace.document.Document;
 import dev.millrace.json.Json;
 import dev.millrace.spi.search.IndexEntry;
-import dev.millrace.spi.search.Layout;
-import dev.millrace.spi.search.SearchIndex.Copy;
+import dev.millrace.spi.search.IndexLayout;
+import dev.millrace.spi.search.SearchIndex.IndexedDocument;
 import dev.millrace.view.Revision;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -42,12 +42,12 @@ final class Records {
     private Records() {}
 
     static Term id(String key) {
-        return new Term(Layout.KEY, key);
+        return new Term(IndexLayout.KEY, key);
     }
 
-    static List<IndexableField> of(Document document, Layout layout) {
+    static List<IndexableField> of(Document document, IndexLayout layout) {
         var fields = new ArrayList<IndexableField>();
-        fields.add(new KeywordField(Layout.KEY, document.key(), Store.YES));
+        fields.add(new KeywordField(IndexLayout.KEY, document.key(), Store.YES));
         fields.add(new IntPoint(PARTITION, document.partition()));
         fields.add(new NumericDocValuesField(REVISION, document.revision().value()));
         fields.add(new StoredField(REVISION, document.revision().value()));
@@ -63,11 +63,11 @@ final class Records {
         return fields;
     }
 
-    static Copy copy(StoredFields stored, int number) throws IOException {
+    static IndexedDocument copy(StoredFields stored, int number) throws IOException {
         org.apache.lucene.document.Document fields = stored.document(number);
         BytesRef body = fields.getBinaryValue(BODY);
-        return new Copy(
-                fields.get(Layout.KEY),
+        return new IndexedDocument(
+                fields.get(IndexLayout.KEY),
                 new Revision(fields.getField(REVISION).numericValue().longValue()),
                 body == null ? Json.NULL : Json.trusted(BytesRef.deepCopyOf(body).bytes),
                 false,
@@ -80,7 +80,7 @@ final class Records {
         List<BytesRef> sorted = keys.stream().map(BytesRef::new).sorted().toList();
         var revisions = new HashMap<String, Revision>();
         for (LeafReaderContext leaf : searcher.getIndexReader().leaves()) {
-            TermsEnum terms = Terms.getTerms(leaf.reader(), Layout.KEY).iterator();
+            TermsEnum terms = Terms.getTerms(leaf.reader(), IndexLayout.KEY).iterator();
             Bits live = leaf.reader().getLiveDocs();
             PostingsEnum holders = null;
             for (BytesRef key : sorted) {

@@ -14,8 +14,8 @@ import dev.millrace.spi.grid.Mark;
 import dev.millrace.spi.grid.MarkChange;
 import dev.millrace.spi.query.Condition;
 import dev.millrace.spi.query.FieldValues;
-import dev.millrace.spi.query.Plan;
-import dev.millrace.spi.query.Row;
+import dev.millrace.spi.query.QueryPlan;
+import dev.millrace.spi.query.QueryRow;
 import dev.millrace.spi.query.Schema;
 import dev.millrace.spi.query.Tally;
 import dev.millrace.view.Revision;
@@ -39,7 +39,7 @@ final class MemoryGridMap implements GridMap {
             .limit(Partitions.COUNT)
             .toList();
 
-    private record Held(GridEntry entry, FieldValues fields) implements Row {
+    private record Held(GridEntry entry, FieldValues fields) implements QueryRow {
         @Override
         public String key() {
             return entry.key();
@@ -107,7 +107,7 @@ final class MemoryGridMap implements GridMap {
     }
 
     @Override
-    public synchronized <R> Optional<Answer<R>> run(Plan<R> plan, Position atLeast, Instant now) {
+    public synchronized <R> Optional<Answer<R>> run(QueryPlan<R> plan, Position atLeast, Instant now) {
         if (!PartitionSet.ALL.stream().allMatch(partition -> Mark.covers(marks.get(partition), atLeast))) {
             return Optional.empty();
         }

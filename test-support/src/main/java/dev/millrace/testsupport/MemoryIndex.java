@@ -9,7 +9,7 @@ import dev.millrace.index.Hits;
 import dev.millrace.json.Json;
 import dev.millrace.query.Query;
 import dev.millrace.spi.search.IndexDefinition;
-import dev.millrace.spi.search.Layout;
+import dev.millrace.spi.search.IndexLayout;
 import dev.millrace.spi.search.SearchIndex;
 import dev.millrace.spi.search.SearchStore;
 import java.util.List;
@@ -69,7 +69,7 @@ public final class MemoryIndex implements SearchStore {
     @Override
     public synchronized String create(String name, IndexDefinition definition) {
         return indexes.computeIfAbsent(
-                        name, any -> new MemoryShard("index-" + ++created, new Layout(definition.schema())))
+                        name, any -> new MemoryShard("index-" + ++created, new IndexLayout(definition.schema())))
                 .identity();
     }
 
@@ -166,14 +166,14 @@ public final class MemoryIndex implements SearchStore {
         }
 
         @Override
-        public void scan(PartitionSet partitions, Consumer<Copy> receiver) {
+        public void scan(PartitionSet partitions, Consumer<IndexedDocument> receiver) {
             shard(name).copies().stream()
                     .filter(copy -> partitions.contains(Partitions.of(copy.key())))
                     .forEach(receiver);
         }
 
         @Override
-        public boolean repair(String key, @Nullable Copy seen, @Nullable Document replacement) {
+        public boolean repair(String key, @Nullable IndexedDocument seen, @Nullable Document replacement) {
             shard(name).repair(key, seen, replacement, rejected);
             return true;
         }

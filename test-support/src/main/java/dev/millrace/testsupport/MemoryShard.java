@@ -3,23 +3,23 @@ package dev.millrace.testsupport;
 import dev.millrace.document.Document;
 import dev.millrace.document.HistoryRecord.Seen;
 import dev.millrace.index.Hits;
+import dev.millrace.internal.search.SearchRunner;
 import dev.millrace.json.Json;
 import dev.millrace.log.Position;
 import dev.millrace.query.Field;
 import dev.millrace.query.Query;
 import dev.millrace.spi.query.Conditions;
-import dev.millrace.spi.query.Order;
-import dev.millrace.spi.query.Row;
+import dev.millrace.spi.query.QueryRow;
 import dev.millrace.spi.query.Schema;
-import dev.millrace.spi.query.Values;
+import dev.millrace.spi.query.SortOrder;
+import dev.millrace.spi.query.ValueOrder;
 import dev.millrace.spi.search.IndexEntry;
-import dev.millrace.spi.search.Layout;
-import dev.millrace.spi.search.Lookup;
-import dev.millrace.spi.search.Lookup.Found;
-import dev.millrace.spi.search.Lookup.Match;
-import dev.millrace.spi.search.Lookup.Place;
-import dev.millrace.spi.search.Search;
-import dev.millrace.spi.search.SearchIndex.Copy;
+import dev.millrace.spi.search.IndexLayout;
+import dev.millrace.spi.search.IndexLookup;
+import dev.millrace.spi.search.IndexLookup.LookupResult;
+import dev.millrace.spi.search.IndexLookup.Match;
+import dev.millrace.spi.search.IndexLookup.SortPosition;
+import dev.millrace.spi.search.SearchIndex.IndexedDocument;
 import dev.millrace.spi.search.SearchIndex.Rejection;
 import java.util.Comparator;
 import java.util.List;
@@ -33,15 +33,15 @@ import org.jspecify.annotations.Nullable;
 /** One index of a {@link MemoryIndex}. Every match has the same score. */
 final class MemoryShard {
     private final String identity;
-    private final Layout layout;
+    private final IndexLayout layout;
     private final Schema slots;
-    private final Map<String, Held> written = new TreeMap<>(Values::compare);
+    private final Map<String, Held> written = new TreeMap<>(ValueOrder::compare);
     private volatile List<Held> visible = List.of();
     private @Nullable Seen history;
     /** A snapshot does not put this back, so no tag returns. */
     private long historyWrites;
 
-    MemoryShard(String identity, Layout layout) {
+    MemoryShard(String identity, IndexLayout layout) {
         this.identity = identity;
         this.layout = layout;
         this.slots = new Schema(layout.termSlots().stream().map(Field::keyword).toList());
@@ -89,7 +89,7 @@ final class MemoryShard {
     }
 
     synchronized void repair(
-            String key, @Nullable Copy seen, @Nullable Document replacement, Predicate<Document> rejected) {
+            String key, @Nullable IndexedDocument seen, @Nullable Document replacement, Predicate<Document> rejected) {
         Held held = written.get(key);
         if (Objects.equals(seen, held == null ? null : held.copy)) {
             written.compute(key, (any, old) -> replacement == null ? null : new Held(replacement, rejected));
@@ -100,7 +100,7 @@ final class MemoryShard {
         visible = List.copyOf(written.values());
     }
 
-    List<Copy> copies() {
+    List<IndexedDocument> copies() {
         return visible.stream().map(held -> held.copy).toList();
     }
 
@@ -112,14 +112,15 @@ final class MemoryShard {
     }
 
     Hits<Json> search(String text, Query query) {
-        return Search.run(this::find, layout, text, query);
+        return SearchRunner.run(this::find, layout, text, query);
     }
 
-    private Found find(Lookup lookup) {
-        Order order = lookup.order();
-        Order byTerm = order == null ? Order.BY_KEY : order;
-        Comparator<Place> places = ((Comparator<Place>) (left, right) -> byTerm.compare(left.term(), right.term()))
-                .thenComparing(Place::key, Values::compare);
+    private LookupResult find(IndexLookup lookup) {
+        SortOrder order = lookup.order();
+        SortOrder byTerm = order == null ? SortOrder.BY_KEY : order;
+        Comparator<SortPosition> places = ((Comparator<SortPosition>)
+                        (left, right) -> byTerm.compare(left.term(), right.term()))
+                .thenComparing(SortPosition::key, ValueOrder::compare);
         List<Match> all = visible.stream()
                 .filter(held -> !held.document().isNull() && held.entry.holdsAll(lookup.phrases()))
                 .filter(Conditions.matcher(slots, lookup.filter()))
@@ -130,19 +131,19 @@ final class MemoryShard {
                 .filter(match -> lookup.after() == null || places.compare(match.place(), lookup.after()) > 0)
                 .limit(lookup.size())
                 .toList();
-        return new Found(all.size(), rejections().size(), page, page.size() < lookup.size());
+        return new LookupResult(all.size(), rejections().size(), page, page.size() < lookup.size());
     }
 
     /** A document, as a row whose fields are the slots of terms. */
-    private final class Held implements Row {
-        private final Copy copy;
+    private final class Held implements QueryRow {
+        private final IndexedDocument copy;
         private final Position position;
         private final IndexEntry entry;
 
         Held(Document document, Predicate<Document> rejected) {
             boolean present = document.state() == Document.State.PRESENT;
             boolean refused = present && rejected.test(document);
-            copy = new Copy(
+            copy = new IndexedDocument(
                     document.key(),
                     document.revision(),
                     present && !refused ? document.body() : Json.NULL,
@@ -152,11 +153,11 @@ final class MemoryShard {
             entry = layout.entry(copy.body());
         }
 
-        Match match(@Nullable Order order) {
+        Match match(@Nullable SortOrder order) {
             Object term = order == null
                     ? null
                     : order.sortValue(values(slots.numberOf(order.field().name())));
-            return new Match(new Place((String) term, 1, key()), document());
+            return new Match(new SortPosition((String) term, 1, key()), document());
         }
 
         @Override
@@ -168,7 +169,9 @@ final class MemoryShard {
         public List<Object> values(int field) {
             String slot = slots.fields().get(field).name();
             return List.copyOf(
-                    slot.equals(Layout.KEY) ? List.of(key()) : entry.terms().getOrDefault(slot, List.of()));
+                    slot.equals(IndexLayout.KEY)
+                            ? List.of(key())
+                            : entry.terms().getOrDefault(slot, List.of()));
         }
 
         @Override

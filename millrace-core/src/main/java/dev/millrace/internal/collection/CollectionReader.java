@@ -15,6 +15,8 @@ import dev.millrace.internal.concurrent.Backoff;
 import dev.millrace.internal.concurrent.Wait;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.limit.Names;
+import dev.millrace.internal.plan.QueryPlans;
+import dev.millrace.internal.plan.Statement;
 import dev.millrace.json.Json;
 import dev.millrace.log.Position;
 import dev.millrace.query.Documents;
@@ -22,10 +24,8 @@ import dev.millrace.query.Query;
 import dev.millrace.query.Rows;
 import dev.millrace.spi.grid.GridEntry;
 import dev.millrace.spi.grid.GridMap;
-import dev.millrace.spi.query.Plan;
-import dev.millrace.spi.query.Plans;
+import dev.millrace.spi.query.QueryPlan;
 import dev.millrace.spi.query.Schema;
-import dev.millrace.spi.query.Statement;
 import io.micrometer.core.instrument.Counter;
 import java.time.Duration;
 import java.time.Instant;
@@ -79,11 +79,11 @@ final class CollectionReader {
 
     Documents<Json> query(Query query) {
         checkQueryable();
-        GridMap.Answer<Documents<Json>> answer = run(Plans.page(schema, query));
+        GridMap.Answer<Documents<Json>> answer = run(QueryPlans.page(schema, query));
         return answer.result().withProblems(answer.census().problems());
     }
 
-    private <R> GridMap.Answer<R> run(Plan<R> plan) {
+    private <R> GridMap.Answer<R> run(QueryPlan<R> plan) {
         for (var wait = new Wait(WAIT, LOOK_AGAIN); !wait.isOver(); wait.pause()) {
             Optional<GridMap.Answer<R>> answer = mirror.map().run(plan, Position.START, clock.instant());
             if (answer.isPresent()) {
@@ -103,7 +103,7 @@ final class CollectionReader {
 
     Rows sql(Statement statement) {
         checkQueryable();
-        Plan<Rows> plan = statement.plan(schema);
+        QueryPlan<Rows> plan = statement.plan(schema);
         if (statement.isExplain()) {
             return statement.explain(schema, mirror.map().indexesFor(plan.where()));
         }

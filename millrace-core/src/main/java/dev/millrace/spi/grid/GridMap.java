@@ -3,7 +3,7 @@ package dev.millrace.spi.grid;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.log.Position;
 import dev.millrace.spi.query.Condition;
-import dev.millrace.spi.query.Plan;
+import dev.millrace.spi.query.QueryPlan;
 import dev.millrace.view.Revision;
 import java.time.Instant;
 import java.util.List;
@@ -43,7 +43,7 @@ public interface GridMap {
      *
      * @return nothing unless each of the 256 partitions was read exactly once, under a mark that covered the position
      */
-    <R> Optional<Answer<R>> run(Plan<R> plan, Position atLeast, Instant now);
+    <R> Optional<Answer<R>> run(QueryPlan<R> plan, Position atLeast, Instant now);
 
     /** Returns the names of the fields whose indexes {@link #run} would use for a filter. */
     List<String> indexesFor(Condition where);

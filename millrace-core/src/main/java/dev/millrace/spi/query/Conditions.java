@@ -1,35 +1,18 @@
 package dev.millrace.spi.query;
 
-import dev.millrace.failure.MillraceException;
 import dev.millrace.query.Field;
-import dev.millrace.query.Query;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and evaluates filters. */
+/** Evaluates filters. */
 public final class Conditions {
     private Conditions() {}
 
-    /**
-     * Reads a query's SQL condition and parameters. A null or blank condition always holds.
-     *
-     * @throws MillraceException {@code invalid_query}, naming what is wrong, unknown or not supported
-     */
-    public static Condition parse(Schema schema, Query query) {
-        String sql = query.condition();
-        if (sql == null || sql.isBlank()) {
-            new Literals(query.parameters()).checkAllTaken();
-            return Condition.ALWAYS;
-        }
-        Shape shape = Masker.condition(sql, query.parameters());
-        return new ConditionReader(shape, schema::field).read(shape.tree());
-    }
-
     /** Returns the test of rows that a condition stands for. It is safe for any number of threads. */
-    public static Predicate<Row> matcher(Schema schema, Condition condition) {
+    public static Predicate<QueryRow> matcher(Schema schema, Condition condition) {
         if (condition instanceof Condition.And and) {
             return some(schema, and.parts(), false).negate();
         }
@@ -43,7 +26,7 @@ public final class Conditions {
             return anyValue(schema, exists.field(), value -> true);
         }
         if (condition instanceof Condition.In in) {
-            return anyValue(schema, in.field(), Values.distinct(in.values())::contains);
+            return anyValue(schema, in.field(), ValueOrder.distinct(in.values())::contains);
         }
         if (condition instanceof Condition.Between range) {
             return anyValue(
@@ -57,11 +40,11 @@ public final class Conditions {
     }
 
     /** Returns the test of whether some part gives the outcome. */
-    private static Predicate<Row> some(Schema schema, List<Condition> parts, boolean outcome) {
-        List<Predicate<Row>> tests = new ArrayList<>(parts.size());
+    private static Predicate<QueryRow> some(Schema schema, List<Condition> parts, boolean outcome) {
+        List<Predicate<QueryRow>> tests = new ArrayList<>(parts.size());
         parts.forEach(part -> tests.add(matcher(schema, part)));
         return row -> {
-            for (Predicate<Row> test : tests) {
+            for (Predicate<QueryRow> test : tests) {
                 if (test.test(row) == outcome) {
                     return true;
                 }
@@ -70,8 +53,8 @@ public final class Conditions {
         };
     }
 
-    private static Predicate<Row> anyValue(Schema schema, Field field, Predicate<Object> test) {
-        Function<Row, List<Object>> values = schema.reader(field);
+    private static Predicate<QueryRow> anyValue(Schema schema, Field field, Predicate<Object> test) {
+        Function<QueryRow, List<Object>> values = schema.reader(field);
         return row -> {
             for (Object value : values.apply(row)) {
                 if (test.test(value)) {
@@ -87,7 +70,7 @@ public final class Conditions {
         if (bound == null) {
             return true;
         }
-        int order = Integer.signum(Values.compare(value, bound.value()));
+        int order = Integer.signum(ValueOrder.compare(value, bound.value()));
         return order == side || (order == 0 && bound.inclusive());
     }
 }

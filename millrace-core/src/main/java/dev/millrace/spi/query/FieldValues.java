@@ -36,7 +36,7 @@ public final class FieldValues {
     }
 
     /** @param separate paths, each with a dot at its end, whose objects keep their values apart in {@link #elements} */
-    static FieldValues read(List<Field> fields, Json document, Set<String> separate) {
+    public static FieldValues read(List<Field> fields, Json document, Set<String> separate) {
         var found = new FieldValues(fields, separate);
         if (fields.isEmpty() || !document.isObject()) {
             return found;
@@ -72,7 +72,7 @@ public final class FieldValues {
     }
 
     /** Returns, for each separate path that leads to objects, the values within each of them. */
-    Collection<List<FieldValues>> elements() {
+    public Collection<List<FieldValues>> elements() {
         return elements.values();
     }
 

@@ -7,9 +7,9 @@ import java.util.PrimitiveIterator;
 import java.util.stream.IntStream;
 
 /** The patterns of {@code LIKE}. Matching takes at worst the product of the two lengths, and no stack. */
-final class LikePattern {
+public final class LikePattern {
     /** The escape character, unless {@code ESCAPE} gives another. */
-    static final String ESCAPE = "\\";
+    public static final String ESCAPE = "\\";
 
     private static final int CHARACTERS = 1_000;
     private static final int ANY_TEXT = -1;
@@ -19,7 +19,7 @@ final class LikePattern {
     private final int[] steps;
 
     /** @param escape one character, or empty for none */
-    LikePattern(String pattern, String escape) {
+    public LikePattern(String pattern, String escape) {
         IntStream.Builder read = IntStream.builder();
         for (PrimitiveIterator.OfInt points = pattern.codePoints().iterator(); points.hasNext(); ) {
             int point = points.nextInt();
@@ -28,19 +28,19 @@ final class LikePattern {
             } else if (points.hasNext()) {
                 read.add(points.nextInt());
             } else {
-                throw Refusals.invalid("the pattern of LIKE ends with its escape character; write that twice");
+                throw QueryErrors.invalid("the pattern of LIKE ends with its escape character; write that twice");
             }
         }
         this.steps = read.build().toArray();
     }
 
     /** Returns the test of a field against a user's pattern: an equality, which any index serves, if it has no wildcard. */
-    static Condition test(Field field, String given, String escape) {
+    public static Condition test(Field field, String given, String escape) {
         if (given.length() > CHARACTERS) {
-            throw Refusals.invalid("the pattern of LIKE is over 1,000 characters long; shorten it");
+            throw QueryErrors.invalid("the pattern of LIKE is over 1,000 characters long; shorten it");
         }
         if (escape.codePointCount(0, escape.length()) > 1) {
-            throw Refusals.invalid("ESCAPE has several characters; give one, or '' for none");
+            throw QueryErrors.invalid("ESCAPE has several characters; give one, or '' for none");
         }
         int[] steps = new LikePattern(given, escape).steps;
         if (Arrays.stream(steps).allMatch(step -> step >= 0)) {
@@ -57,7 +57,7 @@ final class LikePattern {
     }
 
     /** On a mismatch only the last {@code %} need take more: whatever an earlier one could take, it can too. */
-    boolean matches(String text) {
+    public boolean matches(String text) {
         int step = 0;
         int at = 0;
         int retryStep = -1;

@@ -26,7 +26,7 @@ public final class Scalars {
         };
     }
 
-    static Class<?> classOf(Field.Type type) {
+    public static Class<?> classOf(Field.Type type) {
         return switch (type) {
             case KEYWORD, TEXT -> String.class;
             case NUMBER -> BigDecimal.class;
@@ -36,17 +36,17 @@ public final class Scalars {
     }
 
     /** Says what a field takes, for a message. */
-    static String need(Field field) {
+    public static String need(Field field) {
         String need = switch (field.type()) {
             case KEYWORD, TEXT -> "text, a number or a boolean";
             case NUMBER -> "a number with at most 1,000 digits on each side of the point";
             case BOOLEAN -> "true or false";
             case DATE -> Times.FORMS;
         };
-        return "the field " + Refusals.quote(field.name()) + " needs " + need;
+        return "the field " + QueryErrors.quote(field.name()) + " needs " + need;
     }
 
-    static @Nullable BigDecimal number(String text) {
+    public static @Nullable BigDecimal number(String text) {
         if (text.isEmpty() || text.length() > NUMBER_CHARACTERS) {
             return null;
         }

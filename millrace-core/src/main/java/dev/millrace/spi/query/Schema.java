@@ -48,13 +48,13 @@ public record Schema(List<Field> fields) {
      *
      * @throws MillraceException {@code invalid_query}, with the nearest name, if there is no such field
      */
-    Field field(String name) {
+    public Field field(String name) {
         return find(name).orElseThrow(() -> {
             String cure = Spelling.nearest(
                             name, fields.stream().map(Field::name).toList())
-                    .map(nearest -> "the nearest is " + Refusals.quote(nearest) + "; use that, or declare the field")
+                    .map(nearest -> "the nearest is " + QueryErrors.quote(nearest) + "; use that, or declare the field")
                     .orElse("there are none; declare it under fields");
-            return Refusals.invalid(Refusals.quote(name) + " is not among the declared fields; " + cure);
+            return QueryErrors.invalid(QueryErrors.quote(name) + " is not among the declared fields; " + cure);
         });
     }
 
@@ -64,7 +64,7 @@ public record Schema(List<Field> fields) {
     }
 
     /** Returns what reads one field of this schema, or the key, from rows. */
-    Function<Row, List<Object>> reader(Field field) {
+    public Function<QueryRow, List<Object>> reader(Field field) {
         int number = numberOf(field.name());
         return number < 0 ? row -> List.of(row.key()) : row -> row.values(number);
     }

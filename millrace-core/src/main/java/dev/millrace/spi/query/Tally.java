@@ -3,7 +3,7 @@ package dev.millrace.spi.query;
 /** Gathers a plan's result from rows and from other members' tallies, in memory bounded by that result. For one thread. */
 public interface Tally<R> {
     /** Takes a row in if the plan's filter holds for it. Each row is offered at most once. */
-    void add(Row row);
+    void add(QueryRow row);
 
     /** Returns what has been gathered, in the form in which it travels to another member. */
     byte[] encode();

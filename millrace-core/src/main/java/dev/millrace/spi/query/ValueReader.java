@@ -21,7 +21,7 @@ public final class ValueReader {
     private final byte[] bytes;
     private int position;
 
-    ValueReader(byte[] bytes) {
+    public ValueReader(byte[] bytes) {
         this(bytes, 0);
     }
 
@@ -84,21 +84,21 @@ public final class ValueReader {
     }
 
     /** Reads a value that is known to be a text. */
-    String text() {
+    public String text() {
         return (String) requireNonNull(value());
     }
 
     /** Reads a value that is known to be a list. */
     @SuppressWarnings("unchecked") // Every list is a list of objects.
-    List<Object> values() {
+    public List<Object> values() {
         return (List<Object>) requireNonNull(value());
     }
 
-    boolean flag() {
+    public boolean flag() {
         return Boolean.TRUE.equals(value());
     }
 
-    <T extends @Nullable Object> List<T> each(Supplier<T> read) {
+    public <T extends @Nullable Object> List<T> each(Supplier<T> read) {
         var elements = new ArrayList<T>();
         for (long left = count(); left > 0; left--) {
             elements.add(read.get());

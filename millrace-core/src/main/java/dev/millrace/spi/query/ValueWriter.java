@@ -75,7 +75,7 @@ public final class ValueWriter {
     }
 
     /** Writes a list whose elements are not values. */
-    <T> ValueWriter each(Collection<T> elements, Consumer<T> write) {
+    public <T> ValueWriter each(Collection<T> elements, Consumer<T> write) {
         count(elements.size());
         elements.forEach(write);
         return this;

@@ -70,7 +70,7 @@ public interface SearchIndex extends HistoryRecord {
      * Passes on all that some partitions hold as of the last refresh, in any order and bounded memory: tombstones too,
      * and whatever other programs have added or changed.
      */
-    void scan(PartitionSet partitions, Consumer<Copy> receiver);
+    void scan(PartitionSet partitions, Consumer<IndexedDocument> receiver);
 
     /**
      * Repairs a key whatever the order of the revisions, if it is still as it was seen.
@@ -79,7 +79,7 @@ public interface SearchIndex extends HistoryRecord {
      * @param replacement null to remove the key outright
      * @return false if the index cannot do this, so that only a new index can mend the key
      */
-    boolean repair(String key, @Nullable Copy seen, @Nullable Document replacement);
+    boolean repair(String key, @Nullable IndexedDocument seen, @Nullable Document replacement);
 
     /** A document that the index would not take. */
     record Rejection(String key, Position position, String reason) {}
@@ -91,5 +91,5 @@ public interface SearchIndex extends HistoryRecord {
      * @param rejected whether it is the tombstone of a rejected document
      * @param tampered whether the index can tell by itself that another program wrote it
      */
-    record Copy(String key, Revision revision, Json body, boolean rejected, boolean tampered) {}
+    record IndexedDocument(String key, Revision revision, Json body, boolean rejected, boolean tampered) {}
 }

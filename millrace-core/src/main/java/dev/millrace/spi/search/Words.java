@@ -9,7 +9,7 @@ import java.util.Set;
  * Splits text into the words that are indexed and sought. Back ends are handed the result, so what matches never
  * depends on a server's analysers.
  */
-final class Words {
+public final class Words {
     /** A longer run is split, since indexes bound the length of a word. */
     private static final int WORD_CHARS = 100;
 
@@ -25,7 +25,7 @@ final class Words {
     private Words() {}
 
     /** Returns the words in lower case and without accents, joined by single spaces. */
-    static String of(String text) {
+    public static String of(String text) {
         String plain = Normalizer.normalize(text, Normalizer.Form.NFD).toUpperCase(Locale.ROOT);
         var words = new StringBuilder(plain.length());
         int room = 0;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.plan.Sample;
 import dev.millrace.json.Json;
 import dev.millrace.query.Field;
 import java.math.BigDecimal;

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
 import dev.millrace.document.Document.State;
+import dev.millrace.internal.plan.QueryPlans;
 import dev.millrace.json.Json;
 import dev.millrace.log.Position;
 import dev.millrace.query.Query;
@@ -21,7 +22,6 @@ import dev.millrace.spi.grid.GridEntry;
 import dev.millrace.spi.grid.GridMap;
 import dev.millrace.spi.grid.Mark;
 import dev.millrace.spi.grid.MarkChange;
-import dev.millrace.spi.query.Plans;
 import dev.millrace.view.Revision;
 import java.util.List;
 import java.util.Map;
@@ -125,7 +125,7 @@ public abstract class GridContract {
     void aQueryNeedsEveryPartitionAndAKeyOnlyItsOwn() {
         GridFixture map = loaded(present("a", 1, "{\"tag\":\"x\"}"));
         assertThat(map.map().get("a", LOADED.next())).isEmpty();
-        assertThat(map.map().run(Plans.page(SCHEMA, Query.all()), LOADED.next(), NOW))
+        assertThat(map.map().run(QueryPlans.page(SCHEMA, Query.all()), LOADED.next(), NOW))
                 .isEmpty();
 
         map.map().change(Map.of(Partitions.of("b"), new MarkChange.Unload(TOKEN + 1)));
@@ -172,7 +172,7 @@ public abstract class GridContract {
 
         assertThat(map.map().census()).isEqualTo(new Census(1, 1));
         assertThat(map.map()
-                        .run(Plans.page(SCHEMA, Query.where("size = 9")), LOADED, NOW)
+                        .run(QueryPlans.page(SCHEMA, Query.where("size = 9")), LOADED, NOW)
                         .orElseThrow()
                         .census())
                 .isEqualTo(new Census(1, 1));

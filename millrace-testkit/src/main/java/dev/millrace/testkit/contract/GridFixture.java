@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.document.Document;
 import dev.millrace.internal.limit.Limits;
+import dev.millrace.internal.plan.QueryPlans;
 import dev.millrace.json.Json;
 import dev.millrace.log.Position;
 import dev.millrace.query.Field;
@@ -15,7 +16,6 @@ import dev.millrace.spi.grid.GridEntry;
 import dev.millrace.spi.grid.GridMap;
 import dev.millrace.spi.grid.Mark;
 import dev.millrace.spi.grid.MarkChange;
-import dev.millrace.spi.query.Plans;
 import dev.millrace.spi.query.Schema;
 import dev.millrace.view.Revision;
 import java.time.Instant;
@@ -91,7 +91,7 @@ public record GridFixture(String name, GridMap map) {
 
     /** Returns the keys that pass a condition, in order, or nothing if the map is not complete. */
     public Optional<List<String>> tryKeys(String condition) {
-        return map.run(Plans.page(SCHEMA, Query.where(condition).limit(Limits.PAGE_ITEMS)), LOADED, NOW)
+        return map.run(QueryPlans.page(SCHEMA, Query.where(condition).limit(Limits.PAGE_ITEMS)), LOADED, NOW)
                 .map(answer ->
                         answer.result().documents().stream().map(Keyed::key).toList());
     }

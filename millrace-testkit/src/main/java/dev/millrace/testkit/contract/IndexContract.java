@@ -9,9 +9,9 @@ import dev.millrace.failure.Code;
 import dev.millrace.index.Hits;
 import dev.millrace.json.Json;
 import dev.millrace.query.Query;
-import dev.millrace.spi.query.Values;
+import dev.millrace.spi.query.ValueOrder;
 import dev.millrace.spi.search.SearchIndex;
-import dev.millrace.spi.search.SearchIndex.Copy;
+import dev.millrace.spi.search.SearchIndex.IndexedDocument;
 import dev.millrace.spi.search.SearchStore;
 import java.util.List;
 import java.util.Map;
@@ -132,7 +132,7 @@ public abstract class IndexContract extends IndexHistoryContract {
                 indexOf(SCHEMA, keys.stream().map(key -> present(key, 1, "{}")).toList());
 
         assertThat(keys(index, "", Query.all().limit(3)))
-                .isEqualTo(keys.stream().sorted(Values::compare).toList());
+                .isEqualTo(keys.stream().sorted(ValueOrder::compare).toList());
 
         copies(index, PartitionSet.ALL).forEach((key, seen) -> index.repair(key, seen, present(key, 1, "{'size':1}")));
         index.refresh();
@@ -162,7 +162,7 @@ public abstract class IndexContract extends IndexHistoryContract {
     @Test
     final void aRepairReplacesWhatItSawAndNothingNewer() {
         SearchIndex index = indexOf("{'note':'wrong'}", "{'note':'wrong'}");
-        Map<String, Copy> seen = copies(index, PartitionSet.ALL);
+        Map<String, IndexedDocument> seen = copies(index, PartitionSet.ALL);
         write(index, present("b", 2, "{'note':'newer'}"), present("d", 2, "{'note':'newer'}"));
 
         for (String key : List.of("a", "b", "c", "d")) {
@@ -181,7 +181,7 @@ public abstract class IndexContract extends IndexHistoryContract {
     final void aRepairThatClaimsToLowerARevisionLetsTheNextOneIn() {
         SearchIndex index =
                 indexOf(SCHEMA, List.of(present("a", 9, "{'note':'wrong'}"), present("b", 9, "{'note':'wrong'}")));
-        Map<String, Copy> seen = copies(index, PartitionSet.ALL);
+        Map<String, IndexedDocument> seen = copies(index, PartitionSet.ALL);
 
         String mended = (index.repair("a", seen.get("a"), present("a", 1, "{}")) ? "a" : "")
                 + (index.repair("b", seen.get("b"), null) ? "b" : "");
@@ -236,7 +236,7 @@ public abstract class IndexContract extends IndexHistoryContract {
         assertThat(store.identities()).isEmpty();
     }
 
-    private static Copy copy(Document document) {
-        return new Copy(document.key(), document.revision(), document.body(), false, false);
+    private static IndexedDocument copy(Document document) {
+        return new IndexedDocument(document.key(), document.revision(), document.body(), false, false);
     }
 }

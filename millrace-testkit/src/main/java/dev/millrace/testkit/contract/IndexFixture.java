@@ -17,7 +17,7 @@ import dev.millrace.query.Query;
 import dev.millrace.spi.query.Schema;
 import dev.millrace.spi.search.IndexDefinition;
 import dev.millrace.spi.search.SearchIndex;
-import dev.millrace.spi.search.SearchIndex.Copy;
+import dev.millrace.spi.search.SearchIndex.IndexedDocument;
 import dev.millrace.spi.search.SearchStore;
 import dev.millrace.view.Revision;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -131,8 +131,8 @@ abstract class IndexFixture {
         return keys(index, text, Query.all()).stream().sorted().collect(Collectors.joining());
     }
 
-    static Map<String, Copy> copies(SearchIndex index, PartitionSet partitions) {
-        var copies = new HashMap<String, Copy>();
+    static Map<String, IndexedDocument> copies(SearchIndex index, PartitionSet partitions) {
+        var copies = new HashMap<String, IndexedDocument>();
         index.scan(partitions, copy -> assertThat(copies.put(copy.key(), copy)).isNull());
         return copies;
     }

@@ -1,13 +1,13 @@
 package dev.millrace.testkit.contract;
 
 import dev.millrace.internal.limit.Limits;
+import dev.millrace.internal.plan.QueryPlans;
 import dev.millrace.json.Json;
 import dev.millrace.query.Documents;
 import dev.millrace.query.Keyed;
 import dev.millrace.query.Query;
 import dev.millrace.spi.grid.GridEntry;
-import dev.millrace.spi.query.Plans;
-import dev.millrace.spi.query.Row;
+import dev.millrace.spi.query.QueryRow;
 import dev.millrace.spi.query.Tally;
 import java.util.List;
 import java.util.Random;
@@ -31,10 +31,10 @@ record RandomCases(Random random) {
 
     /** Answers a condition with no grid at all. */
     static List<String> passing(List<GridEntry> entries, String condition) {
-        Tally<Documents<Json>> tally = Plans.page(
+        Tally<Documents<Json>> tally = QueryPlans.page(
                         GridFixture.SCHEMA, Query.where(condition).limit(Limits.PAGE_ITEMS))
                 .tally();
-        entries.forEach(entry -> tally.add(Row.of(GridFixture.SCHEMA, entry.key(), entry.body())));
+        entries.forEach(entry -> tally.add(QueryRow.of(GridFixture.SCHEMA, entry.key(), entry.body())));
         return tally.result().documents().stream().map(Keyed::key).toList();
     }
 

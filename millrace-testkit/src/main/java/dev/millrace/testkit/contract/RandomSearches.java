@@ -3,14 +3,15 @@ package dev.millrace.testkit.contract;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.document.Document;
+import dev.millrace.internal.sql.ConditionBinder;
 import dev.millrace.json.Json;
 import dev.millrace.query.Field;
 import dev.millrace.query.Query;
 import dev.millrace.spi.query.Conditions;
-import dev.millrace.spi.query.Order;
-import dev.millrace.spi.query.Row;
+import dev.millrace.spi.query.QueryRow;
 import dev.millrace.spi.query.Schema;
-import dev.millrace.spi.query.Values;
+import dev.millrace.spi.query.SortOrder;
+import dev.millrace.spi.query.ValueOrder;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -113,15 +114,16 @@ final class RandomSearches {
 
     /** Returns the keys that core's own evaluation gives, which is the grid's. */
     List<String> answer(List<Document> documents, Query query) {
-        Order order = Order.parse(schema, requireNonNull(query.order()));
+        SortOrder order = SortOrder.parse(schema, requireNonNull(query.order()));
         int sorted = schema.numberOf(order.field().name());
-        Function<Row, @Nullable Object> value = row -> sorted < 0 ? row.key() : order.sortValue(row.values(sorted));
-        Comparator<Row> byValue = (left, right) -> order.compare(value.apply(left), value.apply(right));
+        Function<QueryRow, @Nullable Object> value =
+                row -> sorted < 0 ? row.key() : order.sortValue(row.values(sorted));
+        Comparator<QueryRow> byValue = (left, right) -> order.compare(value.apply(left), value.apply(right));
         return documents.stream()
-                .map(document -> Row.of(schema, document.key(), document.body()))
-                .filter(Conditions.matcher(schema, Conditions.parse(schema, query)))
-                .sorted(byValue.thenComparing(Row::key, Values::compare))
-                .map(Row::key)
+                .map(document -> QueryRow.of(schema, document.key(), document.body()))
+                .filter(Conditions.matcher(schema, ConditionBinder.parse(schema, query)))
+                .sorted(byValue.thenComparing(QueryRow::key, ValueOrder::compare))
+                .map(QueryRow::key)
                 .toList();
     }
 

@@ -5,14 +5,14 @@ import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.index.Hits;
 import dev.millrace.internal.limit.Names;
+import dev.millrace.internal.plan.QueryPlans;
 import dev.millrace.internal.view.fold.Projection;
 import dev.millrace.json.Json;
 import dev.millrace.query.Documents;
 import dev.millrace.query.Query;
 import dev.millrace.spi.grid.GridEntry;
 import dev.millrace.spi.grid.GridMap;
-import dev.millrace.spi.query.Plan;
-import dev.millrace.spi.query.Plans;
+import dev.millrace.spi.query.QueryPlan;
 import dev.millrace.spi.query.Schema;
 import dev.millrace.view.After;
 import dev.millrace.view.DocumentParkedException;
@@ -50,7 +50,7 @@ public record RoutedReader<T>(ReadRouter reads, String view, ReaderType<T> type,
 
     @Override
     public Documents<T> query(Query query) {
-        Answer<GridMap.Answer<Documents<Json>>, T> answer = run(schema -> Plans.page(schema, query));
+        Answer<GridMap.Answer<Documents<Json>>, T> answer = run(schema -> QueryPlans.page(schema, query));
         return answer.json
                 .result()
                 .withProblems(answer.json.census().problems())
@@ -79,7 +79,7 @@ public record RoutedReader<T>(ReadRouter reads, String view, ReaderType<T> type,
     }
 
     /** Runs a plan, which is made anew for each generation that is tried, since their fields may differ. */
-    public <R> Answer<GridMap.Answer<R>, T> run(Function<Schema, Plan<R>> planner) {
+    public <R> Answer<GridMap.Answer<R>, T> run(Function<Schema, QueryPlan<R>> planner) {
         // A view's documents never expire, so any time will do.
         return read(
                 Part.GRID,

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** A generation's search index. */
 public record IndexCopy(SearchIndex index, Checkpoints checkpoints, CopyHistory history, IndexVisibility visibility)
         implements ViewCopy {
-    private record HeldHit(SearchIndex.Copy indexed) implements Held {
+    private record HeldHit(SearchIndex.IndexedDocument indexed) implements Held {
         @Override
         public String key() {
             return indexed.key();

@@ -1,0 +1,222 @@
+package dev.millrace.internal.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.internal.limit.Limits;
+import dev.millrace.query.Rows;
+import dev.millrace.spi.query.DocumentRow;
+import dev.millrace.spi.query.FieldValues;
+import dev.millrace.spi.query.QueryErrors;
+import dev.millrace.spi.query.QueryRow;
+import dev.millrace.spi.query.Schema;
+import dev.millrace.spi.query.Tally;
+import dev.millrace.spi.query.ValueOrder;
+import dev.millrace.spi.query.ValueReader;
+import dev.millrace.spi.query.ValueWriter;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gathers the result of a statement with aggregates or {@code GROUP BY}. A document with several values in a grouped
+ * field counts once in the group of each. So does each object of an array that the {@link Unnesting} takes apart.
+ *
+ * <p>Past the limit on groups it lets go of them all and only remembers that. The failure waits for {@link #result}, so
+ * that it is thrown to the caller and not on some other member.
+ */
+final class GroupTally implements Tally<Rows> {
+    private static final int BYTES_OF_AN_AGGREGATE = 32;
+
+    private final SelectPlan plan;
+    private final Predicate<QueryRow> matcher;
+    private final List<SelectTerm> aggregates;
+    private final List<Function<QueryRow, List<Object>>> groupReaders;
+    private final List<Function<QueryRow, List<Object>>> aggregateReaders;
+    private final Map<List<Object>, List<Aggregate.Running>> groups = new TreeMap<>(GroupTally::compare);
+    private final Unnesting unnesting;
+    /** For each aggregate, the place of its field among the grouped ones; -1 if it has none. */
+    private final int[] groupedAt;
+
+    private long bytes;
+    private boolean overflowed;
+
+    GroupTally(SelectPlan plan) {
+        this.plan = plan;
+        this.matcher = plan.selection().matcher();
+        this.aggregates =
+                plan.terms().filter(term -> term.aggregate() != null).distinct().toList();
+        this.groupReaders = readers(plan.groups());
+        this.aggregateReaders = readers(aggregates);
+        this.unnesting = new Unnesting(plan);
+        this.groupedAt = aggregates.stream()
+                .mapToInt(term -> plan.groups().indexOf(SelectTerm.of(term.field())))
+                .toArray();
+        if (plan.groups().isEmpty()) {
+            group(List.of());
+        }
+    }
+
+    @Override
+    public void add(QueryRow row) {
+        if (overflowed) {
+            return;
+        }
+        if (unnesting.appliesTo(row)) {
+            addUnnested(row);
+        } else if (matcher.test(row)) {
+            spread(row, new ArrayList<>(groupReaders.size()), group -> takeIn(row, true, group));
+        }
+    }
+
+    private void addUnnested(QueryRow row) {
+        Map<List<Object>, Set<FieldValues>> taken = new TreeMap<>(GroupTally::compare);
+        boolean fits = unnesting.forEach(row, combination -> {
+            if (!overflowed && matcher.test(combination)) {
+                spread(combination, new ArrayList<>(groupReaders.size()), group -> {
+                    Set<FieldValues> known = taken.computeIfAbsent(new ArrayList<>(group), first -> new HashSet<>());
+                    for (DocumentRow object : combination.objects()) {
+                        // The document itself comes first in every combination.
+                        boolean isDocument = known.isEmpty();
+                        if (!overflowed && known.add(object.fields())) {
+                            takeIn(object, isDocument, group);
+                        }
+                    }
+                });
+            }
+        });
+        overflowed |= !fits;
+    }
+
+    @Override
+    public byte[] encode() {
+        var out = new ValueWriter().value(overflowed);
+        out.each(groups.entrySet(), group -> {
+            out.value(group.getKey());
+            group.getValue().forEach(running -> running.write(out));
+        });
+        return out.toBytes();
+    }
+
+    @Override
+    public void merge(byte[] encoded) {
+        var in = new ValueReader(encoded);
+        overflowed |= in.flag();
+        for (long left = in.count(); left > 0 && !overflowed; left--) {
+            for (Aggregate.Running running : group(in.values())) {
+                bytes += running.merge(in);
+            }
+            checkSize();
+        }
+    }
+
+    @Override
+    public Rows result() {
+        if (overflowed) {
+            throw QueryErrors.invalid("there are over 100,000 groups, they take over 128 MiB, or one document's arrays"
+                    + " combine in over 2,000,000 ways; narrow the statement with WHERE, or name fewer fields");
+        }
+        var lines = new ResultRows(plan);
+        List<SelectTerm> sorted =
+                plan.totalOrder().stream().map(SelectPlan.Sort::term).toList();
+        groups.forEach((values, running) ->
+                lines.add(cells(sorted, values, running), () -> cells(plan.outputs(), values, running)));
+        return lines.result();
+    }
+
+    /** @param withKey false for an object within a document, which {@code count(*)} does not count */
+    private void takeIn(QueryRow row, boolean withKey, List<Object> group) {
+        List<Aggregate.Running> running = group(group);
+        for (int i = 0; i < running.size(); i++) {
+            if (withKey || !aggregates.get(i).field().equals(Schema.KEY)) {
+                for (Object value : aggregateReaders.get(i).apply(row)) {
+                    // A grouped field's other values belong to other groups.
+                    if (groupedAt[i] < 0 || ValueOrder.NULLS_LAST.compare(value, group.get(groupedAt[i])) == 0) {
+                        bytes += running.get(i).add(1, value);
+                    }
+                }
+            }
+        }
+        checkSize();
+    }
+
+    /** Passes on each of a row's groups that begins with the values chosen so far. */
+    private void spread(QueryRow row, List<Object> chosen, Consumer<List<Object>> receiver) {
+        if (chosen.size() == groupReaders.size()) {
+            receiver.accept(chosen);
+            return;
+        }
+        for (Object value : distinctOrNull(groupReaders.get(chosen.size()).apply(row))) {
+            if (!overflowed) {
+                chosen.add(value);
+                spread(row, chosen, receiver);
+                chosen.remove(chosen.size() - 1);
+            }
+        }
+    }
+
+    private List<Aggregate.Running> group(List<Object> values) {
+        List<Aggregate.Running> running = groups.get(values);
+        if (running == null) {
+            running = aggregates.stream()
+                    .map(term -> new Aggregate.Running(requireNonNull(term.aggregate())))
+                    .toList();
+            groups.put(values.stream().map(GroupTally::canonical).toList(), running);
+            bytes += ValueOrder.weight(values) + (long) BYTES_OF_AN_AGGREGATE * aggregates.size();
+        }
+        return running;
+    }
+
+    private void checkSize() {
+        if (groups.size() > Limits.SQL_ROWS || bytes > SelectPlan.MEMORY_BYTES) {
+            overflowed = true;
+            groups.clear();
+        }
+    }
+
+    private List<Object> cells(List<SelectTerm> terms, List<Object> values, List<Aggregate.Running> running) {
+        return terms.stream()
+                .map(term -> term.aggregate() == null
+                        ? values.get(plan.groups().indexOf(term))
+                        : running.get(aggregates.indexOf(term)).result())
+                .toList();
+    }
+
+    private List<Function<QueryRow, List<Object>>> readers(List<SelectTerm> terms) {
+        return terms.stream().map(term -> plan.schema().reader(term.field())).toList();
+    }
+
+    private static Collection<Object> distinctOrNull(List<Object> values) {
+        if (values.size() <= 1) {
+            return values.isEmpty() ? Collections.singletonList(null) : values;
+        }
+        return ValueOrder.distinct(values);
+    }
+
+    /** The group of 5 and 5.0 is called 5, whichever came first. */
+    private static @Nullable Object canonical(@Nullable Object value) {
+        if (value instanceof BigDecimal number) {
+            BigDecimal stripped = number.stripTrailingZeros();
+            return stripped.setScale(Math.max(stripped.scale(), 0), RoundingMode.UNNECESSARY);
+        }
+        return value;
+    }
+
+    private static int compare(List<Object> left, List<Object> right) {
+        int order = 0;
+        for (int i = 0; order == 0 && i < left.size(); i++) {
+            order = ValueOrder.NULLS_LAST.compare(left.get(i), right.get(i));
+        }
+        return order;
+    }
+}

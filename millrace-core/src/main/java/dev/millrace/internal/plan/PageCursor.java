@@ -1,0 +1,68 @@
+package dev.millrace.internal.plan;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.failure.MillraceException;
+import dev.millrace.query.Field;
+import dev.millrace.spi.query.QueryErrors;
+import dev.millrace.spi.query.ValueReader;
+import dev.millrace.spi.query.ValueWriter;
+import java.util.Base64;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a page ended. The next page holds what sorts after it, so paging needs no state on any server.
+ *
+ * @param value what the last document was sorted by, of a {@linkplain Field.Type field's class}; null if it had none
+ */
+public record PageCursor(@Nullable Object value, String key) {
+    /**
+     * Returns opaque text that is safe in a URL.
+     *
+     * @param ordering any text that tells this order from all others, such as {@code "search by " + order.id()}
+     */
+    public String encode(String ordering) {
+        byte[] body = new ValueWriter().value(value).value(key).toBytes();
+        byte[] sealed =
+                new ValueWriter().count(checksum(ordering, body)).bytes(body).toBytes();
+        return Base64.getUrlEncoder().withoutPadding().encodeToString(sealed);
+    }
+
+    /**
+     * Reads what {@link #encode} gave for the same ordering.
+     *
+     * @param valueType the class of the value, unless it is null
+     * @throws MillraceException {@code invalid_query} if the text is damaged or belongs to another ordering
+     */
+    public static PageCursor decode(String text, String ordering, Class<?> valueType) {
+        try {
+            var sealed = new ValueReader(Base64.getUrlDecoder().decode(text));
+            long checksum = sealed.count();
+            byte[] body = sealed.bytes();
+            if (checksum == checksum(ordering, body)) {
+                var in = new ValueReader(body);
+                var cursor = new PageCursor(valueType.cast(in.value()), in.text());
+                if (cursor.encode(ordering).equals(text)) {
+                    return cursor;
+                }
+            }
+        } catch (RuntimeException | StackOverflowError damaged) {
+            throw refusal();
+        }
+        throw refusal();
+    }
+
+    private static long checksum(String ordering, byte[] body) {
+        var checksum = new CRC32C();
+        checksum.update(ordering.getBytes(UTF_8));
+        checksum.update(body);
+        return checksum.getValue();
+    }
+
+    private static MillraceException refusal() {
+        return QueryErrors.invalid(
+                "the cursor is damaged or belongs to another order; pass it on as the page before gave"
+                        + " it, with the same order, or leave it out to start again");
+    }
+}

@@ -1,0 +1,34 @@
+package dev.millrace.internal.plan;
+
+import dev.millrace.query.Field;
+import dev.millrace.spi.query.Schema;
+import dev.millrace.spi.query.ValueReader;
+import dev.millrace.spi.query.ValueWriter;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** What a statement selects or sorts by: a field, or an aggregate of one. {@code count(*)} counts the keys. */
+record SelectTerm(@Nullable Aggregate aggregate, Field field) {
+    static SelectTerm of(Field field) {
+        return new SelectTerm(null, field);
+    }
+
+    static SelectTerm read(ValueReader in, Schema schema) {
+        Object aggregate = in.value();
+        return new SelectTerm(
+                aggregate == null ? null : Aggregate.valueOf((String) aggregate), schema.field(in.text()));
+    }
+
+    void write(ValueWriter out) {
+        out.value(aggregate == null ? null : aggregate.name()).value(field.name());
+    }
+
+    /** Returns the name of this term's column, unless it has an alias. */
+    String label() {
+        if (aggregate == null) {
+            return field.name();
+        }
+        boolean countsRows = aggregate == Aggregate.COUNT && field.equals(Schema.KEY);
+        return aggregate.name().toLowerCase(Locale.ROOT) + "(" + (countsRows ? "*" : field.name()) + ")";
+    }
+}

@@ -1,0 +1,150 @@
+package dev.millrace.internal.search;
+
+import dev.millrace.failure.MillraceException;
+import dev.millrace.index.Hits;
+import dev.millrace.index.Hits.Hit;
+import dev.millrace.internal.limit.Limits;
+import dev.millrace.internal.plan.PageCursor;
+import dev.millrace.internal.plan.TopN;
+import dev.millrace.internal.sql.ConditionBinder;
+import dev.millrace.json.Json;
+import dev.millrace.query.Field;
+import dev.millrace.query.Query;
+import dev.millrace.spi.query.Condition;
+import dev.millrace.spi.query.SortOrder;
+import dev.millrace.spi.search.IndexLayout;
+import dev.millrace.spi.search.IndexLookup;
+import dev.millrace.spi.search.IndexLookup.LookupResult;
+import dev.millrace.spi.search.IndexLookup.Match;
+import dev.millrace.spi.search.SearchIndex;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One page of a search, worked out the same way on every back end. A back end only answers {@link IndexLookup}s, and most
+ * first pages take one.
+ */
+public final class SearchRunner {
+    private static final SortOrder BY_KEY = new SortOrder(Field.keyword(IndexLayout.KEY), false);
+    private static final int DOUBTS_AT_ONCE = 256;
+    private static final int RESCORINGS = 5;
+
+    private final Function<IndexLookup, LookupResult> index;
+    private final SearchCriteria criteria;
+    private final Ranking ranking;
+    private final int limit;
+
+    private SearchRunner(Function<IndexLookup, LookupResult> index, IndexLayout layout, String text, Query query) {
+        this.index = index;
+        criteria = new SearchCriteria(layout, text, ConditionBinder.parse(layout.schema(), query));
+        String order = query.order();
+        SortOrder usual = criteria.phrases().isEmpty() ? SortOrder.BY_KEY : null;
+        ranking =
+                new Ranking(layout, order == null || order.isBlank() ? usual : SortOrder.parse(layout.schema(), order));
+        limit = query.limit();
+    }
+
+    /**
+     * Does what {@link SearchIndex#search} promises.
+     *
+     * @throws MillraceException {@code invalid_query} if the condition, the order or the cursor cannot be used
+     */
+    public static Hits<Json> run(
+            Function<IndexLookup, LookupResult> index, IndexLayout layout, String text, Query query) {
+        var search = new SearchRunner(index, layout, text, query);
+        String cursor = query.cursor();
+        return cursor == null ? search.page(null) : search.resume(search.ranking.decode(cursor));
+    }
+
+    /**
+     * Every write and merge shifts all scores a little, which would make a cursor skip or repeat all the hits that tie
+     * with its own. So it goes on from the score that its document has now.
+     */
+    private Hits<Json> resume(PageCursor given) {
+        PageCursor after = given;
+        for (int attempt = 0; ; attempt++) {
+            Hits<Json> page = page(after);
+            PageCursor now = ranking.order() == null ? rescore(after) : after;
+            if (ranking.compare(now, after) == 0 || attempt == RESCORINGS) {
+                return page;
+            }
+            after = now;
+        }
+    }
+
+    private PageCursor rescore(PageCursor cursor) {
+        var itself = new Condition.In(BY_KEY.field(), List.of(cursor.key()));
+        List<Match> matches = index.apply(new IndexLookup(criteria.phrases(), itself, null, null, 1))
+                .matches();
+        return matches.isEmpty() ? cursor : ranking.rank(matches.get(0));
+    }
+
+    private Hits<Json> page(@Nullable PageCursor after) {
+        var lookup = new IndexLookup(
+                criteria.phrases(),
+                criteria.filter(),
+                ranking.ofIndex(),
+                after == null ? null : ranking.place(after),
+                limit + 1);
+        LookupResult first = index.apply(lookup);
+        TopN<Ranked> top = gather(new MatchIterator(index, lookup, first), after);
+        List<Ranked> kept = List.copyOf(top.items());
+        long misses =
+                first.total() == 0 ? 0 : criteria.doubt().map(this::countMisses).orElse(0L);
+        return new Hits<>(
+                Math.max(first.total() - misses, kept.size()),
+                kept.stream().map(ranked -> hit(ranked.match())).toList(),
+                top.isCut() ? ranking.encode(kept.get(kept.size() - 1).rank()) : null,
+                first.rejections());
+    }
+
+    private TopN<Ranked> gather(MatchIterator matches, @Nullable PageCursor after) {
+        var top = new TopN<Ranked>(
+                Comparator.comparing(Ranked::rank, ranking),
+                limit,
+                Limits.PAGE_BYTES,
+                ranked -> ranked.match().document().size());
+        boolean doubtful = criteria.doubt().isPresent();
+        String lastTerm = null;
+        for (Match match = matches.next(); match != null; match = matches.next()) {
+            var ranked = new Ranked(ranking.rank(match), match);
+            if ((after != null && ranking.compare(ranked.rank(), after) <= 0)
+                    || (doubtful && !criteria.areMetBy(match))) {
+                continue;
+            }
+            String term = match.place().term();
+            if (!top.turnsAway(ranked)) {
+                top.add(ranked);
+                lastTerm = term;
+            } else if (!IndexLayout.isCut(term) || !Objects.equals(term, lastTerm)) {
+                // Only a later match with the same cut term could still come before one that is kept.
+                break;
+            }
+        }
+        return top;
+    }
+
+    /** Counts the matches that the index took for hits, and that are not. */
+    private long countMisses(Condition doubt) {
+        var filter = new Condition.And(List.of(criteria.filter(), doubt));
+        var lookup = new IndexLookup(criteria.phrases(), filter, BY_KEY, null, DOUBTS_AT_ONCE);
+        var matches = new MatchIterator(index, lookup, index.apply(lookup));
+        long misses = 0;
+        for (Match match = matches.next(); match != null; match = matches.next()) {
+            misses += criteria.areMetBy(match) ? 0 : 1;
+        }
+        return misses;
+    }
+
+    private Hit<Json> hit(Match match) {
+        return new Hit<>(
+                match.place().key(),
+                criteria.phrases().isEmpty() ? 1 : match.place().score(),
+                match.document());
+    }
+
+    private record Ranked(PageCursor rank, Match match) {}
+}

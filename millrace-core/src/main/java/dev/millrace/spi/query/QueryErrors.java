@@ -1,0 +1,27 @@
+package dev.millrace.spi.query;
+
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.limit.Spelling;
+
+/** The failures of queries that cannot be used. */
+public final class QueryErrors {
+    private static final int QUOTED_CHARACTERS = 80;
+
+    private QueryErrors() {}
+
+    public static MillraceException invalid(String message) {
+        return new MillraceException(Code.INVALID_QUERY, message);
+    }
+
+    public static MillraceException unsupported(String construct) {
+        return invalid(construct + " is not supported; use one SELECT from one view or collection, with fields, count,"
+                + " sum, avg, min, max, WHERE (comparisons, AND, OR, NOT, IN, BETWEEN, LIKE, IS NULL), GROUP BY,"
+                + " ORDER BY and LIMIT");
+    }
+
+    /** Spells a name for a message, cut short if it is long. */
+    public static String quote(String name) {
+        return '"' + Spelling.shorten(name, QUOTED_CHARACTERS) + '"';
+    }
+}
