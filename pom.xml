@@ -27,6 +27,8 @@
     <module>millrace-elasticsearch</module>
     <module>millrace-aws</module>
     <module>millrace-embedded</module>
+    <module>millrace-jq</module>
+    <module>millrace-client</module>
     <module>millrace-server</module>
     <module>millrace-spring-boot-starter</module>
     <module>examples</module>

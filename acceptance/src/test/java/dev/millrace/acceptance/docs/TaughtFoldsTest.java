@@ -2,9 +2,9 @@ package dev.millrace.acceptance.docs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.jq.Jq;
 import dev.millrace.json.Json;
 import dev.millrace.log.NewEvent;
-import dev.millrace.server.jq.Jq;
 import dev.millrace.testkit.ViewScenario;
 import dev.millrace.view.View;
 import java.util.Map;

@@ -2,10 +2,10 @@ package dev.millrace.acceptance.format;
 
 import dev.millrace.Millrace;
 import dev.millrace.acceptance.Site;
+import dev.millrace.client.Client;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Range;
 import dev.millrace.server.backup.Backup;
-import dev.millrace.server.client.Client;
 import dev.millrace.server.serve.Server;
 import dev.millrace.testsupport.Servers;
 import java.io.IOException;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.Millrace;
 import dev.millrace.acceptance.Site;
+import dev.millrace.client.Client;
 import dev.millrace.consumer.EventConsumer;
 import dev.millrace.log.Filter;
 import dev.millrace.server.backup.Restore;
-import dev.millrace.server.client.Client;
 import dev.millrace.server.config.Configuration;
 import dev.millrace.server.serve.Server;
 import dev.millrace.testsupport.Servers;

@@ -1,12 +1,12 @@
 package dev.millrace.server.backup;
 
+import dev.millrace.client.Client;
+import dev.millrace.client.JsonObject;
+import dev.millrace.client.Request;
+import dev.millrace.client.Scans;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
-import dev.millrace.server.client.Client;
-import dev.millrace.server.client.Request;
-import dev.millrace.server.client.Scans;
-import dev.millrace.server.client.Value;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,16 +59,16 @@ public final class Backup {
 
     private void copyViews(Consumer<Json> out) {
         for (String name : Scans.names(client, "views")) {
-            Json definition = client.find(Request.get("views", name, "definition"))
-                    .map(Value::json)
-                    .orElse(Json.NULL);
+            Json definition =
+                    client.find(Request.get("views", name, "definition")).orElse(Json.NULL);
+
             out.accept(Json.of(new TreeMap<>(Map.of("view", name, "definition", definition))));
         }
     }
 
-    private Consumer<Value> counted(Consumer<Json> out) {
+    private Consumer<JsonObject> counted(Consumer<Json> out) {
         return value -> {
-            out.accept(value.json());
+            out.accept(Json.of(value));
             progress.accept(++copied);
         };
     }

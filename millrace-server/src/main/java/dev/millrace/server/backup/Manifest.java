@@ -2,12 +2,14 @@ package dev.millrace.server.backup;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.client.JsonObject;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.json.Json;
-import dev.millrace.server.client.Value;
+import dev.millrace.limit.Limits;
+import dev.millrace.limit.Names;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -78,7 +80,7 @@ public record Manifest(
             Json json = Json.parse(bytes);
             Limits.checkFormat(
                     "the backup in " + directory,
-                    Integer.parseInt(new Value(json).get("format").text()),
+                    Integer.parseInt(JsonObject.of(json).text("format")),
                     FORMAT);
             return json.as(Manifest.class);
         } catch (MillraceException | NumberFormatException e) {

@@ -2,8 +2,8 @@ package dev.millrace.server.backup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.client.JsonObject;
 import dev.millrace.json.Json;
-import dev.millrace.server.client.Value;
 import dev.millrace.server.importer.Fingerprints;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -62,7 +62,7 @@ final class PartFile {
 
     /** Returns the values of a file that has been checked. The caller closes the stream. */
     @SuppressWarnings("StreamResourceLeak")
-    static Stream<Value> read(Path file) throws IOException {
-        return Files.lines(file).map(line -> new Value(Json.trusted(line.getBytes(UTF_8))));
+    static Stream<JsonObject> read(Path file) throws IOException {
+        return Files.lines(file).map(line -> JsonObject.of(Json.trusted(line.getBytes(UTF_8))));
     }
 }

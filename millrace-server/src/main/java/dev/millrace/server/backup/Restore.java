@@ -2,9 +2,10 @@ package dev.millrace.server.backup;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.server.client.Client;
-import dev.millrace.server.client.Request;
-import dev.millrace.server.client.Value;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.client.Client;
+import dev.millrace.client.JsonObject;
+import dev.millrace.client.Request;
 import dev.millrace.server.importer.EventTemplates;
 import dev.millrace.server.importer.Importer;
 import dev.millrace.server.importer.Layout;
@@ -36,9 +37,9 @@ public final class Restore {
     public Manifest from(Path directory) throws IOException {
         Manifest manifest = Manifest.check(directory);
         Vacancy.check(client, directory, manifest);
-        try (Stream<Value> views = PartFile.read(directory.resolve(Manifest.VIEWS))) {
+        try (Stream<JsonObject> views = PartFile.read(directory.resolve(Manifest.VIEWS))) {
             // Applying a version that the deployment has writes nothing, but is refused if the definition differs.
-            Map<Boolean, List<Value>> byPresence = views.collect(Collectors.partitioningBy(this::hasSameVersion));
+            Map<Boolean, List<JsonObject>> byPresence = views.collect(Collectors.partitioningBy(this::hasSameVersion));
             Stream.of(true, false)
                     .flatMap(present -> requireNonNull(byPresence.get(present)).stream())
                     .forEach(this::apply);
@@ -57,20 +58,20 @@ public final class Restore {
         return List.copyOf(notes);
     }
 
-    private boolean hasSameVersion(Value view) {
-        return client.find(Request.get("views", view.get("view").text()))
-                .filter(status -> status.get("version").asLong() == versionOf(view))
+    private boolean hasSameVersion(JsonObject view) {
+        return client.find(Request.get("views", view.text("view")))
+                .filter(status -> status.as(JsonNode.class).path("version").asLong() == versionOf(view))
                 .isPresent();
     }
 
-    private void apply(Value view) {
-        String name = view.get("view").text();
+    private void apply(JsonObject view) {
+        String name = view.text("view");
         if (view.get("definition").isNull()) {
             notes.add("View " + name + " is written in Java; its application builds it again from the log.");
             return;
         }
-        Value status = client.persist(
-                Request.of("PUT", "views", name).withBody(view.get("definition").json()));
+        JsonNode status = client.persist(Request.of("PUT", "views", name).withBody(view.get("definition")))
+                .as(JsonNode.class);
         if (status.get("version").asLong() > versionOf(view)) {
             notes.add("View " + name + " stays at the deployment's version, which is above the backup's.");
         } else if (!status.get("building").isNull()) {
@@ -79,8 +80,8 @@ public final class Restore {
         }
     }
 
-    private static long versionOf(Value view) {
-        return view.get("definition").get("version").asLong(1);
+    private static long versionOf(JsonObject view) {
+        return view.get("definition").as(JsonNode.class).path("version").asLong(1);
     }
 
     private void load(Path file, Importer importer) throws IOException {

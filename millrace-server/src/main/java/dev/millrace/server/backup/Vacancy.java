@@ -1,11 +1,11 @@
 package dev.millrace.server.backup;
 
+import dev.millrace.client.Client;
+import dev.millrace.client.JsonObject;
+import dev.millrace.client.Request;
+import dev.millrace.client.Scans;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.server.client.Client;
-import dev.millrace.server.client.Request;
-import dev.millrace.server.client.Scans;
-import dev.millrace.server.client.Value;
 import dev.millrace.server.importer.Fingerprints;
 import dev.millrace.server.importer.Meaning;
 import java.io.IOException;
@@ -39,7 +39,7 @@ final class Vacancy {
         for (String name : collections) {
             var restorable = new Fingerprints();
             if (manifest.collections().containsKey(name)) {
-                try (Stream<Value> entries = PartFile.read(directory.resolve(Manifest.fileOf(name)))) {
+                try (Stream<JsonObject> entries = PartFile.read(directory.resolve(Manifest.fileOf(name)))) {
                     entries.forEach(entry -> restorable.put(fingerprint(entry), 0));
                 }
             }
@@ -53,8 +53,8 @@ final class Vacancy {
 
     /** A restore appends in order, so what it left is the start of the backup's log. */
     private static void checkLog(Client client, Path file) throws IOException {
-        try (Stream<Value> events = PartFile.read(file)) {
-            Iterator<Value> backup = events.iterator();
+        try (Stream<JsonObject> events = PartFile.read(file)) {
+            Iterator<JsonObject> backup = events.iterator();
             Scans.log(client, Request.get("events"), Scans.head(client), stored -> {
                 if (!backup.hasNext() || !isCopy(stored, backup.next())) {
                     throw occupied("its log has events");
@@ -63,15 +63,12 @@ final class Vacancy {
         }
     }
 
-    private static boolean isCopy(Value stored, Value original) {
-        return SAME_IN_A_COPY.stream()
-                .allMatch(member ->
-                        stored.get(member).json().sameValue(original.get(member).json()));
+    private static boolean isCopy(JsonObject stored, JsonObject original) {
+        return SAME_IN_A_COPY.stream().allMatch(property -> stored.get(property).sameValue(original.get(property)));
     }
 
-    private static long fingerprint(Value entry) {
-        return Fingerprints.of(entry.get("key").text() + "\n"
-                + Meaning.of(entry.get("document").json()));
+    private static long fingerprint(JsonObject entry) {
+        return Fingerprints.of(entry.text("key") + "\n" + Meaning.of(entry.get("document")));
     }
 
     private static MillraceException occupied(String holder) {

@@ -1,9 +1,9 @@
 package dev.millrace.server.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.client.Client;
+import dev.millrace.client.Request;
 import dev.millrace.json.Json;
-import dev.millrace.server.client.Client;
-import dev.millrace.server.client.Request;
-import dev.millrace.server.client.Value;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,12 +56,12 @@ final class AppendCommand extends ClientCommand {
         Object expectation = Character.isDigit(expected.charAt(0)) ? Long.valueOf(expected) : expected;
         Request append =
                 Request.post("streams", stream).withBody(Map.of("expected", expectation, "events", List.of(event)));
-        show(client.persist(append), this::confirm);
+        show(client.persist(append), JsonNode.class, this::confirm);
     }
 
-    private void confirm(Value answer) {
+    private void confirm(JsonNode answer) {
         out.line((answer.get("appended").asLong() == 0 ? "Already in " : "Appended to ") + stream + " as version "
                 + answer.get("version") + ", at position "
-                + answer.get("position").text() + ".");
+                + answer.get("position").asText() + ".");
     }
 }

@@ -1,9 +1,9 @@
 package dev.millrace.server.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.client.Client;
+import dev.millrace.client.Request;
 import dev.millrace.json.Json;
-import dev.millrace.server.client.Client;
-import dev.millrace.server.client.Request;
-import dev.millrace.server.client.Value;
 import dev.millrace.server.config.ViewDefinitions;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,28 +24,29 @@ final class ApplyCommand extends ClientCommand {
 
     @Override
     void run(Client client) throws InterruptedException {
-        List<Value> started = new ArrayList<>();
+        List<Json> started = new ArrayList<>();
         ViewDefinitions.load(resolve(file), shell.environment())
                 .forEach((name, definition) -> started.add(apply(client, name, definition)));
-        List<Value> statuses = new ArrayList<>();
-        for (Value status : started) {
+        List<Json> statuses = new ArrayList<>();
+        for (Json status : started) {
             statuses.add(wait ? Statuses.awaitBuild(client, status, out, this::markFailed) : status);
         }
         if (json) {
-            out.json(Json.of(Map.of("views", statuses.stream().map(Value::json).toList())));
+            out.json(Json.of(Map.of("views", statuses)));
         } else {
-            Statuses.print(statuses, out);
+            Statuses.print(Json.of(statuses).as(JsonNode.class), out);
         }
     }
 
-    private Value apply(Client client, String name, Json definition) {
-        Value status = client.call(Request.of("PUT", "views", name).withBody(definition));
-        long version = new Value(definition).get("version").asLong(1);
+    private Json apply(Client client, String name, Json definition) {
+        Json answer = client.call(Request.of("PUT", "views", name).withBody(definition));
+        JsonNode status = answer.as(JsonNode.class);
+        long version = definition.as(JsonNode.class).path("version").asLong(1);
         if (Stream.of(status, status.get("building"))
-                .noneMatch(known -> known.get("version").asLong(0) == version)) {
+                .noneMatch(known -> known.path("version").asLong(0) == version)) {
             out.note("Version " + version + " of " + name
                     + " changed nothing: it is older, or was rolled back or cancelled. Raise it above all so far.");
         }
-        return status;
+        return answer;
     }
 }

@@ -1,10 +1,10 @@
 package dev.millrace.server.cli;
 
+import dev.millrace.client.Client;
 import dev.millrace.json.Json;
 import dev.millrace.server.backup.Backup;
 import dev.millrace.server.backup.Manifest;
 import dev.millrace.server.backup.Restore;
-import dev.millrace.server.client.Client;
 import java.io.IOException;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;

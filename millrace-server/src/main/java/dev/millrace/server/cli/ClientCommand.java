@@ -1,7 +1,7 @@
 package dev.millrace.server.cli;
 
-import dev.millrace.server.client.Client;
-import dev.millrace.server.client.Value;
+import dev.millrace.client.Client;
+import dev.millrace.json.Json;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -53,12 +53,12 @@ abstract class ClientCommand extends BaseCommand {
                 Duration.ofSeconds(retrySeconds)));
     }
 
-    /** Prints an answer as it came, or else for people. */
-    final void show(Value answer, Consumer<Value> forPeople) {
+    /** Prints an answer as it came if {@code --json} is given. Otherwise converts it, and has it printed for people. */
+    final <T> void show(Json answer, Class<T> type, Consumer<T> forPeople) {
         if (json) {
-            out.json(answer.json());
+            out.json(answer);
         } else {
-            forPeople.accept(answer);
+            forPeople.accept(answer.as(type));
         }
     }
 

@@ -1,9 +1,10 @@
 package dev.millrace.server.cli;
 
-import dev.millrace.server.client.Client;
-import dev.millrace.server.client.Request;
-import dev.millrace.server.client.Scans;
-import dev.millrace.server.client.Value;
+import dev.millrace.client.Client;
+import dev.millrace.client.JsonObject;
+import dev.millrace.client.Request;
+import dev.millrace.client.Scans;
+import dev.millrace.json.Json;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -20,7 +21,7 @@ final class ExportCommand extends ClientCommand {
 
     @Override
     void run(Client client) {
-        Consumer<Value> print = record -> out.json(record.json());
+        Consumer<JsonObject> print = record -> out.json(Json.of(record));
         if (collection == null) {
             Scans.log(client, filter.of(Request.get("events")), Scans.head(client), print);
         } else {

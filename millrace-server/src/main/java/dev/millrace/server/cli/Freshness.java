@@ -1,6 +1,6 @@
 package dev.millrace.server.cli;
 
-import dev.millrace.server.client.Request;
+import dev.millrace.client.Request;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +37,6 @@ final class Freshness {
 
     /** Leaves it to the server to end a wait that the user chose. */
     Request timed(Request request) {
-        return wait == null ? request : request.unhurried();
+        return wait == null ? request : request.withoutTimeout();
     }
 }

@@ -1,10 +1,8 @@
 package dev.millrace.server.cli;
 
+import dev.millrace.client.Client;
+import dev.millrace.client.Request;
 import dev.millrace.json.Json;
-import dev.millrace.server.client.Client;
-import dev.millrace.server.client.Request;
-import dev.millrace.server.client.Value;
-import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -16,9 +14,8 @@ abstract class GenerationCommands extends ViewCommand {
 
     @Override
     final void run(Client client) throws InterruptedException {
-        Value started = client.call(Request.post("views", view, spec.name()));
-        Value status = wait ? Statuses.awaitBuild(client, started, out, this::markFailed) : started;
-        show(status, shown -> Statuses.print(List.of(shown), out));
+        Json started = client.call(Request.post("views", view, spec.name()));
+        showStatus(wait ? Statuses.awaitBuild(client, started, out, this::markFailed) : started);
     }
 
     @Command(description = "Fold the whole log into a new generation, while the live one serves.")
@@ -37,7 +34,7 @@ abstract class GenerationCommands extends ViewCommand {
     static final class Cancel extends ViewCommand {
         @Override
         void run(Client client) {
-            show(client.call(Request.post("views", view, "cancel")), status -> Statuses.print(List.of(status), out));
+            showStatus(client.call(Request.post("views", view, "cancel")));
         }
     }
 
@@ -46,7 +43,7 @@ abstract class GenerationCommands extends ViewCommand {
         @Override
         void run(Client client) {
             client.call(Request.of("DELETE", "views", view));
-            show(new Value(Json.of(Map.of("dropped", view))), dropped -> out.line("Dropped view " + view + "."));
+            show(Json.of(Map.of("dropped", view)), Json.class, dropped -> out.line("Dropped view " + view + "."));
         }
     }
 }

@@ -1,7 +1,8 @@
 package dev.millrace.server.cli;
 
-import dev.millrace.server.client.Client;
-import dev.millrace.server.client.Request;
+import dev.millrace.client.Client;
+import dev.millrace.client.JsonObject;
+import dev.millrace.client.Request;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -25,6 +26,7 @@ final class GetCommand extends ViewCommand {
                 : freshness.of(Request.get("views", view, "documents", key), stale);
         show(
                 client.call(request),
+                JsonObject.class,
                 answer -> Text.indented(answer.get("document")).forEach(out::line));
     }
 }

@@ -1,7 +1,7 @@
 package dev.millrace.server.cli;
 
+import dev.millrace.client.Client;
 import dev.millrace.json.Json;
-import dev.millrace.server.client.Client;
 import dev.millrace.server.importer.EventTemplates;
 import dev.millrace.server.importer.Importer;
 import dev.millrace.server.importer.Input;

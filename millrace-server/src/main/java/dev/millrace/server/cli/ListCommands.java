@@ -1,8 +1,9 @@
 package dev.millrace.server.cli;
 
-import dev.millrace.server.client.Client;
-import dev.millrace.server.client.Request;
-import dev.millrace.server.client.Value;
+import dev.millrace.client.Client;
+import dev.millrace.client.Request;
+import dev.millrace.client.ResultPage;
+import dev.millrace.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,29 +28,21 @@ abstract class ListCommands extends ViewCommand {
     Freshness freshness = new Freshness();
 
     /** Says that an answer leaves out parked keys, if it does. */
-    static void noteProblems(Value answer, Output out) {
-        if (answer.get("problems").asLong(0) > 0) {
-            out.note("The view has " + Text.count(answer.get("problems").asLong(), "problem")
+    static void noteProblems(@Nullable Long problems, Output out) {
+        if (problems != null && problems > 0) {
+            out.note("The view has " + Text.count(problems, "problem")
                     + ", so documents may be left out; `millrace problems VIEW` lists them.");
         }
     }
 
     final void list(Client client, Request request, String items, String noun) {
-        Request first = request.with("where", where).with("order", order);
-        Value all = pages.read(
-                client,
-                items,
-                page -> first.with(
-                        "cursor", page.isNull() ? null : page.get("cursor").text()));
-        show(all, answer -> {
-            List<Value> documents = answer.get(items).elements();
-            Table.ofDocuments(documents).print(out);
-            String total = answer.get("total").isNull()
-                    ? ""
-                    : " of " + Text.number(answer.get("total").asLong());
-            out.line(Text.count(documents.size(), noun)
-                    + (Pages.hasMore(answer) ? total + "; raise --limit for more" : ""));
-            noteProblems(answer, out);
+        Json all = pages.read(client, request.with("where", where).with("order", order), items, null);
+        show(all, ResultPage.class, page -> {
+            Table.ofDocuments(page.items()).print(out);
+            String total = page.total() == null ? "" : " of " + Text.number(page.total());
+            out.line(
+                    Text.count(page.items().size(), noun) + (page.hasMore() ? total + "; raise --limit for more" : ""));
+            noteProblems(page.problems(), out);
         });
     }
 

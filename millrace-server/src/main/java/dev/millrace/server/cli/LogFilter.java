@@ -1,6 +1,6 @@
 package dev.millrace.server.cli;
 
-import dev.millrace.server.client.Request;
+import dev.millrace.client.Request;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

@@ -1,8 +1,7 @@
 package dev.millrace.server.cli;
 
-import dev.millrace.server.client.Client;
-import dev.millrace.server.client.Request;
-import java.util.List;
+import dev.millrace.client.Client;
+import dev.millrace.client.Request;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -21,7 +20,7 @@ abstract class PaceCommands extends ViewCommand {
         require(part.matches("search|grid|build"), "--part takes search, grid or build");
         Request request =
                 Request.post("views", view, spec.name()).with("part", part).with("rate", rate());
-        show(client.call(request), status -> Statuses.print(List.of(status), out));
+        showStatus(client.call(request));
     }
 
     @Nullable

@@ -1,15 +1,16 @@
 package dev.millrace.server.cli;
 
-import dev.millrace.internal.limit.Limits;
+import dev.millrace.client.Client;
+import dev.millrace.client.JsonObject;
+import dev.millrace.client.Request;
+import dev.millrace.client.ResultPage;
 import dev.millrace.json.Json;
-import dev.millrace.server.client.Client;
-import dev.millrace.server.client.Request;
-import dev.millrace.server.client.Value;
+import dev.millrace.limit.Limits;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
@@ -35,31 +36,34 @@ final class Pages {
     }
 
     /**
-     * Returns the last page, with the items of all pages in it.
+     * Reads pages up to the limit, and returns them as one page.
      *
-     * @param items the member that holds a page's items
-     * @param request makes the request that goes on after a page; the first follows JSON's null
+     * @param items the property that holds a page's items
+     * @param start where the first page begins, if not at the beginning
      */
-    Value read(Client client, String items, Function<Value, Request> request) {
-        List<Json> all = new ArrayList<>();
-        var page = new Value(Json.NULL);
-        int pages = 0;
+    Json read(Client client, Request request, String items, @Nullable Object start) {
+        List<JsonObject> all = new ArrayList<>();
+        Object from = start;
+        ResultPage page;
         do {
-            page = client.call(request.apply(page).with("limit", Math.min(limit - all.size(), Limits.PAGE_ITEMS)));
-            page.get(items).elements().forEach(item -> all.add(item.json()));
-            pages++;
-        } while (all.size() < limit && hasMore(page));
-        if (pages == 1) {
-            return page;
+            page = client.call(request.with(items.equals("events") ? "from" : "cursor", from)
+                            .with("limit", Math.min(limit - all.size(), Limits.PAGE_ITEMS)))
+                    .as(ResultPage.class);
+            all.addAll(page.items());
+            from = page.continuation();
+        } while (all.size() < limit && page.hasMore());
+        Map<String, @Nullable Object> joined = new LinkedHashMap<>();
+        if (page.total() != null) {
+            joined.put("total", page.total());
         }
-        Map<String, Object> joined = new LinkedHashMap<>();
-        page.members().forEach((name, value) -> joined.put(name, name.equals(items) ? all : value.json()));
-        return new Value(Json.of(joined));
-    }
-
-    static boolean hasMore(Value page) {
-        return page.members().containsKey("end")
-                ? !page.get("end").isTrue()
-                : !page.get("cursor").isNull();
+        joined.put(items, all);
+        if (page.end() == null) {
+            joined.put("cursor", page.cursor());
+            joined.put("problems", page.problems());
+        } else {
+            joined.put("next", page.next());
+            joined.put("end", page.end());
+        }
+        return Json.of(joined);
     }
 }

@@ -1,10 +1,9 @@
 package dev.millrace.server.cli;
 
-import dev.millrace.internal.limit.Limits;
-import dev.millrace.server.client.Client;
-import dev.millrace.server.client.Request;
-import dev.millrace.server.client.Value;
-import java.util.List;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.client.Client;
+import dev.millrace.client.Request;
+import dev.millrace.limit.Limits;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -25,8 +24,8 @@ final class ProblemsCommand extends ViewCommand {
         Request request = Request.get("views", view, "problems")
                 .with("of", build ? "build" : "live")
                 .with("limit", limit);
-        show(client.call(freshness.of(request, stale || build)), answer -> {
-            List<Value> problems = answer.get("problems").elements();
+        show(client.call(freshness.of(request, stale || build)), JsonNode.class, answer -> {
+            JsonNode problems = answer.path("problems");
             Table.of(problems, "key", "stream", "version", "message").print(out);
             out.line(Text.count(problems.size(), "problem")
                     + (problems.size() == limit ? "; raise --limit for any more" : ""));

@@ -1,9 +1,10 @@
 package dev.millrace.server.cli;
 
-import dev.millrace.server.client.Client;
-import dev.millrace.server.client.Request;
-import dev.millrace.server.client.Value;
-import java.util.Base64;
+import dev.millrace.client.Client;
+import dev.millrace.client.JsonObject;
+import dev.millrace.client.Request;
+import dev.millrace.client.ResultPage;
+import dev.millrace.json.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -26,29 +27,27 @@ final class ReadCommand extends ClientCommand {
     private Pages pages = new Pages();
 
     /** Returns an event's data as JSON, or the size of its bytes. */
-    static String payloadOf(Value event) {
-        Value base64 = event.get("dataBase64");
+    static String payloadOf(JsonObject event) {
+        Json base64 = event.get("dataBase64");
         return base64.isNull()
                 ? event.get("data").toString()
-                : "(" + Text.count(Base64.getDecoder().decode(base64.text()).length, "byte") + ")";
+                : "(" + Text.count(base64.as(byte[].class).length, "byte") + ")";
     }
 
     @Override
     void run(Client client) {
         Request read = Request.get("streams", stream).with("direction", backward ? "backward" : "forward");
-        show(
-                pages.read(client, "events", page -> read.with("from", page.isNull() ? from : page.get("next"))),
-                this::print);
+        show(pages.read(client, read, "events", from), ResultPage.class, this::print);
     }
 
-    private void print(Value page) {
+    private void print(ResultPage page) {
         var table = new Table("version", "time", "type", "data");
-        for (Value event : page.get("events").elements()) {
+        for (JsonObject event : page.items()) {
             table.add(List.of(event.get("version"), event.get("time"), event.get("type"), payloadOf(event)));
         }
         table.print(out);
-        if (Pages.hasMore(page)) {
-            out.note("There is more: use --from " + page.get("next") + " or --limit all.");
+        if (page.hasMore()) {
+            out.note("There is more: use --from " + page.next() + " or --limit all.");
         }
     }
 }

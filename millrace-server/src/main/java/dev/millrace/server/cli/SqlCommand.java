@@ -1,12 +1,12 @@
 package dev.millrace.server.cli;
 
+import dev.millrace.client.Client;
+import dev.millrace.client.Request;
 import dev.millrace.json.Json;
-import dev.millrace.server.client.Client;
-import dev.millrace.server.client.Request;
-import dev.millrace.server.client.Value;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -28,16 +28,16 @@ final class SqlCommand extends ClientCommand {
         Map<String, Object> body = new HashMap<>(freshness.parameters(stale));
         body.put("sql", statement);
         body.put("parameters", parse("--parameters", parameters, Json::parse));
-        show(client.call(freshness.timed(Request.post("sql")).withBody(body)), this::print);
+        show(client.call(freshness.timed(Request.post("sql")).withBody(body)), SqlResult.class, this::print);
     }
 
-    private void print(Value answer) {
-        var table = new Table(
-                answer.get("columns").elements().stream().map(Value::text).toArray(String[]::new));
-        List<Value> rows = answer.get("rows").elements();
-        rows.forEach(row -> table.add(row.elements()));
+    private void print(SqlResult answer) {
+        var table = new Table(answer.columns().toArray(String[]::new));
+        answer.rows().forEach(table::add);
         table.print(out);
-        out.line(Text.count(rows.size(), "row"));
-        ListCommands.noteProblems(answer, out);
+        out.line(Text.count(answer.rows().size(), "row"));
+        ListCommands.noteProblems(answer.problems(), out);
     }
+
+    private record SqlResult(List<String> columns, List<List<@Nullable Json>> rows, long problems) {}
 }

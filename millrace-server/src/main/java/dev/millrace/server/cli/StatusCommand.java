@@ -1,8 +1,8 @@
 package dev.millrace.server.cli;
 
-import dev.millrace.server.client.Client;
-import dev.millrace.server.client.Request;
-import dev.millrace.server.client.Value;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.client.Client;
+import dev.millrace.client.Request;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -16,28 +16,30 @@ final class StatusCommand extends ClientCommand {
     @Override
     void run(Client client) {
         if (view == null) {
-            show(
-                    client.call(Request.get("views")),
-                    answer -> printAll(client, answer.get("views").elements()));
+            show(client.call(Request.get("views")), JsonNode.class, answer -> printAll(client, answer.path("views")));
         } else {
-            show(client.call(Request.get("views", view)), status -> Statuses.print(List.of(status), out));
+            show(
+                    client.call(Request.get("views", view)),
+                    JsonNode.class,
+                    status -> Statuses.print(List.of(status), out));
         }
     }
 
-    private void printAll(Client client, List<Value> views) {
+    private void printAll(Client client, JsonNode views) {
         Statuses.print(views, out);
         if (views.isEmpty()) {
             out.line("There are no views; define one in millrace.yaml, or with `millrace apply FILE`.");
         }
         var collections = new Table("collection", "documents");
-        List<Value> all =
-                client.call(Request.get("collections")).get("collections").elements();
+        JsonNode all =
+                client.call(Request.get("collections")).as(JsonNode.class).path("collections");
         all.forEach(collection -> collections.add(List.of(collection.get("name"), collection.get("documents"))));
         if (!all.isEmpty()) {
             out.line("");
             collections.print(out);
         }
-        List<Value> members = client.call(Request.get("cluster")).get("members").elements();
+        JsonNode members =
+                client.call(Request.get("cluster")).as(JsonNode.class).path("members");
         if (members.size() > 1) {
             out.line("");
             Table.of(members, "address", "partitions").print(out);

@@ -1,12 +1,15 @@
 package dev.millrace.server.cli;
 
-import dev.millrace.server.client.Value;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.client.JsonObject;
+import dev.millrace.json.Json;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Rows in aligned columns. Nothing is cut: a very long cell pushes the rest of its own row aside. */
 final class Table {
@@ -20,37 +23,44 @@ final class Table {
         add(Arrays.asList(headings));
     }
 
-    /** Makes a table of some members of each object. */
-    static Table of(List<Value> objects, String... members) {
-        var table = new Table(members);
-        objects.forEach(object -> table.add(Stream.of(members).map(object::get).toList()));
+    /** Makes a table of some properties of each object. */
+    static Table of(JsonNode objects, String... properties) {
+        var table = new Table(properties);
+        objects.forEach(
+                object -> table.add(Stream.of(properties).map(object::get).toList()));
         return table;
     }
 
-    /** Makes a table of {@code {key, document}}, with a column for each of the documents' members if they are few. */
-    static Table ofDocuments(List<Value> keyed) {
+    /** Makes a table of {@code {key, document}}, with a column for each of the documents' properties if they are few. */
+    static Table ofDocuments(List<JsonObject> keyed) {
         List<String> names = keyed.stream()
-                .flatMap(entry -> entry.get("document").members().keySet().stream())
+                .flatMap(entry -> JsonObject.of(entry.get("document")).properties().keySet().stream())
                 .distinct()
                 .limit(MOST_DOCUMENT_COLUMNS + 1)
                 .toList();
-        if (names.size() > MOST_DOCUMENT_COLUMNS) {
-            return of(keyed, "key", "document");
-        }
-        var table = new Table(Stream.concat(Stream.of("key"), names.stream()).toArray(String[]::new));
-        for (Value entry : keyed) {
-            table.add(Stream.concat(Stream.of(entry.get("key")), names.stream().map(entry.get("document")::get))
-                    .toList());
+        boolean whole = names.size() > MOST_DOCUMENT_COLUMNS;
+        List<String> columns = whole ? List.of("document") : names;
+        var table = new Table(Stream.concat(Stream.of("key"), columns.stream()).toArray(String[]::new));
+        for (JsonObject entry : keyed) {
+            JsonObject cells = whole ? entry : JsonObject.of(entry.get("document"));
+            table.add(
+                    Stream.concat(Stream.of(entry.get("key")), columns.stream().map(cells::get))
+                            .toList());
         }
         return table;
     }
 
-    /** Adds a row of texts and {@link Value}s. JSON's null is an empty cell. */
+    /** Adds a row of strings and JSON values. Null is an empty cell. */
     void add(List<?> cells) {
-        rows.add(cells.stream()
-                .map(cell -> cell instanceof Value value ? (value.isNull() ? "" : value.text()) : cell.toString())
-                .map(Text::harmless)
-                .toList());
+        rows.add(cells.stream().map(Table::cell).map(Text::harmless).toList());
+    }
+
+    private static String cell(@Nullable Object value) {
+        if (value instanceof String text) {
+            return text;
+        }
+        Json json = Json.of(value);
+        return json.isNull() ? "" : JsonObject.text(json);
     }
 
     /** Prints nothing if there are no rows. */

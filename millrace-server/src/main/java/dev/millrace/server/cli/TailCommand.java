@@ -1,9 +1,10 @@
 package dev.millrace.server.cli;
 
-import dev.millrace.server.client.Client;
-import dev.millrace.server.client.Request;
-import dev.millrace.server.client.Scans;
-import dev.millrace.server.client.Value;
+import dev.millrace.client.Client;
+import dev.millrace.client.JsonObject;
+import dev.millrace.client.Request;
+import dev.millrace.client.Scans;
+import dev.millrace.json.Json;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,7 @@ final class TailCommand extends ClientCommand {
     void run(Client client) {
         require(left > 0 && last >= 0, "--limit counts from 1, and --last from 0");
         String position = after == null || after.equals("head") ? Scans.head(client) : after;
-        Deque<Value> earlier = new ArrayDeque<>();
+        Deque<JsonObject> earlier = new ArrayDeque<>();
         if (after == null) {
             Scans.events(
                     client,
@@ -44,16 +45,18 @@ final class TailCommand extends ClientCommand {
     }
 
     /** Returns whether more are wanted. */
-    private boolean print(Value event) {
-        show(
-                event,
-                shown -> out.line(String.join(
-                        "  ",
-                        shown.get("time").text(),
-                        shown.get("stream").text(),
-                        shown.get("version").text(),
-                        shown.get("type").text(),
-                        ReadCommand.payloadOf(shown))));
+    private boolean print(JsonObject event) {
+        if (json) {
+            out.json(Json.of(event));
+        } else {
+            out.line(String.join(
+                    "  ",
+                    event.text("time"),
+                    event.text("stream"),
+                    event.text("version"),
+                    event.text("type"),
+                    ReadCommand.payloadOf(event)));
+        }
         out.flush();
         return --left > 0;
     }

@@ -1,12 +1,20 @@
 package dev.millrace.server.cli;
 
-import dev.millrace.server.client.Value;
-import java.util.ArrayList;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.millrace.client.JsonObject;
+import dev.millrace.json.Json;
+import java.io.UncheckedIOException;
 import java.util.HexFormat;
-import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Words and numbers as a terminal shows them. */
 final class Text {
@@ -44,26 +52,31 @@ final class Text {
         return number(count) + " " + noun + (count == 1 ? "" : "s");
     }
 
-    /** Lays out a value with one member to a line. Arrays of scalars stay on one. */
-    static List<String> indented(Value value) {
-        List<String> lines = new ArrayList<>();
-        indent("", "", value, "", lines);
-        return lines;
+    /** Lays out a value with one property to a line. An array without objects stays on one line. */
+    static Stream<String> indented(Json value) {
+        var printer = new DefaultPrettyPrinter(Separators.createDefaultInstance()
+                .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+                .withObjectEmptySeparator(""));
+        try {
+            return new ObjectMapper()
+                    .writer(printer.withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE))
+                    .writeValueAsString(expanded(value))
+                    .lines();
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
-    private static void indent(String margin, String label, Value value, String comma, List<String> lines) {
-        List<Value> parts = value.isObject() ? List.copyOf(value.members().values()) : value.elements();
-        if (parts.isEmpty() || (value.isArray() && parts.stream().noneMatch(Value::isObject))) {
-            lines.add(margin + label + value + comma);
-            return;
+    /** Turns what is to be indented into maps and lists. Jackson writes what stays {@link Json} as it is. */
+    private static Object expanded(Json value) {
+        if (value.isObject()) {
+            Map<String, Object> properties = new LinkedHashMap<>();
+            JsonObject.of(value).properties().forEach((name, property) -> properties.put(name, expanded(property)));
+            return properties;
         }
-        lines.add(margin + label + (value.isObject() ? "{" : "["));
-        Iterator<String> names = value.members().keySet().iterator();
-        for (int i = 0; i < parts.size(); i++) {
-            String name =
-                    names.hasNext() ? "\"" + names.next().replace("\\", "\\\\").replace("\"", "\\\"") + "\": " : "";
-            indent(margin + "  ", name, parts.get(i), i + 1 < parts.size() ? "," : "", lines);
-        }
-        lines.add(margin + (value.isObject() ? "}" : "]") + comma);
+        List<Json> elements = JsonObject.elements(value);
+        return elements.stream().anyMatch(Json::isObject)
+                ? elements.stream().map(Text::expanded).toList()
+                : value;
     }
 }

@@ -1,8 +1,9 @@
 package dev.millrace.server.cli;
 
-import dev.millrace.server.client.Client;
-import dev.millrace.server.client.Request;
-import dev.millrace.server.client.Value;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.client.Client;
+import dev.millrace.client.Request;
+import dev.millrace.json.Json;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -14,18 +15,19 @@ final class VerifyCommand extends ViewCommand {
     @Override
     void run(Client client) {
         out.progress(() -> "Replaying the log...");
-        Value answer = client.call(
-                Request.post("views", view, "verify").with("repair", repair).unhurried());
-        if (answer.get("found").asLong() > 0 && !answer.get("repaired").isTrue()) {
+        Json answer = client.call(
+                Request.post("views", view, "verify").with("repair", repair).withoutTimeout());
+        JsonNode result = answer.as(JsonNode.class);
+        if (result.get("found").asLong() > 0 && !result.get("repaired").asBoolean()) {
             markFailed();
         }
-        show(answer, this::print);
+        show(answer, JsonNode.class, this::print);
     }
 
-    private void print(Value answer) {
-        Table.of(answer.get("differences").elements(), "key", "copy", "kind").print(out);
+    private void print(JsonNode answer) {
+        Table.of(answer.get("differences"), "key", "copy", "kind").print(out);
         long found = answer.get("found").asLong();
-        String cure = answer.get("repaired").isTrue()
+        String cure = answer.get("repaired").asBoolean()
                 ? ", all repaired"
                 : repair ? ", not all repaired yet" : "; --repair mends them";
         out.line("Checked " + Text.count(answer.get("checked").asLong(), "key") + ": "

@@ -1,10 +1,10 @@
 package dev.millrace.server.demo;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.client.Client;
+import dev.millrace.client.Request;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.server.client.Client;
-import dev.millrace.server.client.Request;
-import dev.millrace.server.client.Value;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -51,8 +51,9 @@ final class Shopper implements AutoCloseable {
         String word = "no" + order;
         var event = Map.of("type", "Placed", "data", Map.of("customer", "guest", "item", "voucher " + word));
         String position = client.call(Request.post("streams", stream).withBody(Map.of("events", List.of(event))))
-                .get("position")
-                .text();
+                .as(JsonNode.class)
+                .path("position")
+                .asText();
         read(Request.get("views", "orders", "documents", stream), position);
         if (read(Request.get("views", "orders", "search").with("q", word), position)
                         .get("total")
@@ -62,7 +63,8 @@ final class Shopper implements AutoCloseable {
         }
     }
 
-    private Value read(Request request, String position) {
-        return client.call(request.with("after", position).with("wait", Demo.WAIT));
+    private JsonNode read(Request request, String position) {
+        return client.call(request.with("after", position).with("wait", Demo.WAIT))
+                .as(JsonNode.class);
     }
 }

@@ -2,10 +2,10 @@ package dev.millrace.server.importer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.client.Client;
+import dev.millrace.client.Request;
 import dev.millrace.json.Json;
-import dev.millrace.server.client.Client;
-import dev.millrace.server.client.Request;
-import dev.millrace.server.client.Value;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
@@ -30,9 +30,11 @@ final class Appends {
                     + ",\"events\":[{\"id\":" + Json.of(item.id()) + ","
                     + item.json().toString().substring(1) + "]}");
         }
-        Value answer = client.persist(
+        Json answer = client.persist(
                 Request.post("events").withBody(Json.trusted(body.toString().getBytes(UTF_8))));
-        return answer.get("results").elements().stream()
+        return answer.as(JsonNode.class)
+                .path("results")
+                .valueStream()
                 .mapToLong(result -> result.get("appended").asLong())
                 .sum();
     }

@@ -2,7 +2,6 @@ package dev.millrace.server.importer;
 
 import dev.millrace.json.Json;
 import dev.millrace.log.Payload;
-import dev.millrace.server.client.Value;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;

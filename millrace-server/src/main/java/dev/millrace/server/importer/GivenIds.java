@@ -3,7 +3,6 @@ package dev.millrace.server.importer;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.log.Payload;
-import dev.millrace.server.client.Value;
 import java.util.Base64;
 import java.util.HexFormat;
 

@@ -2,9 +2,9 @@ package dev.millrace.server.importer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.client.Client;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
-import dev.millrace.server.client.Client;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,11 +1,8 @@
 package dev.millrace.server.importer;
 
-import dev.millrace.internal.json.Times;
-import dev.millrace.internal.limit.Names;
+import dev.millrace.client.Client;
 import dev.millrace.json.Json;
 import dev.millrace.log.NewEvent;
-import dev.millrace.server.client.Client;
-import dev.millrace.server.client.Value;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.LinkedHashMap;

@@ -1,8 +1,8 @@
 package dev.millrace.server.importer;
 
+import dev.millrace.client.Client;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.server.client.Client;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.server.client.Value;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;

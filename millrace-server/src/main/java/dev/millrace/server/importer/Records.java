@@ -1,6 +1,5 @@
 package dev.millrace.server.importer;
 
-import dev.millrace.server.client.Value;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

@@ -1,12 +1,12 @@
 package dev.millrace.server.importer;
 
+import dev.millrace.client.Client;
+import dev.millrace.client.Request;
+import dev.millrace.client.Scans;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.internal.limit.Limits;
-import dev.millrace.server.client.Client;
-import dev.millrace.server.client.Request;
-import dev.millrace.server.client.Scans;
-import dev.millrace.server.client.Value;
+import dev.millrace.json.Json;
+import dev.millrace.limit.Limits;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashSet;
@@ -45,7 +45,8 @@ final class Survey {
         position = Scans.head(client);
         long budget = file.streams.size() / STREAMS_PER_PAGE * Limits.PAGE_ITEMS;
         var scanned = new AtomicLong();
-        Scans.events(client, Request.get("events"), null, budget, event -> {
+        Scans.events(client, Request.get("events"), null, budget, read -> {
+            var event = new Value(Json.of(read));
             scanned.incrementAndGet();
             add(event);
             return true;
@@ -98,7 +99,8 @@ final class Survey {
     Set<ImportMark> catchUp() {
         Set<ImportMark> marks = new HashSet<>();
         String head = Scans.head(client);
-        Scans.events(client, Request.get("events"), position, Long.MAX_VALUE, event -> {
+        Scans.events(client, Request.get("events"), position, Long.MAX_VALUE, read -> {
+            var event = new Value(Json.of(read));
             position = event.get("position").text();
             if (isNews(event)) {
                 ImportMark.Id id = ImportMark.Id.parse(event.get("id").text());
@@ -115,7 +117,8 @@ final class Survey {
     private void readStream(String stream) {
         try {
             String from = Long.toString(version(stream) + 1);
-            Scans.events(client, Request.get("streams", stream), from, Long.MAX_VALUE, event -> {
+            Scans.events(client, Request.get("streams", stream), from, Long.MAX_VALUE, read -> {
+                var event = new Value(Json.of(read));
                 add(event);
                 return true;
             });

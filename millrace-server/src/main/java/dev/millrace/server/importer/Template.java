@@ -3,7 +3,6 @@ package dev.millrace.server.importer;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
-import dev.millrace.server.client.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

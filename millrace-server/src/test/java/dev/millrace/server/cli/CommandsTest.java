@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.millrace.server.client.Value;
+import dev.millrace.server.importer.Value;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -98,6 +98,39 @@ class CommandsTest {
                         2 rows
                         """);
         assertThat(session.run("query", "orders", "colour = 1").failed(1)).contains("colour");
+    }
+
+    @Test
+    void aDocumentIsIndentedAndKeepsTheNotationOfItsNumbers() {
+        String document = "{\"a\":1e2,\"b\":[-0,0.10,null],\"c\":[{\"d\":{}},[]],\"e\":null}";
+        session.pipe(document, "import", "-", "--collection", "requests", "--key", "laid-out")
+                .ok();
+
+        assertThat(session.run("get", "requests", "laid-out", "--collection").ok())
+                .isEqualTo("""
+                {
+                  "a": 1e2,
+                  "b": [-0,0.10,null],
+                  "c": [
+                    {
+                      "d": {}
+                    },
+                    []
+                  ],
+                  "e": null
+                }
+                """);
+    }
+
+    @Test
+    void dataIsPrintedAsItWasAppended() {
+        String data = "{\"a\":1e9999999999,\"a\":-0,\"b\":" + "[".repeat(99) + "]".repeat(99) + "}";
+        session.run("append", "exact", "T", data).ok();
+
+        for (String command :
+                List.of("read exact", "read exact --json", "export --stream exact", "tail --stream exact --limit 1")) {
+            assertThat(session.run(command.split(" ", -1)).ok()).contains(data);
+        }
     }
 
     @Test

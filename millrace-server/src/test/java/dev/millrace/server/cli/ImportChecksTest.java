@@ -3,7 +3,7 @@ package dev.millrace.server.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.server.client.Value;
+import dev.millrace.server.importer.Value;
 import dev.millrace.testsupport.Project;
 import java.io.IOException;
 import java.io.Writer;

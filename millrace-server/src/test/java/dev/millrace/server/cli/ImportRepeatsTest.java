@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.millrace.client.Client;
 import dev.millrace.log.Expected;
 import dev.millrace.log.NewEvent;
-import dev.millrace.server.client.Client;
 import dev.millrace.server.importer.EventTemplates;
 import dev.millrace.server.importer.Importer;
 import dev.millrace.server.importer.Input;

@@ -3,7 +3,7 @@ package dev.millrace.server.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.json.Json;
-import dev.millrace.server.client.Value;
+import dev.millrace.server.importer.Value;
 import dev.millrace.testsupport.Project;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.millrace.json.Json;
-import dev.millrace.server.client.Value;
 import dev.millrace.server.config.Configuration;
+import dev.millrace.server.importer.Value;
 import dev.millrace.server.serve.Server;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

@@ -2,13 +2,13 @@ package dev.millrace.server.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.jq.Jq;
 import dev.millrace.json.Json;
 import dev.millrace.log.Event;
 import dev.millrace.log.Payload;
 import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
-import dev.millrace.server.jq.Jq;
 import dev.millrace.testsupport.Project;
 import java.io.IOException;
 import java.nio.file.Files;

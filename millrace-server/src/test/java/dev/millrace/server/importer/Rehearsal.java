@@ -2,8 +2,7 @@ package dev.millrace.server.importer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.server.client.Client;
-import dev.millrace.server.client.Value;
+import dev.millrace.client.Client;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,0 +1,41 @@
+package dev.millrace.jq;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import dev.millrace.internal.limit.Limits;
+import dev.millrace.json.Json;
+import dev.millrace.log.Event;
+import dev.millrace.view.Fold;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A jq program as a fold. Values are immutable, so a failed event leaves the document as it was. */
+record JqFold(JqProgram program) implements Fold<JsonNode> {
+    @Override
+    public @Nullable JsonNode apply(@Nullable JsonNode document, Event event) {
+        List<JsonNode> results = program.run(document == null ? NullNode.instance : document, JqJson.read(event), 2);
+        if (results.isEmpty()) {
+            return document;
+        }
+        if (results.size() > 1) {
+            throw JqProgram.failed(
+                    "it gave several results; give one object, null to delete, or empty to change nothing");
+        }
+        JsonNode result = results.get(0);
+        if (!result.isObject() && !result.isNull()) {
+            throw JqProgram.failed("it gave " + JqValues.describe(result)
+                    + "; give an object, null to delete, or empty to change nothing");
+        }
+        return result.isNull() ? null : result;
+    }
+
+    @Override
+    public Json encode(JsonNode document) {
+        return JqJson.write(document, Limits.NESTING_DEPTH);
+    }
+
+    @Override
+    public JsonNode decode(Json document) {
+        return JqJson.read(document);
+    }
+}

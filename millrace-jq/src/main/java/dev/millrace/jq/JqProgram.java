@@ -1,0 +1,50 @@
+package dev.millrace.jq;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.log.Event;
+import java.util.List;
+import java.util.regex.Pattern;
+import net.thisptr.jackson.jq.Expression;
+import net.thisptr.jackson.jq.Scope;
+import net.thisptr.jackson.jq.exception.JsonQueryException;
+
+/** A compiled program, which sees the event as {@code $event}. */
+final class JqProgram {
+    /** How the library quotes values, which must not reach a list of problems or a log. */
+    private static final Pattern QUOTED = Pattern.compile(
+            "(?s)(?<=string|number|object|array|boolean) \\(.{0,14}\\)|(?<=Invalid path expression).*|(?<=base64 data).*");
+
+    private final Expression expression;
+
+    JqProgram(String text) {
+        expression = TreeRewriter.compile(text, List.of("$event"));
+    }
+
+    static MillraceException failed(String why) {
+        return new MillraceException(Code.INVALID_INPUT, why);
+    }
+
+    /** Runs with the event as the input too. */
+    List<JsonNode> over(Event event, int mostResults) {
+        JsonNode tree = JqJson.read(event);
+        return run(tree, tree, mostResults);
+    }
+
+    List<JsonNode> run(JsonNode input, JsonNode event, int mostResults) {
+        return Budget.run(JqValues.weight(input) + JqValues.weight(event), () -> {
+            Scope scope = Scope.newEmptyScope();
+            scope.setValue("event", event);
+            var results = new BoundedList();
+            try {
+                ControlFlow.limit(mostResults, expression, scope, input, null, (value, path) -> results.add(value));
+                return results.list();
+            } catch (JqError e) {
+                throw failed(e.getOriginalMessage());
+            } catch (JsonQueryException e) {
+                throw failed(QUOTED.matcher(e.getOriginalMessage()).replaceAll(""));
+            }
+        });
+    }
+}

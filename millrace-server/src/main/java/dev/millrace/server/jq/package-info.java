@@ -1,5 +1,0 @@
-/** Views' jq programs: jackson-jq, made exact, deterministic and bounded. */
-@NullMarked
-package dev.millrace.server.jq;
-
-import org.jspecify.annotations.NullMarked;
