@@ -3,7 +3,6 @@ package dev.millrace.foundationdb;
 import static dev.millrace.testsupport.Failures.assertFails;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.millrace.failure.Code;
 import java.io.IOException;
@@ -25,14 +24,20 @@ class MissingClientTest {
         // Not a cluster file's text, so that a client that does load has nothing to contact.
         Path file = Files.writeString(folder.resolve("fdb.cluster"), "nothing");
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        // The binding loads its libraries from these paths, so they are missing even where the client is installed.
+        Path missing = folder.resolve("missing.so");
         var command = new ProcessBuilder(
-                java, "-cp", System.getProperty("java.class.path"), Connect.class.getName(), file.toString());
-        command.environment().remove("LD_LIBRARY_PATH");
+                java,
+                "-DFDB_LIBRARY_PATH_FDB_C=" + missing,
+                "-DFDB_LIBRARY_PATH_FDB_JAVA=" + missing,
+                "-cp",
+                System.getProperty("java.class.path"),
+                Connect.class.getName(),
+                file.toString());
 
         String output = new String(
                 command.redirectErrorStream(true).start().getInputStream().readAllBytes(), UTF_8);
 
-        assumeTrue(!output.contains("FDBException") && !output.isEmpty(), "libfdb_c is installed system-wide");
         assertThat(output)
                 .contains(
                         "log: FoundationDB's client library libfdb_c cannot be loaded; install the foundationdb-clients");
