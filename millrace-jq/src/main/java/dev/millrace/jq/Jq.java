@@ -14,6 +14,12 @@ import java.util.function.Function;
  * every member. Each method throws {@link BrokenProgramException} for a program that could never run.
  */
 public final class Jq {
+    /**
+     * The version of the language. Raise it whenever a program that ran before could give another result. Stored views
+     * then count as changed, so that no view mixes the documents of two dialects.
+     */
+    public static final int DIALECT = 1;
+
     /** The program that keys a view by stream. */
     public static final String BY_STREAM = ".stream";
 

@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The one class that reaches into jackson-jq's internals, and so the one to check when that is upgraded.
+ * {@code JacksonJqNodesTest} fails if a node type or a field has changed.
  *
  * <p>It walks the parsed tree once. On the way it refuses unknown names, swaps the nodes that are inexact or unbounded
  * for this package's own, and wraps every expression in {@link Metered}. The walk is by reflection because the tree's

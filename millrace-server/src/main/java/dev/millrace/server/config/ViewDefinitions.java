@@ -61,8 +61,14 @@ public final class ViewDefinitions implements ViewSource.Compiler {
     }
 
     private static View<Json> read(String name, Setting definition) {
+        return read(name, definition, Jq.DIALECT);
+    }
+
+    /** @param dialect the version of jq that this release runs */
+    static View<Json> read(String name, Setting definition, int dialect) {
         Section section = definition.section(
-                "version", "streams", "types", "key", "fold", "newest", "fields", "indexes", "search", "switch");
+                "version", "streams", "types", "key", "fold", "newest", "dialect", "fields", "indexes", "search",
+                "switch");
         View<Json> view = definition
                 .blame(() -> View.of(name, Json.class))
                 .version(section.find("version")
@@ -86,7 +92,25 @@ public final class ViewDefinitions implements ViewSource.Compiler {
         ObjectNode programs = JsonNodeFactory.instance.objectNode().put("key", Jq.BY_STREAM);
         Stream.of("key", "fold", "newest")
                 .forEach(part -> section.find(part).ifPresent(program -> programs.put(part, source(program))));
-        return view.compiledFrom(new ViewSource(describe(BoundView.of(view).outline(), programs), Json.of(programs)));
+        recordDialect(section, programs, dialect);
+        return view.compiledFrom(new ViewSource(describe(view.outline(), programs), Json.of(programs)));
+    }
+
+    /** A definition without a dialect has the first, so those that were stored before there was another stay equal. */
+    private static void recordDialect(Section section, ObjectNode programs, int dialect) {
+        section.find("dialect").ifPresent(asked -> {
+            if (asked.integer(1, Integer.MAX_VALUE) != dialect) {
+                throw asked.refuse(
+                        "this release runs dialect " + dialect
+                                + " of jq; use a release with the view's dialect, or remove this setting and raise the version");
+            }
+        });
+        boolean runsJq = programs.has("newest")
+                || !programs.get("fold").asText().equals(LATEST)
+                || !programs.get("key").asText().equals(Jq.BY_STREAM);
+        if (dialect > 1 && runsJq) {
+            programs.put("dialect", dialect);
+        }
     }
 
     private static View<Json> withPrograms(View<Json> view, Section section) {

@@ -74,6 +74,24 @@ class ViewDefinitionsTest {
     }
 
     @Test
+    void theFirstDialectIsStoredAsItWasBeforeDialectsWereRecorded() {
+        assertThat(inDialect(1, "{'fold': '.a = 1', 'dialect': 1}").source().programs())
+                .hasToString("{\"key\":\".stream\",\"fold\":\".a = 1\"}");
+    }
+
+    @Test
+    void anotherDialectChangesTheDefinitionOfAViewThatRunsJq() {
+        var later = inDialect(2, "{'fold': '.a = 1'}");
+        String stored = later.source().definition().toString();
+
+        assertThat(later.foldsSameAs(inDialect(1, "{'fold': '.a = 1'}"))).isFalse();
+        assertThat(inDialect(2, stored).definesSameAs(later)).isTrue();
+        assertFails(Code.INVALID_CONFIGURATION, () -> inDialect(1, stored)).contains("runs dialect 1");
+        assertThat(inDialect(2, "{'fold': 'latest'}").definesSameAs(inDialect(1, "{'fold': 'latest'}")))
+                .isTrue();
+    }
+
+    @Test
     void aDefinitionThatCameAsJsonCannotReadTheEnvironment() {
         assertThat(outline("{'fold': 'latest', 'streams': '${PATH}'}").filter().streamPrefix())
                 .isEqualTo("${PATH}");
@@ -88,8 +106,12 @@ class ViewDefinitionsTest {
         assertFails(Code.INVALID_CONFIGURATION, () -> outline("[]")).contains("expected a mapping");
     }
 
-    private ViewOutline outline(String definition) {
-        return BoundView.of(compiler.compile("v", Json.parse(definition.replace('\'', '"'))))
+    private static Outline inDialect(int dialect, String definition) {
+        return ViewDefinitions.read("v", Setting.of("views.v", Json.parse(definition.replace('\'', '"'))), dialect)
                 .outline();
+    }
+
+    private Outline outline(String definition) {
+        return compiler.compile("v", Json.parse(definition.replace('\'', '"'))).outline();
     }
 }
