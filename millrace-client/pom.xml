@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.millrace</groupId>
-      <artifactId>millrace-core</artifactId>
+      <artifactId>millrace-api</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.millrace</groupId>

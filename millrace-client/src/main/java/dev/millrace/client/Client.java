@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.limit.Limits;
+import dev.millrace.internal.net.TrustedCertificates;
 import dev.millrace.internal.net.WebAddress;
 import dev.millrace.json.Json;
 import java.io.BufferedReader;
@@ -17,11 +18,14 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManager;
 import org.jspecify.annotations.Nullable;
 
 /** Calls one server. Whatever goes wrong is a {@link MillraceException}, with the server's code if it gave one. */
@@ -50,14 +54,11 @@ public final class Client {
         this.server = parse(url);
         this.token = token == null || token.isBlank() ? null : token.strip();
         this.patience = patience;
-        var builder =
-                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT_TIMEOUT);
-        if (!server.isEncrypted()) {
-            builder.sslContext(Trust.nobody());
-        } else if (authority != null) {
-            builder.sslContext(Trust.only(authority));
-        }
-        this.http = builder.build();
+        this.http = HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .connectTimeout(CONNECT_TIMEOUT)
+                .sslContext(tls(server, authority))
+                .build();
     }
 
     /** Sends a request once, and returns the answer: JSON's null if it has no body. */
@@ -178,6 +179,23 @@ public final class Client {
     private static MillraceException interrupted(InterruptedException cause) {
         Thread.currentThread().interrupt();
         return new MillraceException(Code.CLOSED, "interrupted while waiting for the server", cause);
+    }
+
+    private static SSLContext tls(WebAddress server, @Nullable Path authority) {
+        try {
+            if (server.isEncrypted()) {
+                return TrustedCertificates.of(authority);
+            }
+            // Plain HTTP trusts nobody, because loading the JDK's authorities would only slow the start.
+            SSLContext unused = SSLContext.getInstance("TLS");
+            unused.init(null, new TrustManager[0], null);
+            return unused;
+        } catch (IOException | GeneralSecurityException e) {
+            throw new MillraceException(
+                    Code.INVALID_CONFIGURATION,
+                    "cannot read certificates from " + authority + "; give --ca a PEM file",
+                    e);
+        }
     }
 
     private static WebAddress parse(String url) {

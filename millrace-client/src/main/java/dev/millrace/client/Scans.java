@@ -1,7 +1,7 @@
 package dev.millrace.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.limit.Limits;
+import dev.millrace.internal.limit.Limits;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;

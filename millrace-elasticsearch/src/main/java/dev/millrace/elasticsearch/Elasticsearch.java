@@ -6,9 +6,12 @@ import dev.millrace.backend.Deployment;
 import dev.millrace.backend.Opener;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.net.TrustedCertificates;
 import dev.millrace.internal.net.WebAddress;
 import dev.millrace.spi.search.SearchStore;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.regex.Pattern;
@@ -106,7 +109,11 @@ public final class Elasticsearch implements Opener<SearchStore> {
     }
 
     Server connect() {
-        return new Server(url, authorization, Trust.of(ca), timeout);
+        try {
+            return new Server(url, authorization, TrustedCertificates.of(ca), timeout);
+        } catch (IOException | GeneralSecurityException e) {
+            throw invalid("has the ca " + ca + ", which cannot be read as certificates; name a PEM file");
+        }
     }
 
     /** Returns the address without its credentials. */

@@ -50,7 +50,7 @@ final class JqJson {
     static Json write(JsonNode value, int mostDepth) {
         JqValues.checkDepth(JqValues.depth(value), mostDepth);
         var bytes = new ByteArrayBuilder((int) Math.min(JqValues.weight(value), 1 << 16));
-        try (JsonGenerator out = JsonCodec.MAPPER.createGenerator(bytes)) {
+        try (JsonGenerator out = JsonCodec.generator(bytes)) {
             write(value, out);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -8,8 +8,6 @@ import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.json.Json;
-import dev.millrace.limit.Limits;
-import dev.millrace.limit.Names;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package dev.millrace.server.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.client.Client;
 import dev.millrace.client.Request;
-import dev.millrace.limit.Limits;
+import dev.millrace.internal.limit.Limits;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

@@ -5,11 +5,14 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.internal.definition.ViewDefinition;
+import dev.millrace.internal.limit.Names;
+import dev.millrace.internal.view.fold.BoundView;
+import dev.millrace.internal.view.fold.ViewOutline;
 import dev.millrace.jq.BrokenProgramException;
 import dev.millrace.jq.Jq;
 import dev.millrace.json.Json;
 import dev.millrace.query.Field;
-import dev.millrace.view.Outline;
 import dev.millrace.view.SearchOptions;
 import dev.millrace.view.View;
 import dev.millrace.view.ViewSource;
@@ -93,7 +96,7 @@ public final class ViewDefinitions implements ViewSource.Compiler {
         Stream.of("key", "fold", "newest")
                 .forEach(part -> section.find(part).ifPresent(program -> programs.put(part, source(program))));
         recordDialect(section, programs, dialect);
-        return view.compiledFrom(new ViewSource(describe(view.outline(), programs), Json.of(programs)));
+        return view.compiledFrom(new ViewSource(describe(BoundView.of(view).outline(), programs), Json.of(programs)));
     }
 
     /** A definition without a dialect has the first, so those that were stored before there was another stay equal. */

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.client.Client;
 import dev.millrace.client.Request;
-import dev.millrace.collection.Storable;
+import dev.millrace.internal.collection.BsonRules;
+import dev.millrace.internal.json.Times;
+import dev.millrace.internal.limit.Names;
 import dev.millrace.json.Json;
-import dev.millrace.json.Times;
-import dev.millrace.limit.Names;
 import dev.millrace.server.config.Durations;
 import java.util.LinkedHashMap;
 import java.util.List;

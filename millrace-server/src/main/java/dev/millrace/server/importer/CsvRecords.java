@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.millrace.internal.json.JsonCodec;
 import dev.millrace.json.Json;
-import dev.millrace.json.JsonCodec;
 import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

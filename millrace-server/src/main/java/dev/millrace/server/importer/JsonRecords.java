@@ -7,7 +7,6 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.millrace.internal.json.JsonCodec;
 import dev.millrace.json.Json;
-import dev.millrace.json.JsonCodec;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;

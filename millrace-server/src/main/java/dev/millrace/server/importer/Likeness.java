@@ -2,7 +2,7 @@ package dev.millrace.server.importer;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.limit.Limits;
+import dev.millrace.internal.limit.Limits;
 import java.text.Normalizer;
 import java.time.Instant;
 import java.util.HashMap;

@@ -1,6 +1,8 @@
 package dev.millrace.server.importer;
 
 import dev.millrace.client.Client;
+import dev.millrace.internal.json.Times;
+import dev.millrace.internal.limit.Names;
 import dev.millrace.json.Json;
 import dev.millrace.log.NewEvent;
 import java.time.Instant;

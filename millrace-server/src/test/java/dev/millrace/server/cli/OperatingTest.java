@@ -3,10 +3,9 @@ package dev.millrace.server.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.Millrace;
-import dev.millrace.document.Revision;
-import dev.millrace.grid.Grid;
 import dev.millrace.server.importer.Value;
-import dev.millrace.view.Outline;
+import dev.millrace.spi.grid.Grid;
+import dev.millrace.view.Revision;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

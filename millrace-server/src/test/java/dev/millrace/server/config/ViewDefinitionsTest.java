@@ -106,12 +106,14 @@ class ViewDefinitionsTest {
         assertFails(Code.INVALID_CONFIGURATION, () -> outline("[]")).contains("expected a mapping");
     }
 
-    private static Outline inDialect(int dialect, String definition) {
-        return ViewDefinitions.read("v", Setting.of("views.v", Json.parse(definition.replace('\'', '"'))), dialect)
+    private static ViewOutline inDialect(int dialect, String definition) {
+        return BoundView.of(ViewDefinitions.read(
+                        "v", Setting.of("views.v", Json.parse(definition.replace('\'', '"'))), dialect))
                 .outline();
     }
 
-    private Outline outline(String definition) {
-        return compiler.compile("v", Json.parse(definition.replace('\'', '"'))).outline();
+    private ViewOutline outline(String definition) {
+        return BoundView.of(compiler.compile("v", Json.parse(definition.replace('\'', '"'))))
+                .outline();
     }
 }

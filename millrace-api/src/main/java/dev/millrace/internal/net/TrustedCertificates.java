@@ -1,6 +1,5 @@
-package dev.millrace.elasticsearch;
+package dev.millrace.internal.net;
 
-import dev.millrace.failure.MillraceException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -8,44 +7,36 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
+import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Whose word is taken for a server's certificate. */
-final class Trust {
-    private Trust() {}
+/** Sets up TLS for a client of a server whose certificate may come from a private CA. */
+public final class TrustedCertificates {
+    private TrustedCertificates() {}
 
-    /** Trusts the certificates in a file, or without one those that the JVM does. */
-    static SSLContext of(@Nullable Path ca) {
-        try {
-            return ca == null ? SSLContext.getDefault() : only(ca);
-        } catch (IOException | GeneralSecurityException e) {
-            throw unreadable(ca);
+    /** Trusts the certificates in a PEM file and no others, or without a file those that the JVM trusts. */
+    public static SSLContext of(@Nullable Path pem) throws IOException, GeneralSecurityException {
+        if (pem == null) {
+            return SSLContext.getDefault();
         }
-    }
-
-    private static SSLContext only(Path ca) throws IOException, GeneralSecurityException {
         KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
         trusted.load(null, null);
-        try (InputStream in = Files.newInputStream(ca)) {
+        try (InputStream in = Files.newInputStream(pem)) {
             for (Certificate certificate :
                     CertificateFactory.getInstance("X.509").generateCertificates(in)) {
                 trusted.setCertificateEntry("ca" + trusted.size(), certificate);
             }
         }
         if (trusted.size() == 0) {
-            throw unreadable(ca);
+            throw new CertificateException("the file has no certificate");
         }
         TrustManagerFactory managers = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
         managers.init(trusted);
         SSLContext context = SSLContext.getInstance("TLS");
         context.init(null, managers.getTrustManagers(), null);
         return context;
-    }
-
-    private static MillraceException unreadable(@Nullable Path ca) {
-        return Elasticsearch.invalid("has the ca " + ca + ", which cannot be read as certificates; name a PEM file");
     }
 }
