@@ -55,7 +55,7 @@ public final class ViewDefinitions implements ViewSource.Compiler {
         return root.named("views", (name, definition) -> {
             View<Json> view = read(name, definition);
             // Only a file is refused, since a definition in the catalog must always compile.
-            if (view.outline().filter().streamPrefix().endsWith("*")) {
+            if (BoundView.of(view).outline().filter().streamPrefix().endsWith("*")) {
                 throw requireNonNull(definition.members().get("streams"))
                         .refuse("it is a prefix, in which * is no wildcard; remove the *");
             }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.Millrace;
 import dev.millrace.server.importer.Value;
 import dev.millrace.spi.grid.Grid;
+import dev.millrace.spi.query.Schema;
 import dev.millrace.view.Revision;
 import java.io.IOException;
 import java.nio.file.Path;
