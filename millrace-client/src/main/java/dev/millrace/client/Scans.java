@@ -12,13 +12,13 @@ public final class Scans {
     private Scans() {}
 
     /** Returns the position of the newest event. */
-    public static String head(Client client) {
-        return JsonObject.of(client.persist(Request.get("head"))).text("position");
+    public static String head(ApiClient client) {
+        return JsonObject.of(client.persist(ApiCall.get("head"))).text("position");
     }
 
     /** Returns the names of all {@code views} or all {@code collections}. */
-    public static List<String> names(Client client, String kind) {
-        return client.persist(Request.get(kind))
+    public static List<String> names(ApiClient client, String kind) {
+        return client.persist(ApiCall.get(kind))
                 .as(JsonNode.class)
                 .path(kind)
                 .valueStream()
@@ -27,7 +27,7 @@ public final class Scans {
     }
 
     /** Reads the events that a request to {@code /events} matches, in log order, up to and including a position. */
-    public static void log(Client client, Request request, String last, Consumer<JsonObject> each) {
+    public static void log(ApiClient client, ApiCall request, String last, Consumer<JsonObject> each) {
         events(client, request, null, Long.MAX_VALUE, event -> {
             boolean within = event.text("position").compareTo(last) <= 0;
             if (within) {
@@ -39,7 +39,7 @@ public final class Scans {
 
     /** Reads events of a stream or of the log, until the limit is reached or the caller returns false. */
     public static void events(
-            Client client, Request request, @Nullable String from, long limit, Predicate<JsonObject> wantsMore) {
+            ApiClient client, ApiCall request, @Nullable String from, long limit, Predicate<JsonObject> wantsMore) {
         String next = from;
         for (long left = limit; left > 0; ) {
             ResultPage page = client.persist(
@@ -54,8 +54,8 @@ public final class Scans {
     }
 
     /** Reads a collection's stored entries, each as {@code {key, expiresAt, document}}. */
-    public static void entries(Client client, String collection, Consumer<JsonObject> each) {
-        Request request = Request.get("collections", collection, "entries").with("limit", Limits.APPEND_EVENTS);
+    public static void entries(ApiClient client, String collection, Consumer<JsonObject> each) {
+        ApiCall request = ApiCall.get("collections", collection, "entries").with("limit", Limits.APPEND_EVENTS);
         String cursor = null;
         do {
             ResultPage page = client.persist(request.with("cursor", cursor)).as(ResultPage.class);

@@ -53,7 +53,7 @@ class ClientTest {
                 problem(429, "overloaded"),
                 problem(503, "unavailable"),
                 new Answer(200, "application/json", "{\"a\": 1.10 }")));
-        assertThat(JsonObject.of(client(Duration.ofMinutes(1)).persist(Request.get("a")))
+        assertThat(JsonObject.of(client(Duration.ofMinutes(1)).persist(ApiCall.get("a")))
                         .get("a"))
                 .hasToString("1.10");
         assertThat(asked).hasSize(3);
@@ -62,21 +62,21 @@ class ClientTest {
     @Test
     void patienceRunsOutWithTheServersOwnWords() {
         answers.add(problem(503, "unavailable"));
-        assertFails(Code.UNAVAILABLE, () -> client(Duration.ofMillis(100)).persist(Request.get("a")))
+        assertFails(Code.UNAVAILABLE, () -> client(Duration.ofMillis(100)).persist(ApiCall.get("a")))
                 .isEqualTo("why");
     }
 
     @Test
     void aRefusalIsNotRepeated() {
         answers.add(problem(409, "version_conflict"));
-        assertFails(Code.VERSION_CONFLICT, () -> client(Duration.ofMinutes(1)).persist(Request.get("a")));
+        assertFails(Code.VERSION_CONFLICT, () -> client(Duration.ofMinutes(1)).persist(ApiCall.get("a")));
         assertThat(asked).hasSize(1);
     }
 
     @Test
     void anotherProgramOnThePortIsToldApart() {
         answers.add(new Answer(200, "text/html", "<html>"));
-        assertFails(Code.UNAVAILABLE, () -> client(Duration.ZERO).call(Request.get("a")))
+        assertFails(Code.UNAVAILABLE, () -> client(Duration.ZERO).call(ApiCall.get("a")))
                 .contains("not as Millrace does");
     }
 
@@ -87,13 +87,13 @@ class ClientTest {
         answers.add(new Answer(200, "text/event-stream", "id: 2\ndata: {\"position\":\"2\"}\n\n"));
         List<String> seen = new ArrayList<>();
         client(Duration.ZERO)
-                .follow(Request.get("live"), "0", event -> seen.add(event.text("position")) && seen.size() < 2);
+                .follow(ApiCall.get("live"), "0", event -> seen.add(event.text("position")) && seen.size() < 2);
         assertThat(seen).containsExactly("1", "2");
         assertThat(asked).containsExactly("/live?after=0", "/live?after=1");
     }
 
-    private Client client(Duration patience) {
-        return new Client("127.0.0.1:" + server.getAddress().getPort() + "/", null, null, patience);
+    private ApiClient client(Duration patience) {
+        return new ApiClient("127.0.0.1:" + server.getAddress().getPort() + "/", null, null, patience);
     }
 
     private static Answer problem(int status, String code) {

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.log.Filter;
 import dev.millrace.server.config.Configuration;
-import dev.millrace.server.serve.Server;
+import dev.millrace.server.serve.MillraceServer;
 import java.io.FileOutputStream;
 import java.nio.file.Path;
 import java.util.Map;
@@ -17,7 +17,7 @@ public final class ConsumingServer {
 
     /** Takes {@code serve --config FILE --port N}. */
     public static void main(String[] arguments) throws Exception {
-        Server server = Server.start(
+        MillraceServer server = MillraceServer.start(
                 Configuration.load(Path.of(arguments[2]), Map.of()).withPort(Integer.parseInt(arguments[4])));
         Runtime.getRuntime().addShutdownHook(new Thread(server::close));
         try (var journal = new FileOutputStream(Path.of("..", JOURNAL).toFile(), true)) {

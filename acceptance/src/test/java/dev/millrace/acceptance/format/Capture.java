@@ -2,11 +2,11 @@ package dev.millrace.acceptance.format;
 
 import dev.millrace.Millrace;
 import dev.millrace.acceptance.Site;
-import dev.millrace.client.Client;
+import dev.millrace.client.ApiClient;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Range;
 import dev.millrace.server.backup.Backup;
-import dev.millrace.server.serve.Server;
+import dev.millrace.server.serve.MillraceServer;
 import dev.millrace.testsupport.Servers;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -50,8 +50,8 @@ class Capture {
         Site site = Fixture.site(null, null);
         Sample.make(site, directory);
         Path backup = directory.resolve("backup");
-        try (Server server = Server.start(Sample.configuration(site, directory))) {
-            new Backup(new Client(server.url(), null, null, Sample.PATIENCE), count -> {}).into(backup);
+        try (MillraceServer server = MillraceServer.start(Sample.configuration(site, directory))) {
+            new Backup(new ApiClient(server.url(), null, null, Sample.PATIENCE), count -> {}).into(backup);
         }
         Files.createDirectories(format);
         DataZip.pack(backup, format.resolve("backup.zip"));

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.Millrace;
 import dev.millrace.acceptance.Site;
-import dev.millrace.client.Client;
+import dev.millrace.client.ApiClient;
 import dev.millrace.consumer.EventConsumer;
 import dev.millrace.log.Filter;
 import dev.millrace.server.backup.Restore;
 import dev.millrace.server.config.Configuration;
-import dev.millrace.server.serve.Server;
+import dev.millrace.server.serve.MillraceServer;
 import dev.millrace.testsupport.Servers;
 import dev.millrace.view.Part;
 import dev.millrace.view.ViewControl;
@@ -84,8 +84,8 @@ class FormatsTest {
     void aBackupIsRestored() throws IOException {
         Path backup = directory.resolve("backup");
         DataZip.unpack(Fixture.FORMATS.resolve(format).resolve("backup.zip"), backup);
-        try (Server server = Server.start(Sample.load(Sample.COLLECTION, directory))) {
-            new Restore(new Client(server.url(), null, null, Sample.PATIENCE), count -> {}).from(backup);
+        try (MillraceServer server = MillraceServer.start(Sample.load(Sample.COLLECTION, directory))) {
+            new Restore(new ApiClient(server.url(), null, null, Sample.PATIENCE), count -> {}).from(backup);
 
             Sample.assertLog(server.millrace());
             Sample.assertCollection(server.millrace());

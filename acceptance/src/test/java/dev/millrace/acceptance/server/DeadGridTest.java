@@ -9,7 +9,7 @@ import dev.millrace.acceptance.ServerProcess;
 import dev.millrace.internal.task.Scheduler;
 import dev.millrace.server.cli.Main;
 import dev.millrace.server.config.Configuration;
-import dev.millrace.server.serve.Server;
+import dev.millrace.server.serve.MillraceServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,8 +23,8 @@ class DeadGridTest {
 
     @Test
     void bothProbesFail() {
-        try (Server server =
-                Server.start(Configuration.defaults().withData(directory).withPort(0))) {
+        try (MillraceServer server = MillraceServer.start(
+                Configuration.defaults().withData(directory).withPort(0))) {
             var http = new Http(server.url());
             HazelcastInstance grid = server.millrace().cluster().unwrap(HazelcastInstance.class);
             assertThat(http.get("/health/live").isOk()).isTrue();

@@ -1,8 +1,8 @@
 package dev.millrace.server.backup;
 
-import dev.millrace.client.Client;
+import dev.millrace.client.ApiCall;
+import dev.millrace.client.ApiClient;
 import dev.millrace.client.JsonObject;
-import dev.millrace.client.Request;
 import dev.millrace.client.Scans;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
@@ -20,12 +20,12 @@ import java.util.stream.Stream;
 
 /** Copies a serving deployment: the log up to the head as it is at the start, the views' definitions, the collections. */
 public final class Backup {
-    private final Client client;
+    private final ApiClient client;
     private final LongConsumer progress;
     private long copied;
 
     /** @param progress told how many events and documents have been copied */
-    public Backup(Client client, LongConsumer progress) {
+    public Backup(ApiClient client, LongConsumer progress) {
         this.client = client;
         this.progress = progress;
     }
@@ -40,15 +40,15 @@ public final class Backup {
                         Code.INVALID_INPUT, directory + " is not empty; give each backup a directory of its own");
             }
         }
-        Manifest.Part views = PartFile.write(directory.resolve(Manifest.VIEWS), this::copyViews);
-        Manifest.Part events = PartFile.write(
+        Manifest.FileSummary views = BackupFiles.write(directory.resolve(Manifest.VIEWS), this::copyViews);
+        Manifest.FileSummary events = BackupFiles.write(
                 directory.resolve(Manifest.EVENTS),
-                out -> Scans.log(client, Request.get("events"), head, counted(out)));
-        Map<String, Manifest.Part> collections = new HashMap<>();
+                out -> Scans.log(client, ApiCall.get("events"), head, counted(out)));
+        Map<String, Manifest.FileSummary> collections = new HashMap<>();
         for (String name : Scans.names(client, "collections")) {
             collections.put(
                     name,
-                    PartFile.write(
+                    BackupFiles.write(
                             directory.resolve(Manifest.fileOf(name)),
                             out -> Scans.entries(client, name, counted(out))));
         }
@@ -60,7 +60,7 @@ public final class Backup {
     private void copyViews(Consumer<Json> out) {
         for (String name : Scans.names(client, "views")) {
             Json definition =
-                    client.find(Request.get("views", name, "definition")).orElse(Json.NULL);
+                    client.find(ApiCall.get("views", name, "definition")).orElse(Json.NULL);
 
             out.accept(Json.of(new TreeMap<>(Map.of("view", name, "definition", definition))));
         }

@@ -24,7 +24,12 @@ import java.util.TreeMap;
  * @param views one line for each view: its name and its definition, which is null for a view written in Java
  */
 public record Manifest(
-        int format, Instant createdAt, String position, Part events, Part views, Map<String, Part> collections) {
+        int format,
+        Instant createdAt,
+        String position,
+        FileSummary events,
+        FileSummary views,
+        Map<String, FileSummary> collections) {
     static final int FORMAT = 1;
     static final String EVENTS = "events.jsonl";
     static final String VIEWS = "views.jsonl";
@@ -32,7 +37,7 @@ public record Manifest(
     private static final String FILE = "manifest.json";
 
     /** One file of JSON Lines. */
-    public record Part(long count, long bytes, String sha256) {}
+    public record FileSummary(long count, long bytes, String sha256) {}
 
     public Manifest {
         requireNonNull(events);
@@ -50,14 +55,14 @@ public record Manifest(
             throw damaged(directory, "it has no " + FILE + ", so it is no backup, or one that was cut off");
         }
         Manifest manifest = parse(directory, Files.readAllBytes(directory.resolve(FILE)));
-        Map<String, Part> files = new TreeMap<>(Map.of(EVENTS, manifest.events(), VIEWS, manifest.views()));
+        Map<String, FileSummary> files = new TreeMap<>(Map.of(EVENTS, manifest.events(), VIEWS, manifest.views()));
         manifest.collections().forEach((name, part) -> files.put(fileOf(name), part));
-        for (Map.Entry<String, Part> file : files.entrySet()) {
+        for (Map.Entry<String, FileSummary> file : files.entrySet()) {
             Path path = directory.resolve(file.getKey());
             if (!Files.isRegularFile(path)) {
                 throw damaged(directory, file.getKey() + " is missing");
             }
-            if (!PartFile.measure(path).equals(file.getValue())) {
+            if (!BackupFiles.measure(path).equals(file.getValue())) {
                 throw damaged(directory, file.getKey() + " does not match its checksum, so it is damaged or cut off");
             }
         }
@@ -66,7 +71,7 @@ public record Manifest(
 
     void write(Path directory) throws IOException {
         Path draft = directory.resolve(FILE + ".part");
-        PartFile.write(draft, line -> line.accept(Json.of(this)));
+        BackupFiles.write(draft, line -> line.accept(Json.of(this)));
         Files.move(draft, directory.resolve(FILE), StandardCopyOption.ATOMIC_MOVE);
         try (FileChannel entries = FileChannel.open(directory)) {
             entries.force(true);

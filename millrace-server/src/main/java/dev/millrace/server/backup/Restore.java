@@ -3,9 +3,9 @@ package dev.millrace.server.backup;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.client.Client;
+import dev.millrace.client.ApiCall;
+import dev.millrace.client.ApiClient;
 import dev.millrace.client.JsonObject;
-import dev.millrace.client.Request;
 import dev.millrace.server.importer.EventTemplates;
 import dev.millrace.server.importer.Importer;
 import dev.millrace.server.importer.Layout;
@@ -22,13 +22,13 @@ import java.util.stream.Stream;
 
 /** Fills a running, empty deployment from a backup. Every write can be repeated, so a second run finishes a first. */
 public final class Restore {
-    private final Client client;
+    private final ApiClient client;
     private final LongConsumer progress;
     private final List<String> notes = new ArrayList<>();
     private long restored;
 
     /** @param progress told how many events and documents are in */
-    public Restore(Client client, LongConsumer progress) {
+    public Restore(ApiClient client, LongConsumer progress) {
         this.client = client;
         this.progress = progress;
     }
@@ -36,8 +36,8 @@ public final class Restore {
     /** Checks the backup and the deployment, and only then writes. */
     public Manifest from(Path directory) throws IOException {
         Manifest manifest = Manifest.check(directory);
-        Vacancy.check(client, directory, manifest);
-        try (Stream<JsonObject> views = PartFile.read(directory.resolve(Manifest.VIEWS))) {
+        RestoreCheck.check(client, directory, manifest);
+        try (Stream<JsonObject> views = BackupFiles.read(directory.resolve(Manifest.VIEWS))) {
             // Applying a version that the deployment has writes nothing, but is refused if the definition differs.
             Map<Boolean, List<JsonObject>> byPresence = views.collect(Collectors.partitioningBy(this::hasSameVersion));
             Stream.of(true, false)
@@ -45,7 +45,7 @@ public final class Restore {
                     .forEach(this::apply);
         }
         // Clients still hold positions of the log that was backed up, and none of those may name another event here.
-        client.persist(Request.of("POST", "head", "skip"));
+        client.persist(ApiCall.of("POST", "head", "skip"));
         load(directory.resolve(Manifest.EVENTS), Importer.toLog(client, Layout.EXPORT, EventTemplates.NONE, null));
         for (String name : manifest.collections().keySet()) {
             load(directory.resolve(Manifest.fileOf(name)), Importer.toCollection(client, Layout.EXPORT, name, null));
@@ -59,7 +59,7 @@ public final class Restore {
     }
 
     private boolean hasSameVersion(JsonObject view) {
-        return client.find(Request.get("views", view.text("view")))
+        return client.find(ApiCall.get("views", view.text("view")))
                 .filter(status -> status.as(JsonNode.class).path("version").asLong() == versionOf(view))
                 .isPresent();
     }
@@ -70,7 +70,7 @@ public final class Restore {
             notes.add("View " + name + " is written in Java; its application builds it again from the log.");
             return;
         }
-        JsonNode status = client.persist(Request.of("PUT", "views", name).withBody(view.get("definition")))
+        JsonNode status = client.persist(ApiCall.of("PUT", "views", name).withBody(view.get("definition")))
                 .as(JsonNode.class);
         if (status.get("version").asLong() > versionOf(view)) {
             notes.add("View " + name + " stays at the deployment's version, which is above the backup's.");

@@ -1,5 +1,7 @@
 package dev.millrace.server.cli;
 
+import dev.millrace.server.cli.base.BaseCommand;
+import dev.millrace.server.cli.base.Shell;
 import dev.millrace.server.demo.Demo;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,7 +12,7 @@ import picocli.CommandLine.Command;
 @Command(description = "Take a tour on made-up shop events, in a temporary directory.")
 final class DemoCommand extends BaseCommand implements Demo.Stage {
     @Override
-    void run() throws IOException {
+    protected void run() throws IOException {
         Demo.play(this);
     }
 
@@ -28,7 +30,7 @@ final class DemoCommand extends BaseCommand implements Demo.Stage {
                 shell.err(),
                 Map.of("MILLRACE_URL", url),
                 directory,
-                shell.watched());
+                shell.isTerminal());
         return Main.run(inside, arguments) == 0;
     }
 }

@@ -2,6 +2,8 @@ package dev.millrace.server.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.server.cli.base.Output;
+import dev.millrace.server.cli.base.Shell;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Objects;
@@ -47,7 +49,7 @@ public final class Main {
     }
 
     private static int misused(ParameterException e, Output output) {
-        output.complain(String.valueOf(e.getMessage()));
+        output.error(String.valueOf(e.getMessage()));
         if (e instanceof UnmatchedArgumentException unmatched
                 && !unmatched.getSuggestions().isEmpty()) {
             output.note("Did you mean " + unmatched.getSuggestions().get(0) + "?");

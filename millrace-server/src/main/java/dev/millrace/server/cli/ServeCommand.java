@@ -1,7 +1,8 @@
 package dev.millrace.server.cli;
 
+import dev.millrace.server.cli.base.BaseCommand;
 import dev.millrace.server.config.Configuration;
-import dev.millrace.server.serve.Server;
+import dev.millrace.server.serve.MillraceServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,7 @@ final class ServeCommand extends BaseCommand {
     private @Nullable Path data;
 
     @Override
-    void run() {
+    protected void run() {
         require(port == null || (port >= 0 && port <= 0xffff), "--port takes 0 to 65535");
         Configuration configuration = file == null && Files.notExists(resolve(DEFAULT_FILE))
                 ? Configuration.defaults()
@@ -33,6 +34,6 @@ final class ServeCommand extends BaseCommand {
         if (port != null) {
             configuration = configuration.withPort(port);
         }
-        Server.runUntilTerminated(data == null ? configuration : configuration.withData(resolve(data)));
+        MillraceServer.runUntilTerminated(data == null ? configuration : configuration.withData(resolve(data)));
     }
 }

@@ -3,7 +3,7 @@ package dev.millrace.server.demo;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.server.config.Configuration;
-import dev.millrace.server.serve.Server;
+import dev.millrace.server.serve.MillraceServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -49,8 +49,8 @@ public final class Demo {
             Files.writeString(directory.resolve("orders.csv"), Shop.history());
             stage.say("# A view folds each order's events into one document.\n\n$ cat millrace.yaml\n" + Shop.FIRST_VIEW
                     + "\n$ millrace serve --port 0 &");
-            try (Server server =
-                    Server.start(Configuration.load(settings, Map.of()).withPort(0))) {
+            try (MillraceServer server =
+                    MillraceServer.start(Configuration.load(settings, Map.of()).withPort(0))) {
                 stage.say("Listening on " + server.url());
                 var demo = new Demo(stage, directory, server.url());
                 demo.writeAndRead();

@@ -1,8 +1,8 @@
 package dev.millrace.server.demo;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.client.Client;
-import dev.millrace.client.Request;
+import dev.millrace.client.ApiCall;
+import dev.millrace.client.ApiClient;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import java.time.Duration;
@@ -13,12 +13,12 @@ import java.util.concurrent.CompletionException;
 
 /** Places one order after another, and reads each back by key and by search. */
 final class Shopper implements AutoCloseable {
-    private final Client client;
+    private final ApiClient client;
     private final CompletableFuture<Integer> placed;
     private volatile boolean stopped;
 
     Shopper(String url) {
-        client = new Client(url, null, null, Duration.ZERO);
+        client = new ApiClient(url, null, null, Duration.ZERO);
         placed = CompletableFuture.supplyAsync(this::shop, work -> new Thread(work, "millrace-shopper").start());
     }
 
@@ -50,12 +50,12 @@ final class Shopper implements AutoCloseable {
         String stream = "order-" + order;
         String word = "no" + order;
         var event = Map.of("type", "Placed", "data", Map.of("customer", "guest", "item", "voucher " + word));
-        String position = client.call(Request.post("streams", stream).withBody(Map.of("events", List.of(event))))
+        String position = client.call(ApiCall.post("streams", stream).withBody(Map.of("events", List.of(event))))
                 .as(JsonNode.class)
                 .path("position")
                 .asText();
-        read(Request.get("views", "orders", "documents", stream), position);
-        if (read(Request.get("views", "orders", "search").with("q", word), position)
+        read(ApiCall.get("views", "orders", "documents", stream), position);
+        if (read(ApiCall.get("views", "orders", "search").with("q", word), position)
                         .get("total")
                         .asLong()
                 != 1) {
@@ -63,7 +63,7 @@ final class Shopper implements AutoCloseable {
         }
     }
 
-    private JsonNode read(Request request, String position) {
+    private JsonNode read(ApiCall request, String position) {
         return client.call(request.with("after", position).with("wait", Demo.WAIT))
                 .as(JsonNode.class);
     }

@@ -3,8 +3,8 @@ package dev.millrace.server.importer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.client.Client;
-import dev.millrace.client.Request;
+import dev.millrace.client.ApiCall;
+import dev.millrace.client.ApiClient;
 import dev.millrace.json.Json;
 import java.util.List;
 import java.util.StringJoiner;
@@ -15,12 +15,12 @@ final class Appends {
     private Appends() {}
 
     /** Returns how many were new. */
-    static long send(Client client, List<Item> items) {
+    static long send(ApiClient client, List<Item> items) {
         return send(client, items, stream -> "\"any\"");
     }
 
     /** @param expected gives, as JSON, what each item in turn expects of its stream */
-    static long send(Client client, List<Item> items, UnaryOperator<String> expected) {
+    static long send(ApiClient client, List<Item> items, UnaryOperator<String> expected) {
         if (items.isEmpty()) {
             return 0;
         }
@@ -31,7 +31,7 @@ final class Appends {
                     + item.json().toString().substring(1) + "]}");
         }
         Json answer = client.persist(
-                Request.post("events").withBody(Json.trusted(body.toString().getBytes(UTF_8))));
+                ApiCall.post("events").withBody(Json.trusted(body.toString().getBytes(UTF_8))));
         return answer.as(JsonNode.class)
                 .path("results")
                 .valueStream()

@@ -2,8 +2,8 @@ package dev.millrace.server.importer;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.client.Client;
-import dev.millrace.client.Request;
+import dev.millrace.client.ApiCall;
+import dev.millrace.client.ApiClient;
 import dev.millrace.internal.collection.BsonRules;
 import dev.millrace.internal.json.Times;
 import dev.millrace.internal.limit.Names;
@@ -25,14 +25,14 @@ final class CollectionDestination implements Destination {
 
     private static final Set<String> EXPORTED = Set.of("key", "document", "expiresAt");
 
-    private final Client client;
+    private final ApiClient client;
     private final String collection;
     private final @Nullable Template key;
     private final Fingerprints keys = new Fingerprints();
     private long replaced;
     private long firstReplacingLine;
 
-    CollectionDestination(Client client, String collection, @Nullable Template key) {
+    CollectionDestination(ApiClient client, String collection, @Nullable Template key) {
         this.client = client;
         this.collection = collection;
         this.key = key;
@@ -87,7 +87,7 @@ final class CollectionDestination implements Destination {
     @Override
     public Plan plan(Spool items, Input.Origin origin) {
         // Fails if there is no such collection.
-        client.persist(Request.get("collections", collection, "entries").with("limit", 1));
+        client.persist(ApiCall.get("collections", collection, "entries").with("limit", 1));
         return new Plan() {
             @Override
             public void select(Consumer<Item> each) {
@@ -113,7 +113,7 @@ final class CollectionDestination implements Destination {
 
     @Override
     public long send(List<Item> items) {
-        client.persist(Request.post("collections", collection, "documents")
+        client.persist(ApiCall.post("collections", collection, "documents")
                 .withBody(Map.of("documents", items.stream().map(Item::json).toList())));
         return items.size();
     }

@@ -2,7 +2,7 @@ package dev.millrace.server.importer;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.client.Client;
+import dev.millrace.client.ApiClient;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
 import java.io.Closeable;
@@ -48,12 +48,12 @@ public final class Importer {
     }
 
     /** Makes an import of events. Without {@code repeats}, it asks where the log may have a record already. */
-    public static Importer toLog(Client client, Layout layout, EventTemplates templates, @Nullable Repeats repeats) {
+    public static Importer toLog(ApiClient client, Layout layout, EventTemplates templates, @Nullable Repeats repeats) {
         return new Importer(layout, () -> new LogDestination(client, templates, repeats));
     }
 
     /** Makes an import of documents. Without a key, the records are entries as {@code export} writes them. */
-    public static Importer toCollection(Client client, Layout layout, String collection, @Nullable Template key) {
+    public static Importer toCollection(ApiClient client, Layout layout, String collection, @Nullable Template key) {
         return new Importer(layout, () -> new CollectionDestination(client, collection, key));
     }
 

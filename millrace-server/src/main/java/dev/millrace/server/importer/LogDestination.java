@@ -1,6 +1,6 @@
 package dev.millrace.server.importer;
 
-import dev.millrace.client.Client;
+import dev.millrace.client.ApiClient;
 import dev.millrace.internal.json.Times;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.json.Json;
@@ -17,14 +17,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes an event of each record. */
 final class LogDestination implements Destination {
-    private final Client client;
+    private final ApiClient client;
     private final EventTemplates templates;
     private final @Nullable Repeats repeats;
     private final DerivedIds ids = new DerivedIds();
     private final Inventory inventory = new Inventory();
     private int plans;
 
-    LogDestination(Client client, EventTemplates templates, @Nullable Repeats repeats) {
+    LogDestination(ApiClient client, EventTemplates templates, @Nullable Repeats repeats) {
         this.client = client;
         this.templates = templates;
         this.repeats = repeats;

@@ -1,6 +1,6 @@
 package dev.millrace.server.importer;
 
-import dev.millrace.client.Client;
+import dev.millrace.client.ApiClient;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import java.util.ArrayList;
@@ -21,7 +21,7 @@ final class LogPlan implements Plan {
     /** After so many conflicts with an application's appends alone, a batch goes without versions, so as not to starve. */
     private static final int CONFLICTS_TO_BEAR = 3;
 
-    private final Client client;
+    private final ApiClient client;
     private final Spool items;
     private final Survey log;
     private final Comparison comparison;
@@ -32,7 +32,7 @@ final class LogPlan implements Plan {
 
     /** @param mayStartOver whether {@link Plan.Outdated} may be thrown */
     LogPlan(
-            Client client,
+            ApiClient client,
             Spool items,
             Survey log,
             Comparison comparison,

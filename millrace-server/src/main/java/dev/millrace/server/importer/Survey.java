@@ -1,7 +1,7 @@
 package dev.millrace.server.importer;
 
-import dev.millrace.client.Client;
-import dev.millrace.client.Request;
+import dev.millrace.client.ApiCall;
+import dev.millrace.client.ApiClient;
 import dev.millrace.client.Scans;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
@@ -27,7 +27,7 @@ final class Survey {
     final Likeness likeness;
     final Chronology chronology = new Chronology();
 
-    private final Client client;
+    private final ApiClient client;
     private final Inventory file;
     private final Fingerprints versions = new Fingerprints();
     private final Fingerprints present = new Fingerprints();
@@ -37,7 +37,7 @@ final class Survey {
     private String position;
 
     /** Reads the log or the streams, whichever proves shorter. */
-    Survey(Client client, Inventory file, Spool items, boolean timed) {
+    Survey(ApiClient client, Inventory file, Spool items, boolean timed) {
         this.client = client;
         this.file = file;
         givenIds = new GivenIds(timed);
@@ -45,7 +45,7 @@ final class Survey {
         position = Scans.head(client);
         long budget = file.streams.size() / STREAMS_PER_PAGE * Limits.PAGE_ITEMS;
         var scanned = new AtomicLong();
-        Scans.events(client, Request.get("events"), null, budget, read -> {
+        Scans.events(client, ApiCall.get("events"), null, budget, read -> {
             var event = new Value(Json.of(read));
             scanned.incrementAndGet();
             add(event);
@@ -99,7 +99,7 @@ final class Survey {
     Set<ImportMark> catchUp() {
         Set<ImportMark> marks = new HashSet<>();
         String head = Scans.head(client);
-        Scans.events(client, Request.get("events"), position, Long.MAX_VALUE, read -> {
+        Scans.events(client, ApiCall.get("events"), position, Long.MAX_VALUE, read -> {
             var event = new Value(Json.of(read));
             position = event.get("position").text();
             if (isNews(event)) {
@@ -117,7 +117,7 @@ final class Survey {
     private void readStream(String stream) {
         try {
             String from = Long.toString(version(stream) + 1);
-            Scans.events(client, Request.get("streams", stream), from, Long.MAX_VALUE, read -> {
+            Scans.events(client, ApiCall.get("streams", stream), from, Long.MAX_VALUE, read -> {
                 var event = new Value(Json.of(read));
                 add(event);
                 return true;

@@ -9,14 +9,14 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * Hears SIGTERM and SIGINT. A shutdown hook would not do: the process would exit with 143, and the drivers' own hooks
+ * Handles SIGTERM and SIGINT. A shutdown hook would not do: the process would exit with 143, and the drivers' own hooks
  * would close them under the requests that are draining. The JDK's only way is {@code sun.misc.Signal}, which is reached
  * by reflection because javac warns of it in a way that cannot be suppressed.
  */
 final class Termination {
     private Termination() {}
 
-    /** Returns what each of those signals raises. */
+    /** Returns a signal that is raised at each of them. */
     static Signal requested() {
         var requested = new Signal();
         Consumer<Object> listener = signal -> requested.raise();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.millrace.server.cli.base.Shell;
 import dev.millrace.server.importer.Value;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

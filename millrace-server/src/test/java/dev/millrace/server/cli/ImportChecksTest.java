@@ -3,6 +3,7 @@ package dev.millrace.server.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.server.cli.base.TerminalText;
 import dev.millrace.server.importer.Value;
 import dev.millrace.testsupport.Project;
 import java.io.IOException;
@@ -178,7 +179,7 @@ class ImportChecksTest {
         Process process = command.start();
 
         assertThat(new String(process.getInputStream().readAllBytes(), UTF_8))
-                .contains("Would import " + Text.count(rows, "event"));
+                .contains("Would import " + TerminalText.count(rows, "event"));
         assertThat(process.waitFor()).isZero();
         assertThat(scratch).isEmptyDirectory();
     }

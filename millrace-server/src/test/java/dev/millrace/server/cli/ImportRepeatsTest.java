@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.millrace.client.Client;
+import dev.millrace.client.ApiClient;
 import dev.millrace.log.Expected;
 import dev.millrace.log.NewEvent;
 import dev.millrace.server.importer.EventTemplates;
@@ -334,7 +334,7 @@ class ImportRepeatsTest {
 
     private Importer importer(String url, Repeats repeats) {
         return Importer.toLog(
-                new Client(url, null, null, Duration.ofMinutes(1)),
+                new ApiClient(url, null, null, Duration.ofMinutes(1)),
                 new Layout("a.csv", null, null, List.of(), List.of(), null, null, null),
                 new EventTemplates(new Template(imports.stream()), null, null, null),
                 repeats);

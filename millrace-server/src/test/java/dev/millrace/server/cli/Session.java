@@ -5,9 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.millrace.json.Json;
+import dev.millrace.server.cli.base.Shell;
 import dev.millrace.server.config.Configuration;
 import dev.millrace.server.importer.Value;
-import dev.millrace.server.serve.Server;
+import dev.millrace.server.serve.MillraceServer;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -35,7 +36,7 @@ final class Session implements AutoCloseable {
             """;
 
     final Path directory;
-    final Server server;
+    final MillraceServer server;
     final Map<String, String> environment = new HashMap<>();
 
     /** What a command printed, and its exit code. */
@@ -59,7 +60,7 @@ final class Session implements AutoCloseable {
 
     Session(Path directory, String yaml) throws IOException {
         this.directory = Files.createDirectories(directory);
-        server = Server.start(
+        server = MillraceServer.start(
                 Configuration.load(write("millrace.yaml", yaml), Map.of()).withPort(0));
         environment.put("MILLRACE_URL", server.url());
         await().atMost(Duration.ofMinutes(2))

@@ -7,7 +7,7 @@ import dev.millrace.cluster.Partitions;
 import dev.millrace.log.Expected;
 import dev.millrace.log.NewEvent;
 import dev.millrace.server.config.Configuration;
-import dev.millrace.server.serve.Server;
+import dev.millrace.server.serve.MillraceServer;
 import dev.millrace.view.Part;
 import dev.millrace.view.ViewStatus;
 import java.io.IOException;
@@ -28,7 +28,7 @@ class ConsoleTest {
     private static final int ORDERS = 60;
 
     private static Browser browser;
-    private static Server server;
+    private static MillraceServer server;
 
     @BeforeAll
     static void start(@TempDir Path directory) throws IOException {
@@ -42,7 +42,7 @@ class ConsoleTest {
                     search: true
                     switch: manual
                 """);
-        server = Server.start(Configuration.load(file, Map.of()));
+        server = MillraceServer.start(Configuration.load(file, Map.of()));
         for (int i = 0; i < ORDERS; i++) {
             append("order-" + i, "Placed", Map.of("note", i == 7 ? "blue kettle" : "teapot", "total", i));
         }
@@ -54,7 +54,7 @@ class ConsoleTest {
     @AfterAll
     static void stop() {
         try (Browser first = browser;
-                Server second = server) {
+                MillraceServer second = server) {
             if (first != null) {
                 assertThat(first.complaints()).isEmpty();
             }

@@ -2,7 +2,7 @@ package dev.millrace.server.importer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.client.Client;
+import dev.millrace.client.ApiClient;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,7 +17,7 @@ import java.util.function.ToLongFunction;
 final class Rehearsal {
     static final Layout PLAIN = new Layout("-", null, null, List.of(), List.of(), null, null, null);
 
-    private static final Client UNUSED = new Client("http://127.0.0.1:1", null, null, Duration.ZERO);
+    private static final ApiClient UNUSED = new ApiClient("http://127.0.0.1:1", null, null, Duration.ZERO);
 
     final List<Item> items = new ArrayList<>();
     final List<String> notes = new ArrayList<>();

@@ -33,13 +33,13 @@ class ServerTest {
     @Test
     void closingGivesBackThePortAndTheDataAndKeepsTheEvents() throws IOException {
         URI url;
-        try (Server server = Server.start(onPort(0))) {
+        try (MillraceServer server = MillraceServer.start(onPort(0))) {
             url = URI.create(server.url());
             server.millrace().log().append("kept", Expected.none(), NewEvent.of("Kept", 1));
         }
         assertThatThrownBy(() -> read(url + "/head")).isInstanceOf(ConnectException.class);
 
-        try (Server server = Server.start(onPort(url.getPort()))) {
+        try (MillraceServer server = MillraceServer.start(onPort(url.getPort()))) {
             assertThat(read(server.url() + "/streams/kept/0")).contains("\"type\":\"Kept\"");
         }
     }
@@ -47,11 +47,11 @@ class ServerTest {
     @Test
     void aPortInUseIsOneLineAndLeavesTheDataFree() throws IOException {
         try (var taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            assertFails(Code.INVALID_CONFIGURATION, () -> Server.start(onPort(taken.getLocalPort())))
+            assertFails(Code.INVALID_CONFIGURATION, () -> MillraceServer.start(onPort(taken.getLocalPort())))
                     .hasLineCount(1)
                     .contains("127.0.0.1:" + taken.getLocalPort(), "--port");
         }
-        Server.start(onPort(0)).close();
+        MillraceServer.start(onPort(0)).close();
     }
 
     @Test
@@ -60,7 +60,8 @@ class ServerTest {
                 views: {latest: {fold: latest, search: true}}
                 collections: {requests: {}}
                 """);
-        try (Server server = Server.start(Configuration.load(file, Map.of()).withPort(0))) {
+        try (MillraceServer server =
+                MillraceServer.start(Configuration.load(file, Map.of()).withPort(0))) {
             server.millrace().consume("mailer", Filter.ALL, event -> {});
             server.millrace().log().append("private-id", Expected.none(), NewEvent.of("T", Map.of()));
             read(server.url() + "/views/latest/documents/private-id?after=head&wait=2m");

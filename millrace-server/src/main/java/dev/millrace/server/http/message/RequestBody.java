@@ -27,7 +27,7 @@ public final class RequestBody {
         return read(parser -> BodyObject.read(parser, shape));
     }
 
-    private <T> T read(ValueReader<T> reader) {
+    private <T> T read(BodyParser<T> reader) {
         try (JsonParser parser = JsonCodec.parser(bytes.read())) {
             if (parser.nextToken() == null) {
                 throw HttpErrors.invalid("the body is empty; send a JSON object");
@@ -45,7 +45,7 @@ public final class RequestBody {
         }
     }
 
-    private interface ValueReader<T> {
+    private interface BodyParser<T> {
         T read(JsonParser parser) throws IOException;
     }
 }

@@ -1,0 +1,53 @@
+package dev.millrace.server.cli.log;
+
+import dev.millrace.client.ApiClient;
+import dev.millrace.json.Json;
+import dev.millrace.server.backup.Backup;
+import dev.millrace.server.backup.Manifest;
+import dev.millrace.server.backup.Restore;
+import dev.millrace.server.cli.base.ClientCommand;
+import dev.millrace.server.cli.base.TerminalText;
+import java.io.IOException;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** {@code backup} and {@code restore}. */
+public abstract class BackupCommands extends ClientCommand {
+    @Parameters(paramLabel = "DIR", description = "The backup's directory.")
+    Path directory = Path.of("");
+
+    final void report(String verb, Manifest manifest) {
+        if (json) {
+            out.json(Json.of(manifest));
+            return;
+        }
+        long documents = manifest.collections().values().stream()
+                .mapToLong(Manifest.FileSummary::count)
+                .sum();
+        out.line(verb + " " + TerminalText.count(manifest.events().count(), "event") + ", "
+                + TerminalText.count(manifest.views().count(), "view") + " and "
+                + TerminalText.count(manifest.collections().size(), "collection")
+                + (manifest.collections().isEmpty()
+                        ? "."
+                        : " with " + TerminalText.count(documents, "document") + "."));
+    }
+
+    @Command(description = "Copy the log, the collections and the views' definitions into a new directory.")
+    public static final class BackupCommand extends BackupCommands {
+        @Override
+        protected void run(ApiClient client) throws IOException {
+            report("Backed up", new Backup(client, out::progress).into(resolve(directory)));
+        }
+    }
+
+    @Command(description = "Fill a running, empty deployment from a backup.")
+    public static final class RestoreCommand extends BackupCommands {
+        @Override
+        protected void run(ApiClient client) throws IOException {
+            var restore = new Restore(client, out::progress);
+            report("Restored", restore.from(resolve(directory)));
+            restore.notes().forEach(out::note);
+        }
+    }
+}

@@ -1,0 +1,25 @@
+package dev.millrace.server.cli.log;
+
+import dev.millrace.client.ApiCall;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that choose among the log's events. */
+final class LogFilterOptions {
+    @Option(names = "--stream", paramLabel = "ID", description = "Only the stream with exactly this id.")
+    private @Nullable String stream;
+
+    @Option(names = "--streams", paramLabel = "PREFIX", description = "Only streams whose id begins so.")
+    private @Nullable String streams;
+
+    @Option(names = "--types", paramLabel = "TYPES", description = "Only these types, separated by commas.")
+    private @Nullable String types;
+
+    ApiCall of(ApiCall request) {
+        return request.with("stream", stream).with("streams", streams).with("types", types);
+    }
+
+    boolean isGiven() {
+        return stream != null || streams != null || types != null;
+    }
+}

@@ -1,0 +1,94 @@
+package dev.millrace.server.cli.view;
+
+import dev.millrace.client.ApiCall;
+import dev.millrace.client.ApiClient;
+import dev.millrace.client.ResultPage;
+import dev.millrace.json.Json;
+import dev.millrace.server.cli.base.Output;
+import dev.millrace.server.cli.base.PageOptions;
+import dev.millrace.server.cli.base.Table;
+import dev.millrace.server.cli.base.TerminalText;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code query} and {@code search}. */
+public abstract class ListCommands extends ViewCommand {
+    @Option(names = "--where", paramLabel = "CONDITION", description = "An SQL condition, such as \"paid > 10\".")
+    @Nullable
+    String where;
+
+    @Option(names = "--order", paramLabel = "ORDER", description = "A field, or \"FIELD desc\".")
+    private @Nullable String order;
+
+    @Mixin
+    private PageOptions pages = new PageOptions();
+
+    @Mixin
+    WaitOptions freshness = new WaitOptions();
+
+    /** Says that an answer leaves out parked keys, if it does. */
+    static void noteProblems(@Nullable Long problems, Output out) {
+        if (problems != null && problems > 0) {
+            out.note("The view has " + TerminalText.count(problems, "problem")
+                    + ", so documents may be left out; `millrace problems VIEW` lists them.");
+        }
+    }
+
+    final void list(ApiClient client, ApiCall request, String items, String noun) {
+        Json all = pages.read(client, request.with("where", where).with("order", order), items, null);
+        show(all, ResultPage.class, page -> {
+            Table.ofDocuments(page.items()).print(out);
+            String total = page.total() == null ? "" : " of " + TerminalText.number(page.total());
+            out.line(TerminalText.count(page.items().size(), noun)
+                    + (page.hasMore() ? total + "; raise --limit for more" : ""));
+            noteProblems(page.problems(), out);
+        });
+    }
+
+    @Command(description = "List the documents that meet a condition.")
+    public static final class QueryCommand extends ListCommands {
+        @Parameters(
+                index = "1",
+                arity = "0..1",
+                paramLabel = "CONDITION",
+                description = "The same as --where. Default: all documents.")
+        private @Nullable String condition;
+
+        @Option(names = "--collection", description = "VIEW names a collection.")
+        private boolean collection;
+
+        @Override
+        protected void run(ApiClient client) {
+            require(condition == null || where == null, "give the condition once, with or without --where");
+            where = condition == null ? where : condition;
+            ApiCall request = collection
+                    ? ApiCall.get("collections", view, "documents")
+                    : freshness.of(ApiCall.get("views", view, "documents"), stale);
+            list(client, request, "documents", "document");
+        }
+    }
+
+    @Command(description = "Search a view's text, best match first.")
+    public static final class SearchCommand extends ListCommands {
+        @Parameters(
+                index = "1..*",
+                arity = "0..*",
+                paramLabel = "TEXT",
+                description = "Words, \"phrases\" and field:value, all of which must match. Default: all documents.")
+        private List<String> words = new ArrayList<>();
+
+        @Override
+        protected void run(ApiClient client) {
+            list(
+                    client,
+                    freshness.of(ApiCall.get("views", view, "search"), stale).with("q", String.join(" ", words)),
+                    "hits",
+                    "hit");
+        }
+    }
+}
