@@ -164,6 +164,41 @@
             </archive>
           </configuration>
         </plugin>
+        <!-- Fails on a change that would break an application. scripts/baseline renews what it compares with. -->
+        <plugin>
+          <groupId>com.github.siom79.japicmp</groupId>
+          <artifactId>japicmp-maven-plugin</artifactId>
+          <version>0.27.0</version>
+          <configuration>
+            <skip>${quick}</skip>
+            <oldVersion>
+              <file>
+                <path>${project.basedir}/baseline.jar</path>
+              </file>
+            </oldVersion>
+            <parameter>
+              <accessModifier>public</accessModifier>
+              <excludes>
+                <exclude>dev.millrace.internal</exclude>
+                <exclude>dev.millrace.spi</exclude>
+              </excludes>
+              <onlyModified>true</onlyModified>
+              <ignoreMissingClassesByRegularExpressions>
+                <ignoreMissingClassesByRegularExpression>dev\.millrace\.(internal|spi)\..*</ignoreMissingClassesByRegularExpression>
+              </ignoreMissingClassesByRegularExpressions>
+              <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+              <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+            </parameter>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>verify</phase>
+              <goals>
+                <goal>cmp</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>

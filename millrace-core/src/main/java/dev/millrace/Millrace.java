@@ -190,7 +190,7 @@ public final class Millrace implements MillraceApi {
         return this;
     }
 
-    /** Finishes the work in hand, hands this member's share to the others, and closes the stores. */
+    /** Finishes the work under way, hands this member's share to the others, and closes the stores. */
     @Override
     public void close() {
         components.close();

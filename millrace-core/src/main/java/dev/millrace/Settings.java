@@ -18,7 +18,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@link Millrace.Builder} has been told. A null store is the embedded one. Never changed once a builder holds it. */
-final class Settings {
+final class Settings implements Cloneable {
     String name = "millrace";
     String site = "main";
     Path data = Path.of("millrace-data");
@@ -53,22 +53,10 @@ final class Settings {
     }
 
     Settings copy() {
-        var copy = new Settings();
-        copy.name = name;
-        copy.site = site;
-        copy.data = data;
-        copy.log = log;
-        copy.documents = documents;
-        copy.documentsAreChosen = documentsAreChosen;
-        copy.search = search;
-        copy.cluster = cluster;
-        copy.views = views;
-        copy.collections = collections;
-        copy.events = events;
-        copy.modules = modules;
-        copy.compiler = compiler;
-        copy.meters = meters;
-        copy.clock = clock;
-        return copy;
+        try {
+            return (Settings) clone();
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
+        }
     }
 }

@@ -15,6 +15,8 @@ public final class PreconditionFailedException extends MillraceException {
     private final transient BiFunction<Json, Class<?>, ?> reader;
 
     /**
+     * Makes the failure of a write.
+     *
      * @param current the entry that the store held, or null if it held none
      * @param reader converts a document to a type, as the collection does
      */

@@ -6,7 +6,7 @@ import dev.millrace.log.Filter;
 /**
  * What a consumer is. Members that start one of the same name share its work.
  *
- * @param startsAtHead whether its very first start passes over what the log holds already
+ * @param startsAtHead whether its very first start skips what the log holds already
  */
 public record ConsumerDefinition(String name, Filter filter, EventHandler handler, boolean startsAtHead) {
     public ConsumerDefinition {

@@ -37,7 +37,8 @@ public final class ConsumerStatus {
         return name;
     }
 
-    /** How many events of the log it has yet to read, and how many wait in the streams that it holds back. */
+    /** How many events of the log it has yet to read, and how many wait in the streams that it holds back, of which it
+     * counts about 20,000. */
     public long lag() {
         return lag;
     }

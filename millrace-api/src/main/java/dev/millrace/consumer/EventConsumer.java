@@ -23,7 +23,7 @@ public interface EventConsumer extends AutoCloseable {
 
     void unthrottle();
 
-    /** Finishes the events in hand, and leaves this member's share to the others. */
+    /** Finishes the events that are being handled, and leaves this member's share to the others. */
     @Override
     void close();
 }

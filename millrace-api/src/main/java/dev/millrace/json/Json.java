@@ -49,7 +49,7 @@ public final class Json {
     }
 
     /**
-     * Converts to a record, bean, map, list or scalar. Members that the type lacks are ignored.
+     * Converts to a record, bean, map, list or scalar. Properties that the type lacks are ignored.
      *
      * @throws MillraceException {@code invalid_input} if the value does not fit the type
      */
@@ -75,7 +75,7 @@ public final class Json {
         return utf8.length > 0 && utf8[0] == '{';
     }
 
-    /** Returns whether both mean the same, whatever the order of members or the spelling of numbers. */
+    /** Returns whether both mean the same, whatever the order of properties or the spelling of numbers. */
     public boolean sameValue(Json other) {
         return equals(other) || JsonCodec.sameValue(this, other);
     }

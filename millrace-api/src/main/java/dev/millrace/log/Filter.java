@@ -2,6 +2,8 @@ package dev.millrace.log;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.limit.Spelling;
 import java.util.Arrays;
 import java.util.Collection;
@@ -58,10 +60,13 @@ public final class Filter {
 
     /** Takes the events of these classes. A sealed type stands for all that it permits. */
     public static Filter types(Class<?>... types) {
-        return ALL.withTypes(Events.of(types).classes().keySet());
+        return types(Events.of(types).classes().keySet().toArray(String[]::new));
     }
 
     public static Filter types(String... types) {
+        if (types.length == 0) {
+            throw new MillraceException(Code.INVALID_INPUT, "the filter names no type; give one, or use Filter.ALL");
+        }
         return ALL.withTypes(List.of(types));
     }
 

@@ -80,7 +80,7 @@ public interface Log {
     Position head();
 
     /**
-     * Has the next event lie far above every position given out so far, by this log or another. Call it before copying
+     * Puts the next event far above every position given out so far, by this log or another. Call it before copying
      * another log's events into this one: that log's positions are then refused here, rather than taken for other events'.
      */
     void skipPositions();

@@ -22,7 +22,7 @@ public final class VersionConflictException extends MillraceException {
                         + expected + "; read the stream again and decide anew");
     }
 
-    /** @param fault what the message says after the stream's id */
+    /** Takes in {@code fault} what the message says after the stream's id. */
     public VersionConflictException(StreamId stream, Expected expected, @Nullable Version actual, String fault) {
         super(Code.VERSION_CONFLICT, "stream " + stream + " " + fault);
         this.stream = stream;

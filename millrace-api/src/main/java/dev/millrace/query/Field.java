@@ -28,7 +28,7 @@ public final class Field {
         this.hasIndex = hasIndex;
     }
 
-    /** A member's name, or a path such as {@code a.b}; arrays on the way match by any element. */
+    /** A property's name, or a path such as {@code a.b}; arrays on the way match by any element. */
     public String name() {
         return name;
     }

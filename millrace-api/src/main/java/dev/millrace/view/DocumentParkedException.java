@@ -13,7 +13,7 @@ public final class DocumentParkedException extends MillraceException {
         super(
                 Code.DOCUMENT_PARKED,
                 "key " + problem.key() + " is parked at event " + problem.version() + " of stream " + problem.stream()
-                        + ": " + problem.message() + "; mend the fold and raise the view's version");
+                        + ": " + problem.message() + "; fix the fold and raise the view's version");
         this.problem = problem;
     }
 

@@ -8,7 +8,7 @@ import java.util.List;
  * @param checked how many keys were compared
  * @param found how many differences there were
  * @param differences the first 10,000 of them
- * @param repaired whether a repair was asked for and mended them all
+ * @param repaired whether a repair was asked for and fixed them all
  */
 public record Verification(long checked, long found, List<Difference> differences, boolean repaired) {
     /** One key that is wrong in one copy. */

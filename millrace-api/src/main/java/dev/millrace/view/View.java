@@ -62,7 +62,7 @@ public final class View<T> {
         return keys(event -> Stream.ofNullable(key.apply(event)).toList());
     }
 
-    /** Sends each event to any number of keys, once to each. If this throws, the event is passed over as a problem. */
+    /** Sends each event to any number of keys, once to each. If this throws, the event is skipped and listed as a problem. */
     public View<T> keys(Function<Event, ? extends Collection<String>> keys) {
         return with(folding().withKeys(keys));
     }
@@ -99,7 +99,7 @@ public final class View<T> {
      * Lets an event count only if its rank is the highest that its key has seen, deleted or not. For messages that
      * arrive out of order.
      *
-     * @param rank gives a number, a time or a text. A key that gets two of these kinds is parked
+     * @param rank gives a number, a time or a string. A key that gets two of these kinds is parked
      */
     public View<T> newest(Function<Event, ?> rank) {
         return with(folding().withRank(rank));
@@ -125,8 +125,8 @@ public final class View<T> {
     }
 
     /**
-     * Serves an older version's documents, converted, until this version has been built. Without it, reads fail with
-     * {@code not_caught_up} meanwhile.
+     * Serves an older version's documents by key, converted, until this version has been built. Without it, reads fail
+     * with {@code not_caught_up} meanwhile. Filters, orders and searches wait for this version either way.
      */
     public <O> View<T> convertingFrom(int olderVersion, Class<O> olderType, Function<O, T> convert) {
         var more = new HashMap<>(definition.conversions());

@@ -47,7 +47,7 @@ public interface ViewControl {
     /** Replays the log and compares documents, grid and index with it, while the view serves. */
     Verification verify();
 
-    /** Verifies, and mends what differs. */
+    /** Verifies, and fixes what differs. */
     Verification repair();
 
     /** Deletes every generation of the view. The log is untouched. */

@@ -17,7 +17,7 @@ public interface Group extends AutoCloseable {
         return assignment().partitions().contains(Partitions.of(id));
     }
 
-    /** Tells a listener the present assignment and then each new one, in order. One that throws harms nobody. */
+    /** Tells a listener the present assignment and then each new one, in order. An exception from a listener is logged and ignored. */
     Registration onChange(Consumer<Assignment> listener);
 
     /** Leaves the group, which hands this member's partitions to the others. */

@@ -21,13 +21,13 @@ final class Observations {
     private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("cluster listener"));
     private final Listeners<MemberEvent> memberListeners = new Listeners<>(threads);
     private final Map<Listeners<Assignment>, String> groupListeners = new HashMap<>();
-    private volatile @Nullable Seen seen;
+    private volatile @Nullable Observed seen;
 
     /** It lags only if telling failed, and then the next roster makes up for that. */
-    private @Nullable Seen told;
+    private @Nullable Observed told;
 
     /** A roster with the assignments of its groups, which are asked for with every message. */
-    private record Seen(Roster roster, Map<String, Assignment> assignments) {
+    private record Observed(Roster roster, Map<String, Assignment> assignments) {
         Assignment assignment(String group) {
             Assignment known = assignments.get(group);
             return known != null ? known : roster.assignment(group);
@@ -35,8 +35,8 @@ final class Observations {
     }
 
     synchronized void observe(Roster roster) {
-        Seen before = told;
-        var now = new Seen(
+        Observed before = told;
+        var now = new Observed(
                 roster,
                 roster.groups().keySet().stream().collect(Collectors.toMap(group -> group, roster::assignment)));
         seen = now;
@@ -46,7 +46,7 @@ final class Observations {
         told = now;
     }
 
-    private void tell(Seen before, Seen now) {
+    private void tell(Observed before, Observed now) {
         now.roster().eventsSince(before.roster()).forEach(memberListeners::tell);
         groupListeners.forEach((listeners, group) -> {
             if (!now.assignment(group).equals(before.assignment(group))) {
@@ -69,7 +69,7 @@ final class Observations {
 
     /** Returns a place in a group; {@code leave} runs when it is first closed. */
     synchronized Group place(String group, Runnable leave) {
-        var place = new Place(group, leave);
+        var place = new GroupHandle(group, leave);
         groupListeners.put(place.listeners, group);
         return place;
     }
@@ -80,13 +80,13 @@ final class Observations {
         threads.shutdown();
     }
 
-    private final class Place implements Group {
+    private final class GroupHandle implements Group {
         private final String group;
         private final Runnable leave;
         private final Listeners<Assignment> listeners = new Listeners<>(threads);
         private volatile boolean isClosed;
 
-        Place(String group, Runnable leave) {
+        GroupHandle(String group, Runnable leave) {
             this.group = group;
             this.leave = leave;
         }

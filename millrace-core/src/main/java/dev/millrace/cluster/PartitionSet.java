@@ -11,7 +11,7 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** An immutable set of partitions, in rising order. */
+/** An immutable set of partitions, in ascending order. */
 public final class PartitionSet implements Iterable<Integer> {
     public static final PartitionSet NONE = where(partition -> false);
     public static final PartitionSet ALL = where(partition -> true);

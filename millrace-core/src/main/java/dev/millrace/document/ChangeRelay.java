@@ -15,11 +15,11 @@ public final class ChangeRelay {
     private static final int BACKLOG_KEYS = 200_000;
     private static final int BATCH_KEYS = 2_000;
 
-    private final List<Backlog> feeds = new CopyOnWriteArrayList<>();
+    private final List<QueuedFeed> feeds = new CopyOnWriteArrayList<>();
 
     /** Opens a feed, as {@link CollectionStore#changes} does. */
     public ChangeFeed open(Runnable wake) {
-        var feed = new Backlog(wake);
+        var feed = new QueuedFeed(wake);
         feeds.add(feed);
         return feed;
     }
@@ -31,15 +31,15 @@ public final class ChangeRelay {
 
     /** Tells the open feeds that changes may have gone untold until now. */
     public void loseHistory() {
-        feeds.forEach(Backlog::lose);
+        feeds.forEach(QueuedFeed::lose);
     }
 
-    private final class Backlog implements ChangeFeed {
+    private final class QueuedFeed implements ChangeFeed {
         private final Runnable wake;
         private final Set<String> keys = new LinkedHashSet<>();
         private boolean historyLost = true;
 
-        Backlog(Runnable wake) {
+        QueuedFeed(Runnable wake) {
             this.wake = wake;
         }
 

@@ -58,10 +58,14 @@ final class Member {
     private static final int PATH_STEPS = 19;
     private static final int KEYWORD_CHARS = 8_191;
 
-    /** The last is RFC 3339 with a space for its T. A pattern has no other way to say "up to nine digits". */
-    private static final String DATE_FORMATS = IntStream.iterate(9, digits -> digits > 0, digits -> digits - 1)
+    /** A pattern has no other way to say "up to nine digits". */
+    private static final String FRACTION = IntStream.iterate(9, digits -> digits > 0, digits -> digits - 1)
             .mapToObj(digits -> "[." + "S".repeat(digits) + "]")
-            .collect(Collectors.joining("", "strict_date_optional_time||epoch_millis||uuuu-MM-dd HH:mm:ss", "XXX"));
+            .collect(Collectors.joining());
+
+    /** The last two are RFC 3339 with a space for its T, and a {@code ZonedDateTime}. */
+    private static final String DATE_FORMATS = "strict_date_optional_time||epoch_millis||uuuu-MM-dd HH:mm:ss" + FRACTION
+            + "XXX||uuuu-MM-dd'T'HH:mm:ss" + FRACTION + "XXX'['VV']'";
 
     private static final Pattern NUMBER = Pattern.compile("-?[\\d.]+");
 

@@ -50,6 +50,14 @@ class OutsideClientsTest extends ServerFixture {
     }
 
     @Test
+    void aPlainClientFindsATimeThatNamesItsZone() {
+        write(create("{}", "{}"), present("a", 1, "{'at':'2024-03-30T12:00:00.5+01:00[Europe/Paris]'}"));
+
+        assertThat(plainSearch(alias, "{'range':{'at':{'gte':'2024-03-30T11:00:00Z','lt':'2024-03-30T11:00:01Z'}}}"))
+                .containsExactly("a");
+    }
+
+    @Test
     void aPlainClientDoesNotFindSecondsIn1970() {
         write(
                 create("{}", "{}"),

@@ -79,6 +79,22 @@ class ConsumersTest {
     }
 
     @Test
+    void aClassThatCannotBeLoadedHoldsBackOnlyItsOwnStream() {
+        try (Millrace millrace = Millrace.builder().data(data).start()) {
+            Shop.fill(millrace, 3);
+            EventConsumer consumer = millrace.consume("mailer", Filter.types(Shop.Placed.class), event -> {
+                if (event.stream().value().equals("order-1")) {
+                    throw new NoClassDefFoundError("Template");
+                }
+                note(event);
+            });
+
+            eventually(() -> assertThat(consumer.problems(10)).hasSize(1));
+            assertThat(handled).containsExactly("order-0@0", "order-2@0");
+        }
+    }
+
+    @Test
     void failuresAreLoggedOnceWithTheirStackAndMeteredAndRetriedUnderAClockThatStandsStill() {
         var meters = new SimpleMeterRegistry();
         var isDown = new AtomicBoolean(true);

@@ -101,7 +101,7 @@ class GenerationsTest {
 
             awaitVersion(millrace, 2);
             assertThat(orders.status().stalled()).isFalse();
-            assertFails(Code.WRONG_STATE, orders::rollback).contains("version 1", "register");
+            assertFails(Code.WRONG_STATE, orders::rollback).contains("version 1", "declare");
         }
     }
 

@@ -8,6 +8,7 @@ import dev.millrace.failure.Code;
 import dev.millrace.index.Hits;
 import dev.millrace.log.Expected;
 import dev.millrace.log.Position;
+import dev.millrace.query.Field;
 import dev.millrace.query.Keyed;
 import dev.millrace.query.Query;
 import dev.millrace.testsupport.MemoryGrid;
@@ -153,6 +154,63 @@ class OwnVersionTest {
         assertThat(apart.control().status().pinned()).containsExactly(new ViewStatus.Previous(1, 1));
         assertReads(old, V1, new Owed(owed));
         assertReads(apart, V2, new Balance(owed));
+    }
+
+    @Test
+    void processesThatAreNoClusterFollowTheLogThoughTheirDocumentsAreOfOneType() {
+        View<Owed> next = V1.version(2).manualSwitch();
+        var apart = new SimulatedMember(world, "apart");
+        apart.useGrid(new MemoryGrid());
+        world.members.add(apart);
+        apart.start(List.of(next));
+
+        for (Runnable step : List.<Runnable>of(
+                () -> {},
+                () -> apart.control().switchOver(),
+                () -> old.control().rollback())) {
+            step.run();
+            world.runFor(Duration.ofMinutes(1));
+            deposit();
+
+            assertThat(old.reader(V1, Position.START).get(KEY)).contains(new Owed(owed));
+            assertThat(apart.reader(next, Position.START).get(KEY)).contains(new Owed(owed));
+        }
+    }
+
+    @Test
+    void aConversionKeepsTwoVersionsApartEvenIfTheirDocumentsHaveOneShape() {
+        View<Owed> tenths = View.of(Ledger.VIEW, Owed.class)
+                .version(2)
+                .on(
+                        Ledger.Deposited.class,
+                        (before, deposit) -> new Owed((before == null ? 0 : before.owedCents) + deposit.amount() / 10))
+                .field(Field.number("owedCents"))
+                .convertingFrom(1, Owed.class, before -> new Owed(before.owedCents / 10));
+        SimulatedMember fresh = world.start(tenths);
+        Query small = Query.where("owedCents < 1000");
+
+        assertThat(fresh.reader(tenths, Position.START).get(KEY)).contains(new Owed(199));
+        assertFails(
+                Code.NOT_CAUGHT_UP, () -> fresh.reader(tenths, Position.START).query(small));
+
+        deposit();
+        assertThat(fresh.control().status().version()).isEqualTo(2);
+        assertThat(fresh.reader(tenths, Position.START).query(small).documents())
+                .hasSize(1);
+        assertReads(old, V1, new Owed(owed));
+    }
+
+    @Test
+    void aConversionGivesWayToItsOwnVersionOnceTheLiveOneStandsStill() {
+        View<Balance> converting =
+                V2.manualSwitch().convertingFrom(1, Owed.class, before -> new Balance(before.owedCents));
+        SimulatedMember fresh = world.start(converting);
+        old.kill();
+        world.agree();
+
+        deposit();
+
+        assertThat(fresh.reader(converting, Position.START).get(KEY)).contains(new Balance(owed));
     }
 
     @Test

@@ -20,7 +20,7 @@ public final class Wait {
         this(new Signal(), patience, backoff);
     }
 
-    /** @param signal cuts a pause short, even if it was raised while the caller looked */
+    /** Makes a wait whose pauses a signal cuts short, even if it was raised while the caller looked. */
     public Wait(Signal signal, Duration patience, Backoff backoff) {
         this.signal = signal;
         this.backoff = backoff;

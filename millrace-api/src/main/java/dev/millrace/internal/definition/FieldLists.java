@@ -19,7 +19,7 @@ public final class FieldLists {
         return checked(Stream.concat(fields.stream(), Stream.of(added)).toList());
     }
 
-    /** @throws MillraceException {@code invalid_configuration} */
+    /** Returns a copy of the fields, or throws {@code invalid_configuration}. */
     public static List<Field> checked(List<Field> fields) {
         var names = new HashSet<String>();
         for (Field field : fields) {

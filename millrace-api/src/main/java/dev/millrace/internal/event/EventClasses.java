@@ -7,6 +7,7 @@ import dev.millrace.internal.json.Mapping;
 import dev.millrace.log.Append;
 import dev.millrace.log.Event;
 import dev.millrace.log.EventType;
+import dev.millrace.log.Expected;
 import dev.millrace.log.NewEvent;
 import dev.millrace.log.Payload;
 import java.lang.reflect.Modifier;
@@ -29,6 +30,7 @@ public final class EventClasses {
                     || type.isAnonymousClass()
                     || type.isSynthetic()
                     || Payload.class.isAssignableFrom(type)
+                    || Expected.class.isAssignableFrom(type)
                     || List.of(Event.class, NewEvent.class, Append.class).contains(type);
             return isNameless ? Optional.empty() : Optional.of(type.getSimpleName());
         }

@@ -36,7 +36,7 @@ public final class EventMapping {
     private final Map<String, Class<?>> owners;
     private final Map<Class<?>, Map<String, Class<?>>> subtypes = new ConcurrentHashMap<>();
 
-    /** @throws MillraceException {@code invalid_configuration} if the aliases and upcasters do not fit together */
+    /** Throws {@code invalid_configuration} if the aliases and upcasters do not fit together. */
     public EventMapping(Events events, Mapping mapping) {
         this.events = events;
         this.mapping = mapping;

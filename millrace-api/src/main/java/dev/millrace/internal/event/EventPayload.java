@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 public final class EventPayload implements Payload {
     private final Supplier<byte[]> bytes;
     private final boolean binary;
-    private final @Nullable Origin origin;
+    private final @Nullable SourceValue origin;
     private final @Nullable EventMapping reader;
 
     /** The application's value that a payload was written from. Another instance's modules may write it differently. */
-    private record Origin(Object value, Mapping mapping) {}
+    private record SourceValue(Object value, Mapping mapping) {}
 
-    private record Ready(Json json) implements Supplier<byte[]> {
+    private record Encoded(Json json) implements Supplier<byte[]> {
         @Override
         public byte[] get() {
             return json.bytes();
@@ -29,7 +29,7 @@ public final class EventPayload implements Payload {
     }
 
     private EventPayload(
-            Supplier<byte[]> bytes, boolean binary, @Nullable Origin origin, @Nullable EventMapping reader) {
+            Supplier<byte[]> bytes, boolean binary, @Nullable SourceValue origin, @Nullable EventMapping reader) {
         this.bytes = bytes;
         this.binary = binary;
         this.origin = origin;
@@ -37,7 +37,7 @@ public final class EventPayload implements Payload {
     }
 
     public static EventPayload of(Json json) {
-        return new EventPayload(new Ready(json), false, null, null);
+        return new EventPayload(new Encoded(json), false, null, null);
     }
 
     public static EventPayload from(Payload payload) {
@@ -47,20 +47,21 @@ public final class EventPayload implements Payload {
     }
 
     public static EventPayload binary(byte[] bytes) {
-        return new EventPayload(new Ready(Json.trusted(bytes)), true, null, null);
+        return new EventPayload(new Encoded(Json.trusted(bytes)), true, null, null);
     }
 
     /** Writes a value. If that fails, it is thrown only on use, since the modules of the log that it goes to may do better. */
     public static EventPayload ofValue(Object value, Mapping mapping) {
         Supplier<byte[]> bytes;
         try {
-            bytes = new Ready(mapping.write(value, EventClasses.classOf(value)).json());
+            bytes = new Encoded(
+                    mapping.write(value, EventClasses.classOf(value)).json());
         } catch (MillraceException refusal) {
             bytes = () -> {
                 throw refusal;
             };
         }
-        return new EventPayload(bytes, false, new Origin(value, mapping), null);
+        return new EventPayload(bytes, false, new SourceValue(value, mapping), null);
     }
 
     /** Makes the JSON when it is first asked for. */
@@ -86,7 +87,7 @@ public final class EventPayload implements Payload {
 
     /** Returns whether {@link #bytes} has nothing left to do, and cannot fail. */
     public boolean isReady() {
-        return bytes instanceof Ready;
+        return bytes instanceof Encoded;
     }
 
     @Nullable
@@ -117,7 +118,7 @@ public final class EventPayload implements Payload {
     }
 
     /** Writes twice, since a serializer that encrypts gives another text every time. */
-    private boolean hasChanged(Origin origin) {
+    private boolean hasChanged(SourceValue origin) {
         Json now = origin.mapping.writeUnchecked(origin.value);
         return !now.equals(json()) && now.equals(origin.mapping.writeUnchecked(origin.value));
     }

@@ -121,7 +121,11 @@ final class Upcasting {
     }
 
     private static <O> Json apply(Upcaster<O> upcaster, Json data, Mapping mapping) {
-        return mapping.writeUnchecked(upcaster.change().apply(mapping.read(data, upcaster.oldForm())));
+        Object changed = upcaster.change().apply(mapping.read(data, upcaster.oldForm()));
+        if (changed == null) {
+            throw new MillraceException(Code.INVALID_INPUT, "it returned null; return the data in its next form");
+        }
+        return mapping.writeUnchecked(changed);
     }
 
     static void checkKnown(Event event, int version, int newest) {

@@ -22,6 +22,7 @@ import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -141,7 +142,7 @@ public final class JsonCodec {
             }
             return json;
         } catch (JsonProcessingException e) {
-            throw invalid("the text is not valid JSON" + at(e.getLocation()) + "; mend it there", e);
+            throw invalid("the text is not valid JSON" + at(e.getLocation()) + "; fix it there", e);
         } catch (IOException e) {
             throw invalid("the text is not UTF-8; send it as UTF-8", e);
         }
@@ -164,7 +165,7 @@ public final class JsonCodec {
             parser.setCodec(mapper);
             return mapper.readValue(parser, type);
         } catch (IOException | NumberFormatException e) {
-            String member = e instanceof JsonMappingException mapping
+            String path = e instanceof JsonMappingException mapping
                     ? mapping.getPath().stream()
                             .map(step -> step.getFieldName() == null
                                     ? "[" + step.getIndex() + "]"
@@ -172,15 +173,14 @@ public final class JsonCodec {
                             .collect(Collectors.joining())
                     : "";
             throw invalid(
-                    "the JSON does not fit " + type.getSimpleName() + (member.isEmpty() ? "" : " at " + member)
-                            + cure(e),
+                    "the JSON does not fit " + type.getSimpleName() + (path.isEmpty() ? "" : " at " + path) + cure(e),
                     e);
         }
     }
 
     /** Jackson's own messages quote values, so they stay in the cause. */
     private static String cure(Exception failure) {
-        if (failure instanceof RequiredProperties.MissingException missing) {
+        if (failure instanceof RequiredProperties.UnfitException missing) {
             return ": " + missing.getOriginalMessage();
         }
         if (failure.getCause() instanceof MillraceException known) {
@@ -192,6 +192,12 @@ public final class JsonCodec {
                     ? ": nothing says which " + name + " it is; annotate " + name
                             + " with @JsonTypeInfo(use = SIMPLE_NAME), and seal it or list its @JsonSubTypes"
                     : ": Jackson cannot make a " + name + "; make it a record, give it a @JsonCreator, or add a module";
+        }
+        if (failure instanceof MismatchedInputException unfit
+                && unfit.getTargetType() != null
+                && unfit.getTargetType().isEnum()) {
+            return ": it is not the name of a constant of "
+                    + unfit.getTargetType().getSimpleName() + "; after a renaming add @JsonAlias or an upcaster";
         }
         return "; use a type that matches it";
     }
@@ -205,7 +211,7 @@ public final class JsonCodec {
         }
     }
 
-    /** Jackson writes half of a surrogate pair as an escape, but in a member's name it cannot read that back. */
+    /** Jackson writes half of a surrogate pair as an escape, but in a property's name it cannot read that back. */
     private static Json readable(byte[] utf8) {
         for (int i = 2; i < utf8.length; i++) {
             if (utf8[i - 2] == '\\' && utf8[i - 1] == 'u' && utf8[i] == 'D') {
@@ -214,7 +220,7 @@ public final class JsonCodec {
                     parser.skipChildren();
                     break;
                 } catch (IOException e) {
-                    throw invalid("a member's name has half of a surrogate pair; give whole characters", e);
+                    throw invalid("a property's name has half of a surrogate pair; give whole characters", e);
                 }
             }
         }

@@ -1,9 +1,13 @@
 package dev.millrace.internal.json;
 
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.Module;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.cfg.CoercionAction;
+import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.type.LogicalType;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.limit.Limits;
@@ -19,27 +23,39 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Converts between an application's types and JSON, with the application's Jackson modules. It writes only what it can read
- * back equal, and reads no missing property as zero. For Millrace's own modules, whose own records do not pass through it.
+ * back equal, and reads no missing property as zero. Millrace's own records do not pass through it.
  */
 public final class Mapping {
     public static final Mapping DEFAULT = new Mapping(List.of());
 
+    private static final ClassValue<Boolean> UNTYPED = new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+            return isUntyped(type);
+        }
+    };
+
     private final ObjectMapper mapper;
-    private final boolean hasModules;
+
     private final ValueComparison comparison;
     private final Map<Class<?>, Optional<TypeShape>> shapes = new ConcurrentHashMap<>();
-    private final Map<Class<?>, Boolean> needsCheck = new ConcurrentHashMap<>();
 
     /** A value's JSON, and the value as a reader of that JSON gets it. */
     public record Written<T>(Json json, T value) {}
 
     private Mapping(List<Module> modules) {
-        hasModules = !modules.isEmpty();
+
         mapper = JsonCodec.builder(Limits.NESTING_DEPTH)
                 // Or the application's own JavaTimeModule would be dropped.
                 .disable(MapperFeature.IGNORE_DUPLICATE_MODULE_REGISTRATIONS)
                 // A set keeps its order, so that a document is written alike before and after it was stored.
                 .addModule(new SimpleModule().addAbstractTypeMapping(Set.class, LinkedHashSet.class))
+                // A number says nothing of its unit, or of the constant that it once stood for.
+                .enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
+                .withCoercionConfig(
+                        LogicalType.Boolean,
+                        config -> config.setCoercion(CoercionInputShape.Integer, CoercionAction.Fail))
+                .addModule(TimeReader.module())
                 .addModule(StrictReader.module())
                 .addModules(modules)
                 .build();
@@ -67,7 +83,7 @@ public final class Mapping {
      */
     public <T> Written<T> write(T value, Class<? extends T> type) {
         Json json = writeUnchecked(value);
-        if (value instanceof Json || !needsCheck(value, type)) {
+        if (value == null || value instanceof Json || UNTYPED.get(type)) {
             return new Written<>(json, value);
         }
         T back;
@@ -101,15 +117,6 @@ public final class Mapping {
     /** Returns nothing for a type that takes any object, such as {@link Json} or a map. */
     public Optional<TypeShape> shapeOf(Class<?> type) {
         return shapes.computeIfAbsent(type, each -> ShapeFinder.find(mapper, each));
-    }
-
-    private boolean needsCheck(@Nullable Object value, Class<?> type) {
-        if (value == null) {
-            return false;
-        }
-        boolean always = needsCheck.computeIfAbsent(
-                type, each -> !isUntyped(each) && (hasModules || !PlainTypes.isPlain(mapper, each)));
-        return always || (value.getClass() != type && !isUntyped(type));
     }
 
     private static MillraceException refusal(Object value, String fault, @Nullable Throwable cause) {

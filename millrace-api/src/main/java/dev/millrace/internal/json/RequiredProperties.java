@@ -24,10 +24,10 @@ final class RequiredProperties {
     private final ClassProperties properties;
 
     /** Has a message that names properties and no value. */
-    static final class MissingException extends JsonMappingException {
+    static final class UnfitException extends JsonMappingException {
         private static final long serialVersionUID = 1;
 
-        MissingException(JsonParser parser, String message) {
+        UnfitException(JsonParser parser, String message) {
             super(parser, message);
         }
     }
@@ -36,13 +36,13 @@ final class RequiredProperties {
         this.properties = ClassProperties.of(mapper, type);
     }
 
-    void check(PropertyTally tally, Object value, JsonParser parser) throws MissingException {
+    void check(PropertyTally tally, Object value, JsonParser parser) throws UnfitException {
         List<SettableBeanProperty> missing =
                 tally.missing().stream().filter(this::isExpected).toList();
         List<String> unknown =
                 tally.unknown().stream().filter(name -> !properties.knows(name)).toList();
         if (!missing.isEmpty() && !unknown.isEmpty()) {
-            throw new MissingException(
+            throw new UnfitException(
                     parser,
                     "it lacks " + names(missing) + " and has "
                             + Spelling.shorten(String.join(", ", unknown), NAMES_CHARACTERS)
@@ -52,7 +52,7 @@ final class RequiredProperties {
         List<SettableBeanProperty> zeros =
                 missing.stream().filter(property -> isMadeUp(property, value)).toList();
         if (!zeros.isEmpty()) {
-            throw new MissingException(
+            throw new UnfitException(
                     parser,
                     "it has no value for " + names(zeros) + ", and a primitive cannot be null; declare a type that can,"
                             + " such as Long, or supply the value with an upcaster");

@@ -30,9 +30,9 @@ final class ValueComparison {
     private final ObjectMapper mapper;
     private final Map<Class<?>, List<Field>> fields = new ConcurrentHashMap<>();
 
-    private record Difference(String path, String fault) {
-        Difference under(String step) {
-            return new Difference(step + path, fault);
+    private record Mismatch(String path, String fault) {
+        Mismatch under(String step) {
+            return new Mismatch(step + path, fault);
         }
     }
 
@@ -43,12 +43,12 @@ final class ValueComparison {
     /** Says where the two differ and what to do about it, naming no value. Returns null if they do not. */
     @Nullable
     String difference(Object given, @Nullable Object back) {
-        Difference found = compare(given, back, Collections.newSetFromMap(new IdentityHashMap<>(4)));
+        Mismatch found = compare(given, back, Collections.newSetFromMap(new IdentityHashMap<>(4)));
         return found == null ? null : (found.path.isEmpty() ? "it" : found.path) + " " + found.fault;
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private @Nullable Difference compare(@Nullable Object first, @Nullable Object second, Set<Object> enclosing) {
+    private @Nullable Mismatch compare(@Nullable Object first, @Nullable Object second, Set<Object> enclosing) {
         Object given = unwrapped(first);
         Object back = unwrapped(second);
         if (given == back) {
@@ -77,7 +77,7 @@ final class ValueComparison {
         if (given instanceof Map<?, ?> one && back instanceof Map<?, ?> other) {
             return compareMaps(one, other, enclosing);
         }
-        Difference found = given.getClass() != back.getClass()
+        Mismatch found = given.getClass() != back.getClass()
                 ? otherClass(given, back)
                 : JavaTypes.isFromJdk(given.getClass()) || given.getClass().isArray() || given instanceof Enum
                         ? changed()
@@ -85,13 +85,13 @@ final class ValueComparison {
         return found == null || isEqual(given, back) ? null : found;
     }
 
-    private @Nullable Difference compareInOrder(Collection<?> given, Collection<?> back, Set<Object> enclosing) {
+    private @Nullable Mismatch compareInOrder(Collection<?> given, Collection<?> back, Set<Object> enclosing) {
         if (given.size() != back.size()) {
             return changed();
         }
         Iterator<?> others = back.iterator();
         for (Object item : given) {
-            Difference found = compare(item, others.next(), enclosing);
+            Mismatch found = compare(item, others.next(), enclosing);
             if (found != null) {
                 return found.under("[]");
             }
@@ -99,12 +99,12 @@ final class ValueComparison {
         return null;
     }
 
-    private @Nullable Difference compareMaps(Map<?, ?> given, Map<?, ?> back, Set<Object> enclosing) {
+    private @Nullable Mismatch compareMaps(Map<?, ?> given, Map<?, ?> back, Set<Object> enclosing) {
         for (Map.Entry<?, ?> entry : given.entrySet()) {
             if (!back.containsKey(entry.getKey())) {
-                return new Difference("", "comes back with other keys; declare their type, or use strings");
+                return new Mismatch("", "comes back with other keys; declare their type, or use strings");
             }
-            Difference found = compare(entry.getValue(), back.get(entry.getKey()), enclosing);
+            Mismatch found = compare(entry.getValue(), back.get(entry.getKey()), enclosing);
             if (found != null) {
                 return found.under(".*");
             }
@@ -112,13 +112,13 @@ final class ValueComparison {
         return given.size() == back.size() ? null : changed();
     }
 
-    private @Nullable Difference compareFields(Object given, Object back, Set<Object> enclosing) {
+    private @Nullable Mismatch compareFields(Object given, Object back, Set<Object> enclosing) {
         if (!enclosing.add(given)) {
             return null;
         }
         try {
             for (Field field : fields.computeIfAbsent(given.getClass(), this::stateOf)) {
-                Difference found = compare(field.get(given), field.get(back), enclosing);
+                Mismatch found = compare(field.get(given), field.get(back), enclosing);
                 if (found != null) {
                     return found.under("." + field.getName());
                 }
@@ -153,11 +153,11 @@ final class ValueComparison {
     }
 
     private List<?> sorted(Set<?> set) {
-        record Keyed(String key, @Nullable Object item) {}
+        record MapItem(String key, @Nullable Object item) {}
         return set.stream()
-                .map(item -> new Keyed(json(item).toString(), item))
-                .sorted(Comparator.comparing(Keyed::key))
-                .map(Keyed::item)
+                .map(item -> new MapItem(json(item).toString(), item))
+                .sorted(Comparator.comparing(MapItem::key))
+                .map(MapItem::item)
                 .toList();
     }
 
@@ -186,15 +186,15 @@ final class ValueComparison {
         return Json.NULL.equals(value) || (value instanceof JsonNode node && node.isNull()) ? null : value;
     }
 
-    private static Difference changed() {
-        return new Difference(
+    private static Mismatch changed() {
+        return new Mismatch(
                 "",
                 "comes back changed or empty; let Jackson both write and read all of it, or mark it @JsonIgnore if it need"
                         + " not be kept");
     }
 
-    private static Difference otherClass(Object given, Object back) {
-        return new Difference(
+    private static Mismatch otherClass(Object given, Object back) {
+        return new Mismatch(
                 "",
                 "is a " + given.getClass().getSimpleName() + " and comes back as a "
                         + back.getClass().getSimpleName()

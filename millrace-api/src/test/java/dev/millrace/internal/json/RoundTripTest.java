@@ -21,6 +21,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
@@ -33,6 +34,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -140,8 +142,48 @@ class RoundTripTest {
                 Optional.of(List.of()),
                 Json.parse("[1.50]"));
 
-        assertThat(PlainTypes.isPlain(JsonCodec.builder().build(), Plain.class)).isTrue();
         assertThat(Mapping.DEFAULT.read(write(plain), Plain.class)).isEqualTo(plain);
+    }
+
+    @Test
+    void aRecordWhoseAccessorOrConstructorChangesItsValueIsRefused() {
+        record Shadowed(long cents) {
+            @SuppressWarnings({"UnusedMethod", "EffectivelyPrivate"}) // Jackson takes it for the component's accessor.
+            public long getCents() {
+                return cents / 100;
+            }
+        }
+        record Scaled(long cents) {
+            Scaled {
+                cents *= 100;
+            }
+        }
+
+        assertThatThrownBy(() -> write(new Shadowed(1_990))).hasMessageContaining(".cents comes back changed");
+        assertThatThrownBy(() -> write(new Scaled(5))).hasMessageContaining(".cents comes back changed");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            classes = {
+                Instant.class,
+                LocalDate.class,
+                Duration.class,
+                ZonedDateTime.class,
+                TimeUnit.class,
+                Boolean.class
+            })
+    void aNumberIsNotReadAsATimeAConstantOrABoolean(Class<?> type) {
+        assertThatThrownBy(() -> Mapping.DEFAULT.read(Json.of(1), type)).hasMessageContaining("does not fit");
+    }
+
+    @Test
+    void aTimeThatIsMeantToBeANumberIsReadAsOne() {
+        record Stamped(
+                @JsonFormat(shape = JsonFormat.Shape.NUMBER) Instant at, Year year) {}
+        var stamped = new Stamped(Instant.ofEpochSecond(1_700_000_000), Year.of(2024));
+
+        assertThat(Mapping.DEFAULT.read(write(stamped), Stamped.class)).isEqualTo(stamped);
     }
 
     @ParameterizedTest

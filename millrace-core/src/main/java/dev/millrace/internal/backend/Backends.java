@@ -23,6 +23,10 @@ public final class Backends {
      * @param forms the kinds of address that the setting takes, likewise
      */
     public static <S> Opener<S> at(Class<S> contract, String address, String setting, String forms) {
+        if (address.startsWith("jdbc:")) {
+            throw new MillraceException(
+                    Code.INVALID_CONFIGURATION, "the address of `" + setting + "` begins with jdbc:; leave that out");
+        }
         Matcher scheme = SCHEME.matcher(address);
         return (scheme.lookingAt()
                         ? find(contract, scheme.group().toLowerCase(Locale.ROOT))

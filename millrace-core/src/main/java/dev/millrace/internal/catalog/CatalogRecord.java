@@ -19,19 +19,19 @@ public final class CatalogRecord<T> {
     private final AtomicReference<Records.Read<T>> known;
 
     /** Hears of a change to the record, once {@link #cached} shows it. */
-    public interface Listener<T> {
-        /** @param wasUndone whether the catalog has been put back to an earlier state */
+    public interface ChangeListener<T> {
+        /** Is told the earlier value, and whether the catalog has been put back to an earlier state. */
         void changed(T before, boolean wasUndone);
     }
 
-    private final Listener<T> listener;
+    private final ChangeListener<T> listener;
 
-    /** @param absent what stands for the record while there is none */
+    /** Takes in {@code absent} what stands for the record while there is none. */
     public CatalogRecord(Records<T> records, String name, T absent) {
         this(records, name, absent, (before, wasUndone) -> {});
     }
 
-    public CatalogRecord(Records<T> records, String name, T absent, Listener<T> listener) {
+    public CatalogRecord(Records<T> records, String name, T absent, ChangeListener<T> listener) {
         this.records = records;
         this.name = name;
         this.absent = absent;

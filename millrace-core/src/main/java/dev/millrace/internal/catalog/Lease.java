@@ -25,7 +25,7 @@ public final class Lease {
     private Instant seenAt;
 
     public Lease(Catalog catalog, String name, String self, InstantSource clock) {
-        this.records = new Records<>(catalog, new Format());
+        this.records = new Records<>(catalog, new LeaseFormat());
         this.name = name;
         this.self = self;
         this.clock = clock;
@@ -68,17 +68,17 @@ public final class Lease {
         }
     }
 
-    private static final class Format implements RecordFormat<String> {
-        private record Stored(String holder) {}
+    private static final class LeaseFormat implements RecordFormat<String> {
+        private record StoredLease(String holder) {}
 
         @Override
         public Object encode(String holder) {
-            return new Stored(holder);
+            return new StoredLease(holder);
         }
 
         @Override
         public String decode(Json stored) {
-            return stored.as(Stored.class).holder;
+            return stored.as(StoredLease.class).holder;
         }
 
         @Override

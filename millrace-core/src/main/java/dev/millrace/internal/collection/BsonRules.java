@@ -45,7 +45,7 @@ public final class BsonRules {
             }
             return document;
         } catch (IOException e) {
-            throw invalid("is not valid JSON; mend it");
+            throw invalid("is not valid JSON; fix it");
         }
     }
 
@@ -54,13 +54,13 @@ public final class BsonRules {
         long bytes = 5;
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
             if (reserved.contains(name)) {
-                throw invalid("has the member " + name + ", which the store keeps for itself; rename it");
+                throw invalid("has the property " + name + ", which the store keeps for itself; rename it");
             }
             if (name.indexOf('\0') >= 0) {
-                throw invalid("has NUL in a member's name, which BSON cannot hold; rename it");
+                throw invalid("has NUL in a property's name, which BSON cannot hold; rename it");
             }
             if (!names.add(name)) {
-                throw invalid("has two members of one name in one object; keep one");
+                throw invalid("has two properties of one name in one object; keep one");
             }
             parser.nextToken();
             bytes += 2 + textBytes(name) + valueBytes(parser);
@@ -90,7 +90,7 @@ public final class BsonRules {
 
     private static long textBytes(String text) {
         if (text.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
-            throw invalid("has half of a surrogate pair, which BSON cannot hold; mend that text");
+            throw invalid("has half of a surrogate pair, which BSON cannot hold; fix that string");
         }
         return text.getBytes(UTF_8).length;
     }
@@ -98,7 +98,7 @@ public final class BsonRules {
     private static long decimalBytes(String number) {
         if (!fitsDecimal128(number)) {
             throw invalid("has a number of over 34 digits, or with an exponent beyond about 6,000, which BSON cannot"
-                    + " hold exactly; give it as text");
+                    + " hold exactly; give it as a string");
         }
         return 16;
     }

@@ -22,7 +22,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Hands the log's events to a consumer, passing over the streams that are held back. */
+/** Hands the log's events to a consumer, skipping the streams that are held back. */
 final class ConsumerWork implements FollowerWork {
     private final HandlerInvoker delivery;
     private final DocumentTable holds;
@@ -43,7 +43,7 @@ final class ConsumerWork implements FollowerWork {
 
     @Override
     public ResumePoint resume(PartitionSet owned, int allowance) {
-        return new ResumePoint.At(checkpoints.readChecked().lowest(owned).position());
+        return new ResumePoint.Ready(checkpoints.readChecked().lowest(owned).position());
     }
 
     @Override
@@ -78,11 +78,11 @@ final class ConsumerWork implements FollowerWork {
                 StreamHold hold = changed.getOrDefault(event.stream(), held.get(event.stream()));
                 Optional<StreamHold> after = hold == null
                         ? delivery.deliver(event).map(cause -> StreamHold.at(event, cause, delivery.now()))
-                        : Optional.of(hold.passingOver(event));
+                        : Optional.of(hold.skipping(event));
                 after.ifPresent(waiting -> changed.put(event.stream(), waiting));
             }
         } while (taken < events.size() && !delivery.isTurnOver(began));
-        // After a failover, a hold on a lost event would pass over the new events that take its stream's versions.
+        // After a failover, a hold on a lost event would skip the new events that take its stream's versions.
         if (!changed.isEmpty() && Checkpoint.of(events.get(taken - 1)).isIn(log)) {
             holds.put(changed.values().stream().map(StreamHold::toDocument).toList());
         }

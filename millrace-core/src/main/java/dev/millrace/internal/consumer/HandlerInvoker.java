@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
 final class HandlerInvoker {
     private static final Logger LOG = LoggerFactory.getLogger(HandlerInvoker.class);
 
-    /** Handlers may be slow, so they are given this long before progress is saved and orders are read again. */
+    /** Handlers may be slow, so they are given this long before progress is saved and the pause and throttle settings are read again. */
     private static final Duration TURN = Duration.ofMillis(500);
 
     private final ConsumerDefinition definition;
@@ -53,7 +53,7 @@ final class HandlerInvoker {
                 definition.handler().handle(event);
             }
             return Optional.empty();
-        } catch (Exception | StackOverflowError | AssertionError e) {
+        } catch (Exception | StackOverflowError | AssertionError | LinkageError e) {
             meters.failed();
             if (logged.add(e.getClass())) {
                 LOG.warn(

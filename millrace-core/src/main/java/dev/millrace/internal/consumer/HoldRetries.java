@@ -17,9 +17,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Tries the held streams of this member's partitions again, each after its own growing pause. */
 final class HoldRetries implements Task {
+    private static final Logger LOG = LoggerFactory.getLogger(HoldRetries.class);
     private static final Duration WHILE_HELD = Duration.ofMillis(250);
     private static final Duration OTHERWISE = Duration.ofSeconds(1);
     private static final int PAGE_ITEMS = 256;
@@ -85,6 +88,15 @@ final class HoldRetries implements Task {
                 throw new MillraceException(Code.LOG_MISMATCH, "the log has lost events of stream " + hold.stream());
             }
             for (Event event : events) {
+                if (event.version().equals(held.from())
+                        && held.attempts() > 0
+                        && !delivery.filter().matches(event)) {
+                    LOG.warn(
+                            "Event {} of stream {} was held after a failure, and is skipped now, since the consumer's filter no longer takes its type {}",
+                            event.version(),
+                            event.stream(),
+                            event.type());
+                }
                 Optional<String> failure = delivery.deliver(event);
                 if (failure.isPresent()) {
                     return hold.failedAt(event, failure.get(), delivery.now());

@@ -7,16 +7,16 @@ import org.jspecify.annotations.Nullable;
 
 /** How a consumer's pause and throttle are stored. */
 final class PaceFormat implements RecordFormat<Pace> {
-    private record Stored(boolean paused, @Nullable Double perSecond) {}
+    private record StoredPace(boolean paused, @Nullable Double perSecond) {}
 
     @Override
     public Object encode(Pace pace) {
-        return new Stored(pace.paused(), pace.perSecond());
+        return new StoredPace(pace.paused(), pace.perSecond());
     }
 
     @Override
     public Pace decode(Json json) {
-        Stored stored = json.as(Stored.class);
+        StoredPace stored = json.as(StoredPace.class);
         return new Pace(stored.paused, stored.perSecond);
     }
 }

@@ -164,7 +164,7 @@ public final class RunningConsumer implements EventConsumer {
                 leasing.lease.release();
             }
         } catch (MillraceException storeIsDown) {
-            // The lease then passes on by silence.
+            // The lease then expires by itself.
         }
     }
 

@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A stream that waits behind an event that failed. The consumer's checkpoint moves on regardless, so the hold is what
- * remembers the events passed over. It is stored with {@code through} as its revision: a member that passes over more
+ * remembers the skipped events. It is stored with {@code through} as its revision: a member that skips more
  * events thereby defeats the removal of the hold by another member that has only caught up with the earlier ones.
  *
  * @param from the event that failed; all before it have been handled
- * @param through the last event passed over
+ * @param through the last event that was skipped
  * @param since when the event that failed was recorded; null in format 1
  */
 record StreamHold(
@@ -51,7 +51,7 @@ record StreamHold(
         return new StreamHold(stream, event.version().next(), through, 0, retryAt, message, since);
     }
 
-    StreamHold passingOver(Event event) {
+    StreamHold skipping(Event event) {
         return event.version().value() > through.value()
                 ? new StreamHold(stream, from, event.version(), attempts, retryAt, message, since)
                 : this;

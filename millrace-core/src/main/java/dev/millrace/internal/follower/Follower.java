@@ -19,7 +19,7 @@ import java.util.function.Supplier;
  * Reads a batch after the checkpoint, hands it to the work, and has the checkpoint saved.
  *
  * <p>The log is the only buffer: a follower that is paused, throttled or failing holds nothing but its place. Every
- * member reads the whole log and keeps what it owns, so when each passes over the matching events at a throttle's rate,
+ * member reads the whole log and keeps what it owns, so when each goes through the matching events at a throttle's rate,
  * the cluster as a whole works at that rate with no need to agree on shares.
  */
 public final class Follower implements Task {
@@ -72,7 +72,7 @@ public final class Follower implements Task {
         this.reading = new ReadAhead(log, scheduler.errands());
     }
 
-    /** Makes the next step begin by finding out anew what it owns, where it stands and how fast it may go. */
+    /** Makes the next step begin by finding out anew what it owns, where it is in the log and how fast it may go. */
     public void review() {
         mustReview = true;
     }
@@ -109,7 +109,7 @@ public final class Follower implements Task {
         double share = (double) owned.size() / Partitions.COUNT;
         int allowance = throttle.allowance(pace);
         FollowerWork.ResumePoint standing = work.resume(owned, (int) Math.ceil(allowance * share));
-        if (standing instanceof FollowerWork.ResumePoint.At at) {
+        if (standing instanceof FollowerWork.ResumePoint.Ready at) {
             place = Checkpoint.at(log, at.position());
             isPlaced = true;
             return follow();

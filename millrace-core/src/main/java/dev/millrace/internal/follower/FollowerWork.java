@@ -12,7 +12,7 @@ public interface FollowerWork {
     Filter filter();
 
     /**
-     * Finds out where some partitions stand, or does one bounded step of preparing them.
+     * Finds out where to go on in some partitions, or does one bounded step of preparing them.
      *
      * @param allowance how many documents a throttled preparation may take now; 0 while paused
      */
@@ -26,10 +26,10 @@ public interface FollowerWork {
     /** Begins a batch with the event after a position. */
     WorkBatch begin(PartitionSet owned, Position from);
 
-    /** Where partitions stand. */
+    /** Where the follower goes on in some partitions. */
     sealed interface ResumePoint {
         /** All is done up to here, and the log is followed from there. */
-        record At(Position position) implements ResumePoint {}
+        record Ready(Position position) implements ResumePoint {}
 
         /** A step of preparation took so many throttled documents, and there may be more to do. */
         record Preparing(int documents) implements ResumePoint {}
@@ -46,7 +46,7 @@ public interface FollowerWork {
         /**
          * Finishes the run up to an event and saves its checkpoint.
          *
-         * @return false if the partitions turned out not to stand where they were thought to
+         * @return false if the partitions were not at the position that the batch began at
          */
         boolean commit(Checkpoint to);
     }

@@ -70,20 +70,20 @@ public record Progress(String log, List<Span> spans, String copy, long writes) {
 
     /** Moves some partitions to a checkpoint, but none of them back: the caller may have slept while others went on. */
     public Progress raise(PartitionSet partitions, Checkpoint to) {
-        PartitionSet rising = partitions;
+        PartitionSet advancing = partitions;
         for (Span span : spans) {
             if (!to.position().isAfter(span.checkpoint.position())) {
-                rising = rising.minus(span.partitions);
+                advancing = advancing.minus(span.partitions);
             }
         }
-        if (rising.isEmpty()) {
+        if (advancing.isEmpty()) {
             return this;
         }
         var grouped = new LinkedHashMap<Checkpoint, PartitionSet>();
         for (Span span : spans) {
-            grouped.put(span.checkpoint, span.partitions.minus(rising));
+            grouped.put(span.checkpoint, span.partitions.minus(advancing));
         }
-        grouped.merge(to, rising, PartitionSet::plus);
+        grouped.merge(to, advancing, PartitionSet::plus);
         return new Progress(
                 log,
                 grouped.entrySet().stream()

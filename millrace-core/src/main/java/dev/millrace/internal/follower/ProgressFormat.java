@@ -15,7 +15,7 @@ import java.util.Map;
 /** How a follower's checkpoints are stored. */
 final class ProgressFormat implements RecordFormat<Progress> {
     /** The spans are named by their positions. */
-    private record Stored(String log, Map<String, StoredSpan> spans, String copy, long writes) {}
+    private record StoredProgress(String log, Map<String, StoredSpan> spans, String copy, long writes) {}
 
     /** The partitions are a set of bits in Base64. */
     private record StoredSpan(String partitions, String eventId) {}
@@ -30,12 +30,12 @@ final class ProgressFormat implements RecordFormat<Progress> {
                     span.checkpoint().position().toString(),
                     new StoredSpan(partitions, span.checkpoint().eventId()));
         }
-        return new Stored(progress.log(), spans, progress.copy(), progress.writes());
+        return new StoredProgress(progress.log(), spans, progress.copy(), progress.writes());
     }
 
     @Override
     public Progress decode(Json json) {
-        Stored stored = json.as(Stored.class);
+        StoredProgress stored = json.as(StoredProgress.class);
         List<Progress.Span> spans = new ArrayList<>();
         stored.spans.forEach((position, span) -> spans.add(span(span.partitions, position, span.eventId)));
         return new Progress(stored.log, spans, stored.copy, stored.writes);

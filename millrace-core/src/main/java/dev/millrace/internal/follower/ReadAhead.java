@@ -17,9 +17,9 @@ final class ReadAhead {
 
     private final LogReader log;
     private final Executor background;
-    private @Nullable Ahead ahead;
+    private @Nullable Prefetch ahead;
 
-    private record Ahead(Checkpoint place, CompletableFuture<List<Event>> events) {}
+    private record Prefetch(Checkpoint place, CompletableFuture<List<Event>> events) {}
 
     ReadAhead(LogReader log, Executor background) {
         this.log = log;
@@ -28,7 +28,7 @@ final class ReadAhead {
 
     /** Returns up to so many events after a place. */
     List<Event> after(Checkpoint place, int count) {
-        Ahead fetched = ahead;
+        Prefetch fetched = ahead;
         ahead = null;
         // A read that was made ahead may have failed, or ended at a head that has moved on since.
         List<Event> early = fetched != null && fetched.place.equals(place)
@@ -38,7 +38,7 @@ final class ReadAhead {
     }
 
     void fetchAhead(Checkpoint place, int count) {
-        ahead = new Ahead(place, CompletableFuture.supplyAsync(() -> read(place, count), background));
+        ahead = new Prefetch(place, CompletableFuture.supplyAsync(() -> read(place, count), background));
     }
 
     /** Begins with the place's own event, to see that the log still has it. */

@@ -21,7 +21,7 @@ public final class RunningFollower implements AutoCloseable {
         registrations.add(group.onChange(assignment -> review()));
     }
 
-    /** Has appends wake it. One that never passes another follower is better woken by that one. */
+    /** Makes appends wake it. A follower that trails another is better woken by that one. */
     public RunningFollower wokenBy(LogReader log) {
         registrations.add(log.onAppend(running::wake));
         running.wake();
@@ -32,7 +32,7 @@ public final class RunningFollower implements AutoCloseable {
         running.wake();
     }
 
-    /** Has it read its orders again at once. */
+    /** Makes it read its pause and throttle settings again at once. */
     public void review() {
         follower.review();
         running.wake();

@@ -181,7 +181,10 @@ public final class ViewEngine implements AutoCloseable {
 
     public <T> ViewReader<T> reader(View<T> view) {
         return new RoutedReader<>(
-                reads, ViewCatalog.keyOf(view.name()), ReaderType.of(BoundView.of(view, events)), After.ANY);
+                reads,
+                ViewCatalog.keyOf(view.name()),
+                ReaderType.of(BoundView.of(view, events), definitions),
+                After.ANY);
     }
 
     public ViewReader<Json> reader(String view) {
@@ -331,7 +334,7 @@ public final class ViewEngine implements AutoCloseable {
     private boolean isReadable(ViewEntry entry) {
         ReaderType<?> type = definitions
                 .newest(entry.name())
-                .<ReaderType<?>>map(ReaderType::of)
+                .<ReaderType<?>>map(view -> ReaderType.of(view, definitions))
                 .orElse(ReaderType.JSON);
         return entry.live() == null || type.choose(entry).stream().anyMatch(each -> isReadable(entry, each));
     }

@@ -50,6 +50,6 @@ public interface LogReader {
     /** Counts the events after a position, cheaply. Above 10,000 the count may be an estimate. */
     long countAfter(Position position);
 
-    /** Has a quick listener called soon after any process appends. It may also be called for no reason. */
+    /** Registers a quick listener, which is called soon after any process appends. It may also be called for no reason. */
     Registration onAppend(Runnable listener);
 }

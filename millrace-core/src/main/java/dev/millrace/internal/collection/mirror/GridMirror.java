@@ -73,7 +73,7 @@ public final class GridMirror {
         }
     }
 
-    /** Reads a key from the store, and mends the grid if it was seen to hold another tag; null stands for no entry. */
+    /** Reads a key from the store, and corrects the grid if it was seen to hold another tag; null stands for no entry. */
     public Optional<StoredEntry> readThrough(String key, @Nullable String tagInGrid) {
         Tickets tickets = takeTickets(PartitionSet.of(Partitions.of(key)));
         Optional<StoredEntry> stored = store.get(key);

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.internal.log.append.AppendRequest.Item;
-import dev.millrace.internal.log.append.AppendRequest.Part;
+import dev.millrace.internal.log.append.AppendRequest.PendingEvent;
+import dev.millrace.internal.log.append.AppendRequest.StreamAppend;
 import dev.millrace.log.Appended;
 import dev.millrace.log.Expected;
 import dev.millrace.log.NewEvent;
@@ -24,13 +24,13 @@ import org.jspecify.annotations.Nullable;
 final class AppendDecision {
     private static final int NONE = -1;
 
-    private final Part part;
-    private final List<Item> unwritten;
+    private final StreamAppend part;
+    private final List<PendingEvent> unwritten;
     private int writtenEarlier;
     private @Nullable Place lastStored;
     private int lastDrafted = NONE;
 
-    private AppendDecision(Part part, List<Item> unwritten) {
+    private AppendDecision(StreamAppend part, List<PendingEvent> unwritten) {
         this.part = part;
         this.unwritten = unwritten;
     }
@@ -38,7 +38,7 @@ final class AppendDecision {
     /** Takes every event to be new and every expectation to hold, which leaves it to the store to object. */
     static List<AppendDecision> assume(AppendRequest request) {
         List<AppendDecision> rulings = new ArrayList<>(request.parts().size());
-        for (Part part : request.parts()) {
+        for (StreamAppend part : request.parts()) {
             rulings.add(new AppendDecision(part, part.items()));
         }
         return rulings;
@@ -52,7 +52,7 @@ final class AppendDecision {
     static List<AppendDecision> judge(AppendRequest request, StreamState facts, BatchBuilder draft) {
         List<AppendDecision> rulings = new ArrayList<>();
         Map<StreamId, Integer> added = new HashMap<>();
-        for (Part part : request.parts()) {
+        for (StreamAppend part : request.parts()) {
             var ruling = new AppendDecision(part, new ArrayList<>());
             part.items().forEach(item -> ruling.classify(item, facts, draft));
             StreamId stream = part.stream();
@@ -75,7 +75,7 @@ final class AppendDecision {
         return new Appended(last.version(), last.position(), unwritten.size() + writtenEarlier);
     }
 
-    private void classify(Item item, StreamState facts, BatchBuilder draft) {
+    private void classify(PendingEvent item, StreamState facts, BatchBuilder draft) {
         StreamState.Namesake stored = facts.namesakeOf(item);
         BatchBuilder.Drafted drafted = draft.namesakeOf(item);
         if (stored != null) {
@@ -109,7 +109,7 @@ final class AppendDecision {
         }
     }
 
-    private static void checkRepeat(Item item, boolean hasSameContent) {
+    private static void checkRepeat(PendingEvent item, boolean hasSameContent) {
         if (!hasSameContent) {
             throw new MillraceException(
                     Code.EVENT_ID_REUSED,

@@ -28,7 +28,7 @@ public final class AppendRequest {
     record EventKey(StreamId stream, String id) {}
 
     /** One of the events. */
-    record Item(EventKey key, NewEvent event) {
+    record PendingEvent(EventKey key, NewEvent event) {
         boolean isIdFresh() {
             return event.id() == null;
         }
@@ -42,19 +42,19 @@ public final class AppendRequest {
     }
 
     /** One of the appends. */
-    record Part(StreamId stream, Expected expected, List<Item> items) {}
+    record StreamAppend(StreamId stream, Expected expected, List<PendingEvent> items) {}
 
-    private final List<Part> parts = new ArrayList<>(1);
+    private final List<StreamAppend> parts = new ArrayList<>(1);
     private final CompletableFuture<AppendedAll> answer = new CompletableFuture<>();
     private int events;
     private long weight;
 
-    /** @throws MillraceException {@code invalid_input} or {@code too_large} */
+    /** Throws {@code invalid_input} or {@code too_large} for appends that break a limit. */
     public AppendRequest(List<Append> appends, Supplier<String> freshIds) {
         checkLimits(appends);
         Set<EventKey> chosen = new HashSet<>();
         for (Append append : appends) {
-            List<Item> items = new ArrayList<>(append.events().size());
+            List<PendingEvent> items = new ArrayList<>(append.events().size());
             for (NewEvent event : append.events()) {
                 String id = event.id();
                 var key = new EventKey(append.stream(), id == null ? freshIds.get() : id);
@@ -64,16 +64,16 @@ public final class AppendRequest {
                             "the append has the event id " + id + " twice for stream " + append.stream()
                                     + "; give each event an id of its own");
                 }
-                items.add(new Item(key, event));
+                items.add(new PendingEvent(key, event));
                 int names = bytes(key.stream().value()) + bytes(key.id()) + bytes(event.type());
                 weight += NewEvents.size(event.payload(), event.metadata()) + 3L * names + EVENT_OVERHEAD_BYTES;
             }
             events += items.size();
-            parts.add(new Part(append.stream(), append.expected(), items));
+            parts.add(new StreamAppend(append.stream(), append.expected(), items));
         }
     }
 
-    List<Part> parts() {
+    List<StreamAppend> parts() {
         return parts;
     }
 

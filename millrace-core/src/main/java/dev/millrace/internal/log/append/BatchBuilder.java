@@ -1,8 +1,8 @@
 package dev.millrace.internal.log.append;
 
 import dev.millrace.internal.log.append.AppendRequest.EventKey;
-import dev.millrace.internal.log.append.AppendRequest.Item;
-import dev.millrace.internal.log.append.AppendRequest.Part;
+import dev.millrace.internal.log.append.AppendRequest.PendingEvent;
+import dev.millrace.internal.log.append.AppendRequest.StreamAppend;
 import dev.millrace.log.Expected;
 import dev.millrace.log.StreamId;
 import dev.millrace.spi.log.Batch;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** A batch in the making: the events so far, and what must be true of their streams for them to be written. */
 final class BatchBuilder {
     /** An event of the draft, and its index in the batch. */
-    record Drafted(Item item, int index) {}
+    record Drafted(PendingEvent item, int index) {}
 
     private final Instant now;
     private final Map<StreamId, Tail> tails = new LinkedHashMap<>();
@@ -39,12 +39,12 @@ final class BatchBuilder {
     }
 
     /** Adds some of a part's events, on the condition that its expectation holds, and returns the last one's index. */
-    int add(Part part, List<Item> items) {
+    int add(StreamAppend part, List<PendingEvent> items) {
         Tail tail = tails.computeIfAbsent(part.stream(), stream -> new Tail(tails.size()));
         tail.lowest = Math.max(tail.lowest, lowest(part.expected()) - tail.added);
         tail.highest = Math.min(tail.highest, highest(part.expected()) - tail.added);
         isConsistent &= tail.lowest <= tail.highest;
-        for (Item item : items) {
+        for (PendingEvent item : items) {
             if (!item.isIdFresh()) {
                 isConsistent &= byChosenId.put(item.key(), new Drafted(item, entries.size())) == null;
             }
@@ -61,7 +61,7 @@ final class BatchBuilder {
     }
 
     @Nullable
-    Drafted namesakeOf(Item item) {
+    Drafted namesakeOf(PendingEvent item) {
         return byChosenId.get(item.key());
     }
 

@@ -1,7 +1,7 @@
 package dev.millrace.internal.log.append;
 
 import dev.millrace.internal.log.append.AppendRequest.EventKey;
-import dev.millrace.internal.log.append.AppendRequest.Item;
+import dev.millrace.internal.log.append.AppendRequest.PendingEvent;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
 import dev.millrace.spi.log.Batch;
@@ -21,16 +21,16 @@ final class StreamState {
     /** A stored event that has an item's id. */
     record Namesake(Place place, boolean hasSameContent) {}
 
-    private final IdentityHashMap<Item, Namesake> namesakes = new IdentityHashMap<>();
+    private final IdentityHashMap<PendingEvent, Namesake> namesakes = new IdentityHashMap<>();
     private final Map<StreamId, Version> lasts;
 
     StreamState(LogStore store, List<AppendRequest> group) {
         Map<StreamId, Set<String>> ids = new HashMap<>();
-        Map<EventKey, List<Item>> items = new HashMap<>();
+        Map<EventKey, List<PendingEvent>> items = new HashMap<>();
         for (AppendRequest request : group) {
-            for (AppendRequest.Part part : request.parts()) {
+            for (AppendRequest.StreamAppend part : request.parts()) {
                 // Fresh ids too: a store may have refused the batch because its own first try went through.
-                for (Item item : part.items()) {
+                for (PendingEvent item : part.items()) {
                     ids.computeIfAbsent(part.stream(), stream -> new HashSet<>())
                             .add(item.key().id());
                     items.computeIfAbsent(item.key(), key -> new ArrayList<>(1)).add(item);
@@ -39,7 +39,7 @@ final class StreamState {
         }
         lasts = store.inspect(ids, event -> {
             var place = new Place(event.version(), event.position());
-            for (Item item : items.getOrDefault(new EventKey(event.stream(), event.id()), List.of())) {
+            for (PendingEvent item : items.getOrDefault(new EventKey(event.stream(), event.id()), List.of())) {
                 namesakes.put(item, new Namesake(place, item.repeats(event.type(), event.payload())));
             }
         });
@@ -51,7 +51,7 @@ final class StreamState {
     }
 
     @Nullable
-    Namesake namesakeOf(Item item) {
+    Namesake namesakeOf(PendingEvent item) {
         return namesakes.get(item);
     }
 }

@@ -56,6 +56,10 @@ public record Generation(
 
     /** Returns whether a reader with this definition gets documents of its own type here. */
     public boolean isReadableAs(ViewOutline reader) {
+        if (reader.convertsFrom().contains(outline.version())
+                || outline.convertsFrom().contains(reader.version())) {
+            return false;
+        }
         return reader.shape() == null
                 || (outline.shape() == null
                         ? outline.version() == reader.version()

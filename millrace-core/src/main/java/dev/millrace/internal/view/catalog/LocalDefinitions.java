@@ -70,6 +70,15 @@ public final class LocalDefinitions implements AutoCloseable {
                 || !groups.assignment(groupOf(outline)).owners().isEmpty();
     }
 
+    /**
+     * Returns whether readers of a definition need a generation of their own version: the live one has documents of another
+     * type, or stands still because no member of this cluster can fold it.
+     */
+    public boolean needsOwnGeneration(ViewOutline reader, Generation live) {
+        return !live.isReadableAs(reader)
+                || (live.outline().version() != reader.version() && !isHeldSomewhere(live.outline()));
+    }
+
     @Override
     public synchronized void close() {
         held.values().forEach(each -> each.group.close());

@@ -7,7 +7,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** What operators have ordered for a view. It outlasts generations. */
+/** The pauses and throttles that operators have set for a view. It outlasts generations. */
 public record OperatorSettings(Set<Part> paused, Map<Part, Double> throttles) {
     static final OperatorSettings NONE = new OperatorSettings(Set.of(), Map.of());
 

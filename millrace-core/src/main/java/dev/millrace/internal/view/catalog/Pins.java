@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Which generations follow the log beside the live one, for members whose documents are of another type. */
+/** Which generations follow the log beside the live one, for members that cannot use it. */
 public final class Pins {
     private Pins() {}
 
@@ -25,9 +25,7 @@ public final class Pins {
 
     /** A version above all that the catalog has seen is still being applied, and lacks nothing. */
     public static boolean isLacking(ViewEntry entry, ViewOutline reader) {
-        return entry.hasSeen(reader)
-                && !entry.requireLive().isReadableAs(reader)
-                && entry.active().stream().noneMatch(each -> versionOf(each) == reader.version());
+        return entry.hasSeen(reader) && entry.active().stream().noneMatch(each -> versionOf(each) == reader.version());
     }
 
     public static ViewEntry unpin(ViewEntry entry, Generation generation) {
@@ -47,10 +45,10 @@ public final class Pins {
             return changed;
         }
         Map<Integer, Generation> byVersion = new TreeMap<>();
-        Stream.concat(
-                        changed.pinned().stream(),
-                        before.active().stream().filter(each -> !before.pinned().contains(each)))
-                .filter(each -> !live.isReadableAs(each.outline()))
+        Stream<Generation> displaced = before.active().stream()
+                .filter(each -> !before.pinned().contains(each) && !live.isReadableAs(each.outline()));
+        Stream.concat(changed.pinned().stream(), displaced)
+                .filter(each -> versionOf(each) != versionOf(live))
                 .filter(each -> build == null || versionOf(build.generation()) != versionOf(each))
                 .forEach(each -> byVersion.putIfAbsent(versionOf(each), each));
         return changed.withPinned(List.copyOf(byVersion.values()));

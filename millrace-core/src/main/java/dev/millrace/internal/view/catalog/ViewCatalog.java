@@ -32,7 +32,7 @@ public final class ViewCatalog {
         return view.toLowerCase(Locale.ROOT);
     }
 
-    /** Has a quick listener called whenever this member learns of a change. */
+    /** Registers a quick listener, which is called whenever this member learns of a change. */
     public void onChange(Runnable listener) {
         listeners.add(listener);
     }

@@ -121,24 +121,14 @@ public record ViewEntry(
         return highest != null && outline.version() <= highest.version();
     }
 
-    /** Gives out no generation number up to this one. */
+    /** Makes sure that later generations get numbers above this one. */
     public ViewEntry skippingTo(int number) {
-        return new ViewEntry(
-                name, Math.max(lastNumber, number), lastGrid, highest, live, building, previous, pinned, controls);
+        return counting(number, lastGrid);
     }
 
-    /** Gives out no name that an earlier state of this record has given, as the catalog would after a restore. */
+    /** Keeps the counters of an earlier state, so that no storage name is used again after the catalog is restored. */
     ViewEntry notRepeating(ViewEntry earlier) {
-        return new ViewEntry(
-                name,
-                Math.max(lastNumber, earlier.lastNumber),
-                Math.max(lastGrid, earlier.lastGrid),
-                highest,
-                live,
-                building,
-                previous,
-                pinned,
-                controls);
+        return counting(earlier.lastNumber, earlier.lastGrid);
     }
 
     /** Applies a definition. A version that is not above all earlier ones changes nothing. */
@@ -150,13 +140,13 @@ public record ViewEntry(
         int number = lastNumber + 1;
         Generation fresh = Generation.fresh(number, outline, head);
         if (live == null) {
-            return new ViewEntry(name, number, lastGrid, outline, fresh, null, null, pinned, controls);
+            return withHighest(outline).with(fresh, null, null);
         }
         // A new version that changes nothing at all asks for its parked keys to be tried again.
         PendingBuild build = outline.foldsSameAs(live.outline()) && !outline.definesSameAs(live.outline())
                 ? new PendingBuild(live.successor(number, outline), ViewStatus.Kind.REINDEX, false)
                 : new PendingBuild(fresh, ViewStatus.Kind.REBUILD, false);
-        return new ViewEntry(name, number, lastGrid, outline, live, build, previous, pinned, controls);
+        return withHighest(outline).with(live, build, previous);
     }
 
     public ViewEntry rebuilding(Position head) {
@@ -218,20 +208,11 @@ public record ViewEntry(
             return this;
         }
         String grid = nextGrid(lost);
-        ViewEntry changed = changing(each -> each.grid().equals(lost.grid()) ? each.withGrid(grid) : each);
-        return new ViewEntry(
-                name,
-                lastNumber,
-                lastGrid + 1,
-                highest,
-                changed.live,
-                changed.building,
-                changed.previous,
-                changed.pinned,
-                controls);
+        return changing(each -> each.grid().equals(lost.grid()) ? each.withGrid(grid) : each)
+                .counting(lastNumber, lastGrid + 1);
     }
 
-    /** Has the generations whose documents are lost folded again under new numbers. As the previous one, it is dropped. */
+    /** Replaces the generations whose documents are lost with new ones that fold again. A previous one is dropped. */
     public ViewEntry withDocumentsLost(Generation lost, Position head) {
         ViewEntry entry = this;
         for (Generation each : active()) {
@@ -254,7 +235,7 @@ public record ViewEntry(
         return new ViewEntry(name, lastNumber, lastGrid, null, null, null, null, List.of(), OperatorSettings.NONE);
     }
 
-    /** Has the previous generation follow the log again. It is not read before it has reached the head. */
+    /** Makes the previous generation follow the log again. It is not read before it has reached the head. */
     ViewEntry withPreviousPinned(Position head) {
         Generation returning = withMap(requireNonNull(previous)).withFloor(head);
         return new ViewEntry(name, lastNumber, lastGrid + 1, highest, live, building, returning, pinned, controls)
@@ -270,17 +251,8 @@ public record ViewEntry(
         UnaryOperator<ViewOutline> adopt = known -> known.version() == declared.version() && known.shape() == null
                 ? known.withShape(declared.shape())
                 : known;
-        ViewEntry changed = changing(each -> each.withOutline(adopt.apply(each.outline())));
-        return new ViewEntry(
-                name,
-                lastNumber,
-                lastGrid,
-                highest == null ? null : adopt.apply(highest),
-                changed.live,
-                changed.building,
-                changed.previous,
-                changed.pinned,
-                controls);
+        return withHighest(highest == null ? null : adopt.apply(highest))
+                .changing(each -> each.withOutline(adopt.apply(each.outline())));
     }
 
     ViewEntry withPinned(List<Generation> changed) {
@@ -298,6 +270,24 @@ public record ViewEntry(
     /** A pause is meant for one build, and would otherwise stop the next one unseen. */
     private ViewEntry withBuildResumed() {
         return withControls(controls.withPause(Part.BUILD, false));
+    }
+
+    /** Raises the counters to at least these. */
+    private ViewEntry counting(int number, int grids) {
+        return new ViewEntry(
+                name,
+                Math.max(lastNumber, number),
+                Math.max(lastGrid, grids),
+                highest,
+                live,
+                building,
+                previous,
+                pinned,
+                controls);
+    }
+
+    private ViewEntry withHighest(@Nullable ViewOutline outline) {
+        return new ViewEntry(name, lastNumber, lastGrid, outline, live, building, previous, pinned, controls);
     }
 
     private String nextGrid(Generation generation) {

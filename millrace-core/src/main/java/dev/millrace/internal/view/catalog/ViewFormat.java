@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * later release adds to one stays with it when it goes from being built to live to previous.
  */
 final class ViewFormat implements RecordFormat<ViewEntry> {
-    private record Stored(
+    private record StoredView(
             String name,
             int lastNumber,
             int lastGrid,
@@ -50,7 +50,8 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
             boolean manualSwitch,
             @Nullable StoredSource source,
             @Nullable Map<String, String> shape,
-            @Nullable List<String> upcasts) {}
+            @Nullable List<String> upcasts,
+            @Nullable List<Integer> convertsFrom) {}
 
     private record StoredField(String type, boolean indexed) {}
 
@@ -98,7 +99,7 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
                             entry.controls().throttles().get(part)));
         }
         PendingBuild build = entry.building();
-        return new Stored(
+        return new StoredView(
                 entry.name(),
                 entry.lastNumber(),
                 entry.lastGrid(),
@@ -117,7 +118,7 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
 
     @Override
     public ViewEntry decode(Json json) {
-        return decode(json.as(Stored.class));
+        return decode(json.as(StoredView.class));
     }
 
     @Override
@@ -125,7 +126,7 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
         return decode(ViewMigration.fromFormat1(json));
     }
 
-    private static ViewEntry decode(Stored stored) {
+    private static ViewEntry decode(StoredView stored) {
         Function<Integer, ViewOutline> outline =
                 version -> decode(version, requireNonNull(stored.definitions.get(version)));
         Function<Integer, Generation> generation = number -> {
@@ -172,7 +173,8 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
                 outline.manualSwitch(),
                 map(outline.source(), it -> new StoredSource(it.definition(), it.programs())),
                 map(outline.shape(), TypeShape::properties),
-                outline.upcasts().stream().sorted().toList());
+                outline.upcasts().stream().sorted().toList(),
+                outline.convertsFrom().stream().sorted().toList());
     }
 
     private static ViewOutline decode(int version, StoredDefinition stored) {
@@ -188,7 +190,8 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
                 stored.manualSwitch,
                 map(stored.source, it -> new ViewSource(it.definition, it.programs)),
                 map(stored.shape, TypeShape::new),
-                stored.upcasts == null ? Set.of() : Set.copyOf(stored.upcasts));
+                stored.upcasts == null ? Set.of() : Set.copyOf(stored.upcasts),
+                stored.convertsFrom == null ? Set.of() : Set.copyOf(stored.convertsFrom));
     }
 
     private static <A, B> @Nullable B map(@Nullable A value, Function<A, B> change) {

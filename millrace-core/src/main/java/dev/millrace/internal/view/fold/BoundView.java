@@ -1,6 +1,5 @@
 package dev.millrace.internal.view.fold;
 
-import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.definition.Folding;
 import dev.millrace.internal.definition.ViewDefinition;
 import dev.millrace.internal.event.EventMapping;
@@ -37,10 +36,11 @@ public record BoundView<T>(ViewDefinition<T> definition, EventMapping events) {
                 definition.manualSwitch(),
                 definition.source(),
                 shape().orElse(null),
-                events.upcastsOf(taken));
+                events.upcastsOf(taken),
+                definition.conversions().keySet());
     }
 
-    /** @throws MillraceException {@code invalid_configuration} if the view has no fold, or does not fit its classes */
+    /** Throws {@code invalid_configuration} if the view has no fold, or does not fit its classes. */
     public Projection projection() {
         String name = definition.name();
         shape().ifPresent(shape -> definition.fields().forEach(field -> shape.checkHas(field.name(), "view " + name)));

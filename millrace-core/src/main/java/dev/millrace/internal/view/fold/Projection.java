@@ -77,7 +77,7 @@ public final class Projection {
         }
     }
 
-    /** Takes a key's events in, in log order, passing over those that the document has seen. */
+    /** Takes a key's events in, in log order, skipping those that the document has seen. */
     public Document fold(Document document, List<Event> stored) {
         KeyFold<?> folding = resume(document);
         stored.forEach(folding::take);

@@ -46,7 +46,7 @@ final class Ranks {
             throw new MillraceException(
                     Code.INVALID_INPUT,
                     "newest gave " + given.getNodeType().name().toLowerCase(Locale.ROOT)
-                            + "; it must give a number, a time or a text for every event");
+                            + "; it must give a number, a time or a string for every event");
         }
         String text = given.asText();
         try {

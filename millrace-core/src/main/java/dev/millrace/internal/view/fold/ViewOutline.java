@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param source null for a view written in Java
  * @param shape the document's type; null if that takes any object, and in a definition stored in format 1
  * @param upcasts a line for each alias and upcaster that feeds the view
+ * @param convertsFrom the versions whose documents need a conversion, even if their shape is the same. It may be dropped
+ *     from the code later, so it is no part of what makes two definitions the same
  */
 public record ViewOutline(
         String name,
@@ -29,9 +31,11 @@ public record ViewOutline(
         boolean manualSwitch,
         @Nullable ViewSource source,
         @Nullable TypeShape shape,
-        Set<String> upcasts) {
+        Set<String> upcasts,
+        Set<Integer> convertsFrom) {
     public ViewOutline {
         upcasts = Set.copyOf(upcasts);
+        convertsFrom = Set.copyOf(convertsFrom);
     }
 
     /** Returns whether the other defines the same view, whatever the order of its fields or the layout of its source. */
@@ -57,7 +61,8 @@ public record ViewOutline(
     }
 
     public ViewOutline withShape(@Nullable TypeShape shape) {
-        return new ViewOutline(name, version, filter, schema, search, manualSwitch, source, shape, upcasts);
+        return new ViewOutline(
+                name, version, filter, schema, search, manualSwitch, source, shape, upcasts, convertsFrom);
     }
 
     /** Returns whether the other is known to make the same documents. Of Java code that is never known. */

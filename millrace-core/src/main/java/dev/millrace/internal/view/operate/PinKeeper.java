@@ -11,6 +11,7 @@ import dev.millrace.internal.view.catalog.Pins;
 import dev.millrace.internal.view.catalog.ViewCatalog;
 import dev.millrace.internal.view.catalog.ViewEntry;
 import dev.millrace.internal.view.fold.BoundView;
+import dev.millrace.internal.view.fold.ViewOutline;
 import dev.millrace.internal.view.storage.ViewStores;
 import dev.millrace.log.Position;
 import dev.millrace.spi.log.LogReader;
@@ -20,11 +21,12 @@ import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * Keeps a generation for each version that a running member reads, while the live one has documents of another shape.
+ * Keeps a generation for each version that a running member reads, while it cannot use the live one.
  *
  * <p>Such a member says so every few seconds in a record of the catalog, which also reaches the processes that are not in
  * its cluster, as the old and the new one may be in a deploy. Any member unpins a generation that it has seen nobody ask for.
@@ -75,21 +77,26 @@ public final class PinKeeper implements Task {
     }
 
     private ViewEntry pinForThisMember(ViewEntry entry) {
-        BoundView<?> newest = definitions.newest(entry.name()).orElse(null);
-        if (newest == null || !Pins.isLacking(entry, newest.outline())) {
+        ViewOutline wanted = wantedOf(entry).orElse(null);
+        if (wanted == null || !Pins.isLacking(entry, wanted)) {
             return entry;
         }
         Position head = log.head();
-        return catalog.update(entry.name(), now -> Pins.pin(now, newest.outline(), head));
+        return catalog.update(entry.name(), now -> Pins.pin(now, wanted, head));
+    }
+
+    private Optional<ViewOutline> wantedOf(ViewEntry entry) {
+        Generation live = entry.live();
+        return definitions
+                .newest(entry.name())
+                .map(BoundView::outline)
+                .filter(own -> live != null && definitions.needsOwnGeneration(own, live));
     }
 
     /** Asks for the generation that this member reads, if it is pinned, and returns what all have asked for. */
     private Requests exchangeRequests(ViewEntry entry) {
         var record = new CatalogRecord<>(records, "readers/" + entry.name(), new Requests(Map.of()));
-        int wanted = definitions
-                .newest(entry.name())
-                .map(view -> view.definition().version())
-                .orElse(0);
+        int wanted = wantedOf(entry).map(ViewOutline::version).orElse(0);
         if (entry.pinned().stream().noneMatch(each -> each.outline().version() == wanted)) {
             return record.read();
         }

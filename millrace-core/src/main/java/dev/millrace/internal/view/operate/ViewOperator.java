@@ -231,6 +231,7 @@ public final class ViewOperator implements ViewControl {
         return new MillraceException(
                 Code.WRONG_STATE,
                 who + " the fold of version " + outline.version() + " of view " + outline.name()
-                        + "; register that version beside the others");
+                        + "; declare that version beside the others or, if its aliases or upcasters were different, deploy the"
+                        + " release that had it");
     }
 }

@@ -192,8 +192,8 @@ public final class ReadRouter {
                         + " member has declared"
                 : "this reader's own version has not caught up; "
                         + failures.apply(entry.name())
-                                .orElse("wait until the member is ready, resume what is paused, or give the view a"
-                                        + " conversion with convertingFrom");
+                                .orElse("wait until the member is ready, or resume what is paused. With convertingFrom,"
+                                        + " reads by key are answered meanwhile");
         return new MillraceException(
                 Code.NOT_CAUGHT_UP,
                 "version " + entry.requireLive().outline().version() + " of view " + entry.name()

@@ -2,13 +2,12 @@ package dev.millrace.internal.view.read;
 
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.view.catalog.Generation;
+import dev.millrace.internal.view.catalog.LocalDefinitions;
 import dev.millrace.internal.view.catalog.ViewEntry;
 import dev.millrace.internal.view.fold.BoundView;
-import dev.millrace.internal.view.fold.ViewOutline;
 import dev.millrace.json.Json;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Which of a view's generations a reader can use, and what it makes of their documents. */
 public interface ReaderType<T> {
@@ -26,7 +25,7 @@ public interface ReaderType<T> {
     };
 
     /**
-     * Returns the generations to try, in order. The live one is among them unless its documents are of another type.
+     * Returns the generations to try, in order.
      *
      * @throws MillraceException {@code definition_conflict} if the reader's version is known with another type
      */
@@ -34,36 +33,13 @@ public interface ReaderType<T> {
 
     Function<Json, T> decoderOf(Generation generation);
 
-    /** Reads documents of the type that a definition declares: the live ones if they have its shape, or its own version's. */
-    static <T> ReaderType<T> of(BoundView<T> view) {
-        ViewOutline own = view.outline();
-        return new ReaderType<>() {
-            @Override
-            public List<Generation> choose(ViewEntry entry) {
-                Generation live = entry.requireLive();
-                if (live.isReadableAs(own)) {
-                    return List.of(live);
-                }
-                List<Generation> ofOwnVersion = entry.active().stream()
-                        .filter(each -> each.outline().version() == own.version())
-                        .toList();
-                if (!ofOwnVersion.stream().allMatch(each -> each.isReadableAs(own))) {
-                    entry.checkAgreesWith(own);
-                }
-                // The live one comes first, since a reader that went over to a build would go back in time.
-                return Stream.concat(
-                                view.conversionFrom(live.outline().version()).stream()
-                                        .map(conversion -> live),
-                                ofOwnVersion.stream())
-                        .toList();
-            }
+    /** Returns the type for a read that filters, orders or searches, which documents that need a conversion cannot answer. */
+    default ReaderType<T> unconverted() {
+        return this;
+    }
 
-            @Override
-            public Function<Json, T> decoderOf(Generation generation) {
-                return generation.isReadableAs(own)
-                        ? view::decode
-                        : view.conversionFrom(generation.outline().version()).orElseThrow();
-            }
-        };
+    /** Reads documents of the type that a definition declares: the live ones if it can, or its own version's. */
+    static <T> ReaderType<T> of(BoundView<T> view, LocalDefinitions definitions) {
+        return new TypedReading<>(view, view.outline(), definitions, true);
     }
 }

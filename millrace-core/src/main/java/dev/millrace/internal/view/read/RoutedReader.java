@@ -9,6 +9,7 @@ import dev.millrace.internal.plan.QueryPlans;
 import dev.millrace.internal.view.fold.Projection;
 import dev.millrace.json.Json;
 import dev.millrace.query.Documents;
+import dev.millrace.query.Keyed;
 import dev.millrace.query.Query;
 import dev.millrace.spi.grid.GridEntry;
 import dev.millrace.spi.grid.GridMap;
@@ -27,7 +28,15 @@ import java.util.function.Function;
 public record RoutedReader<T>(ReadRouter reads, String view, ReaderType<T> type, After freshness)
         implements ViewReader<T> {
     /** What a generation answered, and how its documents become the reader's. */
-    public record Answer<R, T>(R json, Function<Json, T> decoder) {}
+    public record Decodable<R, T>(R json, Function<Json, T> decoder) {
+        T decode(String key, Json document) {
+            try {
+                return decoder.apply(document);
+            } catch (MillraceException e) {
+                throw new MillraceException(e.code(), "the document of key " + key + ": " + e.getMessage(), e);
+            }
+        }
+    }
 
     @Override
     public ViewReader<T> after(After freshness) {
@@ -36,7 +45,7 @@ public record RoutedReader<T>(ReadRouter reads, String view, ReaderType<T> type,
 
     @Override
     public Optional<Versioned<T>> getVersioned(String key) {
-        Answer<GridMap.Lookup, T> answer = lookUp(key);
+        Decodable<GridMap.Lookup, T> answer = lookUp(key);
         GridEntry found = answer.json.entry();
         if (found == null || found.state() == Document.State.DELETED) {
             return Optional.empty();
@@ -44,22 +53,25 @@ public record RoutedReader<T>(ReadRouter reads, String view, ReaderType<T> type,
         if (found.state() == Document.State.PARKED) {
             throw new DocumentParkedException(Projection.problemOf(found.body()));
         }
-        return Optional.of(
-                new Versioned<>(key, found.revision(), found.position(), answer.decoder.apply(found.body())));
+        return Optional.of(new Versioned<>(key, found.revision(), found.position(), answer.decode(key, found.body())));
     }
 
     @Override
     public Documents<T> query(Query query) {
-        Answer<GridMap.Answer<Documents<Json>>, T> answer = run(schema -> QueryPlans.page(schema, query));
-        return answer.json
-                .result()
-                .withProblems(answer.json.census().problems())
-                .map(answer.decoder);
+        Decodable<GridMap.Answer<Documents<Json>>, T> answer =
+                choosing("", query).run(schema -> QueryPlans.page(schema, query));
+        Documents<Json> page = answer.json.result();
+        return new Documents<>(
+                page.documents().stream()
+                        .map(each -> new Keyed<>(each.key(), answer.decode(each.key(), each.document())))
+                        .toList(),
+                page.cursor(),
+                answer.json.census().problems());
     }
 
     @Override
     public Hits<T> search(String text, Query query) {
-        Answer<Hits<Json>, T> hits = read(Part.SEARCH, (live, entry, asked, askStore) -> {
+        Decodable<Hits<Json>, T> hits = choosing(text, query).read(Part.SEARCH, (live, entry, asked, askStore) -> {
             if (!live.generation().searchable()) {
                 throw new MillraceException(
                         Code.INVALID_QUERY,
@@ -70,16 +82,29 @@ public record RoutedReader<T>(ReadRouter reads, String view, ReaderType<T> type,
                     .map(found -> found.withProblems(
                             found.problems() + live.grid().census().problems()));
         });
-        return hits.json.map(hits.decoder);
+        Hits<Json> page = hits.json;
+        return new Hits<>(
+                page.total(),
+                page.hits().stream()
+                        .map(hit -> new Hits.Hit<>(hit.key(), hit.score(), hits.decode(hit.key(), hit.document())))
+                        .toList(),
+                page.cursor(),
+                page.problems());
     }
 
-    public Answer<GridMap.Lookup, T> lookUp(String key) {
+    /** A filter or an order would be applied to documents before their conversion, and so to other values. */
+    private RoutedReader<T> choosing(String text, Query query) {
+        boolean takesAll = text.isBlank() && query.condition() == null && query.order() == null;
+        return takesAll ? this : new RoutedReader<>(reads, view, type.unconverted(), freshness);
+    }
+
+    public Decodable<GridMap.Lookup, T> lookUp(String key) {
         Names.checkId("key", key);
         return read(Part.GRID, (live, entry, asked, askStore) -> live.grid().get(key, live.neededOfGrid(entry, asked)));
     }
 
     /** Runs a plan, which is made anew for each generation that is tried, since their fields may differ. */
-    public <R> Answer<GridMap.Answer<R>, T> run(Function<Schema, QueryPlan<R>> planner) {
+    public <R> Decodable<GridMap.Answer<R>, T> run(Function<Schema, QueryPlan<R>> planner) {
         // A view's documents never expire, so any time will do.
         return read(
                 Part.GRID,
@@ -90,13 +115,13 @@ public record RoutedReader<T>(ReadRouter reads, String view, ReaderType<T> type,
                                 Instant.EPOCH));
     }
 
-    private <R> Answer<R, T> read(Part part, ReadRouter.Attempt<R> attempt) {
+    private <R> Decodable<R, T> read(Part part, ReadRouter.Attempt<R> attempt) {
         return reads.read(
                 view,
                 type,
                 freshness,
                 part,
                 (serving, entry, asked, askStore) -> attempt.read(serving, entry, asked, askStore)
-                        .map(json -> new Answer<>(json, type.decoderOf(serving.generation()))));
+                        .map(json -> new Decodable<>(json, type.decoderOf(serving.generation()))));
     }
 }

@@ -4,7 +4,7 @@ import dev.millrace.cluster.PartitionSet;
 import dev.millrace.internal.view.catalog.Generation;
 import dev.millrace.internal.view.catalog.ViewCatalog;
 import dev.millrace.internal.view.catalog.ViewEntry;
-import dev.millrace.internal.view.storage.CopyHistory.Verdict;
+import dev.millrace.internal.view.storage.CopyHistory.HistoryVerdict;
 import dev.millrace.log.Position;
 import dev.millrace.query.Field;
 import dev.millrace.spi.log.LogReader;
@@ -33,13 +33,13 @@ public final class CopyChecks {
     }
 
     public boolean areDocumentsSound(GenerationStorage storage) {
-        Verdict verdict = storage.documents().history().check(true);
+        HistoryVerdict verdict = storage.documents().history().check(true);
         // Reads wait for the floor, so they would wait in vain for one that has been lost.
         boolean isSound =
-                verdict == Verdict.SOUND && isInLog(storage.generation().floor());
+                verdict == HistoryVerdict.SOUND && isInLog(storage.generation().floor());
         if (!isSound) {
             Position head = log.head();
-            String cause = (verdict == Verdict.SOUND ? Verdict.AHEAD : verdict).cause;
+            String cause = (verdict == HistoryVerdict.SOUND ? HistoryVerdict.AHEAD : verdict).cause;
             replace(
                     storage.generation(),
                     "table of documents",
@@ -56,7 +56,7 @@ public final class CopyChecks {
             replace(
                     storage.generation(),
                     "grid",
-                    Verdict.AHEAD.cause,
+                    HistoryVerdict.AHEAD.cause,
                     entry -> entry.withGridLost(storage.generation()));
         }
         return isSound;
@@ -69,8 +69,8 @@ public final class CopyChecks {
                 .anyMatch(field -> field.type() == Field.Type.DATE);
         IndexVisibility visibility = storage.index().visibility();
         Position shown = visibility.shown();
-        Verdict verdict = storage.index().history().check(!hasDates);
-        if (verdict != Verdict.SOUND) {
+        HistoryVerdict verdict = storage.index().history().check(!hasDates);
+        if (verdict != HistoryVerdict.SOUND) {
             loseIndex(storage, verdict);
             return false;
         }
@@ -96,7 +96,7 @@ public final class CopyChecks {
         return true;
     }
 
-    public void loseIndex(GenerationStorage storage, Verdict verdict) {
+    public void loseIndex(GenerationStorage storage, HistoryVerdict verdict) {
         storage.index().visibility().forget();
         replace(
                 storage.generation(),

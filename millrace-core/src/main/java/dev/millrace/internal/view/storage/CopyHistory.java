@@ -33,16 +33,17 @@ public final class CopyHistory {
     private final HistoryRecord record;
     private final Checkpoints checkpoints;
     private final LogReader log;
-    private final AtomicReference<@Nullable Checked> checked = new AtomicReference<>();
+    private final AtomicReference<@Nullable CheckedRecord> checked = new AtomicReference<>();
 
     /** What the record stores. Its properties are only ever added to. */
-    private record Stored(int version, String copy, String position, String eventId, long writes) {
-        static Stored of(String copy, Checkpoint mayReflect, long writes) {
-            return new Stored(Records.VERSION, copy, mayReflect.position().toString(), mayReflect.eventId(), writes);
+    private record StoredHistory(int version, String copy, String position, String eventId, long writes) {
+        static StoredHistory of(String copy, Checkpoint mayReflect, long writes) {
+            return new StoredHistory(
+                    Records.VERSION, copy, mayReflect.position().toString(), mayReflect.eventId(), writes);
         }
 
-        static Stored of(HistoryRecord.Seen seen) {
-            Stored stored = seen.value().as(Stored.class);
+        static StoredHistory of(HistoryRecord.Seen seen) {
+            StoredHistory stored = seen.value().as(StoredHistory.class);
             Limits.checkFormat("the history of a view's copy", stored.version, Records.VERSION);
             return stored;
         }
@@ -57,10 +58,10 @@ public final class CopyHistory {
     }
 
     /** A record that was found right, or was written on top of one, while the log had been put back so many times. */
-    private record Checked(String tag, Stored stored, long rewinds) {}
+    private record CheckedRecord(String tag, StoredHistory stored, long rewinds) {}
 
     /** What a check found. */
-    public enum Verdict {
+    public enum HistoryVerdict {
         SOUND(""),
         /** It has been filled, but has no record, as format 1 had none. */
         UNRECORDED("was filled before it kept a history"),
@@ -69,13 +70,13 @@ public final class CopyHistory {
 
         final String cause;
 
-        Verdict(String cause) {
+        HistoryVerdict(String cause) {
             this.cause = cause;
         }
     }
 
     /** Writes the record, and perhaps documents with it, as {@link HistoryRecord#writeHistory} does. */
-    public interface Write {
+    public interface RecordWrite {
         Optional<String> run(String seenTag, Json value);
     }
 
@@ -86,19 +87,19 @@ public final class CopyHistory {
     }
 
     /**
-     * Holds the record against the checkpoints and the log. A copy without one gets its first, if it is still empty.
+     * Compares the record with the checkpoints and the log. A copy without one gets its first, if it is still empty.
      *
      * @param trustsUnrecorded whether a copy of format 1 gets one too
      * @throws MillraceException {@code log_mismatch} if the checkpoints themselves do not fit the log
      */
-    Verdict check(boolean trustsUnrecorded) {
-        Checked before = checked.get();
-        Verdict verdict = judge(before, trustsUnrecorded);
+    HistoryVerdict check(boolean trustsUnrecorded) {
+        CheckedRecord before = checked.get();
+        HistoryVerdict verdict = judge(before, trustsUnrecorded);
         // The checkpoints are read first, and may have been changed or put back before the record was read.
-        if (verdict != Verdict.SOUND) {
+        if (verdict != HistoryVerdict.SOUND) {
             verdict = judge(before, trustsUnrecorded);
         }
-        if (verdict != Verdict.SOUND) {
+        if (verdict != HistoryVerdict.SOUND) {
             checked.set(null);
         }
         return verdict;
@@ -106,12 +107,12 @@ public final class CopyHistory {
 
     /** Returns whether the copy has only gone forward since it was last checked, asking nothing but the copy itself. */
     boolean hasOnlyAdvanced() {
-        Checked last = checked.get();
+        CheckedRecord last = checked.get();
         Progress vouched = checkpoints.cached();
         return last != null
                 && last.rewinds == log.rewinds()
                 && record.history()
-                        .map(Stored::of)
+                        .map(StoredHistory::of)
                         .filter(now -> now.holdsAllOf(vouched) && now.writes >= last.stored.writes)
                         .isPresent();
     }
@@ -121,32 +122,33 @@ public final class CopyHistory {
         return new Visit(partitions, from);
     }
 
-    private Verdict judge(@Nullable Checked before, boolean trustsUnrecorded) {
+    private HistoryVerdict judge(@Nullable CheckedRecord before, boolean trustsUnrecorded) {
         Progress progress = checkpoints.readChecked();
         long rewinds = log.rewinds();
         HistoryRecord.Seen seen = record.history().orElse(null);
         if (seen == null) {
             if (progress.writes() > 0) {
-                return Verdict.OLDER;
+                return HistoryVerdict.OLDER;
             }
             if (!trustsUnrecorded && !progress.begun().isEmpty()) {
-                return Verdict.UNRECORDED;
+                return HistoryVerdict.UNRECORDED;
             }
-            record.writeHistory(null, Json.of(Stored.of(checkpoints.nameCopy().copy(), progress.highest(), 1)));
+            record.writeHistory(
+                    null, Json.of(StoredHistory.of(checkpoints.nameCopy().copy(), progress.highest(), 1)));
             return judge(before, trustsUnrecorded);
         }
-        Stored stored = Stored.of(seen);
+        StoredHistory stored = StoredHistory.of(seen);
         if (!stored.holdsAllOf(progress)) {
-            return Verdict.OLDER;
+            return HistoryVerdict.OLDER;
         }
         if (!stored.mayReflect().isIn(log)) {
-            return Verdict.AHEAD;
+            return HistoryVerdict.AHEAD;
         }
         if (progress.writes() == 0) {
             checkpoints.raise(PartitionSet.NONE, Position.START, Checkpoint.START, stored.writes);
         }
-        checked.compareAndSet(before, new Checked(seen.tag(), stored, rewinds));
-        return Verdict.SOUND;
+        checked.compareAndSet(before, new CheckedRecord(seen.tag(), stored, rewinds));
+        return HistoryVerdict.SOUND;
     }
 
     /**
@@ -170,7 +172,7 @@ public final class CopyHistory {
 
         /** Confirms what has just been read from the copy, and returns the newest event that it may reflect. */
         public Optional<Checkpoint> confirm() {
-            Checked last = checked.get();
+            CheckedRecord last = checked.get();
             boolean isUnchanged = last != null
                     && record.history()
                             .filter(seen -> seen.tag().equals(last.tag))
@@ -184,24 +186,24 @@ public final class CopyHistory {
         }
 
         /** As {@link #note(Checkpoint)}, with another way to make the first try. */
-        public boolean note(Checkpoint newest, Write first) {
-            Write write = first;
-            for (Checked last = checked.get(); ; last = reread(), write = record::writeHistory) {
+        public boolean note(Checkpoint newest, RecordWrite first) {
+            RecordWrite write = first;
+            for (CheckedRecord last = checked.get(); ; last = reread(), write = record::writeHistory) {
                 if (last == null || usable(last).isEmpty() || !isInLog(newest)) {
                     return false;
                 }
-                Stored next =
-                        Stored.of(last.stored.copy, last.stored.mayReflect().max(newest), last.stored.writes + 1);
+                StoredHistory next = StoredHistory.of(
+                        last.stored.copy, last.stored.mayReflect().max(newest), last.stored.writes + 1);
                 Optional<String> tag = write.run(last.tag, Json.of(next));
                 if (tag.isPresent()) {
-                    checked.set(new Checked(tag.get(), next, last.rewinds));
+                    checked.set(new CheckedRecord(tag.get(), next, last.rewinds));
                     writes = next.writes;
                     return true;
                 }
             }
         }
 
-        private Optional<Checked> usable(@Nullable Checked last) {
+        private Optional<CheckedRecord> usable(@Nullable CheckedRecord last) {
             return Optional.ofNullable(last)
                     .filter(it -> it.rewinds == log.rewinds()
                             && it.stored.writes >= writes
@@ -209,14 +211,14 @@ public final class CopyHistory {
         }
 
         /** Takes in what other members have written, at less cost than a whole check. */
-        private @Nullable Checked reread() {
-            Checked last = checked.get();
+        private @Nullable CheckedRecord reread() {
+            CheckedRecord last = checked.get();
             Progress progress = checkpoints.read();
             HistoryRecord.Seen seen = record.history().orElse(null);
             if (last == null || seen == null) {
                 return null;
             }
-            var now = new Checked(seen.tag(), Stored.of(seen), last.rewinds);
+            var now = new CheckedRecord(seen.tag(), StoredHistory.of(seen), last.rewinds);
             if (!now.stored.holdsAllOf(progress) || !isInLog(now.stored.mayReflect())) {
                 return null;
             }

@@ -21,21 +21,21 @@ public final class IndexVisibility {
     private volatile @Nullable Position visible;
     private volatile @Nullable Position awaited;
 
-    private volatile @Nullable Trust trust;
+    private volatile @Nullable LastCheck trust;
 
     /** When a check began that found the index sound, and how often the log had been put back by then. */
-    private record Trust(Instant since, long rewinds) {}
+    private record LastCheck(Instant since, long rewinds) {}
 
     /** Returns whether a check of the index still holds. No server comes back with older files in so short a time. */
     boolean isTrusted(Instant now, long rewinds) {
-        Trust last = trust;
+        LastCheck last = trust;
         return last != null
                 && last.rewinds == rewinds
                 && Duration.between(last.since, now).abs().compareTo(TRUST) < 0;
     }
 
     void checkedAt(Instant began, long rewinds) {
-        trust = new Trust(began, rewinds);
+        trust = new LastCheck(began, rewinds);
     }
 
     /** Forgets what searches were known to see, since the index has been put back. */
@@ -102,7 +102,7 @@ public final class IndexVisibility {
                 refreshedAt(reached);
             }
         } catch (MillraceException e) {
-            // An interrupt is this reader's own affair, and another takes over.
+            // An interrupt fails only this reader, and another one takes over the refresh.
             if (!Thread.currentThread().isInterrupted()) {
                 outcome.completeExceptionally(e);
             }

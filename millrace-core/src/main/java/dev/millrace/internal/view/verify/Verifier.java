@@ -75,7 +75,8 @@ public final class Verifier {
         verifyGridIndexes();
         try (var events = new PartitionedEvents(log, projection)) {
             PartitionSet left = PartitionSet.ALL;
-            // Most of the log is read before the first snapshot, so that a repair does not act on old news.
+            // Most of the log is read before the first snapshot, so that a snapshot is still fresh when a repair acts
+            // on it.
             events.catchUp(left);
             for (long size = FIRST_SLICE; !left.isEmpty(); ) {
                 PartitionSet slice = PartitionSet.of(left.stream().limit(size).toArray());

@@ -80,7 +80,7 @@ final class FoldWork implements FollowerWork {
         tokens = GridCopy.tokensOf(marks.get());
         // A checkpoint says nothing of this grid, which may have been apart from the member that saved it.
         Position stored = checkpoints.cached().lowest(owned).position();
-        return new ResumePoint.At(
+        return new ResumePoint.Ready(
                 marks.get().values().stream().map(Mark::watermark).reduce(stored, Position::min));
     }
 

@@ -44,13 +44,13 @@ final class IndexWork implements FollowerWork {
     private final Checkpoints folded;
     private final Checkpoints indexed;
     private final DocumentTable table;
-    private @Nullable Scan scan;
+    private @Nullable Fill scan;
 
     /** An event whose documents may have reached the index although the index's history has not heard of it. */
     private @Nullable Checkpoint unnoted;
 
     /** A fill under way, whose documents reflect at least every event up to its checkpoint. */
-    private record Scan(
+    private record Fill(
             PartitionSet partitions,
             Checkpoint checkpoint,
             @Nullable String afterKey,
@@ -81,7 +81,7 @@ final class IndexWork implements FollowerWork {
         Progress documents = folded.cached();
         PartitionSet unfilled = owned.minus(done.begun());
         if (unfilled.isEmpty()) {
-            return new ResumePoint.At(done.lowest(owned).position());
+            return new ResumePoint.Ready(done.lowest(owned).position());
         }
         Checkpoint available = documents.lowest(unfilled);
         // Waiting for the floor lets a rebuild index each document once, rather than once for each batch that changes
@@ -90,9 +90,9 @@ final class IndexWork implements FollowerWork {
             return new ResumePoint.Waiting();
         }
         boolean goesOn = scan != null && scan.partitions.equals(unfilled);
-        Scan current = goesOn
+        Fill current = goesOn
                 ? requireNonNull(scan)
-                : new Scan(unfilled, available, null, storage.index().history().visit(unfilled, Position.START));
+                : new Fill(unfilled, available, null, storage.index().history().visit(unfilled, Position.START));
         return new ResumePoint.Preparing(fill(current, allowance));
     }
 
@@ -112,7 +112,7 @@ final class IndexWork implements FollowerWork {
         }
         Checkpoint newest = unnoted;
         if (newest != null && !newest.isIn(log)) {
-            checks.loseIndex(storage, CopyHistory.Verdict.AHEAD);
+            checks.loseIndex(storage, CopyHistory.HistoryVerdict.AHEAD);
             return false;
         }
         if (newest != null
@@ -125,7 +125,7 @@ final class IndexWork implements FollowerWork {
         return unnoted == null;
     }
 
-    private int fill(Scan current, int allowance) {
+    private int fill(Fill current, int allowance) {
         scan = null;
         List<Document> page = table.scan(
                 current.partitions, current.afterKey, Math.min(allowance, WriteChunks.DOCUMENTS), WriteChunks.BYTES);
@@ -134,7 +134,7 @@ final class IndexWork implements FollowerWork {
         PartitionSet finished = current.partitions.filter(partition -> partition < reached);
         if (copy(page, current.partitions, current.checkpoint.position(), current.history, false)
                 && indexed.raise(finished, Position.START, current.checkpoint, current.history.writes())) {
-            scan = new Scan(current.partitions.minus(finished), current.checkpoint, lastKey, current.history);
+            scan = new Fill(current.partitions.minus(finished), current.checkpoint, lastKey, current.history);
             progress.raise();
         }
         return page.size();
