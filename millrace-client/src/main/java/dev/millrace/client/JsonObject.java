@@ -37,6 +37,10 @@ public final class JsonObject {
         return value.bytes()[0] == '"';
     }
 
+    public static boolean isNumber(Json value) {
+        return value.bytes()[0] == '-' || Character.isDigit(value.bytes()[0]);
+    }
+
     public static boolean isArray(Json value) {
         return value.bytes()[0] == '[';
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.client.ApiCall;
 import dev.millrace.client.ApiClient;
+import dev.millrace.client.JsonObject;
 import dev.millrace.internal.collection.BsonRules;
 import dev.millrace.internal.json.Times;
 import dev.millrace.internal.limit.Names;
@@ -55,30 +56,30 @@ final class CollectionDestination implements Destination {
 
     @Override
     public Item prepare(Row row, TimeSpelling times) {
-        Value record = row.value();
+        JsonObject record = row.fields();
         if (key == null
-                && !(record.get("key").isText()
-                        && ENTRY.containsAll(record.members().keySet()))) {
+                && !(JsonObject.isString(record.get("key"))
+                        && ENTRY.containsAll(record.properties().keySet()))) {
             throw new BadRecord("the record is not an entry as `export --collection` writes it; "
                     + "to take each record as a document, name its key, as in --key '{id}'");
         }
         if (key != null && row.number() == 1) {
-            key.requireBraces(record);
+            key.requireBraces(row);
         }
         boolean isEntry = key == null || isExportedUnder(key, record);
-        if (!(isEntry ? record.get("document") : record).isObject()) {
+        if (!(isEntry ? record.get("document") : row.json()).isObject()) {
             throw new BadRecord("a document must be a JSON object");
         }
-        String name = Names.checkId("key", key == null ? record.get("key").text() : key.fill(record, row.number()));
+        String name = Names.checkId("key", key == null ? record.text("key") : key.fill(row));
         if (keys.put(Fingerprints.of(name), 0) != Fingerprints.ABSENT && replaced++ == 0) {
             firstReplacingLine = row.line();
         }
-        Json entry = record.json();
+        Json entry = row.json();
         if (isEntry) {
-            BsonRules.check(record.get("document").json());
+            BsonRules.check(record.get("document"));
             checkExpiry(record);
         } else {
-            Json document = BsonRules.check(withoutId(record, requireNonNull(key)));
+            Json document = BsonRules.check(withoutId(row, requireNonNull(key)));
             entry = Json.of(new TreeMap<>(Map.of("key", name, "document", document)).descendingMap());
         }
         return new Item(row.line(), row.number(), name, "", entry, Item.Traits.NONE);
@@ -129,45 +130,44 @@ final class CollectionDestination implements Destination {
     }
 
     /** MongoDB's {@code _id} is a document's key, and no part of it. It is left out if the key holds all of it. */
-    private static Json withoutId(Value record, Template key) {
-        if (!record.members().containsKey("_id")) {
-            return record.json();
+    private static Json withoutId(Row row, Template key) {
+        JsonObject record = row.fields();
+        if (!record.has("_id")) {
+            return row.json();
         }
         if (!isRead(record.get("_id"), "_id", key.fields())) {
             throw new BadRecord("the document has an _id, which the store keeps for itself; make it the key, "
                     + "as in --key '{_id}' or --key '{_id.$oid}', or rename it");
         }
-        Map<String, Json> rest = new LinkedHashMap<>();
-        record.members().forEach((name, value) -> rest.put(name, value.json()));
+        Map<String, Json> rest = new LinkedHashMap<>(record.properties());
         rest.remove("_id");
         return Json.of(rest);
     }
 
-    private static boolean isRead(Value value, String path, List<String> fields) {
+    private static boolean isRead(Json value, String path, List<String> fields) {
         return value.isObject()
-                ? value.members().entrySet().stream()
+                ? JsonObject.of(value).properties().entrySet().stream()
                         .allMatch(part -> isRead(part.getValue(), path + "." + part.getKey(), fields))
                 : fields.contains(path);
     }
 
-    private static void checkExpiry(Value entry) {
-        Value expiresAt = entry.get("expiresAt");
-        if (!expiresAt.isNull() && Times.parse(expiresAt.text()).isEmpty()) {
+    private static void checkExpiry(JsonObject entry) {
+        Json expiresAt = entry.get("expiresAt");
+        if (!expiresAt.isNull() && Times.parse(entry.text("expiresAt")).isEmpty()) {
             throw new BadRecord("\"expiresAt\" must be null or " + Times.FORMS);
         }
-        Value ttl = entry.get("ttl");
+        Json ttl = entry.get("ttl");
         if (!ttl.isNull()
-                && (entry.members().containsKey("expiresAt")
-                        || Durations.parse(ttl.text()).isEmpty())) {
+                && (entry.has("expiresAt") || Durations.parse(entry.text("ttl")).isEmpty())) {
             throw new BadRecord("\"ttl\" must be a duration such as 30s or 7d, and left out beside \"expiresAt\"");
         }
     }
 
     /** Whoever names an exported entry's own key wants the entry back, not a document that wraps it. */
-    private static boolean isExportedUnder(Template key, Value record) {
+    private static boolean isExportedUnder(Template key, JsonObject record) {
         return key.onlyField().equals(Optional.of("key"))
-                && record.members().keySet().equals(EXPORTED)
-                && record.get("key").isText()
+                && record.properties().keySet().equals(EXPORTED)
+                && JsonObject.isString(record.get("key"))
                 && record.get("document").isObject();
     }
 }

@@ -70,7 +70,7 @@ final class CsvRecords implements Records {
     }
 
     @Override
-    public @Nullable Value next() throws IOException {
+    public @Nullable Json next() throws IOException {
         List<String> cells = nextRow();
         if (cells != null && names.isEmpty()) {
             readHeader(columns.isEmpty() ? cells : columns);
@@ -207,7 +207,7 @@ final class CsvRecords implements Records {
                 && (cells.contains("") || cells.stream().skip(1).noneMatch(Header::isWord));
     }
 
-    private Value record(List<String> cells) throws IOException {
+    private Json record(List<String> cells) throws IOException {
         boolean asWritten = true;
         var bytes = new ByteArrayOutputStream(256);
         try (JsonGenerator out = JsonCodec.generator(bytes)) {
@@ -222,7 +222,7 @@ final class CsvRecords implements Records {
             out.writeEndObject();
         }
         respelled = asWritten ? List.of() : cells;
-        return new Value(Json.trusted(bytes.toByteArray()));
+        return Json.trusted(bytes.toByteArray());
     }
 
     /** Such a column is how pandas and R save the names or numbers of rows. */

@@ -1,5 +1,6 @@
 package dev.millrace.server.importer;
 
+import dev.millrace.client.JsonObject;
 import dev.millrace.json.Json;
 import dev.millrace.log.Payload;
 import java.util.Base64;
@@ -24,13 +25,13 @@ record Draft(
     private static final Set<String> NOT_METADATA = Set.of("id", "type", "time", "data", "data_base64");
 
     /** Takes the whole record as the data. */
-    static Draft ofData(Value record) {
-        return new Draft(null, DEFAULT_TYPE, null, null, Payload.of(record.json()), Json.EMPTY_OBJECT);
+    static Draft ofData(Json record) {
+        return new Draft(null, DEFAULT_TYPE, null, null, Payload.of(record), Json.EMPTY_OBJECT);
     }
 
     /** Reads a CloudEvent, or an event as {@code export} writes it. */
-    static Draft ofEnvelope(Value record) {
-        if (record.members().containsKey("specversion")) {
+    static Draft ofEnvelope(JsonObject record) {
+        if (record.has("specversion")) {
             return ofCloudEvent(record);
         }
         if (record.get("stream").isNull()) {
@@ -38,7 +39,7 @@ record Draft(
                     + Records.wrapperHint(record).map(hint -> hint + ", and ").orElse("")
                     + "to take each record as an event's data, name its stream, as in --stream 'order-{id}'");
         }
-        List<String> unknown = record.members().keySet().stream()
+        List<String> unknown = record.properties().keySet().stream()
                 .filter(name -> !EXPORTED.contains(name))
                 .toList();
         if (!unknown.isEmpty()) {
@@ -46,16 +47,15 @@ record Draft(
                     "an event has no place for " + BadRecord.quote(unknown)
                             + "; move that into \"data\" or \"metadata\", or take the whole record as data with --stream '{stream}'");
         }
-        Value metadata = record.get("metadata");
-        return of(
-                record, text(record, "stream"), "dataBase64", metadata.isNull() ? Json.EMPTY_OBJECT : metadata.json());
+        Json metadata = record.get("metadata");
+        return of(record, text(record, "stream"), "dataBase64", metadata.isNull() ? Json.EMPTY_OBJECT : metadata);
     }
 
-    private static Draft ofCloudEvent(Value record) {
+    private static Draft ofCloudEvent(JsonObject record) {
         Map<String, Json> metadata = new LinkedHashMap<>();
-        record.members().forEach((name, value) -> {
+        record.properties().forEach((name, value) -> {
             if (!NOT_METADATA.contains(name) && !value.isNull()) {
-                metadata.put(name, value.json());
+                metadata.put(name, value);
             }
         });
         String subject = text(record, "subject");
@@ -63,7 +63,7 @@ record Draft(
         return of(record, stream, "data_base64", Json.of(metadata));
     }
 
-    private static Draft of(Value record, @Nullable String stream, String base64Member, Json metadata) {
+    private static Draft of(JsonObject record, @Nullable String stream, String base64Member, Json metadata) {
         return new Draft(
                 stream,
                 text(record, "type"),
@@ -73,10 +73,10 @@ record Draft(
                 metadata);
     }
 
-    private static Payload payload(Value record, String base64Member) {
+    private static Payload payload(JsonObject record, String base64Member) {
         String base64 = text(record, base64Member);
         if (base64 == null) {
-            return Payload.of(record.get("data").json());
+            return Payload.of(record.get("data"));
         }
         if (!record.get("data").isNull()) {
             throw new BadRecord("the event has both \"data\" and \"" + base64Member + "\"; keep one");
@@ -89,11 +89,11 @@ record Draft(
         }
     }
 
-    private static @Nullable String text(Value record, String member) {
-        Value value = record.get(member);
-        if (!value.isNull() && !value.isText() && !value.isNumber()) {
+    private static @Nullable String text(JsonObject record, String member) {
+        Json value = record.get(member);
+        if (!value.isNull() && !JsonObject.isString(value) && !JsonObject.isNumber(value)) {
             throw new BadRecord("the event's \"" + member + "\" must be a text");
         }
-        return value.isNull() ? null : value.text();
+        return value.isNull() ? null : JsonObject.text(value);
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.server.importer;
 
+import dev.millrace.client.JsonObject;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
@@ -19,13 +20,13 @@ final class EarlierImport {
         this.mark = mark;
     }
 
-    void add(Value event, boolean isInFile) {
-        String position = event.get("position").text();
+    void add(JsonObject event, boolean isInFile) {
+        String position = event.text("position");
         if (position.compareTo(lastPosition) > 0) {
             lastPosition = position;
         }
         if (seen++ == 0) {
-            recordedAt = Instant.parse(event.get("recordedAt").text());
+            recordedAt = Instant.parse(event.text("recordedAt"));
         }
         inFile += isInFile ? 1 : 0;
     }

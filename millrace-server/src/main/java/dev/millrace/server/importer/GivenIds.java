@@ -1,7 +1,9 @@
 package dev.millrace.server.importer;
 
+import dev.millrace.client.JsonObject;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.json.Json;
 import dev.millrace.log.Payload;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -30,10 +32,11 @@ final class GivenIds {
     }
 
     /** Returns a fingerprint of the source in a CloudEvent's metadata, and 0 for other metadata. */
-    static long sourceOf(Value metadata) {
+    static long sourceOf(Json json) {
+        JsonObject metadata = JsonObject.of(json);
         return metadata.get("specversion").isNull() || metadata.get("source").isNull()
                 ? 0
-                : Fingerprints.of(metadata.get("source").text());
+                : Fingerprints.of(metadata.text("source"));
     }
 
     /** Returns the id of a CloudEvent whose own is another source's in its stream. */
@@ -44,12 +47,11 @@ final class GivenIds {
                 + HexFormat.of().toHexDigits(Fingerprints.of(item.traits().source() + "\n" + id));
     }
 
-    void addStored(long key, Value event, long millis) {
+    void addStored(long key, JsonObject event, long millis) {
         Payload payload = event.get("dataBase64").isNull()
-                ? Payload.of(event.get("data").json())
-                : Payload.binary(
-                        Base64.getDecoder().decode(event.get("dataBase64").text()));
-        hold(key, contentOf(event.get("type").text(), payload), sourceOf(event.get("metadata")));
+                ? Payload.of(event.get("data"))
+                : Payload.binary(Base64.getDecoder().decode(event.text("dataBase64")));
+        hold(key, contentOf(event.text("type"), payload), sourceOf(event.get("metadata")));
         if (timed) {
             storedMillis.put(key, millis);
         }

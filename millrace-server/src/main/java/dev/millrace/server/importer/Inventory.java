@@ -21,7 +21,8 @@ final class Inventory {
 
     /** Takes the whole file's fields to be those of one record. */
     void describe(Row first) {
-        fields = first.value().members().keySet().stream().map(Columns::fold).collect(Collectors.toSet());
+        fields =
+                first.fields().properties().keySet().stream().map(Columns::fold).collect(Collectors.toSet());
         isTable = first.isTable();
     }
 

@@ -34,14 +34,14 @@ final class JsonRecords implements Records {
     }
 
     @Override
-    public @Nullable Value next() throws IOException {
+    public @Nullable Json next() throws IOException {
         line = 0;
         try {
             if (!advance()) {
                 return null;
             }
             line = parser.currentTokenLocation().getLineNr();
-            return new Value(envelopes && parser.isExpectedStartObjectToken() ? copyMembers() : JsonCodec.copy(parser));
+            return envelopes && parser.isExpectedStartObjectToken() ? copyMembers() : JsonCodec.copy(parser);
         } catch (JsonEOFException e) {
             throw new BadRecord("the file ends in the middle of a JSON value; it may have been cut off");
         } catch (JsonProcessingException e) {

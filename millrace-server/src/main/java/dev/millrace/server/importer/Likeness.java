@@ -2,7 +2,9 @@ package dev.millrace.server.importer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.client.JsonObject;
 import dev.millrace.internal.limit.Limits;
+import dev.millrace.json.Json;
 import java.text.Normalizer;
 import java.time.Instant;
 import java.util.HashMap;
@@ -56,17 +58,18 @@ final class Likeness {
     }
 
     /** Takes in an event that is none of the file's records. */
-    void addStored(Value event, ImportMark.@Nullable Id id) {
+    void addStored(JsonObject event, ImportMark.@Nullable Id id) {
         if (!file.hasComparable()) {
             if (id != null && id.written() != 0) {
                 count(event, Set.of(id.written()));
             }
             return;
         }
-        Value data = event.get("data");
-        Map<String, String> fields = fields(data, UnaryOperator.identity());
+        Json data = event.get("data");
+        Map<String, Json> properties = JsonObject.of(data).properties();
+        Map<String, String> fields = fields(properties, UnaryOperator.identity());
         // Without their names, values say too little to be compared with an application's events.
-        Set<Long> keys = keys(data, fields, id != null);
+        Set<Long> keys = keys(data, properties, fields, id != null);
         if (id != null && id.written() != 0) {
             keys.add(id.written());
         }
@@ -76,7 +79,7 @@ final class Likeness {
                 != (shared.size() == file.fields().size());
         if (id != null && oneHasMore && !shared.isEmpty() && (shapes.contains(shared) || shapes.size() < MOST_SHAPES)) {
             shapes.add(shared);
-            keys.add(named(event.get("type").text(), fields, shared));
+            keys.add(named(event.text("type"), fields, shared));
         }
         count(event, keys);
     }
@@ -91,18 +94,19 @@ final class Likeness {
             keys.add(ofId(item.id()));
         }
         if (item.traits().comparable()) {
-            var event = new Value(item.json());
-            Value data = event.get("data");
+            var event = JsonObject.of(item.json());
+            Json data = event.get("data");
+            Map<String, Json> properties = JsonObject.of(data).properties();
             Stream<UnaryOperator<String>> spellings = Stream.of(UnaryOperator.identity());
-            if (data.members().values().stream()
-                    .anyMatch(value -> YEAR_LAST.matcher(value.text()).matches())) {
+            if (properties.values().stream()
+                    .anyMatch(value -> YEAR_LAST.matcher(JsonObject.text(value)).matches())) {
                 // A spreadsheet saves 2024-05-01 as 01/05/2024 or as 5/1/2024.
                 spellings = Stream.of(
                         UnaryOperator.identity(), text -> yearFirst(text, 2, 1), text -> yearFirst(text, 1, 2));
             }
-            spellings.map(respell -> fields(data, respell)).forEach(fields -> {
-                keys.addAll(keys(data, fields, true));
-                shapes.forEach(shape -> keys.add(named(event.get("type").text(), fields, shape)));
+            spellings.map(respell -> fields(properties, respell)).forEach(fields -> {
+                keys.addAll(keys(data, properties, fields, true));
+                shapes.forEach(shape -> keys.add(named(event.text("type"), fields, shape)));
             });
         }
         long stream = Fingerprints.of(item.name());
@@ -123,9 +127,9 @@ final class Likeness {
         return requireNonNull(firstFound);
     }
 
-    private void count(Value event, Set<Long> keys) {
-        long second = Instant.parse(event.get("recordedAt").text()).getEpochSecond();
-        long stream = Fingerprints.of(event.get("stream").text());
+    private void count(JsonObject event, Set<Long> keys) {
+        long second = Instant.parse(event.text("recordedAt")).getEpochSecond();
+        long stream = Fingerprints.of(event.text("stream"));
         for (long key : keys) {
             long counted = within(stream, key);
             counts.add(counted, 1);
@@ -133,18 +137,18 @@ final class Likeness {
         }
     }
 
-    private Set<Long> keys(Value data, Map<String, String> fields, boolean byValuesToo) {
+    private Set<Long> keys(Json data, Map<String, Json> properties, Map<String, String> fields, boolean byValuesToo) {
         Set<Long> keys = new HashSet<>();
-        keys.add(data.isObject() ? named("", fields, fields.keySet()) : shorten("\t" + Meaning.of(data.json())));
+        keys.add(data.isObject() ? named("", fields, fields.keySet()) : shorten("\t" + Meaning.of(data)));
         if (byValuesToo && file.isTable() && data.isObject()) {
-            keys.add(ofCells(data.members().values().stream().map(Likeness::text)));
+            keys.add(ofCells(properties.values().stream().map(Likeness::text)));
         }
         return keys;
     }
 
-    private Map<String, String> fields(Value data, UnaryOperator<String> respell) {
+    private Map<String, String> fields(Map<String, Json> properties, UnaryOperator<String> respell) {
         Map<String, String> fields = new TreeMap<>();
-        data.members().forEach((name, value) -> fields.put(foldedName(name), loose(respell.apply(text(value)))));
+        properties.forEach((name, value) -> fields.put(foldedName(name), loose(respell.apply(text(value)))));
         return fields;
     }
 
@@ -162,8 +166,10 @@ final class Likeness {
                 .collect(Collectors.joining("\n", "\t" + type + "\t", "")));
     }
 
-    private static String text(Value value) {
-        return value.isNull() ? "" : value.isObject() || value.isArray() ? Meaning.of(value.json()) : value.text();
+    private static String text(Json value) {
+        return value.isNull()
+                ? ""
+                : value.isObject() || JsonObject.isArray(value) ? Meaning.of(value) : JsonObject.text(value);
     }
 
     private static String loose(String cell) {

@@ -1,6 +1,7 @@
 package dev.millrace.server.importer;
 
 import dev.millrace.client.ApiClient;
+import dev.millrace.client.JsonObject;
 import dev.millrace.internal.json.Times;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.json.Json;
@@ -49,16 +50,16 @@ final class LogDestination implements Destination {
 
     @Override
     public Item prepare(Row row, TimeSpelling times) {
-        Value record = row.value();
+
         long number = row.number();
         if (number == 1) {
             Stream.of(templates.id(), templates.time())
                     .filter(Objects::nonNull)
-                    .forEach(template -> template.requireBraces(record));
+                    .forEach(template -> template.requireBraces(row));
         }
-        Draft draft = takesEnvelopes() ? Draft.ofEnvelope(record) : Draft.ofData(record);
-        String stream = fill(templates.stream(), draft.stream(), record, number);
-        String type = fill(templates.type(), draft.type(), record, number);
+        Draft draft = takesEnvelopes() ? Draft.ofEnvelope(row.fields()) : Draft.ofData(row.json());
+        String stream = fill(templates.stream(), draft.stream(), row);
+        String type = fill(templates.type(), draft.type(), row);
         if (stream == null || type == null) {
             throw new BadRecord(
                     stream == null
@@ -66,9 +67,9 @@ final class LogDestination implements Destination {
                             : "the event has no \"type\"; give it one, or name one with --type");
         }
         Names.checkId("stream id", stream);
-        String time = fill(templates.time(), draft.time(), record, number);
+        String time = fill(templates.time(), draft.time(), row);
         var event = new NewEvent(
-                fill(templates.id(), draft.id(), record, number),
+                fill(templates.id(), draft.id(), row),
                 type,
                 draft.payload(),
                 draft.metadata(),
@@ -103,7 +104,7 @@ final class LogDestination implements Destination {
         if (!item.traits().derived()) {
             shown.put("id", item.id());
         }
-        new Value(item.json()).members().forEach((name, value) -> shown.put(name, value.json()));
+        shown.putAll(JsonObject.of(item.json()).properties());
         return Json.of(shown);
     }
 
@@ -127,8 +128,8 @@ final class LogDestination implements Destination {
             return new Item.Traits(true, comparable, millis, Fingerprints.of(id + "\n" + millis), 0, written);
         }
         boolean isCloudEvent =
-                templates.id() == null && !row.value().get("specversion").isNull();
-        long source = isCloudEvent ? GivenIds.sourceOf(new Value(event.metadata())) : 0;
+                templates.id() == null && !row.fields().get("specversion").isNull();
+        long source = isCloudEvent ? GivenIds.sourceOf(event.metadata()) : 0;
         long content = GivenIds.contentOf(event.type(), event.payload());
         return new Item.Traits(false, comparable, millis, content, source, written);
     }
@@ -166,8 +167,7 @@ final class LogDestination implements Destination {
         return members;
     }
 
-    private static @Nullable String fill(
-            @Nullable Template template, @Nullable String given, Value record, long number) {
-        return template == null ? given : template.fill(record, number);
+    private static @Nullable String fill(@Nullable Template template, @Nullable String given, Row row) {
+        return template == null ? given : template.fill(row);
     }
 }

@@ -2,8 +2,10 @@ package dev.millrace.server.importer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.client.JsonObject;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.json.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -46,16 +48,18 @@ final class Reading {
         try {
             Records source = open(lines, destination);
             records = source;
-            Value first = null;
-            for (Value record = source.next(); record != null; number++, record = source.next()) {
+            Row first = null;
+            for (Json record = source.next(); record != null; number++, record = source.next()) {
+                var row = new Row(
+                        record, JsonObject.of(record), source.line(), number, source.isTable(), source.respelled());
                 if (source.isTable() && destination.takesEnvelopes()) {
                     throw new BadRecord("CSV needs a template, such as --stream 'order-{id}' or, for a collection, "
                             + "--key '{id}'; the columns are "
-                            + BadRecord.quote(record.members().keySet()));
+                            + BadRecord.quote(row.fields().properties().keySet()));
                 }
-                var row = new Row(record, source.line(), number, source.isTable(), source.respelled());
+
                 each.accept(prepare(destination, row));
-                first = number == 1 ? record : first;
+                first = number == 1 ? row : first;
             }
             List<String> notes = new ArrayList<>(source.notes());
             times.note().ifPresent(notes::add);
@@ -101,20 +105,21 @@ final class Reading {
             if (e.code() != Code.TOO_LARGE || row.number() > 1 || layout.records() != null) {
                 throw e;
             }
-            throw Records.wrapperHint(row.value())
+            throw Records.wrapperHint(row.fields())
                     .map(hint -> new MillraceException(e.code(), e.getMessage() + "; " + hint, e))
                     .orElse(e);
         }
     }
 
     /** Returns notes on options that may be meant as they are, but more often are a slip. */
-    private List<String> hints(List<Template> templates, Value first, boolean isOnlyRecord) {
+    private List<String> hints(List<Template> templates, Row first, boolean isOnlyRecord) {
         List<String> hints = new ArrayList<>();
         templates.forEach(template -> template.bracesHint(first).ifPresent(hint -> hints.add(hint + ".")));
         boolean namesNoField = !templates.isEmpty()
                 && templates.stream().allMatch(template -> template.fields().isEmpty());
         if (isOnlyRecord && namesNoField && layout.records() == null) {
-            Records.wrapperHint(first).ifPresent(hint -> hints.add("The whole file is one record; " + hint + "."));
+            Records.wrapperHint(first.fields())
+                    .ifPresent(hint -> hints.add("The whole file is one record; " + hint + "."));
         }
         return hints;
     }

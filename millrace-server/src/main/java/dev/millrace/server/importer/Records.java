@@ -1,5 +1,7 @@
 package dev.millrace.server.importer;
 
+import dev.millrace.client.JsonObject;
+import dev.millrace.json.Json;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -9,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 interface Records {
     /** Returns the next record, or null at the end. */
     @Nullable
-    Value next() throws IOException;
+    Json next() throws IOException;
 
     /** Returns the line on which the record last returned, or being read, begins. */
     long line();
@@ -24,11 +26,11 @@ interface Records {
     List<String> notes();
 
     /** Suggests {@code --records} if what was taken for a record seems to hold the records. */
-    static Optional<String> wrapperHint(Value record) {
-        return record.members().entrySet().stream()
-                .filter(member -> member.getValue().toString().startsWith("[{"))
+    static Optional<String> wrapperHint(JsonObject record) {
+        return record.properties().entrySet().stream()
+                .filter(property -> property.getValue().toString().startsWith("[{"))
                 .findFirst()
-                .map(member ->
-                        "if the records lie in " + BadRecord.quote(member.getKey()) + ", name that with --records");
+                .map(property ->
+                        "if the records lie in " + BadRecord.quote(property.getKey()) + ", name that with --records");
     }
 }

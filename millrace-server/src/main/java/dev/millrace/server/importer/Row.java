@@ -1,12 +1,15 @@
 package dev.millrace.server.importer;
 
+import dev.millrace.client.JsonObject;
+import dev.millrace.json.Json;
 import java.util.List;
 
 /**
  * One record of a file.
  *
+ * @param fields the properties of {@code json}; none unless it is an object
  * @param number counts the file's records from 1
  * @param isTable whether the names of its fields are column headings, whose letter case means nothing
- * @param respelled the cells as the file has them, if the value spells a time or a number otherwise; or else none
+ * @param respelled the original cells if a time or a number was normalised, and otherwise none
  */
-record Row(Value value, long line, long number, boolean isTable, List<String> respelled) {}
+record Row(Json json, JsonObject fields, long line, long number, boolean isTable, List<String> respelled) {}

@@ -2,11 +2,11 @@ package dev.millrace.server.importer;
 
 import dev.millrace.client.ApiCall;
 import dev.millrace.client.ApiClient;
+import dev.millrace.client.JsonObject;
 import dev.millrace.client.Scans;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.limit.Limits;
-import dev.millrace.json.Json;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashSet;
@@ -45,8 +45,7 @@ final class Survey {
         position = Scans.head(client);
         long budget = file.streams.size() / STREAMS_PER_PAGE * Limits.PAGE_ITEMS;
         var scanned = new AtomicLong();
-        Scans.events(client, ApiCall.get("events"), null, budget, read -> {
-            var event = new Value(Json.of(read));
+        Scans.events(client, ApiCall.get("events"), null, budget, event -> {
             scanned.incrementAndGet();
             add(event);
             return true;
@@ -99,11 +98,10 @@ final class Survey {
     Set<ImportMark> catchUp() {
         Set<ImportMark> marks = new HashSet<>();
         String head = Scans.head(client);
-        Scans.events(client, ApiCall.get("events"), position, Long.MAX_VALUE, read -> {
-            var event = new Value(Json.of(read));
-            position = event.get("position").text();
+        Scans.events(client, ApiCall.get("events"), position, Long.MAX_VALUE, event -> {
+            position = event.text("position");
             if (isNews(event)) {
-                ImportMark.Id id = ImportMark.Id.parse(event.get("id").text());
+                ImportMark.Id id = ImportMark.Id.parse(event.text("id"));
                 if (id != null && id.mark() != null) {
                     marks.add(id.mark());
                     match(event, id);
@@ -117,8 +115,7 @@ final class Survey {
     private void readStream(String stream) {
         try {
             String from = Long.toString(version(stream) + 1);
-            Scans.events(client, ApiCall.get("streams", stream), from, Long.MAX_VALUE, read -> {
-                var event = new Value(Json.of(read));
+            Scans.events(client, ApiCall.get("streams", stream), from, Long.MAX_VALUE, event -> {
                 add(event);
                 return true;
             });
@@ -129,9 +126,9 @@ final class Survey {
         }
     }
 
-    private boolean isNews(Value event) {
-        long stream = Fingerprints.of(event.get("stream").text());
-        long version = event.get("version").asLong();
+    private boolean isNews(JsonObject event) {
+        long stream = Fingerprints.of(event.text("stream"));
+        long version = Long.parseLong(event.text("version"));
         if (!file.streams.has(stream) || version <= versions.get(stream)) {
             return false;
         }
@@ -139,18 +136,18 @@ final class Survey {
         return true;
     }
 
-    private void add(Value event) {
+    private void add(JsonObject event) {
         if (!isNews(event)) {
             return;
         }
-        String stream = event.get("stream").text();
-        long key = Item.key(stream, event.get("id").text());
+        String stream = event.text("stream");
+        long key = Item.key(stream, event.text("id"));
         long millis = millisOf(event);
         chronology.addStored(stream, millis);
         if (file.given.has(key)) {
             givenIds.addStored(key, event, millis);
         } else if (file.hasComparable() || file.derived.size() > 0) {
-            ImportMark.Id id = ImportMark.Id.parse(event.get("id").text());
+            ImportMark.Id id = ImportMark.Id.parse(event.text("id"));
             boolean isInFile = id != null && match(event, id);
             if (id != null) {
                 imports.computeIfAbsent(Optional.ofNullable(id.mark()), mark -> new EarlierImport(mark.orElse(null)))
@@ -163,8 +160,8 @@ final class Survey {
     }
 
     /** Returns whether an event is one of the file's. A derived id leaves out a time that an option gave. */
-    private boolean match(Value event, ImportMark.Id id) {
-        String stream = event.get("stream").text();
+    private boolean match(JsonObject event, ImportMark.Id id) {
+        String stream = event.text("stream");
         long key = Item.key(stream, id.base());
         long time = file.derived.get(key);
         ImportMark mark = id.mark();
@@ -175,12 +172,12 @@ final class Survey {
             surplus.add(DerivedIds.contentOf(id.base()), 1);
         }
         if (mark != null && mark.addsAll()) {
-            addedAgain.put(Item.key(stream, event.get("id").text()), 0);
+            addedAgain.put(Item.key(stream, event.text("id")), 0);
         }
         return true;
     }
 
-    private static long millisOf(Value event) {
-        return Instant.parse(event.get("time").text()).toEpochMilli();
+    private static long millisOf(JsonObject event) {
+        return Instant.parse(event.text("time")).toEpochMilli();
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.server.importer;
 
+import dev.millrace.client.JsonObject;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
@@ -59,12 +60,14 @@ public final class Template {
     }
 
     /** Returns advice if the template is the name of one of the record's fields, without braces. */
-    Optional<String> bracesHint(Value record) {
+    Optional<String> bracesHint(Row record) {
         if (parts.size() != 1 || parts.get(0).isField()) {
             return Optional.empty();
         }
-        boolean isField = !find(record, source).isNull()
-                || record.members().keySet().stream().map(Columns::fold).anyMatch(Columns.fold(source)::equals);
+        boolean isField = !find(record.json(), record.fields(), source).isNull()
+                || record.fields().properties().keySet().stream()
+                        .map(Columns::fold)
+                        .anyMatch(Columns.fold(source)::equals);
         return isField
                 ? Optional.of(BadRecord.quote(source) + " has no braces, so it is the same for every record; for the"
                         + " field of that name, write '{" + source + "}'")
@@ -72,19 +75,19 @@ public final class Template {
     }
 
     /** Refuses a field's name without braces, where each record needs a value of its own. */
-    void requireBraces(Value record) {
+    void requireBraces(Row record) {
         bracesHint(record).ifPresent(hint -> {
             throw new BadRecord(hint);
         });
     }
 
-    String fill(Value record, long number) {
+    String fill(Row record) {
         var text = new StringBuilder();
         for (Part part : parts) {
             if (!part.isField()) {
                 text.append(part.text());
             } else if (part.text().equals(NUMBER)) {
-                text.append(number);
+                text.append(record.number());
             } else {
                 text.append(read(record, part.text()));
             }
@@ -92,32 +95,35 @@ public final class Template {
         return text.toString();
     }
 
-    private String read(Value record, String field) {
-        Value value = find(record, field);
-        if (value.isObject() || value.isArray()) {
+    private String read(Row record, String field) {
+        Json value = find(record.json(), record.fields(), field);
+        String text = JsonObject.text(value);
+        if (value.isObject() || JsonObject.isArray(value)) {
             throw new BadRecord("{" + field + "} is an object or an array; in " + source + ", name a text or a number");
         }
-        if (value.isNull() || value.text().isEmpty()) {
+        if (value.isNull() || text.isEmpty()) {
             throw new BadRecord("the record has no value for {" + field + "} in " + source + "; "
-                    + Records.wrapperHint(record)
+                    + Records.wrapperHint(record.fields())
                             .orElse("fill it in, or name one of "
-                                    + BadRecord.quote(record.members().keySet())));
+                                    + BadRecord.quote(
+                                            record.fields().properties().keySet())));
         }
-        return value.isNumber() ? NumberSpelling.plain(value.text()) : value.text();
+        return JsonObject.isNumber(value) ? NumberSpelling.plain(text) : text;
     }
 
     /** A name that has dots itself, as a column's may, wins over a path. */
-    private static Value find(Value within, String path) {
+    private static Json find(Json within, JsonObject properties, String path) {
         int dot = path.indexOf('.');
-        if (dot >= 0 && !within.members().containsKey(path)) {
-            return find(find(within, path.substring(0, dot)), path.substring(dot + 1));
+        if (dot >= 0 && !properties.has(path)) {
+            Json inner = find(within, properties, path.substring(0, dot));
+            return find(inner, JsonObject.of(inner), path.substring(dot + 1));
         }
-        if (within.isArray() && INDEX.matcher(path).matches()) {
-            return within.elements().stream()
+        if (JsonObject.isArray(within) && INDEX.matcher(path).matches()) {
+            return JsonObject.elements(within).stream()
                     .skip(Integer.parseInt(path))
                     .findFirst()
-                    .orElse(new Value(Json.NULL));
+                    .orElse(Json.NULL);
         }
-        return within.get(path);
+        return properties.get(path);
     }
 }

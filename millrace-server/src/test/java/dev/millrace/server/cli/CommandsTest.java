@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.server.cli.base.Shell;
-import dev.millrace.server.importer.Value;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -53,7 +53,7 @@ class CommandsTest {
         assertThat(session.run("append", stream, "T", data, "--id", "e1").ok()).startsWith("Already in");
         assertThat(session.run("append", stream, "T", "-1", "--expected", "7").failed(1))
                 .contains("7");
-        assertThat(session.run("--json", "read", stream).json().get("events").elements())
+        assertThat(session.run("--json", "read", stream).json().get("events"))
                 .singleElement()
                 .satisfies(event -> assertThat(event.get("data")).hasToString(data));
     }
@@ -182,7 +182,7 @@ class CommandsTest {
         assertThat(session.run("status").ok())
                 .containsPattern("orders +1 +1 .* live")
                 .contains("requests");
-        assertThat(session.run("status", "orders", "--json").json().get("name").text())
+        assertThat(session.run("status", "orders", "--json").json().get("name").asText())
                 .isEqualTo("orders");
     }
 
@@ -226,9 +226,12 @@ class CommandsTest {
     }
 
     private static List<Long> versions(String... arguments) {
-        return session.run(arguments).json().get("events").elements().stream()
+        return session.run(arguments)
+                .json()
+                .get("events")
+                .valueStream()
                 .map(event -> event.get("version"))
-                .map(Value::asLong)
+                .map(JsonNode::asLong)
                 .toList();
     }
 }

@@ -3,8 +3,8 @@ package dev.millrace.server.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.server.cli.base.TerminalText;
-import dev.millrace.server.importer.Value;
 import dev.millrace.testsupport.Project;
 import java.io.IOException;
 import java.io.Writer;
@@ -88,7 +88,7 @@ class ImportChecksTest {
         session.pipe("at\n01/05/2024\n01/25/2024\n", "import", "-", "--stream", imports.stream(), "--time", "{at}")
                 .ok();
         assertThat(imports.events())
-                .extracting(event -> event.get("time").text())
+                .extracting(event -> event.get("time").asText())
                 .containsExactly("2024-01-05T00:00:00Z", "2024-01-25T00:00:00Z");
     }
 
@@ -97,7 +97,7 @@ class ImportChecksTest {
     void aCloudEventIsKnownByItsSourceAndId(String file, String stream) throws IOException {
         assertThat(session.run("import", Imports.sample(file)).ok()).isEqualTo("Imported 2 events.\n");
         assertThat(new Imports(session, stream).events())
-                .extracting(event -> event.get("metadata").get("source").text())
+                .extracting(event -> event.get("metadata").get("source").asText())
                 .containsExactly("/till/a", "/till/b");
         for (String line : Files.readAllLines(Path.of(Imports.sample(file)))) {
             assertThat(session.pipe(line, "import", "-").ok()).startsWith("Imported 0 events; 1 already present");
@@ -143,10 +143,10 @@ class ImportChecksTest {
 
         imports.run("sales.csv").ok();
         assertThat(imports.asks("sales-next-day.csv --dry-run")).contains("--repeats");
-        Value answer = imports.run("sales-next-day.csv --dry-run --repeats skip --json")
+        JsonNode answer = imports.run("sales-next-day.csv --dry-run --repeats skip --json")
                 .json();
         assertThat(answer.get("present").asLong()).isOne();
-        assertThat(answer.get("sample").elements()).singleElement().asString().contains("bun");
+        assertThat(answer.get("sample")).singleElement().asString().contains("bun");
         assertThat(imports.events()).hasSize(2);
     }
 

@@ -320,7 +320,7 @@ class ImportRepeatsTest {
     void theIdsOfFormat2NeverChange() {
         var pinned = new Imports(session, "pinned");
         pinned.run("days.csv --time {date} --dates dmy").ok();
-        assertThat(pinned.events().get(0).get("id").text())
+        assertThat(pinned.events().get(0).get("id").asText())
                 .isEqualTo("adc73c68c3485562d2114608d9451069-0.i2.bmj63nb0aq.2.2.ivv4k.0.1.9ww6y8jqolw9");
     }
 

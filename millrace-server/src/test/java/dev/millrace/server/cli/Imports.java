@@ -2,8 +2,8 @@ package dev.millrace.server.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.json.Json;
-import dev.millrace.server.importer.Value;
 import dev.millrace.testsupport.Project;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +39,7 @@ record Imports(Session session, String stream) {
 
     /** Asserts that the import is refused and writes nothing, and returns the message. */
     String asks(String command) {
-        List<Value> before = events();
+        List<JsonNode> before = events();
         String message = run(command).failed(1);
         assertThat(message).contains("Nothing was written");
         assertThat(events()).hasSameSizeAs(before);
@@ -47,17 +47,17 @@ record Imports(Session session, String stream) {
     }
 
     /** Returns the events of the streams whose ids begin with this one's. */
-    List<Value> events() {
+    List<JsonNode> events() {
         return session.run("export", "--streams", stream)
                 .ok()
                 .lines()
-                .map(line -> new Value(Json.parse(line)))
+                .map(line -> Json.parse(line).as(JsonNode.class))
                 .toList();
     }
 
     List<String> each(String field) {
         return events().stream()
-                .map(event -> event.get("data").get(field).text())
+                .map(event -> event.get("data").path(field).asText())
                 .toList();
     }
 }

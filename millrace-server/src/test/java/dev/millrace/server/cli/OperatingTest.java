@@ -2,8 +2,8 @@ package dev.millrace.server.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.Millrace;
-import dev.millrace.server.importer.Value;
 import dev.millrace.spi.grid.Grid;
 import dev.millrace.spi.query.Schema;
 import dev.millrace.view.Revision;
@@ -51,7 +51,6 @@ class OperatingTest {
         long first = apply("built", 1, "latest")
                 .json()
                 .get("views")
-                .elements()
                 .get(0)
                 .get("generation")
                 .asLong();
@@ -72,7 +71,7 @@ class OperatingTest {
     @Test
     void verifyExitsWithOneUntilTheDamageIsRepaired() throws IOException {
         apply("damaged", 1, "latest").ok();
-        Value found = session.run("get", "damaged", "order-1", "--wait", "60s", "--json")
+        JsonNode found = session.run("get", "damaged", "order-1", "--wait", "60s", "--json")
                 .json();
         Millrace millrace = session.server.millrace();
         var schema = new Schema(millrace.control("damaged").status().fields());
@@ -118,7 +117,7 @@ class OperatingTest {
                         .asLong())
                 .isEqualTo(3);
         assertThat(session.run("query", "held", "--wait", "60s").err()).contains("problem");
-        Value back = session.run("rollback", "held", "--wait", "--json").json();
+        JsonNode back = session.run("rollback", "held", "--wait", "--json").json();
         assertThat(back.get("version").asLong()).isEqualTo(1);
         assertThat(apply("held", 3, "error(\"no\")").err()).contains("changed nothing");
     }

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.json.Json;
 import dev.millrace.server.cli.base.Shell;
 import dev.millrace.server.config.Configuration;
-import dev.millrace.server.importer.Value;
 import dev.millrace.server.serve.MillraceServer;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -46,8 +46,8 @@ final class Session implements AutoCloseable {
             return out;
         }
 
-        Value json() {
-            return new Value(Json.parse(ok()));
+        JsonNode json() {
+            return Json.parse(ok()).as(JsonNode.class);
         }
 
         /** Asserts an exit code and that there is no stack trace, and returns the message. */

@@ -3,6 +3,7 @@ package dev.millrace.server.importer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.client.ApiClient;
+import dev.millrace.client.JsonObject;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -51,7 +52,7 @@ final class Rehearsal {
     /** Returns the JSON text of one member of each event. */
     List<String> each(String member) {
         return items.stream()
-                .map(item -> new Value(item.json()).get(member).toString())
+                .map(item -> JsonObject.of(item.json()).get(member).toString())
                 .toList();
     }
 
