@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.client.JsonObject;
 import dev.millrace.json.Json;
-import dev.millrace.server.importer.Fingerprints;
+import dev.millrace.server.importer.spool.Fingerprints;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -8,7 +8,7 @@ import dev.millrace.client.ApiClient;
 import dev.millrace.client.JsonObject;
 import dev.millrace.server.importer.EventTemplates;
 import dev.millrace.server.importer.Importer;
-import dev.millrace.server.importer.Layout;
+import dev.millrace.server.importer.parse.FileOptions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -46,9 +46,11 @@ public final class Restore {
         }
         // Clients still hold positions of the log that was backed up, and none of those may name another event here.
         client.persist(ApiCall.of("POST", "head", "skip"));
-        load(directory.resolve(Manifest.EVENTS), Importer.toLog(client, Layout.EXPORT, EventTemplates.NONE, null));
+        load(directory.resolve(Manifest.EVENTS), Importer.toLog(client, FileOptions.EXPORT, EventTemplates.NONE, null));
         for (String name : manifest.collections().keySet()) {
-            load(directory.resolve(Manifest.fileOf(name)), Importer.toCollection(client, Layout.EXPORT, name, null));
+            load(
+                    directory.resolve(Manifest.fileOf(name)),
+                    Importer.toCollection(client, FileOptions.EXPORT, name, null));
         }
         return manifest;
     }

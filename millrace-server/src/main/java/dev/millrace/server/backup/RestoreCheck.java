@@ -6,8 +6,8 @@ import dev.millrace.client.JsonObject;
 import dev.millrace.client.Scans;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.server.importer.Fingerprints;
-import dev.millrace.server.importer.Meaning;
+import dev.millrace.server.importer.dedup.CanonicalJson;
+import dev.millrace.server.importer.spool.Fingerprints;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Iterator;
@@ -68,7 +68,7 @@ final class RestoreCheck {
     }
 
     private static long fingerprint(JsonObject entry) {
-        return Fingerprints.of(entry.text("key") + "\n" + Meaning.of(entry.get("document")));
+        return Fingerprints.of(entry.text("key") + "\n" + CanonicalJson.of(entry.get("document")));
     }
 
     private static MillraceException occupied(String holder) {

@@ -23,7 +23,7 @@ final class ClusterSection {
                 builder,
                 (before, kubernetes) ->
                         kubernetes.section("service").require("service").apply(before::kubernetes));
-        // "aws:" has nothing to say but its name, so it counts even without a value.
+        // "aws:" needs no settings, so it counts even without a value.
         Setting aws = section.members().get("aws");
         return aws == null ? builder : aws.section().owner().blame(builder::aws);
     }

@@ -7,12 +7,12 @@ import java.util.function.BiFunction;
 
 /** A mapping whose keys are known to be valid. */
 record Section(Setting owner, Map<String, Setting> members) {
-    /** Returns a member, unless it is left out or has no value. */
+    /** Returns a property, unless it is left out or has no value. */
     Optional<Setting> find(String key) {
         return Optional.ofNullable(members.get(key)).filter(member -> !member.isNull());
     }
 
-    /** Changes a definition by a member, if that is given. */
+    /** Changes a definition by a property, if that is given. */
     <T> T with(String key, T definition, BiFunction<T, Setting, T> change) {
         return find(key).map(member -> change.apply(definition, member)).orElse(definition);
     }
@@ -22,7 +22,7 @@ record Section(Setting owner, Map<String, Setting> members) {
         return find(key).map(Setting::items).orElse(List.of());
     }
 
-    /** Reads each member of a mapping from names to definitions. */
+    /** Reads each entry of a mapping from names to definitions. */
     <T> List<T> named(String key, BiFunction<String, Setting, T> read) {
         return find(key).map(Setting::members).orElse(Map.of()).entrySet().stream()
                 .map(member -> read.apply(member.getKey(), member.getValue()))

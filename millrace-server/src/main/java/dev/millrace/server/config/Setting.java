@@ -29,7 +29,7 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
 import org.snakeyaml.engine.v2.nodes.Tag;
 
 /**
- * One value of the configuration, which knows where it stands and so can refuse itself. A refusal never repeats the
+ * One value of the configuration, with its position for error messages. An error never repeats the
  * value, since any of them may be a password in the wrong place. Variables are expanded only as a value is read.
  */
 final class Setting {
@@ -38,13 +38,13 @@ final class Setting {
     private static final Pattern UNEXPANDED = Pattern.compile("\\$[A-Z_][A-Z0-9_]*|\\$\\(\\w+\\)|%\\w+%");
     private static final Pattern JQ_STRING = Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"");
 
-    private final Origin origin;
+    private final SettingSource origin;
     private final String name;
     private final int line;
     private final Node node;
 
     /** Takes a value under its full name, such as {@code http.port}; the whole file's is empty. */
-    Setting(Origin origin, String name, int line, Node node) {
+    Setting(SettingSource origin, String name, int line, Node node) {
         this.origin = origin;
         this.name = name;
         this.line = line;
@@ -61,7 +61,7 @@ final class Setting {
 
     /** Takes a value that came as JSON. It has no lines, and no variable is expanded in it. */
     static Setting of(String name, Json value) {
-        return new Setting(Origin.JSON, name, 1, nodeOf(JsonCodec.tree(value)));
+        return new Setting(SettingSource.JSON, name, 1, nodeOf(JsonCodec.tree(value)));
     }
 
     /** Reads a mapping that may hold only these keys. */
@@ -109,7 +109,7 @@ final class Setting {
                 .toList();
     }
 
-    /** Reads any scalar as it is spelled, so that {@code 007} and {@code 404} can be names. */
+    /** Reads any scalar as it is written, so that {@code 007} and {@code 404} can be names. */
     String text() {
         if (!(node instanceof ScalarNode scalar) || isNull()) {
             throw mismatch("a text");
@@ -129,7 +129,7 @@ final class Setting {
         return text;
     }
 
-    /** Reads a secret. A variable in another program's spelling would be a secret that anyone can guess. */
+    /** Reads a secret. A variable in another program's syntax would be a secret that anyone can guess. */
     String secret() {
         if (node instanceof ScalarNode scalar
                 && UNEXPANDED.matcher(scalar.getValue()).matches()) {
@@ -224,7 +224,7 @@ final class Setting {
         return isNull() ? NODES.nullNode() : NODES.textNode(text());
     }
 
-    /** Runs code that checks this value, and adds the value's place to its refusal. */
+    /** Runs code that checks this value, and adds the value's position to any error. */
     <T> T blame(Supplier<T> check) {
         try {
             return check.get();

@@ -25,7 +25,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Makes views of their definitions, whether those stand in a file, come with a request or lie in the catalog. A bad
+ * Makes views of their definitions, which come from a file, a request or the catalog. A bad
  * definition is refused with {@code invalid_configuration}.
  */
 public final class ViewDefinitions implements ViewSource.Compiler {

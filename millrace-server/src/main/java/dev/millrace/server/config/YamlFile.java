@@ -29,7 +29,7 @@ final class YamlFile {
 
     /** Returns the file's top level, having checked its keys. */
     static Section read(Path file, Map<String, String> environment) {
-        var origin = new Origin(file, environment);
+        var origin = new SettingSource(file, environment);
         try (InputStream in = Files.newInputStream(file)) {
             Node root = new Compose(SETTINGS)
                     .composeInputStream(in)

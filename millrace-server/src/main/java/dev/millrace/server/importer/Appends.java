@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.client.ApiCall;
 import dev.millrace.client.ApiClient;
 import dev.millrace.json.Json;
+import dev.millrace.server.importer.spool.ImportItem;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
@@ -15,17 +16,17 @@ final class Appends {
     private Appends() {}
 
     /** Returns how many were new. */
-    static long send(ApiClient client, List<Item> items) {
+    static long send(ApiClient client, List<ImportItem> items) {
         return send(client, items, stream -> "\"any\"");
     }
 
     /** @param expected gives, as JSON, what each item in turn expects of its stream */
-    static long send(ApiClient client, List<Item> items, UnaryOperator<String> expected) {
+    static long send(ApiClient client, List<ImportItem> items, UnaryOperator<String> expected) {
         if (items.isEmpty()) {
             return 0;
         }
         var body = new StringJoiner(",", "{\"appends\":[", "]}");
-        for (Item item : items) {
+        for (ImportItem item : items) {
             body.add("{\"stream\":" + Json.of(item.name()) + ",\"expected\":" + expected.apply(item.name())
                     + ",\"events\":[{\"id\":" + Json.of(item.id()) + ","
                     + item.json().toString().substring(1) + "]}");

@@ -10,6 +10,14 @@ import dev.millrace.internal.json.Times;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.json.Json;
 import dev.millrace.server.config.Durations;
+import dev.millrace.server.importer.parse.BadRecord;
+import dev.millrace.server.importer.parse.ImportFile;
+import dev.millrace.server.importer.parse.InputRow;
+import dev.millrace.server.importer.parse.Template;
+import dev.millrace.server.importer.parse.TimeFormats;
+import dev.millrace.server.importer.spool.Fingerprints;
+import dev.millrace.server.importer.spool.ImportItem;
+import dev.millrace.server.importer.spool.ItemSpool;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -55,7 +63,7 @@ final class CollectionDestination implements Destination {
     }
 
     @Override
-    public Item prepare(Row row, TimeSpelling times) {
+    public ImportItem prepare(InputRow row, TimeFormats times) {
         JsonObject record = row.fields();
         if (key == null
                 && !(JsonObject.isString(record.get("key"))
@@ -82,21 +90,21 @@ final class CollectionDestination implements Destination {
             Json document = BsonRules.check(withoutId(row, requireNonNull(key)));
             entry = Json.of(new TreeMap<>(Map.of("key", name, "document", document)).descendingMap());
         }
-        return new Item(row.line(), row.number(), name, "", entry, Item.Traits.NONE);
+        return new ImportItem(row.line(), row.number(), name, "", entry, ImportItem.Traits.NONE);
     }
 
     @Override
-    public Plan plan(Spool items, Input.Origin origin) {
+    public ImportPlan plan(ItemSpool items, ImportFile.FileIdentity origin) {
         // Fails if there is no such collection.
         client.persist(ApiCall.get("collections", collection, "entries").with("limit", 1));
-        return new Plan() {
+        return new ImportPlan() {
             @Override
-            public void select(Consumer<Item> each) {
+            public void select(Consumer<ImportItem> each) {
                 items.forEach(each);
             }
 
             @Override
-            public long send(List<Item> batch) {
+            public long send(List<ImportItem> batch) {
                 return CollectionDestination.this.send(batch);
             }
 
@@ -108,14 +116,15 @@ final class CollectionDestination implements Destination {
     }
 
     @Override
-    public Json show(Item item) {
+    public Json show(ImportItem item) {
         return item.json();
     }
 
     @Override
-    public long send(List<Item> items) {
+    public long send(List<ImportItem> items) {
         client.persist(ApiCall.post("collections", collection, "documents")
-                .withBody(Map.of("documents", items.stream().map(Item::json).toList())));
+                .withBody(
+                        Map.of("documents", items.stream().map(ImportItem::json).toList())));
         return items.size();
     }
 
@@ -130,7 +139,7 @@ final class CollectionDestination implements Destination {
     }
 
     /** MongoDB's {@code _id} is a document's key, and no part of it. It is left out if the key holds all of it. */
-    private static Json withoutId(Row row, Template key) {
+    private static Json withoutId(InputRow row, Template key) {
         JsonObject record = row.fields();
         if (!record.has("_id")) {
             return row.json();

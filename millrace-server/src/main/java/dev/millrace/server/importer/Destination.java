@@ -1,6 +1,12 @@
 package dev.millrace.server.importer;
 
 import dev.millrace.json.Json;
+import dev.millrace.server.importer.parse.ImportFile;
+import dev.millrace.server.importer.parse.InputRow;
+import dev.millrace.server.importer.parse.Template;
+import dev.millrace.server.importer.parse.TimeFormats;
+import dev.millrace.server.importer.spool.ImportItem;
+import dev.millrace.server.importer.spool.ItemSpool;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,14 +22,14 @@ interface Destination {
     boolean takesEnvelopes();
 
     /** Checks a record as the server would. */
-    Item prepare(Row row, TimeSpelling times);
+    ImportItem prepare(InputRow row, TimeFormats times);
 
     /** Compares the prepared items with what the deployment holds, and writes nothing. */
-    Plan plan(Spool items, Input.Origin origin);
+    ImportPlan plan(ItemSpool items, ImportFile.FileIdentity origin);
 
     /** Writes items as they were prepared, all or none, and returns how many were new. */
-    long send(List<Item> items);
+    long send(List<ImportItem> items);
 
     /** Returns an item as a person would like to see it. */
-    Json show(Item item);
+    Json show(ImportItem item);
 }

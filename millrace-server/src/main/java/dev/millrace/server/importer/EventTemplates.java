@@ -1,5 +1,6 @@
 package dev.millrace.server.importer;
 
+import dev.millrace.server.importer.parse.Template;
 import org.jspecify.annotations.Nullable;
 
 /**

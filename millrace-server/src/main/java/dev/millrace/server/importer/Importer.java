@@ -5,6 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.client.ApiClient;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
+import dev.millrace.server.importer.dedup.Repeats;
+import dev.millrace.server.importer.parse.FileOptions;
+import dev.millrace.server.importer.parse.ImportFile;
+import dev.millrace.server.importer.parse.Template;
+import dev.millrace.server.importer.spool.ItemSpool;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,21 +25,21 @@ import org.jspecify.annotations.Nullable;
 public final class Importer {
     private static final int SAMPLE_RECORDS = 5;
 
-    private final Layout layout;
+    private final FileOptions layout;
     private final Supplier<Destination> destinations;
 
     /** What an import would do, and the first records as it would store them. */
     public record Preview(long records, long imported, long present, List<String> notes, List<Json> sample) {}
 
     /** A file without a bad record. */
-    record Checked(Destination destination, Spool items, List<String> notes) implements Closeable {
+    record CheckedFile(Destination destination, ItemSpool items, List<String> notes) implements Closeable {
         @Override
         public void close() throws IOException {
             items.close();
         }
 
-        private Summary summary(Plan plan, long imported) {
-            return new Summary(
+        private ImportSummary summary(ImportPlan plan, long imported) {
+            return new ImportSummary(
                     items.size(),
                     imported,
                     items.size() - imported,
@@ -42,18 +47,20 @@ public final class Importer {
         }
     }
 
-    private Importer(Layout layout, Supplier<Destination> destinations) {
+    private Importer(FileOptions layout, Supplier<Destination> destinations) {
         this.layout = layout;
         this.destinations = destinations;
     }
 
     /** Makes an import of events. Without {@code repeats}, it asks where the log may have a record already. */
-    public static Importer toLog(ApiClient client, Layout layout, EventTemplates templates, @Nullable Repeats repeats) {
+    public static Importer toLog(
+            ApiClient client, FileOptions layout, EventTemplates templates, @Nullable Repeats repeats) {
         return new Importer(layout, () -> new LogDestination(client, templates, repeats));
     }
 
     /** Makes an import of documents. Without a key, the records are entries as {@code export} writes them. */
-    public static Importer toCollection(ApiClient client, Layout layout, String collection, @Nullable Template key) {
+    public static Importer toCollection(
+            ApiClient client, FileOptions layout, String collection, @Nullable Template key) {
         return new Importer(layout, () -> new CollectionDestination(client, collection, key));
     }
 
@@ -62,25 +69,27 @@ public final class Importer {
      *
      * @param progress told how many records have been checked, and then how many are in
      */
-    public Summary run(Input input, LongConsumer progress) throws IOException {
-        try (Checked checked = check(input, progress)) {
+    public ImportSummary run(ImportFile input, LongConsumer progress) throws IOException {
+        try (CheckedFile checked = check(input, progress)) {
             while (true) {
-                Plan plan = plan(checked, input);
+                ImportPlan plan = plan(checked, input);
                 try {
                     return checked.summary(
                             plan,
-                            new Delivery(plan::send, progress).run(plan::select).imported());
-                } catch (Plan.Outdated overtaken) {
+                            new BatchSender(plan::send, progress)
+                                    .run(plan::select)
+                                    .imported());
+                } catch (ImportPlan.Outdated overtaken) {
                     // Nothing is written yet, so the import can be judged as if it had started after the other.
                 }
             }
         }
     }
 
-    /** Does all that {@link #run} does, but for writing. */
-    public Preview preview(Input input, LongConsumer progress) throws IOException {
-        try (Checked checked = check(input, progress)) {
-            Plan plan = plan(checked, input);
+    /** Does all that {@link #run} does, except writing. */
+    public Preview preview(ImportFile input, LongConsumer progress) throws IOException {
+        try (CheckedFile checked = check(input, progress)) {
+            ImportPlan plan = plan(checked, input);
             List<Json> sample = new ArrayList<>();
             var selected = new AtomicLong();
             plan.select(item -> {
@@ -88,35 +97,36 @@ public final class Importer {
                     sample.add(checked.destination().show(item));
                 }
             });
-            Summary summary = checked.summary(plan, selected.get());
+            ImportSummary summary = checked.summary(plan, selected.get());
             return new Preview(summary.records(), summary.imported(), summary.present(), summary.notes(), sample);
         }
     }
 
-    /** Writes a backup's file as it is read. Its checksum vouches for it, and its events have their ids. */
-    public Summary restore(InputStream in, LongConsumer progress) {
+    /** Writes a backup's file as it is read. Its checksum has been checked, and its events have their ids. */
+    public ImportSummary restore(InputStream in, LongConsumer progress) {
         Destination destination = destinations.get();
-        return new Delivery(destination::send, progress).run(each -> new Reading(layout).run(in, destination, each));
+        return new BatchSender(destination::send, progress)
+                .run(each -> new FileChecker(layout).run(in, destination, each));
     }
 
-    Checked check(Input input, LongConsumer progress) throws IOException {
-        var reading = new Reading(layout);
-        Checked checked = read(reading, input, progress, true);
+    CheckedFile check(ImportFile input, LongConsumer progress) throws IOException {
+        var reading = new FileChecker(layout);
+        CheckedFile checked = read(reading, input, progress, true);
         return checked != null ? checked : requireNonNull(read(reading, input, progress, false));
     }
 
     /** Returns null if a first reading must be repeated. */
-    private @Nullable Checked read(Reading reading, Input input, LongConsumer progress, boolean isFirst)
+    private @Nullable CheckedFile read(FileChecker reading, ImportFile input, LongConsumer progress, boolean isFirst)
             throws IOException {
         Destination destination = destinations.get();
-        var items = new Spool();
-        Checked checked = null;
+        var items = new ItemSpool();
+        CheckedFile checked = null;
         try {
             List<String> notes = reading.run(input.fromStart(), destination, item -> {
                 items.add(item);
                 progress.accept(item.number());
             });
-            checked = isFirst && reading.mustBeRepeated() ? null : new Checked(destination, items, notes);
+            checked = isFirst && reading.mustBeRepeated() ? null : new CheckedFile(destination, items, notes);
             return checked;
         } catch (MillraceException e) {
             throw refused(e);
@@ -127,7 +137,7 @@ public final class Importer {
         }
     }
 
-    private static Plan plan(Checked checked, Input input) {
+    private static ImportPlan plan(CheckedFile checked, ImportFile input) {
         try {
             return checked.destination().plan(checked.items(), input.origin());
         } catch (MillraceException e) {

@@ -6,6 +6,23 @@ import dev.millrace.internal.json.Times;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.json.Json;
 import dev.millrace.log.NewEvent;
+import dev.millrace.server.importer.dedup.DerivedIds;
+import dev.millrace.server.importer.dedup.ExistingEvents;
+import dev.millrace.server.importer.dedup.FileInventory;
+import dev.millrace.server.importer.dedup.GivenIds;
+import dev.millrace.server.importer.dedup.ImportMark;
+import dev.millrace.server.importer.dedup.LogComparison;
+import dev.millrace.server.importer.dedup.RepeatDecision;
+import dev.millrace.server.importer.dedup.Repeats;
+import dev.millrace.server.importer.dedup.SimilarEvents;
+import dev.millrace.server.importer.parse.BadRecord;
+import dev.millrace.server.importer.parse.ImportFile;
+import dev.millrace.server.importer.parse.InputRow;
+import dev.millrace.server.importer.parse.Template;
+import dev.millrace.server.importer.parse.TimeFormats;
+import dev.millrace.server.importer.spool.Fingerprints;
+import dev.millrace.server.importer.spool.ImportItem;
+import dev.millrace.server.importer.spool.ItemSpool;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.LinkedHashMap;
@@ -22,7 +39,7 @@ final class LogDestination implements Destination {
     private final EventTemplates templates;
     private final @Nullable Repeats repeats;
     private final DerivedIds ids = new DerivedIds();
-    private final Inventory inventory = new Inventory();
+    private final FileInventory inventory = new FileInventory();
     private int plans;
 
     LogDestination(ApiClient client, EventTemplates templates, @Nullable Repeats repeats) {
@@ -49,7 +66,7 @@ final class LogDestination implements Destination {
     }
 
     @Override
-    public Item prepare(Row row, TimeSpelling times) {
+    public ImportItem prepare(InputRow row, TimeFormats times) {
 
         long number = row.number();
         if (number == 1) {
@@ -57,7 +74,7 @@ final class LogDestination implements Destination {
                     .filter(Objects::nonNull)
                     .forEach(template -> template.requireBraces(row));
         }
-        Draft draft = takesEnvelopes() ? Draft.ofEnvelope(row.fields()) : Draft.ofData(row.json());
+        EventDraft draft = takesEnvelopes() ? EventDraft.ofEnvelope(row.fields()) : EventDraft.ofData(row.json());
         String stream = fill(templates.stream(), draft.stream(), row);
         String type = fill(templates.type(), draft.type(), row);
         if (stream == null || type == null) {
@@ -78,28 +95,28 @@ final class LogDestination implements Destination {
             inventory.describe(row);
         }
         String id = event.id() != null ? event.id() : ids.next(stream, type, content(event), row.isTable());
-        return new Item(row.line(), number, stream, id, Json.of(members(event)), traits(row, draft, event, id));
+        return new ImportItem(row.line(), number, stream, id, Json.of(members(event)), traits(row, draft, event, id));
     }
 
     @Override
-    public Plan plan(Spool items, Input.Origin origin) {
+    public ImportPlan plan(ItemSpool items, ImportFile.FileIdentity origin) {
         if (plans++ == 0) {
             items.forEach(inventory::add);
         }
         boolean timed = templates.time() != null;
-        var log = new Survey(client, inventory, items, timed);
-        var comparison = new Comparison(log, items);
-        ImportMark mark = new Verdict(log, comparison, origin, inventory.digest(), timed).decide(repeats);
+        var log = new ExistingEvents(client, inventory, items, timed);
+        var comparison = new LogComparison(log, items);
+        ImportMark mark = new RepeatDecision(log, comparison, origin, inventory.digest(), timed).decide(repeats);
         return new LogPlan(client, items, log, comparison, mark, repeats == Repeats.ADD, plans == 1);
     }
 
     @Override
-    public long send(List<Item> items) {
+    public long send(List<ImportItem> items) {
         return Appends.send(client, items);
     }
 
     @Override
-    public Json show(Item item) {
+    public Json show(ImportItem item) {
         Map<String, Object> shown = new LinkedHashMap<>(Map.of("stream", item.name()));
         if (!item.traits().derived()) {
             shown.put("id", item.id());
@@ -108,8 +125,9 @@ final class LogDestination implements Destination {
         return Json.of(shown);
     }
 
-    private Item.Traits traits(Row row, Draft draft, NewEvent event, String id) {
-        long millis = event.time() == null ? Item.Traits.NO_TIME : event.time().toEpochMilli();
+    private ImportItem.Traits traits(InputRow row, EventDraft draft, NewEvent event, String id) {
+        long millis =
+                event.time() == null ? ImportItem.Traits.NO_TIME : event.time().toEpochMilli();
         boolean isReshaped =
                 takesEnvelopes() && draft.id() == null && !templates().isEmpty();
         // Whoever numbers the records says that those which look alike are not the same.
@@ -117,25 +135,25 @@ final class LogDestination implements Destination {
         boolean comparable = (!takesEnvelopes() || isReshaped) && !isNumbered;
         long written = 0;
         if (comparable && !row.respelled().isEmpty()) {
-            written = Likeness.ofCells(row.respelled().stream());
+            written = SimilarEvents.ofCells(row.respelled().stream());
         } else if (comparable && isReshaped && draft.stream() != null && draft.type() != null) {
             Instant time =
                     draft.time() == null ? null : Times.parse(draft.time()).orElse(null);
             var own = new NewEvent(null, draft.type(), draft.payload(), draft.metadata(), time);
-            written = Likeness.ofId(ids.hash(draft.stream(), own.type(), content(own), false));
+            written = SimilarEvents.ofId(ids.hash(draft.stream(), own.type(), content(own), false));
         }
         if (event.id() == null) {
-            return new Item.Traits(true, comparable, millis, Fingerprints.of(id + "\n" + millis), 0, written);
+            return new ImportItem.Traits(true, comparable, millis, Fingerprints.of(id + "\n" + millis), 0, written);
         }
         boolean isCloudEvent =
                 templates.id() == null && !row.fields().get("specversion").isNull();
         long source = isCloudEvent ? GivenIds.sourceOf(event.metadata()) : 0;
         long content = GivenIds.contentOf(event.type(), event.payload());
-        return new Item.Traits(false, comparable, millis, content, source, written);
+        return new ImportItem.Traits(false, comparable, millis, content, source, written);
     }
 
     /** An event's own time means what it does over HTTP. Only what would be refused there is read by the options. */
-    private Instant instant(String time, TimeSpelling times) {
+    private Instant instant(String time, TimeFormats times) {
         return templates.time() == null ? Times.parse(time).orElseGet(() -> times.read(time)) : times.read(time);
     }
 
@@ -167,7 +185,7 @@ final class LogDestination implements Destination {
         return members;
     }
 
-    private static @Nullable String fill(@Nullable Template template, @Nullable String given, Row row) {
+    private static @Nullable String fill(@Nullable Template template, @Nullable String given, InputRow row) {
         return template == null ? given : template.fill(row);
     }
 }

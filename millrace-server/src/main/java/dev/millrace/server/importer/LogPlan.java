@@ -3,6 +3,13 @@ package dev.millrace.server.importer;
 import dev.millrace.client.ApiClient;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.server.importer.dedup.ExistingEvents;
+import dev.millrace.server.importer.dedup.GivenIds;
+import dev.millrace.server.importer.dedup.ImportMark;
+import dev.millrace.server.importer.dedup.LogComparison;
+import dev.millrace.server.importer.dedup.RecordStatus;
+import dev.millrace.server.importer.spool.ImportItem;
+import dev.millrace.server.importer.spool.ItemSpool;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,28 +21,28 @@ import java.util.function.Consumer;
 /**
  * Appends what the log lacks.
  *
- * <p>Two files give one record two ids, since an id names its import. So an append expects the versions that the survey
- * saw, and after a conflict leaves out what another import has written meanwhile.
+ * <p>Two files give one record two ids, since an id names its import. So an append expects the versions that were read from
+ * the log, and after a conflict leaves out what another import has written meanwhile.
  */
-final class LogPlan implements Plan {
+final class LogPlan implements ImportPlan {
     /** After so many conflicts with an application's appends alone, a batch goes without versions, so as not to starve. */
     private static final int CONFLICTS_TO_BEAR = 3;
 
     private final ApiClient client;
-    private final Spool items;
-    private final Survey log;
-    private final Comparison comparison;
+    private final ItemSpool items;
+    private final ExistingEvents log;
+    private final LogComparison comparison;
     private final ImportMark mark;
     private final boolean addsAlike;
     private boolean mayStartOver;
     private long overtaken;
 
-    /** @param mayStartOver whether {@link Plan.Outdated} may be thrown */
+    /** @param mayStartOver whether {@link ImportPlan.Outdated} may be thrown */
     LogPlan(
             ApiClient client,
-            Spool items,
-            Survey log,
-            Comparison comparison,
+            ItemSpool items,
+            ExistingEvents log,
+            LogComparison comparison,
             ImportMark mark,
             boolean addsAlike,
             boolean mayStartOver) {
@@ -49,23 +56,23 @@ final class LogPlan implements Plan {
     }
 
     @Override
-    public void select(Consumer<Item> each) {
+    public void select(Consumer<ImportItem> each) {
         items.forEach(item -> {
-            Fate fate = comparison.fateOf(item);
-            if (isToBeWritten(item, fate)) {
+            RecordStatus status = comparison.statusOf(item);
+            if (isToBeWritten(item, status)) {
                 log.chronology.add(item);
-                each.accept(fate == Fate.QUALIFIED ? item.withId(GivenIds.qualified(item)) : item);
+                each.accept(status == RecordStatus.QUALIFIED ? item.withId(GivenIds.qualified(item)) : item);
             }
         });
     }
 
     @Override
-    public long send(List<Item> batch) {
+    public long send(List<ImportItem> batch) {
         if (mark.addsAll() || comparison.derived() == 0) {
             return Appends.send(client, marked(batch));
         }
         for (int conflicts = 0; ; ) {
-            List<Item> rest = marked(batch.stream()
+            List<ImportItem> rest = marked(batch.stream()
                     .filter(item -> !item.traits().derived() || !log.has(item.key()))
                     .toList());
             try {
@@ -106,20 +113,22 @@ final class LogPlan implements Plan {
         return notes;
     }
 
-    private boolean isToBeWritten(Item item, Fate fate) {
+    private boolean isToBeWritten(ImportItem item, RecordStatus status) {
         if (!item.traits().derived()) {
-            return fate == Fate.NEW || fate == Fate.QUALIFIED || (fate == Fate.ALIKE && addsAlike);
+            return status == RecordStatus.NEW
+                    || status == RecordStatus.QUALIFIED
+                    || (status == RecordStatus.ALIKE && addsAlike);
         }
-        return mark.addsAll() ? !log.hasAdded(item.withId(mark.idOf(item))) : fate == Fate.NEW;
+        return mark.addsAll() ? !log.hasAdded(item.withId(mark.idOf(item))) : status == RecordStatus.NEW;
     }
 
-    private List<Item> marked(List<Item> batch) {
+    private List<ImportItem> marked(List<ImportItem> batch) {
         return batch.stream()
                 .map(item -> item.traits().derived() ? item.withId(mark.idOf(item)) : item)
                 .toList();
     }
 
-    private long sendAtKnownVersions(List<Item> batch) {
+    private long sendAtKnownVersions(List<ImportItem> batch) {
         Map<String, Long> versions = new HashMap<>();
         long appended = Appends.send(client, batch, stream -> {
             long last = versions.computeIfAbsent(stream, log::version);

@@ -8,12 +8,12 @@ import dev.millrace.client.ApiClient;
 import dev.millrace.log.Expected;
 import dev.millrace.log.NewEvent;
 import dev.millrace.server.importer.EventTemplates;
+import dev.millrace.server.importer.ImportSummary;
 import dev.millrace.server.importer.Importer;
-import dev.millrace.server.importer.Input;
-import dev.millrace.server.importer.Layout;
-import dev.millrace.server.importer.Repeats;
-import dev.millrace.server.importer.Summary;
-import dev.millrace.server.importer.Template;
+import dev.millrace.server.importer.dedup.Repeats;
+import dev.millrace.server.importer.parse.FileOptions;
+import dev.millrace.server.importer.parse.ImportFile;
+import dev.millrace.server.importer.parse.Template;
 import dev.millrace.testsupport.FaultProxy;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -211,7 +211,7 @@ class ImportRepeatsTest {
         imports.run(file("before", "0", "x")).ok();
         Path file = session.directory.resolve(file("cut", numbers(0, 1_500)));
         Importer importer = importer(session.server.url(), Repeats.valueOf(answer.toUpperCase(Locale.ROOT)));
-        try (Input input = Input.of(file)) {
+        try (ImportFile input = ImportFile.of(file)) {
             assertThatThrownBy(() -> importer.run(input, whenWriting(1_500, () -> {
                         throw new IllegalStateException("killed");
                     })))
@@ -227,7 +227,7 @@ class ImportRepeatsTest {
     void lostRepliesAreRetriedAndNothingIsStoredTwice() throws IOException {
         String[] items = numbers(0, 2_500);
         try (var proxy = FaultProxy.before(session.server.url());
-                Input input = Input.of(session.directory.resolve(file("lost", items)))) {
+                ImportFile input = ImportFile.of(session.directory.resolve(file("lost", items)))) {
             var mending = CompletableFuture.runAsync(() -> {
                 await().atMost(Duration.ofMinutes(1))
                         .until(() -> imports.events().size() == 2_000);
@@ -244,8 +244,8 @@ class ImportRepeatsTest {
     void anImportLeavesOutWhatAnotherWritesMeanwhile() throws IOException {
         Path file = session.directory.resolve(file("slow", numbers(0, 1_500)));
         String grown = file("fast", numbers(0, 1_600));
-        try (Input input = Input.of(file)) {
-            Summary summary = importer(session.server.url(), null).run(input, whenWriting(1_500, () -> {
+        try (ImportFile input = ImportFile.of(file)) {
+            ImportSummary summary = importer(session.server.url(), null).run(input, whenWriting(1_500, () -> {
                 session.run("append", imports.stream(), "Other", "{\"item\":\"x\"}")
                         .ok();
                 imports.run(grown).ok();
@@ -335,7 +335,7 @@ class ImportRepeatsTest {
     private Importer importer(String url, Repeats repeats) {
         return Importer.toLog(
                 new ApiClient(url, null, null, Duration.ofMinutes(1)),
-                new Layout("a.csv", null, null, List.of(), List.of(), null, null, null),
+                new FileOptions("a.csv", null, null, List.of(), List.of(), null, null, null),
                 new EventTemplates(new Template(imports.stream()), null, null, null),
                 repeats);
     }

@@ -57,7 +57,7 @@ record Imports(Session session, String stream) {
 
     List<String> each(String field) {
         return events().stream()
-                .map(event -> event.get("data").path(field).asText())
+                .map(event -> event.get("data").path(field).asText("null"))
                 .toList();
     }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Named.named;
 
 import dev.millrace.failure.Code;
+import dev.millrace.server.importer.parse.FileOptions;
 import java.io.ByteArrayInputStream;
 import java.util.List;
 import java.util.stream.Stream;
@@ -18,7 +19,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CsvRecordsTest {
-    private static final Layout AMOUNTS = new Layout("-", null, null, List.of(), List.of("amount"), null, null, null);
+    private static final FileOptions AMOUNTS =
+            new FileOptions("-", null, null, List.of(), List.of("amount"), null, null, null);
     private static final String CLEAN = """
             who,amount,day,note
             ada,1234.5,2024-03-15,blue kettle

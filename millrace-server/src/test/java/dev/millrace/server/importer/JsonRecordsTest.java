@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.failure.Code;
 import dev.millrace.internal.limit.Limits;
+import dev.millrace.server.importer.parse.FileOptions;
+import dev.millrace.server.importer.parse.Template;
+import dev.millrace.server.importer.spool.ImportItem;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,7 +36,7 @@ class JsonRecordsTest {
     @Test
     void derivedIdsNeverChangeAndCountRepeats() {
         assertThat(keyed().of("{\"k\":\"a\"}\n{\"k\":\"a\"}\n{\"k\":\"a\"}").items.stream()
-                        .map(Item::id))
+                        .map(ImportItem::id))
                 .containsExactly(
                         "d3296865187d5293403e234c86ee3c9f-0",
                         "d3296865187d5293403e234c86ee3c9f-1",
@@ -122,7 +125,7 @@ class JsonRecordsTest {
     void batchesKeepWithinTheLimitsAndHoldNoIdTwice() {
         var small = new Rehearsal(Rehearsal.PLAIN).of(EVENT.repeat(5_000));
         assertThat(small.batchSizes()).allMatch(size -> size <= Limits.APPEND_EVENTS);
-        assertThat(small.items).extracting(Item::number).isSorted().hasSize(5_000);
+        assertThat(small.items).extracting(ImportItem::number).isSorted().hasSize(5_000);
         String large = "{\"stream\":\"s\",\"type\":\"T\",\"data\":\"" + "x".repeat(900_000) + "\"}";
         assertThat(new Rehearsal(Rehearsal.PLAIN).of(large.repeat(9)).batchSizes())
                 .allMatch(size -> size <= 4);
@@ -150,6 +153,6 @@ class JsonRecordsTest {
     }
 
     private static Rehearsal at(String path) {
-        return new Rehearsal(new Layout("-", path, null, List.of(), List.of(), null, null, null), "{k}");
+        return new Rehearsal(new FileOptions("-", path, null, List.of(), List.of(), null, null, null), "{k}");
     }
 }

@@ -4,6 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.client.ApiClient;
 import dev.millrace.client.JsonObject;
+import dev.millrace.server.importer.dedup.TimeOrderCheck;
+import dev.millrace.server.importer.parse.FileOptions;
+import dev.millrace.server.importer.parse.ImportFile;
+import dev.millrace.server.importer.parse.Template;
+import dev.millrace.server.importer.spool.ImportItem;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,16 +21,16 @@ import java.util.function.ToLongFunction;
 
 /** Reads and checks a file as an import does, and keeps the events. */
 final class Rehearsal {
-    static final Layout PLAIN = new Layout("-", null, null, List.of(), List.of(), null, null, null);
+    static final FileOptions PLAIN = new FileOptions("-", null, null, List.of(), List.of(), null, null, null);
 
     private static final ApiClient UNUSED = new ApiClient("http://127.0.0.1:1", null, null, Duration.ZERO);
 
-    final List<Item> items = new ArrayList<>();
+    final List<ImportItem> items = new ArrayList<>();
     final List<String> notes = new ArrayList<>();
     private final Importer importer;
 
     /** @param templates of the stream and of the time, as far as given */
-    Rehearsal(Layout layout, String... templates) {
+    Rehearsal(FileOptions layout, String... templates) {
         var given = new EventTemplates(
                 templates.length > 0 ? new Template(templates[0]) : null,
                 null,
@@ -39,8 +44,8 @@ final class Rehearsal {
     }
 
     Rehearsal of(InputStream in) {
-        try (Input input = Input.of(in);
-                Importer.Checked checked = importer.check(input, records -> {})) {
+        try (ImportFile input = ImportFile.of(in);
+                Importer.CheckedFile checked = importer.check(input, records -> {})) {
             checked.items().forEach(items::add);
             notes.addAll(checked.notes());
             return this;
@@ -57,25 +62,25 @@ final class Rehearsal {
     }
 
     List<String> ids() {
-        return items.stream().map(Item::id).toList();
+        return items.stream().map(ImportItem::id).toList();
     }
 
     List<String> streams() {
-        return items.stream().map(Item::name).toList();
+        return items.stream().map(ImportItem::name).toList();
     }
 
     List<Integer> batchSizes() {
         List<Integer> sizes = new ArrayList<>();
-        ToLongFunction<List<Item>> sender = batch -> {
+        ToLongFunction<List<ImportItem>> sender = batch -> {
             sizes.add(batch.size());
             return batch.size();
         };
-        new Delivery(sender, records -> {}).run(items::forEach);
+        new BatchSender(sender, records -> {}).run(items::forEach);
         return sizes;
     }
 
     Optional<String> noteOnTime() {
-        var chronology = new Chronology();
+        var chronology = new TimeOrderCheck();
         items.forEach(chronology::add);
         return chronology.note();
     }

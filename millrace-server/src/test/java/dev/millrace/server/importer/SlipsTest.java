@@ -4,6 +4,8 @@ import static dev.millrace.testsupport.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.failure.Code;
+import dev.millrace.server.importer.parse.FileOptions;
+import dev.millrace.server.importer.spool.ImportItem;
 import java.time.ZoneId;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -24,7 +26,7 @@ class SlipsTest {
     @Test
     void aRecordThatBeginsWithTotalIsKeptAndSoIsTheNext() {
         assertThat(plain().of("firm,price\nTotal,5\n\nTotal,6\nShell,7\n").items)
-                .extracting(Item::line)
+                .extracting(ImportItem::line)
                 .containsExactly(2L, 4L, 5L);
         assertThat(plain().of("firm,city\nTotal,Paris\n").items).hasSize(1);
     }
@@ -65,7 +67,7 @@ class SlipsTest {
 
     @Test
     void theWrongDelimiterIsRefused() {
-        var semicolon = new Layout("-", null, ';', List.of(), List.of(), null, null, null);
+        var semicolon = new FileOptions("-", null, ';', List.of(), List.of(), null, null, null);
         assertFails(Code.INVALID_INPUT, () -> new Rehearsal(semicolon, "s").of(SALES))
                 .contains("another delimiter than --delimiter");
         assertThat(new Rehearsal(semicolon, "s").of("\"price, net\"\n1,5\n").each("data"))
@@ -76,7 +78,7 @@ class SlipsTest {
 
     @Test
     void aPathOfRecordsIsRefusedForCsv() {
-        var layout = new Layout("sales.csv", "items", null, List.of(), List.of(), null, null, null);
+        var layout = new FileOptions("sales.csv", "items", null, List.of(), List.of(), null, null, null);
         assertFails(Code.INVALID_INPUT, () -> new Rehearsal(layout, "s").of(SALES))
                 .contains("--records is for JSON");
     }
@@ -102,7 +104,7 @@ class SlipsTest {
     @ParameterizedTest
     @ValueSource(strings = {"2024-03-31 02:30", "2024-10-27 02:30"})
     void aTimeThatItsZoneHadTwiceOrNeverIsNoted(String time) {
-        var paris = new Layout("-", null, null, List.of(), List.of(), null, null, ZoneId.of("Europe/Paris"));
+        var paris = new FileOptions("-", null, null, List.of(), List.of(), null, null, ZoneId.of("Europe/Paris"));
         assertThat(new Rehearsal(paris, "s", "{at}").of("at\n2024-03-31 01:30\n" + time).notes)
                 .singleElement()
                 .asString()
@@ -114,6 +116,6 @@ class SlipsTest {
     }
 
     private static Rehearsal named(String... columns) {
-        return new Rehearsal(new Layout("-", null, null, List.of(columns), List.of(), null, null, null), "s");
+        return new Rehearsal(new FileOptions("-", null, null, List.of(columns), List.of(), null, null, null), "s");
     }
 }

@@ -4,8 +4,11 @@ import static dev.millrace.testsupport.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.failure.Code;
-import dev.millrace.server.importer.Layout.Dates;
-import dev.millrace.server.importer.Layout.Decimal;
+import dev.millrace.server.importer.parse.FileConvention;
+import dev.millrace.server.importer.parse.FileOptions.Dates;
+import dev.millrace.server.importer.parse.FileOptions.Decimal;
+import dev.millrace.server.importer.parse.NumberFormats;
+import dev.millrace.server.importer.parse.TimeFormats;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.stream.Stream;
@@ -49,16 +52,16 @@ class SpellingTest {
 
     @Test
     void aDecimalCommaHoldsForTheNumbersAfterIt() {
-        var numbers = new NumberSpelling(new Convention<Decimal>("mark", null, () -> 1), false);
+        var numbers = new NumberFormats(new FileConvention<Decimal>("mark", null, () -> 1), false);
         numbers.read("n", "12,5");
         assertThat(numbers.read("n", "1.234")).isEqualTo("1234");
     }
 
     @Test
     void equalNumbersAndOnlyThoseShareTheirCanonicalText() {
-        assertThat(Stream.of("120", "120.0", "1.2e2", "0.012E+4", "1200e-1").map(NumberSpelling::canonical))
+        assertThat(Stream.of("120", "120.0", "1.2e2", "0.012E+4", "1200e-1").map(NumberFormats::canonical))
                 .containsOnly("12e1");
-        assertThat(Stream.of("0", "12", "-12", "1.2", "120", "0.12").map(NumberSpelling::canonical))
+        assertThat(Stream.of("0", "12", "-12", "1.2", "120", "0.12").map(NumberFormats::canonical))
                 .doesNotHaveDuplicates();
     }
 
@@ -120,16 +123,16 @@ class SpellingTest {
 
     /** Reads the only number of a file. */
     private static String number(String cell, Decimal option) {
-        var decimal = new Convention<>("mark", option, () -> 1);
-        String number = new NumberSpelling(decimal, false).read("n", cell);
+        var decimal = new FileConvention<>("mark", option, () -> 1);
+        String number = new NumberFormats(decimal, false).read("n", cell);
         assertThat(decimal.wasMisread()).isFalse();
         return number;
     }
 
     /** Reads the only time of a file. */
     private static Instant time(String text, Dates option, ZoneId zone) {
-        var order = new Convention<>("order", option, () -> 1);
-        Instant time = new TimeSpelling(order, zone).read(text);
+        var order = new FileConvention<>("order", option, () -> 1);
+        Instant time = new TimeFormats(order, zone).read(text);
         assertThat(order.wasMisread()).isFalse();
         return time;
     }

@@ -5,12 +5,12 @@ import dev.millrace.json.Json;
 import dev.millrace.server.cli.base.ClientCommand;
 import dev.millrace.server.cli.base.TerminalText;
 import dev.millrace.server.importer.EventTemplates;
+import dev.millrace.server.importer.ImportSummary;
 import dev.millrace.server.importer.Importer;
-import dev.millrace.server.importer.Input;
-import dev.millrace.server.importer.Layout;
-import dev.millrace.server.importer.Repeats;
-import dev.millrace.server.importer.Summary;
-import dev.millrace.server.importer.Template;
+import dev.millrace.server.importer.dedup.Repeats;
+import dev.millrace.server.importer.parse.FileOptions;
+import dev.millrace.server.importer.parse.ImportFile;
+import dev.millrace.server.importer.parse.Template;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -85,13 +85,13 @@ public final class ImportCommand extends ClientCommand {
             names = "--decimal",
             paramLabel = "point|comma",
             description = "The decimal mark, for numbers such as 1,234.")
-    private Layout.@Nullable Decimal decimal;
+    private FileOptions.@Nullable Decimal decimal;
 
     @Option(
             names = "--dates",
             paramLabel = "FORM",
             description = "dmy or mdy for dates such as 01/02/2024; millis, seconds or excel for numbers.")
-    private Layout.@Nullable Dates dates;
+    private FileOptions.@Nullable Dates dates;
 
     @Option(
             names = "--zone",
@@ -111,24 +111,24 @@ public final class ImportCommand extends ClientCommand {
     @Override
     protected void run(ApiClient client) throws IOException {
         Importer importer = importer(client);
-        try (Input input = file.equals("-") ? Input.of(shell.in()) : Input.of(resolve(Path.of(file)))) {
+        try (ImportFile input = file.equals("-") ? ImportFile.of(shell.in()) : ImportFile.of(resolve(Path.of(file)))) {
             if (dryRun) {
                 Importer.Preview preview = importer.preview(input, out::progress);
                 report(
                         preview,
                         "Would import",
-                        new Summary(preview.records(), preview.imported(), preview.present(), preview.notes()));
+                        new ImportSummary(preview.records(), preview.imported(), preview.present(), preview.notes()));
                 if (!json) {
                     preview.sample().forEach(record -> out.line(record.toString()));
                 }
             } else {
-                Summary summary = importer.run(input, out::progress);
+                ImportSummary summary = importer.run(input, out::progress);
                 report(summary, "Imported", summary);
             }
         }
     }
 
-    private void report(Object answer, String verb, Summary summary) {
+    private void report(Object answer, String verb, ImportSummary summary) {
         if (json) {
             out.json(Json.of(answer));
         } else if (summary.records() == 0) {
@@ -144,7 +144,7 @@ public final class ImportCommand extends ClientCommand {
 
     private Importer importer(ApiClient client) {
         require(columns.stream().noneMatch(String::isBlank), "--columns takes a name for each column");
-        var layout = new Layout(
+        var layout = new FileOptions(
                 name(),
                 records,
                 delimiter(),

@@ -1,0 +1,46 @@
+package dev.millrace.server.importer.dedup;
+
+import dev.millrace.json.Json;
+import dev.millrace.server.importer.parse.Columns;
+import dev.millrace.server.importer.spool.Fingerprints;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.Map;
+
+/**
+ * Gives an event without an id one that a later import of the same record gives it again: a hash of stream, type and
+ * the content's {@link CanonicalJson}, and how often the same came before. The stored id adds an {@link ImportMark}.
+ */
+public final class DerivedIds {
+
+    private final Fingerprints seen = new Fingerprints();
+    private final Map<String, String> foldedHeadings = new HashMap<>();
+
+    /** Returns a fingerprint of all that an id is made from but for the count. */
+    public static long contentOf(String id) {
+        return HexFormat.fromHexDigitsToLong(id, 0, 2 * Long.BYTES);
+    }
+
+    /** Returns the next id for this content. {@code isRow} says whether its names are column headings. */
+    public String next(String stream, String type, Json content, boolean isRow) {
+        String hash = hash(stream, type, content, isRow);
+        // Two records whose first 64 bits agree share a count, and still differ in the other bits of their ids.
+        long key = contentOf(hash);
+        long before = seen.has(key) ? seen.get(key) + 1 : 0;
+        seen.put(key, before);
+        return hash + "-" + before;
+    }
+
+    /** Returns an id without its count. */
+    public String hash(String stream, String type, Json content, boolean isRow) {
+        String meaning = isRow
+                ? CanonicalJson.of(content, heading -> foldedHeadings.computeIfAbsent(heading, Columns::fold))
+                : CanonicalJson.of(content);
+        return HexFormat.of()
+                .formatHex(
+                        Fingerprints.digest(stream + "\n" + type + "\n" + meaning)
+                                .array(),
+                        0,
+                        2 * Long.BYTES);
+    }
+}
