@@ -42,7 +42,7 @@ class LuceneStoreTest {
 
     private static final String NAME = "things.1";
     private static final IndexDefinition DEFINITION =
-            new IndexDefinition(Schema.EMPTY.with(Field.text("note")), Json.EMPTY_OBJECT, Json.EMPTY_OBJECT);
+            new IndexDefinition(new Schema(List.of(Field.text("note"))), Json.EMPTY_OBJECT, Json.EMPTY_OBJECT);
 
     @TempDir
     Path root;

@@ -7,7 +7,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import org.jspecify.annotations.Nullable;
 
-/** The functions that sum up a group. Each takes in every value of its field that belongs to the group. */
+/** The aggregate functions. Each takes every value of its field that belongs to the group. */
 enum Aggregate {
     COUNT,
     SUM,
@@ -20,17 +20,17 @@ enum Aggregate {
     }
 
     /** One aggregate of one group so far. Its result does not depend on the order in which values come. */
-    static final class Running {
+    static final class Accumulator {
         private final Aggregate aggregate;
         private long count;
         private @Nullable Object held;
 
-        Running(Aggregate aggregate) {
+        Accumulator(Aggregate aggregate) {
             this.aggregate = aggregate;
         }
 
         /**
-         * Takes in one value, or what another member holds for several.
+         * Adds one value, or another member's partial result for several.
          *
          * @return by about how many bytes this has grown
          */
@@ -68,7 +68,7 @@ enum Aggregate {
             }
             int order = aggregate == MIN ? ValueOrder.compare(left, right) : ValueOrder.compare(right, left);
             if (order == 0 && left instanceof BigDecimal number) {
-                // Of 5 and 5.0, always the same one.
+                // Choose between 5 and 5.0 by scale, not by which came first.
                 order = Integer.compare(number.scale(), ((BigDecimal) right).scale());
             }
             return order <= 0 ? left : right;

@@ -3,7 +3,9 @@ package dev.millrace.internal.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.internal.limit.Limits;
+import dev.millrace.internal.plan.Aggregate.Accumulator;
 import dev.millrace.query.Rows;
+import dev.millrace.spi.query.Conditions;
 import dev.millrace.spi.query.DocumentRow;
 import dev.millrace.spi.query.FieldValues;
 import dev.millrace.spi.query.QueryErrors;
@@ -32,8 +34,8 @@ import org.jspecify.annotations.Nullable;
  * Gathers the result of a statement with aggregates or {@code GROUP BY}. A document with several values in a grouped
  * field counts once in the group of each. So does each object of an array that the {@link Unnesting} takes apart.
  *
- * <p>Past the limit on groups it lets go of them all and only remembers that. The failure waits for {@link #result}, so
- * that it is thrown to the caller and not on some other member.
+ * <p>Past the limit on groups it discards them all and sets a flag. Only {@link #result} throws, so that the error
+ * reaches the caller and does not arise on some other member.
  */
 final class GroupTally implements Tally<Rows> {
     private static final int BYTES_OF_AN_AGGREGATE = 32;
@@ -43,9 +45,9 @@ final class GroupTally implements Tally<Rows> {
     private final List<SelectTerm> aggregates;
     private final List<Function<QueryRow, List<Object>>> groupReaders;
     private final List<Function<QueryRow, List<Object>>> aggregateReaders;
-    private final Map<List<Object>, List<Aggregate.Running>> groups = new TreeMap<>(GroupTally::compare);
+    private final TreeMap<List<Object>, List<Accumulator>> groups;
     private final Unnesting unnesting;
-    /** For each aggregate, the place of its field among the grouped ones; -1 if it has none. */
+    /** For each aggregate, the index of its field among the grouped ones; -1 if it has none. */
     private final int[] groupedAt;
 
     private long bytes;
@@ -53,9 +55,10 @@ final class GroupTally implements Tally<Rows> {
 
     GroupTally(SelectPlan plan) {
         this.plan = plan;
-        this.matcher = plan.selection().matcher();
+        this.matcher = Conditions.matcher(plan.schema(), plan.where());
+        this.groups = new TreeMap<>(SelectPlan.comparator(plan.tieBreakers()));
         this.aggregates =
-                plan.terms().filter(term -> term.aggregate() != null).distinct().toList();
+                plan.terms().filter(SelectTerm::isAggregate).distinct().toList();
         this.groupReaders = readers(plan.groups());
         this.aggregateReaders = readers(aggregates);
         this.unnesting = new Unnesting(plan);
@@ -75,21 +78,21 @@ final class GroupTally implements Tally<Rows> {
         if (unnesting.appliesTo(row)) {
             addUnnested(row);
         } else if (matcher.test(row)) {
-            spread(row, new ArrayList<>(groupReaders.size()), group -> takeIn(row, true, group));
+            forEachGroup(row, new ArrayList<>(groupReaders.size()), group -> accumulate(row, true, group));
         }
     }
 
     private void addUnnested(QueryRow row) {
-        Map<List<Object>, Set<FieldValues>> taken = new TreeMap<>(GroupTally::compare);
+        Map<List<Object>, Set<FieldValues>> taken = new TreeMap<>(groups.comparator());
         boolean fits = unnesting.forEach(row, combination -> {
             if (!overflowed && matcher.test(combination)) {
-                spread(combination, new ArrayList<>(groupReaders.size()), group -> {
+                forEachGroup(combination, new ArrayList<>(groupReaders.size()), group -> {
                     Set<FieldValues> known = taken.computeIfAbsent(new ArrayList<>(group), first -> new HashSet<>());
                     for (DocumentRow object : combination.objects()) {
                         // The document itself comes first in every combination.
                         boolean isDocument = known.isEmpty();
                         if (!overflowed && known.add(object.fields())) {
-                            takeIn(object, isDocument, group);
+                            accumulate(object, isDocument, group);
                         }
                     }
                 });
@@ -103,7 +106,7 @@ final class GroupTally implements Tally<Rows> {
         var out = new ValueWriter().value(overflowed);
         out.each(groups.entrySet(), group -> {
             out.value(group.getKey());
-            group.getValue().forEach(running -> running.write(out));
+            group.getValue().forEach(accumulator -> accumulator.write(out));
         });
         return out.toBytes();
     }
@@ -113,8 +116,8 @@ final class GroupTally implements Tally<Rows> {
         var in = new ValueReader(encoded);
         overflowed |= in.flag();
         for (long left = in.count(); left > 0 && !overflowed; left--) {
-            for (Aggregate.Running running : group(in.values())) {
-                bytes += running.merge(in);
+            for (Accumulator accumulator : group(in.values())) {
+                bytes += accumulator.merge(in);
             }
             checkSize();
         }
@@ -126,23 +129,23 @@ final class GroupTally implements Tally<Rows> {
             throw QueryErrors.invalid("there are over 100,000 groups, they take over 128 MiB, or one document's arrays"
                     + " combine in over 2,000,000 ways; narrow the statement with WHERE, or name fewer fields");
         }
-        var lines = new ResultRows(plan);
+        var rows = new RowTally(plan);
         List<SelectTerm> sorted =
-                plan.totalOrder().stream().map(SelectPlan.Sort::term).toList();
-        groups.forEach((values, running) ->
-                lines.add(cells(sorted, values, running), () -> cells(plan.outputs(), values, running)));
-        return lines.result();
+                plan.totalOrder().stream().map(SelectPlan.SortKey::term).toList();
+        groups.forEach((values, accumulators) ->
+                rows.add(cells(sorted, values, accumulators), () -> cells(plan.outputs(), values, accumulators)));
+        return rows.result();
     }
 
     /** @param withKey false for an object within a document, which {@code count(*)} does not count */
-    private void takeIn(QueryRow row, boolean withKey, List<Object> group) {
-        List<Aggregate.Running> running = group(group);
-        for (int i = 0; i < running.size(); i++) {
+    private void accumulate(QueryRow row, boolean withKey, List<Object> group) {
+        List<Accumulator> accumulators = group(group);
+        for (int i = 0; i < accumulators.size(); i++) {
             if (withKey || !aggregates.get(i).field().equals(Schema.KEY)) {
                 for (Object value : aggregateReaders.get(i).apply(row)) {
                     // A grouped field's other values belong to other groups.
                     if (groupedAt[i] < 0 || ValueOrder.NULLS_LAST.compare(value, group.get(groupedAt[i])) == 0) {
-                        bytes += running.get(i).add(1, value);
+                        bytes += accumulators.get(i).add(1, value);
                     }
                 }
             }
@@ -151,7 +154,7 @@ final class GroupTally implements Tally<Rows> {
     }
 
     /** Passes on each of a row's groups that begins with the values chosen so far. */
-    private void spread(QueryRow row, List<Object> chosen, Consumer<List<Object>> receiver) {
+    private void forEachGroup(QueryRow row, List<Object> chosen, Consumer<List<Object>> receiver) {
         if (chosen.size() == groupReaders.size()) {
             receiver.accept(chosen);
             return;
@@ -159,22 +162,22 @@ final class GroupTally implements Tally<Rows> {
         for (Object value : distinctOrNull(groupReaders.get(chosen.size()).apply(row))) {
             if (!overflowed) {
                 chosen.add(value);
-                spread(row, chosen, receiver);
+                forEachGroup(row, chosen, receiver);
                 chosen.remove(chosen.size() - 1);
             }
         }
     }
 
-    private List<Aggregate.Running> group(List<Object> values) {
-        List<Aggregate.Running> running = groups.get(values);
-        if (running == null) {
-            running = aggregates.stream()
-                    .map(term -> new Aggregate.Running(requireNonNull(term.aggregate())))
+    private List<Accumulator> group(List<Object> values) {
+        List<Accumulator> accumulators = groups.get(values);
+        if (accumulators == null) {
+            accumulators = aggregates.stream()
+                    .map(term -> new Accumulator(requireNonNull(term.aggregate())))
                     .toList();
-            groups.put(values.stream().map(GroupTally::canonical).toList(), running);
+            groups.put(values.stream().map(GroupTally::canonical).toList(), accumulators);
             bytes += ValueOrder.weight(values) + (long) BYTES_OF_AN_AGGREGATE * aggregates.size();
         }
-        return running;
+        return accumulators;
     }
 
     private void checkSize() {
@@ -184,11 +187,11 @@ final class GroupTally implements Tally<Rows> {
         }
     }
 
-    private List<Object> cells(List<SelectTerm> terms, List<Object> values, List<Aggregate.Running> running) {
+    private List<Object> cells(List<SelectTerm> terms, List<Object> values, List<Accumulator> accumulators) {
         return terms.stream()
                 .map(term -> term.aggregate() == null
                         ? values.get(plan.groups().indexOf(term))
-                        : running.get(aggregates.indexOf(term)).result())
+                        : accumulators.get(aggregates.indexOf(term)).result())
                 .toList();
     }
 
@@ -210,13 +213,5 @@ final class GroupTally implements Tally<Rows> {
             return stripped.setScale(Math.max(stripped.scale(), 0), RoundingMode.UNNECESSARY);
         }
         return value;
-    }
-
-    private static int compare(List<Object> left, List<Object> right) {
-        int order = 0;
-        for (int i = 0; order == 0 && i < left.size(); i++) {
-            order = ValueOrder.NULLS_LAST.compare(left.get(i), right.get(i));
-        }
-        return order;
     }
 }

@@ -5,9 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.query.Field;
 import dev.millrace.spi.query.QueryErrors;
+import dev.millrace.spi.query.SortOrder;
+import dev.millrace.spi.query.ValueOrder;
 import dev.millrace.spi.query.ValueReader;
 import dev.millrace.spi.query.ValueWriter;
 import java.util.Base64;
+import java.util.Comparator;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +26,7 @@ public record PageCursor(@Nullable Object value, String key) {
      * @param ordering any text that tells this order from all others, such as {@code "search by " + order.id()}
      */
     public String encode(String ordering) {
-        byte[] body = new ValueWriter().value(value).value(key).toBytes();
+        byte[] body = write(new ValueWriter()).toBytes();
         byte[] sealed =
                 new ValueWriter().count(checksum(ordering, body)).bytes(body).toBytes();
         return Base64.getUrlEncoder().withoutPadding().encodeToString(sealed);
@@ -41,9 +44,9 @@ public record PageCursor(@Nullable Object value, String key) {
             long checksum = sealed.count();
             byte[] body = sealed.bytes();
             if (checksum == checksum(ordering, body)) {
-                var in = new ValueReader(body);
-                var cursor = new PageCursor(valueType.cast(in.value()), in.text());
-                if (cursor.encode(ordering).equals(text)) {
+                PageCursor cursor = read(new ValueReader(body));
+                if ((cursor.value == null || valueType.isInstance(cursor.value))
+                        && cursor.encode(ordering).equals(text)) {
                     return cursor;
                 }
             }
@@ -51,6 +54,22 @@ public record PageCursor(@Nullable Object value, String key) {
             throw refusal();
         }
         throw refusal();
+    }
+
+    /** Returns the order of documents' positions: by value, and then by ascending key. */
+    public static Comparator<PageCursor> comparator(SortOrder order) {
+        return (left, right) -> {
+            int byValue = order.compare(left.value, right.value);
+            return byValue != 0 ? byValue : ValueOrder.compare(left.key, right.key);
+        };
+    }
+
+    static PageCursor read(ValueReader in) {
+        return new PageCursor(in.value(), in.text());
+    }
+
+    ValueWriter write(ValueWriter out) {
+        return out.value(value).value(key);
     }
 
     private static long checksum(String ordering, byte[] body) {

@@ -9,7 +9,7 @@ import dev.millrace.spi.query.SortOrder;
 import dev.millrace.spi.query.Tally;
 import dev.millrace.spi.query.ValueReader;
 import dev.millrace.spi.query.ValueWriter;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -19,60 +19,56 @@ import java.util.stream.Stream;
  *
  * @param columns the names of the outputs
  * @param groups the fields after {@code GROUP BY}
- * @param sorts the steps after {@code ORDER BY}
+ * @param sorts the keys after {@code ORDER BY}
  * @param limit at most {@link #NO_LIMIT}
  */
 record SelectPlan(
-        Selection selection,
+        @Override Schema schema,
+        @Override Condition where,
         List<String> columns,
         List<SelectTerm> outputs,
         List<SelectTerm> groups,
-        List<Sort> sorts,
+        List<SortKey> sorts,
         int limit)
         implements QueryPlan<Rows> {
 
     /** One row more than a result may have, which is enough to know that it has too many. */
     static final int NO_LIMIT = Limits.SQL_ROWS + 1;
 
-    /** Of a result, or of the groups behind it. */
+    /** The most memory that a result, or the groups behind it, may take. */
     static final long MEMORY_BYTES = 128L << 20;
 
-    record Sort(SelectTerm term, boolean descending) {
+    record SortKey(SelectTerm term, boolean descending) {
         SortOrder order() {
             return new SortOrder(term.field(), descending);
         }
     }
 
-    static SelectPlan read(Selection selection, ValueReader in) {
-        Supplier<SelectTerm> term = () -> SelectTerm.read(in, selection.schema());
+    static SelectPlan read(Schema schema, Condition where, ValueReader in) {
+        Supplier<SelectTerm> term = () -> SelectTerm.read(in, schema);
+        Supplier<SortKey> sort = () -> new SortKey(term.get(), in.flag());
         return new SelectPlan(
-                selection,
-                in.each(in::text),
-                in.each(term),
-                in.each(term),
-                in.each(() -> new Sort(term.get(), in.flag())),
-                (int) in.count());
+                schema, where, in.each(in::text), in.each(term), in.each(term), in.each(sort), (int) in.count());
+    }
+
+    /** Returns the order of lists that hold one value for each of these keys. */
+    static Comparator<List<Object>> comparator(List<SortKey> keys) {
+        List<SortOrder> orders = keys.stream().map(SortKey::order).toList();
+        return (left, right) -> {
+            int order = 0;
+            for (int i = 0; order == 0 && i < orders.size(); i++) {
+                order = orders.get(i).compare(left.get(i), right.get(i));
+            }
+            return order;
+        };
     }
 
     @Override
     public byte[] encode() {
-        ValueWriter out = QueryPlans.begin(QueryPlans.SELECT, selection);
+        ValueWriter out = QueryPlans.begin(QueryPlans.SELECT, this);
         out.each(columns, out::value).each(outputs, term -> term.write(out)).each(groups, term -> term.write(out));
-        out.each(sorts, sort -> {
-            sort.term().write(out);
-            out.value(sort.descending());
-        });
+        out.each(sorts, sort -> sort.term().write(out).value(sort.descending()));
         return out.count(limit).toBytes();
-    }
-
-    @Override
-    public Schema schema() {
-        return selection.schema();
-    }
-
-    @Override
-    public Condition where() {
-        return selection.where();
     }
 
     @Override
@@ -81,18 +77,21 @@ record SelectPlan(
     }
 
     boolean isGrouped() {
-        return !groups.isEmpty() || terms().anyMatch(term -> term.aggregate() != null);
+        return !groups.isEmpty() || terms().anyMatch(SelectTerm::isAggregate);
     }
 
     /** Returns all that is selected or sorted by. */
     Stream<SelectTerm> terms() {
-        return Stream.concat(outputs.stream(), sorts.stream().map(Sort::term));
+        return Stream.concat(outputs.stream(), sorts.stream().map(SortKey::term));
     }
 
-    /** Returns the sorts, and after them what breaks every tie: the groups' values, or else the key. */
-    List<Sort> totalOrder() {
-        var steps = new ArrayList<>(sorts);
-        (isGrouped() ? groups : List.of(SelectTerm.of(Schema.KEY))).forEach(term -> steps.add(new Sort(term, false)));
-        return steps;
+    /** Returns what tells any two rows apart: the groups' values, or else the key. */
+    List<SortKey> tieBreakers() {
+        List<SelectTerm> terms = isGrouped() ? groups : List.of(SelectTerm.of(Schema.KEY));
+        return terms.stream().map(term -> new SortKey(term, false)).toList();
+    }
+
+    List<SortKey> totalOrder() {
+        return Stream.concat(sorts.stream(), tieBreakers().stream()).toList();
     }
 }

@@ -1,8 +1,14 @@
 package dev.millrace.internal.plan;
 
+import dev.millrace.internal.plan.SelectPlan.SortKey;
 import dev.millrace.internal.sql.ConditionBinder;
-import dev.millrace.internal.sql.Masker;
-import dev.millrace.internal.sql.Shape;
+import dev.millrace.internal.sql.Expression;
+import dev.millrace.internal.sql.Expression.Asterisk;
+import dev.millrace.internal.sql.Expression.FunctionCall;
+import dev.millrace.internal.sql.Expression.Identifier;
+import dev.millrace.internal.sql.Expression.Literal;
+import dev.millrace.internal.sql.SelectSyntax;
+import dev.millrace.internal.sql.SelectSyntax.SelectItem;
 import dev.millrace.query.Field;
 import dev.millrace.spi.query.Condition;
 import dev.millrace.spi.query.QueryErrors;
@@ -10,92 +16,58 @@ import dev.millrace.spi.query.Scalars;
 import dev.millrace.spi.query.Schema;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
-import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.expression.Function;
-import net.sf.jsqlparser.expression.LongValue;
-import net.sf.jsqlparser.schema.Column;
-import net.sf.jsqlparser.statement.select.AllColumns;
-import net.sf.jsqlparser.statement.select.OrderByElement;
-import net.sf.jsqlparser.statement.select.PlainSelect;
-import net.sf.jsqlparser.statement.select.SelectItem;
 
-/** Reads a parsed {@code SELECT} into a plan, once. The {@link Masker} has refused every clause not read here. */
+/** Turns the syntax tree of a {@code SELECT} into a plan over a schema. An instance is used once. */
 final class SelectPlanner {
-    private final Shape shape;
+    private final SelectSyntax select;
     private final Schema schema;
-    private final String qualifier;
     private final List<String> columns = new ArrayList<>();
     private final List<SelectTerm> outputs = new ArrayList<>();
 
-    /** @param source the name or alias that may stand before a field's name */
-    SelectPlanner(Shape shape, Schema schema, String source) {
-        this.shape = shape;
+    SelectPlanner(SelectSyntax select, Schema schema) {
+        this.select = select;
         this.schema = schema;
-        this.qualifier = source + ".";
     }
 
-    SelectPlan read(PlainSelect select) {
-        select.getSelectItems().forEach(this::output);
-        Condition where = select.getWhere() == null
-                ? Condition.ALWAYS
-                : new ConditionBinder(shape, this::field).read(select.getWhere());
-        var groups = new LinkedHashSet<SelectTerm>();
-        if (select.getGroupBy() != null) {
-            for (Object expression : select.getGroupBy().getGroupByExpressionList()) {
-                groups.add(group((Expression) expression));
+    SelectPlan plan() {
+        select.items().forEach(this::output);
+        Condition where = select.where() == null ? Condition.ALWAYS : ConditionBinder.bind(select.where(), this::field);
+        List<SelectTerm> groups =
+                select.groupBy().stream().map(this::group).distinct().toList();
+        List<SortKey> sorts = select.orderBy().stream()
+                .map(item -> new SortKey(
+                        item.parenthesized() ? term(item.expression()) : outputOrTerm(item.expression()),
+                        item.descending()))
+                .toList();
+        int limit = select.limit() == null ? SelectPlan.NO_LIMIT : wholeNumber(select.limit(), "LIMIT");
+        var plan = new SelectPlan(schema, where, List.copyOf(columns), outputs, groups, sorts, limit);
+        for (SelectTerm term : plan.isGrouped() ? plan.terms().toList() : List.<SelectTerm>of()) {
+            if (!term.isAggregate() && !groups.contains(term)) {
+                throw QueryErrors.invalid("the field " + QueryErrors.quote(term.label()) + " has no single value in a"
+                        + " group; add it to GROUP BY, or put it in an aggregate such as min");
             }
-        }
-        List<OrderByElement> steps = Objects.requireNonNullElse(select.getOrderByElements(), List.of());
-        var plan = new SelectPlan(
-                new Selection(schema, where),
-                List.copyOf(columns),
-                outputs,
-                List.copyOf(groups),
-                steps.stream()
-                        .map(step -> new SelectPlan.Sort(outputOrTerm(step.getExpression()), !step.isAsc()))
-                        .toList(),
-                select.getLimit() == null
-                        ? SelectPlan.NO_LIMIT
-                        : limit(select.getLimit().getRowCount()));
-        if (plan.isGrouped()) {
-            plan.terms()
-                    .filter(term -> term.aggregate() == null && !groups.contains(term))
-                    .findFirst()
-                    .ifPresent(term -> {
-                        throw QueryErrors.invalid(
-                                "the field " + QueryErrors.quote(term.label())
-                                        + " has no single value in a group; add it to GROUP BY, or put it in an aggregate such as min");
-                    });
         }
         return plan;
     }
 
-    private void output(SelectItem<?> item) {
-        if (item.getExpression() instanceof AllColumns && item.getAlias() == null) {
-            Stream.concat(Stream.of(Schema.KEY), schema.fields().stream()).forEach(field -> {
-                outputs.add(SelectTerm.of(field));
-                columns.add(field.name());
-            });
-        } else {
-            SelectTerm term = term(item.getExpression());
+    private void output(SelectItem item) {
+        Stream<SelectTerm> terms = item.expression() instanceof Asterisk && item.alias() == null
+                ? Stream.concat(Stream.of(Schema.KEY), schema.fields().stream()).map(SelectTerm::of)
+                : Stream.of(term(item.expression()));
+        terms.forEach(term -> {
             outputs.add(term);
-            columns.add(
-                    item.getAlias() == null
-                            ? term.label()
-                            : shape.name(item.getAlias().getName()));
-        }
+            columns.add(item.alias() == null ? term.label() : item.alias());
+        });
     }
 
     /** As in PostgreSQL, a field wins over an alias here, and an alias over a field in {@code ORDER BY}. */
     private SelectTerm group(Expression expression) {
-        boolean isField = expression instanceof Column column
-                && schema.find(shape.name(column)).isPresent();
+        boolean isField =
+                expression instanceof Identifier id && schema.find(id.name()).isPresent();
         SelectTerm term = isField ? term(expression) : outputOrTerm(expression);
-        if (term.aggregate() != null) {
+        if (term.isAggregate()) {
             throw QueryErrors.invalid(
                     "GROUP BY names the aggregate " + QueryErrors.quote(term.label()) + "; group by fields");
         }
@@ -103,65 +75,55 @@ final class SelectPlanner {
     }
 
     private SelectTerm outputOrTerm(Expression expression) {
-        if (expression instanceof LongValue) {
-            int place = wholeNumber(expression, "a column's number", outputs.size() + 1);
-            if (place < 1 || place > outputs.size()) {
+        if (expression instanceof Literal) {
+            int number = wholeNumber(expression, "a column's number");
+            if (number < 1 || number > outputs.size()) {
                 throw QueryErrors.invalid(
                         "there is no column of that number; give 1 to " + outputs.size() + ", or a name");
             }
-            return outputs.get(place - 1);
+            return outputs.get(number - 1);
         }
-        int aliased = expression instanceof Column column ? columns.indexOf(shape.name(column)) : -1;
+        int aliased = expression instanceof Identifier id ? columns.indexOf(id.name()) : -1;
         return aliased < 0 ? term(expression) : outputs.get(aliased);
     }
 
-    private SelectTerm term(Expression enclosed) {
-        Expression expression = Shape.bare(enclosed);
-        if (expression instanceof Column column) {
-            return SelectTerm.of(field(shape.name(column)));
+    private SelectTerm term(Expression expression) {
+        if (!(expression instanceof FunctionCall call)) {
+            return SelectTerm.of(field(expression, "a field or an aggregate"));
         }
-        if (!(expression instanceof Function function)) {
-            throw shape.misplaced(expression, "a field or an aggregate");
-        }
-        Aggregate aggregate = Aggregate.valueOf(function.getName());
-        Expression argument = function.getParameters().get(0);
-        boolean everyRow =
-                argument instanceof AllColumns || (argument instanceof LongValue && shape.value(argument) != null);
-        var term =
-                new SelectTerm(aggregate, (everyRow && aggregate == Aggregate.COUNT) ? Schema.KEY : argument(argument));
-        if (aggregate.needsNumbers() && term.field().type() != Field.Type.NUMBER) {
+        Aggregate aggregate = Aggregate.valueOf(call.name());
+        Expression argument = call.argument();
+        boolean everyRow = argument instanceof Asterisk || (argument instanceof Literal one && one.value() != null);
+        Field field = everyRow && aggregate == Aggregate.COUNT ? Schema.KEY : field(argument, "a field");
+        var term = new SelectTerm(aggregate, field);
+        if (aggregate.needsNumbers() && field.type() != Field.Type.NUMBER) {
             throw QueryErrors.invalid(
                     QueryErrors.quote(term.label()) + " needs a number field; declare the field as one");
         }
         return term;
     }
 
-    private Field argument(Expression argument) {
-        if (argument instanceof Column column) {
-            return field(shape.name(column));
+    private Field field(Expression expression, String needed) {
+        if (expression instanceof Identifier identifier) {
+            return field(identifier.name());
         }
-        throw shape.misplaced(argument, "a field");
+        throw expression.misplaced(needed);
     }
 
     private Field field(String name) {
-        boolean qualified = name.startsWith(qualifier) && schema.find(name).isEmpty();
-        return schema.field(qualified ? name.substring(qualifier.length()) : name);
+        String prefix = select.qualifier() + ".";
+        boolean qualified = name.startsWith(prefix) && schema.find(name).isEmpty();
+        return schema.field(qualified ? name.substring(prefix.length()) : name);
     }
 
-    private int limit(Expression count) {
-        return wholeNumber(count, "LIMIT", SelectPlan.NO_LIMIT);
-    }
-
-    /** Reads a number from 0 up, taking any above the ceiling for the ceiling. */
-    private int wholeNumber(Expression expression, String what, int ceiling) {
-        if (shape.value(expression) instanceof BigDecimal given) {
-            BigDecimal number = Scalars.number(given.toString());
-            if (number != null
-                    && number.signum() >= 0
-                    && number.stripTrailingZeros().scale() <= 0) {
-                return number.min(BigDecimal.valueOf(ceiling)).intValue();
-            }
+    /** Reads a number from 0 up, and caps it at {@link SelectPlan#NO_LIMIT}. */
+    private static int wholeNumber(Expression expression, String what) {
+        BigDecimal number = expression instanceof Literal literal && literal.value() instanceof BigDecimal given
+                ? Scalars.number(given.toString())
+                : null;
+        if (number == null || number.signum() < 0 || number.stripTrailingZeros().scale() > 0) {
+            throw QueryErrors.invalid(what + " is not a whole number from 0 up; give one");
         }
-        throw QueryErrors.invalid(what + " is not a whole number from 0 up; give one");
+        return number.min(BigDecimal.valueOf(SelectPlan.NO_LIMIT)).intValue();
     }
 }

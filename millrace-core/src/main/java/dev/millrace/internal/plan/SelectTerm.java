@@ -19,8 +19,12 @@ record SelectTerm(@Nullable Aggregate aggregate, Field field) {
                 aggregate == null ? null : Aggregate.valueOf((String) aggregate), schema.field(in.text()));
     }
 
-    void write(ValueWriter out) {
-        out.value(aggregate == null ? null : aggregate.name()).value(field.name());
+    boolean isAggregate() {
+        return aggregate != null;
+    }
+
+    ValueWriter write(ValueWriter out) {
+        return out.value(aggregate == null ? null : aggregate.name()).value(field.name());
     }
 
     /** Returns the name of this term's column, unless it has an alias. */

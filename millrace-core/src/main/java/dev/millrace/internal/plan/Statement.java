@@ -1,31 +1,24 @@
 package dev.millrace.internal.plan;
 
 import dev.millrace.failure.MillraceException;
-import dev.millrace.internal.sql.Masker;
-import dev.millrace.internal.sql.Shape;
+import dev.millrace.internal.sql.SelectSyntax;
+import dev.millrace.internal.sql.SqlParser;
 import dev.millrace.query.Rows;
 import dev.millrace.spi.query.Condition;
-import dev.millrace.spi.query.QueryErrors;
 import dev.millrace.spi.query.QueryPlan;
 import dev.millrace.spi.query.Schema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import net.sf.jsqlparser.schema.Table;
-import net.sf.jsqlparser.statement.select.PlainSelect;
 import org.jspecify.annotations.Nullable;
 
 /** One SQL {@code SELECT} with its parameters. It is immutable and safe for any number of threads. */
 public final class Statement {
-    private final Shape shape;
-    private final PlainSelect select;
-    private final Table table;
+    private final SelectSyntax select;
 
-    private Statement(Shape shape, PlainSelect select, Table table) {
-        this.shape = shape;
+    private Statement(SelectSyntax select) {
         this.select = select;
-        this.table = table;
     }
 
     /**
@@ -35,31 +28,27 @@ public final class Statement {
      * @throws MillraceException {@code invalid_query}, naming what is wrong or not supported
      */
     public static Statement parse(String sql, List<@Nullable Object> parameters) {
-        Shape shape = Masker.statement(sql, parameters);
-        if (shape.tree() instanceof PlainSelect select && select.getFromItem() instanceof Table table) {
-            return new Statement(shape, select, table);
-        }
-        throw QueryErrors.invalid("the statement names no view or collection; add FROM and one name");
+        return new Statement(SqlParser.select(sql, parameters));
     }
 
     /** Returns the name of the view or collection that it reads. */
     public String source() {
-        return shape.name(table.getName());
+        return select.source();
     }
 
     /** Returns whether the caller wants {@link #explain} rather than the rows. */
     public boolean isExplain() {
-        return shape.explain();
+        return select.explain();
     }
 
     /**
-     * Plans the statement over its source's fields. The plan's result throws {@code invalid_query} rather than cut off
-     * what is over 100,000 rows.
+     * Plans the statement over its source's fields. A result of over 100,000 rows is never truncated: it throws
+     * {@code invalid_query}.
      *
      * @throws MillraceException {@code invalid_query} if a field is not declared or is wrongly used
      */
     public QueryPlan<Rows> plan(Schema schema) {
-        return read(schema);
+        return new SelectPlanner(select, schema).plan();
     }
 
     /**
@@ -68,7 +57,7 @@ public final class Statement {
      * @param indexesUsed the fields whose indexes the grid would use for the plan's filter
      */
     public Rows explain(Schema schema, List<String> indexesUsed) {
-        SelectPlan plan = read(schema);
+        SelectPlan plan = new SelectPlanner(select, schema).plan();
         var steps = new ArrayList<String>();
         steps.add(
                 indexesUsed.isEmpty()
@@ -89,13 +78,6 @@ public final class Statement {
             steps.add("limit " + plan.limit());
         }
         return new Rows(List.of("plan"), steps.stream().map(List::<Object>of).toList(), 0);
-    }
-
-    private SelectPlan read(Schema schema) {
-        String name = table.getAlias() == null
-                ? source()
-                : shape.name(table.getAlias().getName());
-        return new SelectPlanner(shape, schema, name).read(select);
     }
 
     private static <T> String labels(List<T> items, Function<T, String> label) {

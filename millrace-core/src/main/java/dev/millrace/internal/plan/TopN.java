@@ -2,72 +2,80 @@ package dev.millrace.internal.plan;
 
 import dev.millrace.spi.query.ValueReader;
 import dev.millrace.spi.query.ValueWriter;
-import java.util.Collection;
 import java.util.Comparator;
-import java.util.TreeSet;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import java.util.function.ToLongFunction;
+import java.util.function.Supplier;
+import java.util.function.ToLongBiFunction;
 
 /**
- * Keeps the shortest run of first items that is full, by number or by bytes. That run does not depend on the order in
- * which items come, so members can each keep their own and merge them.
+ * Keeps the entries with the lowest keys, until they reach a limit on their number or their bytes. The outcome does not
+ * depend on the order in which entries arrive, so members can each keep their own and merge them. Keys are distinct.
  */
-public final class TopN<T> {
-    private final Comparator<T> order;
-    private final int maxItems;
+public final class TopN<K, V> {
+    private final TreeMap<K, V> entries;
+    private final int maxEntries;
     private final long maxBytes;
-    private final ToLongFunction<T> weight;
-    private final TreeSet<T> items;
+    private final ToLongBiFunction<K, V> weight;
     private long bytes;
-    private boolean cut;
+    private boolean truncated;
 
-    /** @param order under which no two items are equal */
-    public TopN(Comparator<T> order, int maxItems, long maxBytes, ToLongFunction<T> weight) {
-        this.order = order;
-        this.maxItems = maxItems;
+    public TopN(Comparator<K> order, int maxEntries, long maxBytes, ToLongBiFunction<K, V> weight) {
+        this.entries = new TreeMap<>(order);
+        this.maxEntries = maxEntries;
         this.maxBytes = maxBytes;
         this.weight = weight;
-        this.items = new TreeSet<>(order);
     }
 
-    /** Returns whether an item would be left out, and if so counts it as left out. It need only be fit to compare. */
-    public boolean turnsAway(T item) {
-        boolean full = items.size() >= maxItems || bytes >= maxBytes;
-        boolean beyond = full && (items.isEmpty() || order.compare(item, items.last()) > 0);
-        cut |= beyond;
-        return beyond;
-    }
-
-    public void add(T item) {
-        items.add(item);
-        bytes += weight.applyAsLong(item);
-        while (items.size() > maxItems || (bytes >= maxBytes && bytes - weight.applyAsLong(items.last()) >= maxBytes)) {
-            bytes -= weight.applyAsLong(items.pollLast());
-            cut = true;
+    /** Returns whether the entry is kept for now. Only then is its value computed. */
+    public boolean offer(K key, Supplier<V> value) {
+        boolean full = entries.size() >= maxEntries || bytes >= maxBytes;
+        if (full && (entries.isEmpty() || entries.comparator().compare(key, entries.lastKey()) > 0)) {
+            truncated = true;
+            return false;
         }
+        V computed = value.get();
+        entries.put(key, computed);
+        bytes += weight.applyAsLong(key, computed);
+        while (entries.size() > maxEntries || (bytes >= maxBytes && bytes - weigh(entries.lastEntry()) >= maxBytes)) {
+            bytes -= weigh(entries.pollLastEntry());
+            truncated = true;
+        }
+        return true;
     }
 
-    /** Returns the items kept, in order. */
-    public Collection<T> items() {
-        return items;
+    public SortedMap<K, V> entries() {
+        return entries;
     }
 
-    /** Returns whether any item was left out. */
-    public boolean isCut() {
-        return cut;
+    /** Returns whether any entry was left out. */
+    public boolean isTruncated() {
+        return truncated;
     }
 
-    byte[] encode(BiConsumer<ValueWriter, T> write) {
-        var out = new ValueWriter().value(cut);
-        return out.each(items, item -> write.accept(out, item)).toBytes();
+    byte[] encode(BiConsumer<ValueWriter, K> writeKey, BiConsumer<ValueWriter, V> writeValue) {
+        var out = new ValueWriter().value(truncated).count(entries.size());
+        entries.forEach((key, value) -> {
+            writeKey.accept(out, key);
+            writeValue.accept(out, value);
+        });
+        return out.toBytes();
     }
 
-    void merge(byte[] encoded, Function<ValueReader, T> read) {
+    void merge(byte[] encoded, Function<ValueReader, K> readKey, Function<ValueReader, V> readValue) {
         var in = new ValueReader(encoded);
-        cut |= in.flag();
+        truncated |= in.flag();
         for (long left = in.count(); left > 0; left--) {
-            add(read.apply(in));
+            K key = readKey.apply(in);
+            V value = readValue.apply(in);
+            offer(key, () -> value);
         }
+    }
+
+    private long weigh(Map.Entry<K, V> entry) {
+        return weight.applyAsLong(entry.getKey(), entry.getValue());
     }
 }

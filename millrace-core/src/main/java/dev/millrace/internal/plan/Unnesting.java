@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * done only for the paths where a statement relates one use of a field to another.
  */
 final class Unnesting {
-    /** Of one document. A single array cannot have so many objects, but two that are crossed can. */
+    /** The limit for one document. No single array has so many objects, but the product of two can reach it. */
     static final int COMBINATIONS = 2_000_000;
 
     private final Schema schema;
@@ -30,7 +30,7 @@ final class Unnesting {
         schema = plan.schema();
         Set<String> tested = pathsOf(fieldsOf(plan.where()));
         Set<String> aggregated =
-                pathsOf(plan.terms().filter(term -> term.aggregate() != null).map(SelectTerm::field));
+                pathsOf(plan.terms().filter(SelectTerm::isAggregate).map(SelectTerm::field));
         aggregated.stream().filter(tested::contains).forEach(paths::add);
         var named = new HashSet<>(tested);
         named.addAll(aggregated);
@@ -60,14 +60,14 @@ final class Unnesting {
      *
      * @return false, having passed on none, if there are over {@link #COMBINATIONS}
      */
-    boolean forEach(QueryRow row, Consumer<Combination> receiver) {
+    boolean forEach(QueryRow row, Consumer<UnnestedRow> receiver) {
         Json document = row.document();
         FieldValues top = FieldValues.read(schema.fields(), document, paths);
         if (count(top) > COMBINATIONS) {
             return false;
         }
         choose(
-                new Combination(List.of(new DocumentRow(row.key(), top, document))),
+                new UnnestedRow(List.of(new DocumentRow(row.key(), top, document))),
                 List.copyOf(top.elements()),
                 receiver);
         return true;
@@ -80,7 +80,7 @@ final class Unnesting {
                 .reduce(1, (left, right) -> left * right);
     }
 
-    private static void choose(Combination chosen, List<List<FieldValues>> arrays, Consumer<Combination> receiver) {
+    private static void choose(UnnestedRow chosen, List<List<FieldValues>> arrays, Consumer<UnnestedRow> receiver) {
         if (arrays.isEmpty()) {
             receiver.accept(chosen);
             return;
@@ -90,7 +90,7 @@ final class Unnesting {
             objects.add(new DocumentRow(chosen.key(), element, chosen.document()));
             var remaining = new ArrayList<>(arrays.subList(1, arrays.size()));
             remaining.addAll(element.elements());
-            choose(new Combination(objects), remaining, receiver);
+            choose(new UnnestedRow(objects), remaining, receiver);
         }
     }
 
@@ -106,23 +106,9 @@ final class Unnesting {
     }
 
     private static Stream<Field> fieldsOf(Condition condition) {
-        if (condition instanceof Condition.And and) {
-            return and.parts().stream().flatMap(Unnesting::fieldsOf);
-        }
-        if (condition instanceof Condition.Or or) {
-            return or.parts().stream().flatMap(Unnesting::fieldsOf);
-        }
-        if (condition instanceof Condition.Not not) {
-            return fieldsOf(not.part());
-        }
-        if (condition instanceof Condition.Exists exists) {
-            return Stream.of(exists.field());
-        }
-        if (condition instanceof Condition.In in) {
-            return Stream.of(in.field());
-        }
-        return Stream.of(
-                condition instanceof Condition.Between range ? range.field() : ((Condition.Like) condition).field());
+        return condition instanceof Condition.FieldTest test
+                ? Stream.of(test.field())
+                : condition.parts().stream().flatMap(Unnesting::fieldsOf);
     }
 
     /**
@@ -130,7 +116,7 @@ final class Unnesting {
      *
      * @param objects the document without those arrays, and then the chosen objects
      */
-    record Combination(List<DocumentRow> objects) implements QueryRow {
+    record UnnestedRow(List<DocumentRow> objects) implements QueryRow {
         @Override
         public String key() {
             return objects.get(0).key();

@@ -4,7 +4,6 @@ import dev.millrace.spi.search.IndexLookup;
 import dev.millrace.spi.search.IndexLookup.LookupResult;
 import dev.millrace.spi.search.IndexLookup.Match;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Walks through all of a lookup's matches, asking the index for more only when they are needed. */
 final class MatchIterator {
@@ -22,14 +21,16 @@ final class MatchIterator {
         this.batch = first;
     }
 
-    /** Returns null after the last. */
-    @Nullable
-    Match next() {
+    boolean hasNext() {
         if (next > 0 && next == batch.matches().size() && !batch.exhausted()) {
             batch = index.apply(lookup.from(batch.matches().get(next - 1).place(), size));
             size = Math.min(4 * size, LARGEST_BATCH);
             next = 0;
         }
-        return next < batch.matches().size() ? batch.matches().get(next++) : null;
+        return next < batch.matches().size();
+    }
+
+    Match next() {
+        return batch.matches().get(next++);
     }
 }

@@ -19,12 +19,12 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an index can tell of a condition from its terms. Mostly that is everything, and the two filters are equal. It
- * cannot see past the end of a cut term, nor take a condition of any size; what lies between the two filters is then
- * decided on the documents themselves.
+ * The part of a condition that an index can decide from its terms. Usually that is all of it, and the two filters are
+ * equal. But long terms are cut, and an index limits the size of a query; a document that passes only the first filter
+ * is then checked against the condition itself.
  *
- * @param may holds of every document that the condition holds of
- * @param must holds only of such documents
+ * @param may passes every document that meets the condition, and perhaps others
+ * @param must passes only documents that meet it
  */
 record Pushdown(Condition may, Condition must) {
     // Lucene and the servers take 1,024 clauses, nested 20 deep, and automata with paths of 1,000 bytes.
@@ -38,8 +38,8 @@ record Pushdown(Condition may, Condition must) {
     private static final Pushdown UNDECIDED = new Pushdown(Condition.ALWAYS, Condition.NEVER);
 
     static Pushdown of(Condition condition, IndexLayout layout) {
-        Pushdown sieve = lower(condition, layout, 0);
-        return tests(sieve.may) <= TESTS && tests(sieve.must) <= TESTS ? sieve : UNDECIDED;
+        Pushdown lowered = lower(condition, layout, 0);
+        return tests(lowered.may) <= TESTS && tests(lowered.must) <= TESTS ? lowered : UNDECIDED;
     }
 
     boolean isExact() {
@@ -74,12 +74,12 @@ record Pushdown(Condition may, Condition must) {
     }
 
     private static Pushdown join(
-            List<Condition> parts, Function<List<Condition>, Condition> joint, IndexLayout layout, int depth) {
-        List<Pushdown> sieves =
+            List<Condition> parts, Function<List<Condition>, Condition> operator, IndexLayout layout, int depth) {
+        List<Pushdown> lowered =
                 parts.stream().map(part -> lower(part, layout, depth + 1)).toList();
         return new Pushdown(
-                joint.apply(sieves.stream().map(Pushdown::may).toList()),
-                joint.apply(sieves.stream().map(Pushdown::must).toList()));
+                operator.apply(lowered.stream().map(Pushdown::may).toList()),
+                operator.apply(lowered.stream().map(Pushdown::must).toList()));
     }
 
     private static Pushdown in(Field slot, List<Object> values) {
@@ -122,11 +122,7 @@ record Pushdown(Condition may, Condition must) {
     }
 
     private static int tests(Condition filter) {
-        if (filter instanceof Not not) {
-            return 1 + tests(not.part());
-        }
-        List<Condition> parts =
-                filter instanceof And and ? and.parts() : filter instanceof Or or ? or.parts() : List.of();
-        return Math.max(1, parts.stream().mapToInt(Pushdown::tests).sum());
+        int within = filter.parts().stream().mapToInt(Pushdown::tests).sum();
+        return filter instanceof Not ? 1 + within : Math.max(1, within);
     }
 }

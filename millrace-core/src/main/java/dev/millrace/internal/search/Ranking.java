@@ -3,7 +3,6 @@ package dev.millrace.internal.search;
 import dev.millrace.internal.plan.PageCursor;
 import dev.millrace.spi.query.Schema;
 import dev.millrace.spi.query.SortOrder;
-import dev.millrace.spi.query.ValueOrder;
 import dev.millrace.spi.search.IndexLayout;
 import dev.millrace.spi.search.IndexLookup;
 import dev.millrace.spi.search.IndexLookup.Match;
@@ -14,14 +13,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The exact order of hits. It is the index's own, except among texts that are cut to the same term.
+ * The exact order of hits. It is the index's own, except among strings that are cut to the same term.
  *
  * <p>A hit's rank is a {@link PageCursor} whose value is its score or its whole sortable text.
  *
  * @param order null for the best first
  */
-record Ranking(IndexLayout layout, @Nullable SortOrder order) implements Comparator<PageCursor> {
-    private static final SortOrder FALLING = new SortOrder(Schema.KEY, true);
+record Ranking(IndexLayout layout, @Nullable SortOrder order) {
+    private static final SortOrder BY_SCORE = new SortOrder(Schema.KEY, true);
 
     /** Returns the order as a {@link IndexLookup} names it. */
     @Nullable
@@ -52,10 +51,8 @@ record Ranking(IndexLayout layout, @Nullable SortOrder order) implements Compara
         return new SortPosition(term, 0, IndexLayout.isCut(term) ? "" : rank.key());
     }
 
-    @Override
-    public int compare(PageCursor left, PageCursor right) {
-        int byValue = (order == null ? FALLING : order).compare(left.value(), right.value());
-        return byValue == 0 ? ValueOrder.compare(left.key(), right.key()) : byValue;
+    Comparator<PageCursor> comparator() {
+        return PageCursor.comparator(order == null ? BY_SCORE : order);
     }
 
     String encode(PageCursor rank) {

@@ -13,36 +13,36 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** What a document must meet to be a hit, divided between the index and a look at the document itself. */
+/** What a document must meet to be a hit, split into what the index decides and what is checked on the document. */
 final class SearchCriteria {
-    /** Of phrases times their slots. The phrases past this are sought in the documents that have the first ones. */
+    /** The limit on phrases times their slots. Further phrases are checked on the documents that the index returns. */
     private static final int CLAUSES = 200;
 
     private static final int PHRASE_WORDS = 50;
 
     private final IndexLayout layout;
-    private final Pushdown sieve;
+    private final Pushdown pushdown;
     private final Predicate<QueryRow> condition;
-    private final List<Phrase> asked = new ArrayList<>();
-    private final List<Phrase> unasked = new ArrayList<>();
+    private final List<Phrase> sentToIndex = new ArrayList<>();
+    private final List<Phrase> checkedLater = new ArrayList<>();
 
     SearchCriteria(IndexLayout layout, String text, Condition where) {
         this.layout = layout;
         SearchText typed = SearchText.parse(text, layout);
         var all = new Condition.And(
                 Stream.concat(Stream.of(where), typed.values().stream()).toList());
-        sieve = Pushdown.of(all, layout);
+        pushdown = Pushdown.of(all, layout);
         condition = Conditions.matcher(layout.schema(), all);
         int clauses = 0;
         for (Phrase phrase : typed.phrases()) {
             if (clauses >= CLAUSES) {
-                unasked.add(phrase);
+                checkedLater.add(phrase);
             } else if (phrase.words().size() <= PHRASE_WORDS) {
-                asked.add(phrase);
+                sentToIndex.add(phrase);
             } else {
                 List<String> start = phrase.words().subList(0, PHRASE_WORDS);
-                asked.add(new Phrase(start, phrase.slots(), String.join(" ", start)));
-                unasked.add(phrase);
+                sentToIndex.add(new Phrase(start, phrase.slots(), String.join(" ", start)));
+                checkedLater.add(phrase);
             }
             clauses += phrase.slots().size();
         }
@@ -50,20 +50,20 @@ final class SearchCriteria {
 
     /** Returns the phrases that the index is to seek. */
     List<Phrase> phrases() {
-        return asked;
+        return sentToIndex;
     }
 
     /** Returns the filter that the index is to apply. */
     Condition filter() {
-        return sieve.may();
+        return pushdown.may();
     }
 
     /** Returns a filter for those of the index's matches that may not be hits, unless all are. */
-    Optional<Condition> doubt() {
-        if (!unasked.isEmpty()) {
+    Optional<Condition> uncertain() {
+        if (!checkedLater.isEmpty()) {
             return Optional.of(Condition.ALWAYS);
         }
-        return sieve.isExact() ? Optional.empty() : Optional.of(new Condition.Not(sieve.must()));
+        return pushdown.isExact() ? Optional.empty() : Optional.of(new Condition.Not(pushdown.must()));
     }
 
     /** Returns whether one of the index's matches is a hit. */
@@ -72,6 +72,6 @@ final class SearchCriteria {
         if (!condition.test(QueryRow.of(layout.schema(), match.place().key(), document))) {
             return false;
         }
-        return unasked.isEmpty() || layout.entry(document).holdsAll(unasked);
+        return checkedLater.isEmpty() || layout.entry(document).holdsAll(checkedLater);
     }
 }

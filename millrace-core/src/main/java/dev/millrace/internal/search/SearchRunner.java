@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SearchRunner {
     private static final SortOrder BY_KEY = new SortOrder(Field.keyword(IndexLayout.KEY), false);
-    private static final int DOUBTS_AT_ONCE = 256;
+    private static final int CHECKED_AT_ONCE = 256;
     private static final int RESCORINGS = 5;
 
     private final Function<IndexLookup, LookupResult> index;
@@ -68,7 +68,7 @@ public final class SearchRunner {
         for (int attempt = 0; ; attempt++) {
             Hits<Json> page = page(after);
             PageCursor now = ranking.order() == null ? rescore(after) : after;
-            if (ranking.compare(now, after) == 0 || attempt == RESCORINGS) {
+            if (ranking.comparator().compare(now, after) == 0 || attempt == RESCORINGS) {
                 return page;
             }
             after = now;
@@ -90,34 +90,35 @@ public final class SearchRunner {
                 after == null ? null : ranking.place(after),
                 limit + 1);
         LookupResult first = index.apply(lookup);
-        TopN<Ranked> top = gather(new MatchIterator(index, lookup, first), after);
-        List<Ranked> kept = List.copyOf(top.items());
-        long misses =
-                first.total() == 0 ? 0 : criteria.doubt().map(this::countMisses).orElse(0L);
+        TopN<PageCursor, Match> top = gather(new MatchIterator(index, lookup, first), after);
+
+        long misses = first.total() == 0
+                ? 0
+                : criteria.uncertain().map(this::countMisses).orElse(0L);
         return new Hits<>(
-                Math.max(first.total() - misses, kept.size()),
-                kept.stream().map(ranked -> hit(ranked.match())).toList(),
-                top.isCut() ? ranking.encode(kept.get(kept.size() - 1).rank()) : null,
+                Math.max(first.total() - misses, top.entries().size()),
+                top.entries().values().stream().map(this::hit).toList(),
+                top.isTruncated() ? ranking.encode(top.entries().lastKey()) : null,
                 first.rejections());
     }
 
-    private TopN<Ranked> gather(MatchIterator matches, @Nullable PageCursor after) {
-        var top = new TopN<Ranked>(
-                Comparator.comparing(Ranked::rank, ranking),
+    private TopN<PageCursor, Match> gather(MatchIterator matches, @Nullable PageCursor after) {
+        Comparator<PageCursor> order = ranking.comparator();
+        var top = new TopN<PageCursor, Match>(
+                order,
                 limit,
                 Limits.PAGE_BYTES,
-                ranked -> ranked.match().document().size());
-        boolean doubtful = criteria.doubt().isPresent();
+                (rank, match) -> match.document().size());
+        boolean mustCheck = criteria.uncertain().isPresent();
         String lastTerm = null;
-        for (Match match = matches.next(); match != null; match = matches.next()) {
-            var ranked = new Ranked(ranking.rank(match), match);
-            if ((after != null && ranking.compare(ranked.rank(), after) <= 0)
-                    || (doubtful && !criteria.areMetBy(match))) {
+        while (matches.hasNext()) {
+            Match match = matches.next();
+            PageCursor rank = ranking.rank(match);
+            if ((after != null && order.compare(rank, after) <= 0) || (mustCheck && !criteria.areMetBy(match))) {
                 continue;
             }
             String term = match.place().term();
-            if (!top.turnsAway(ranked)) {
-                top.add(ranked);
+            if (top.offer(rank, () -> match)) {
                 lastTerm = term;
             } else if (!IndexLayout.isCut(term) || !Objects.equals(term, lastTerm)) {
                 // Only a later match with the same cut term could still come before one that is kept.
@@ -127,14 +128,14 @@ public final class SearchRunner {
         return top;
     }
 
-    /** Counts the matches that the index took for hits, and that are not. */
-    private long countMisses(Condition doubt) {
-        var filter = new Condition.And(List.of(criteria.filter(), doubt));
-        var lookup = new IndexLookup(criteria.phrases(), filter, BY_KEY, null, DOUBTS_AT_ONCE);
+    /** Counts the index's matches that turn out not to be hits. */
+    private long countMisses(Condition uncertain) {
+        var filter = new Condition.And(List.of(criteria.filter(), uncertain));
+        var lookup = new IndexLookup(criteria.phrases(), filter, BY_KEY, null, CHECKED_AT_ONCE);
         var matches = new MatchIterator(index, lookup, index.apply(lookup));
         long misses = 0;
-        for (Match match = matches.next(); match != null; match = matches.next()) {
-            misses += criteria.areMetBy(match) ? 0 : 1;
+        while (matches.hasNext()) {
+            misses += criteria.areMetBy(matches.next()) ? 0 : 1;
         }
         return misses;
     }
@@ -145,6 +146,4 @@ public final class SearchRunner {
                 criteria.phrases().isEmpty() ? 1 : match.place().score(),
                 match.document());
     }
-
-    private record Ranked(PageCursor rank, Match match) {}
 }

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 
 /**
  * What a person typed into a search box. Any text can be read: whatever is not a word, a "phrase" or field:value is
- * passed over.
+ * skipped.
  *
  * @param values the tests of fields that match by value
  */

@@ -3,6 +3,10 @@ package dev.millrace.internal.sql;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.sql.Expression.Identifier;
+import dev.millrace.internal.sql.Expression.Literal;
+import dev.millrace.internal.sql.Expression.Operation;
+import dev.millrace.internal.sql.Literals.TimeLiteral;
 import dev.millrace.query.Field;
 import dev.millrace.query.Query;
 import dev.millrace.spi.query.Condition;
@@ -13,29 +17,14 @@ import dev.millrace.spi.query.Schema;
 import dev.millrace.spi.query.ValueOrder;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
-import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.expression.LongValue;
-import net.sf.jsqlparser.expression.NotExpression;
-import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
-import net.sf.jsqlparser.expression.operators.conditional.OrExpression;
-import net.sf.jsqlparser.expression.operators.relational.Between;
-import net.sf.jsqlparser.expression.operators.relational.ComparisonOperator;
-import net.sf.jsqlparser.expression.operators.relational.InExpression;
-import net.sf.jsqlparser.expression.operators.relational.IsBooleanExpression;
-import net.sf.jsqlparser.expression.operators.relational.IsNullExpression;
-import net.sf.jsqlparser.expression.operators.relational.LikeExpression;
-import net.sf.jsqlparser.schema.Column;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a parsed SQL condition into the query model, and refuses whatever that has no place for. */
+/** Turns the syntax tree of a condition into a filter: it resolves names to fields, and converts values to their types. */
 public final class ConditionBinder {
-    private final Shape shape;
     private final Function<String, Field> fields;
 
-    public ConditionBinder(Shape shape, Function<String, Field> fields) {
-        this.shape = shape;
+    private ConditionBinder(Function<String, Field> fields) {
         this.fields = fields;
     }
 
@@ -46,101 +35,75 @@ public final class ConditionBinder {
      */
     public static Condition parse(Schema schema, Query query) {
         String sql = query.condition();
-        if (sql == null || sql.isBlank()) {
-            new Literals(query.parameters()).checkAllTaken();
-            return Condition.ALWAYS;
-        }
-        Shape shape = Masker.condition(sql, query.parameters());
-        return new ConditionBinder(shape, schema::field).read(shape.tree());
+        return bind(
+                SqlParser.condition(sql == null || sql.isBlank() ? "TRUE" : sql, query.parameters()), schema::field);
     }
 
-    public Condition read(Expression expression) {
-        return truth(expression).holds();
+    public static Condition bind(Expression condition, Function<String, Field> fields) {
+        return new ConditionBinder(fields).truth(condition).holds();
     }
 
-    private SqlTruth truth(Expression enclosed) {
-        Expression expression = Shape.bare(enclosed);
-        if (expression instanceof AndExpression and) {
-            return truth(and.getLeftExpression()).and(truth(and.getRightExpression()));
+    private SqlTruth truth(Expression expression) {
+        if (expression instanceof Operation operation) {
+            return operation(operation.operator(), operation.operands());
         }
-        if (expression instanceof OrExpression or) {
-            return truth(or.getLeftExpression()).or(truth(or.getRightExpression()));
-        }
-        if (expression instanceof NotExpression not) {
-            return truth(not.getExpression()).negatedIf(true);
-        }
-        if (expression instanceof IsBooleanExpression is) {
-            SqlTruth tested = truth(is.getLeftExpression());
-            return SqlTruth.certain(is.isTrue() ? tested.holds() : tested.fails())
-                    .negatedIf(is.isNot());
-        }
-        return test(expression);
-    }
-
-    private SqlTruth test(Expression expression) {
-        if (expression instanceof ComparisonOperator comparison) {
-            return comparison(comparison);
-        }
-        if (expression instanceof InExpression in) {
-            return in(field(in.getLeftExpression()), (List<?>) requireNonNull(value(in.getRightExpression())))
-                    .negatedIf(in.isNot());
-        }
-        if (expression instanceof Between between) {
-            return between(between).negatedIf(between.isNot());
-        }
-        if (expression instanceof LikeExpression like) {
-            return like(like).negatedIf(like.isNot());
-        }
-        if (expression instanceof IsNullExpression is) {
-            SqlTruth present = Shape.bare(is.getLeftExpression()) instanceof LongValue literal
-                    ? SqlTruth.of(value(literal) != null)
-                    : SqlTruth.certain(new Condition.Exists(field(is.getLeftExpression())));
-            return present.negatedIf(!is.isNot());
-        }
-        if (expression instanceof Column && field(expression).type() == Field.Type.BOOLEAN) {
+        if (expression instanceof Identifier && field(expression).type() == Field.Type.BOOLEAN) {
             return compare(field(expression), "=", true);
         }
-        if (expression instanceof LongValue && (value(expression) == null || value(expression) instanceof Boolean)) {
-            return constant(value(expression), "=", true);
+        if (expression instanceof Literal literal && (literal.value() == null || literal.value() instanceof Boolean)) {
+            return constant(literal.value(), "=", true);
         }
-        throw shape.misplaced(expression, "a comparison");
+        throw expression.misplaced("a comparison");
     }
 
-    private SqlTruth comparison(ComparisonOperator comparison) {
-        Expression left = Shape.bare(comparison.getLeftExpression());
-        Expression right = Shape.bare(comparison.getRightExpression());
-        String operator = comparison.getStringExpression().replace("<>", "!=");
-        if (!(left instanceof LongValue)) {
-            Field field = field(left);
-            if (right instanceof Column other) {
-                throw QueryErrors.invalid(
-                        QueryErrors.quote(shape.name(other)) + " is a name, and comparing two fields is not"
-                                + " supported; put a text in 'single quotes', or pass it as a ? parameter");
-            }
-            return compare(field, operator, value(right));
+    private SqlTruth operation(String operator, List<Expression> operands) {
+        Expression first = operands.get(0);
+        return switch (operator) {
+            case "AND" -> SqlTruth.and(operands.stream().map(this::truth).toList());
+            case "OR" -> SqlTruth.or(operands.stream().map(this::truth).toList());
+            case "NOT" -> truth(first).negatedIf(true);
+            case "IS TRUE" -> SqlTruth.certain(truth(first).holds());
+            case "IS FALSE" -> SqlTruth.certain(truth(first).fails());
+            case "IS NULL" ->
+                first instanceof Literal literal
+                        ? SqlTruth.of(literal.value() == null)
+                        : SqlTruth.certain(new Condition.Exists(field(first))).negatedIf(true);
+            case "IN" -> in(field(first), (List<?>) requireNonNull(value(operands.get(1))));
+            case "BETWEEN" -> between(field(first), value(operands.get(1)), value(operands.get(2)));
+            case "LIKE" -> like(field(first), value(operands.get(1)), value(operands.get(2)));
+            default -> comparison(first, operator.replace("<>", "!="), operands.get(1));
+        };
+    }
+
+    private SqlTruth comparison(Expression left, String operator, Expression right) {
+        if (left instanceof Literal literal) {
+            String mirrored = operator.startsWith("<") ? operator.replace('<', '>') : operator.replace('>', '<');
+            return right instanceof Literal other
+                    ? constant(literal.value(), operator, other.value())
+                    : compare(field(right), mirrored, literal.value());
         }
-        if (right instanceof LongValue) {
-            return constant(value(left), operator, value(right));
+        Field field = field(left);
+        if (right instanceof Identifier other) {
+            throw QueryErrors.invalid(QueryErrors.quote(other.name()) + " is a name, and comparing two fields is not"
+                    + " supported; put a string in 'single quotes', or pass it as a ? parameter");
         }
-        String mirrored = operator.startsWith("<") ? operator.replace('<', '>') : operator.replace('>', '<');
-        return compare(field(right), mirrored, value(left));
+        return compare(field, operator, value(right));
     }
 
     private static SqlTruth compare(Field field, String operator, @Nullable Object literal) {
         if (literal == null) {
             return SqlTruth.UNKNOWN;
         }
-        Object value = Literals.convert(field, literal);
-        var bound = new Condition.Bound(value, operator.endsWith("="));
-        return switch (operator) {
-            case "<", "<=" -> SqlTruth.of(field, new Condition.Between(field, null, bound));
-            case ">", ">=" -> SqlTruth.of(field, new Condition.Between(field, bound, null));
-            default ->
-                SqlTruth.of(field, new Condition.In(field, List.of(value))).negatedIf(operator.equals("!="));
+        var bound = new Condition.Bound(Literals.convert(field, literal), operator.endsWith("="));
+        Condition test = switch (operator) {
+            case "<", "<=" -> new Condition.Between(field, null, bound);
+            case ">", ">=" -> new Condition.Between(field, bound, null);
+            default -> new Condition.In(field, List.of(bound.value()));
         };
+        return SqlTruth.of(field, test).negatedIf(operator.equals("!="));
     }
 
-    /** Programs that build SQL begin with the likes of {@code 1 = 1}. */
+    /** Compares two values, since programs that build SQL often begin with {@code 1 = 1}. */
     private static SqlTruth constant(@Nullable Object left, String operator, @Nullable Object right) {
         if (left == null || right == null) {
             return SqlTruth.UNKNOWN;
@@ -156,25 +119,18 @@ public final class ConditionBinder {
     }
 
     private static SqlTruth in(Field field, List<?> literals) {
-        if (literals.isEmpty()) {
-            return SqlTruth.of(false);
-        }
-        Set<Object> values = ValueOrder.distinct(literals.stream()
+        List<Object> values = List.copyOf(ValueOrder.distinct(literals.stream()
                 .filter(Objects::nonNull)
                 .map(literal -> Literals.convert(field, literal))
-                .toList());
-        SqlTruth listed =
-                values.isEmpty() ? SqlTruth.UNKNOWN : SqlTruth.of(field, new Condition.In(field, List.copyOf(values)));
-        return literals.contains(null) ? listed.or(SqlTruth.UNKNOWN) : listed;
+                .toList()));
+        SqlTruth listed = values.isEmpty() ? SqlTruth.of(false) : SqlTruth.of(field, new Condition.In(field, values));
+        return literals.contains(null) ? SqlTruth.or(List.of(listed, SqlTruth.UNKNOWN)) : listed;
     }
 
-    /** One and the same element of an array must lie within both bounds. */
-    private SqlTruth between(Between between) {
-        Field field = field(between.getLeftExpression());
-        Object from = value(between.getBetweenExpressionStart());
-        Object to = value(between.getBetweenExpressionEnd());
+    /** In an array, the same element must lie within both bounds. */
+    private static SqlTruth between(Field field, @Nullable Object from, @Nullable Object to) {
         if (from == null || to == null) {
-            return compare(field, ">=", from).and(compare(field, "<=", to));
+            return SqlTruth.and(List.of(compare(field, ">=", from), compare(field, "<=", to)));
         }
         var lower = new Condition.Bound(Literals.convert(field, from), true);
         var upper = new Condition.Bound(Literals.convert(field, to), true);
@@ -183,29 +139,28 @@ public final class ConditionBinder {
                 : SqlTruth.of(field, new Condition.Between(field, lower, upper));
     }
 
-    private SqlTruth like(LikeExpression like) {
-        Field field = field(like.getLeftExpression());
+    private static SqlTruth like(Field field, @Nullable Object pattern, @Nullable Object escape) {
         if (Scalars.classOf(field.type()) != String.class) {
             throw QueryErrors.invalid("LIKE needs a keyword or text field, and " + QueryErrors.quote(field.name())
                     + " is neither; use a comparison");
         }
-        Object pattern = value(like.getRightExpression());
-        Object escape = like.getEscape() == null ? LikePattern.ESCAPE : value(like.getEscape());
-        if (pattern == null || escape == null) {
-            return SqlTruth.UNKNOWN;
-        }
-        return SqlTruth.of(
-                field, LikePattern.test(field, (String) Literals.convert(field, pattern), escape.toString()));
+        return pattern == null || escape == null
+                ? SqlTruth.UNKNOWN
+                : SqlTruth.of(
+                        field, LikePattern.test(field, (String) Literals.convert(field, pattern), escape.toString()));
     }
 
     private Field field(Expression expression) {
-        if (Shape.bare(expression) instanceof Column column) {
-            return fields.apply(shape.name(column));
+        if (expression instanceof Identifier identifier) {
+            return fields.apply(identifier.name());
         }
-        throw shape.misplaced(expression, "a field");
+        throw expression.misplaced("a field");
     }
 
-    private @Nullable Object value(Expression expression) {
-        return shape.value(Shape.bare(expression));
+    private static @Nullable Object value(Expression expression) {
+        if (expression instanceof Literal literal) {
+            return literal.value();
+        }
+        throw expression.misplaced("a value or a ? parameter");
     }
 }

@@ -1,12 +1,13 @@
 package dev.millrace.internal.sql;
 
+import dev.millrace.internal.sql.Token.TokenType;
 import dev.millrace.spi.query.QueryErrors;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Cuts SQL text into tokens, in one pass, and drops its comments. */
+/** Splits SQL text into tokens, in one pass, and drops its comments. */
 final class Lexer {
     private static final int CHARACTERS = 100_000;
     private static final Pattern NUMBER = Pattern.compile("[-+]?(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][-+]?\\d++)?");
@@ -20,7 +21,7 @@ final class Lexer {
         this.sql = sql;
     }
 
-    /** Returns the tokens, of which the last and no other is the end. */
+    /** Returns the tokens, followed by one of type {@code END}. */
     static List<Token> tokens(String sql) {
         if (sql.length() > CHARACTERS) {
             throw QueryErrors.invalid("the SQL is over 100,000 characters long; pass long values as ? parameters");
@@ -29,7 +30,7 @@ final class Lexer {
         while (lexer.position < sql.length()) {
             lexer.step();
         }
-        lexer.tokens.add(new Token(Token.Kind.END, "", sql.length()));
+        lexer.tokens.add(new Token(TokenType.END, "", sql.length()));
         return lexer.tokens;
     }
 
@@ -45,7 +46,7 @@ final class Lexer {
         } else if (sql.startsWith("/*", start)) {
             position = closing("*/", start + 2, start) + 2;
         } else if (first == '\'') {
-            tokens.add(new Token(Token.Kind.TEXT, quoted(), start));
+            tokens.add(new Token(TokenType.STRING, quoted(), start));
         } else if (beginsName(start)) {
             name();
         } else {
@@ -59,7 +60,7 @@ final class Lexer {
             Matcher number = NUMBER.matcher(sql).region(start, sql.length());
             if (number.lookingAt()) {
                 position = number.end();
-                tokens.add(new Token(Token.Kind.NUMBER, number.group(), start));
+                tokens.add(new Token(TokenType.NUMBER, number.group(), start));
                 return;
             }
         }
@@ -69,7 +70,7 @@ final class Lexer {
                 position++;
             }
         }
-        tokens.add(new Token(Token.Kind.SYMBOL, sql.substring(start, position), start));
+        tokens.add(new Token(TokenType.SYMBOL, sql.substring(start, position), start));
     }
 
     private void name() {
@@ -80,7 +81,7 @@ final class Lexer {
             name.append('.').append(pathStep());
         }
         boolean plain = name.length() == position - start && name.indexOf(".") < 0;
-        tokens.add(new Token(plain ? Token.Kind.WORD : Token.Kind.NAME, name.toString(), start));
+        tokens.add(new Token(plain ? TokenType.WORD : TokenType.NAME, name.toString(), start));
     }
 
     private String pathStep() {

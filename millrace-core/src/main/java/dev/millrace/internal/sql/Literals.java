@@ -3,40 +3,50 @@ package dev.millrace.internal.sql;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.json.JsonCodec;
+import dev.millrace.internal.json.Times;
 import dev.millrace.json.Json;
 import dev.millrace.query.Field;
 import dev.millrace.spi.query.QueryErrors;
 import dev.millrace.spi.query.Scalars;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The values that SQL text spells out or takes as parameters: null, a text, a number, a boolean, a time or a list of such. */
+/** The values that SQL text spells out or takes as parameters: null, a string, number, boolean or time, or a list. */
 final class Literals {
+    private static final Set<String> WORDS = Set.of("?", "NULL", "TRUE", "FALSE");
+
     private final List<@Nullable Object> parameters;
     private int taken;
+
+    /** The value of {@code DATE '…'} or {@code TIMESTAMP '…'}. Compared with a field of another type, it is its text. */
+    record TimeLiteral(String text, Instant time) {
+        @Override
+        public String toString() {
+            return text;
+        }
+    }
 
     Literals(List<@Nullable Object> parameters) {
         this.parameters = parameters;
     }
 
     static boolean isLiteral(Token token) {
-        return token.kind() == Token.Kind.TEXT
-                || token.kind() == Token.Kind.NUMBER
-                || token.is("?")
-                || token.is("NULL")
-                || token.is("TRUE")
-                || token.is("FALSE");
+        return token.type() == Token.TokenType.STRING
+                || token.type() == Token.TokenType.NUMBER
+                || WORDS.contains(token.keyword());
     }
 
     /** Returns what a literal stands for. Each {@code ?} takes the next parameter. */
     @Nullable
     Object read(Token token) {
-        if (token.kind() == Token.Kind.TEXT) {
+        if (token.type() == Token.TokenType.STRING) {
             return token.text();
         }
-        if (token.kind() == Token.Kind.NUMBER) {
+        if (token.type() == Token.TokenType.NUMBER) {
             BigDecimal number = Scalars.number(token.text());
             if (number == null) {
                 throw QueryErrors.invalid(
@@ -48,6 +58,17 @@ final class Literals {
             return taken++ < parameters.size() ? parameter(parameters.get(taken - 1)) : null;
         }
         return token.is("NULL") ? null : Boolean.valueOf(token.text());
+    }
+
+    /** Reads the string after {@code DATE} or {@code TIMESTAMP}. Without an offset it is in UTC. */
+    static TimeLiteral time(Token string) {
+        String text = string.text().strip();
+        Instant time = Times.parse(text)
+                .or(() -> Times.parse(text + "Z"))
+                .orElseThrow(() -> QueryErrors.invalid(string.describe()
+                        + " is not a time; write DATE '2024-01-31' or TIMESTAMP '2024-01-31 09:30:00', which is in UTC"
+                        + " unless an offset follows"));
+        return new TimeLiteral(string.text(), time);
     }
 
     void checkAllTaken() {
@@ -83,7 +104,7 @@ final class Literals {
             return of(JsonCodec.tree(Json.of(given)));
         } catch (MillraceException unusable) {
             throw QueryErrors.invalid("parameter " + taken
-                    + " cannot be used; give a text, number, boolean, time or null," + " or for IN a list of them");
+                    + " cannot be used; give a string, number, boolean, time or null," + " or for IN a list of them");
         }
     }
 

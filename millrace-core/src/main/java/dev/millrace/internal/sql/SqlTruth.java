@@ -7,16 +7,14 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * An SQL condition's three values as two filters: where it is true and where it is false. Elsewhere it is unknown.
- * Constants are folded away, so a grid finds the tests that an index can serve at the top.
+ * SQL's three-valued logic as two filters: where a condition is true and where it is false. Elsewhere it is unknown.
+ * Constants are folded and nested lists flattened, so a grid finds the tests that an index can serve at the top level.
  */
 record SqlTruth(Condition holds, Condition fails) {
     static final SqlTruth UNKNOWN = new SqlTruth(Condition.NEVER, Condition.NEVER);
 
     static SqlTruth of(boolean constant) {
-        return constant
-                ? new SqlTruth(Condition.ALWAYS, Condition.NEVER)
-                : new SqlTruth(Condition.NEVER, Condition.ALWAYS);
+        return new SqlTruth(Condition.NEVER, Condition.ALWAYS).negatedIf(constant);
     }
 
     /** A test of a field's values, which is unknown where the field has none. */
@@ -26,50 +24,33 @@ record SqlTruth(Condition holds, Condition fails) {
 
     /** A test that is never unknown. */
     static SqlTruth certain(Condition test) {
-        if (test.equals(Condition.ALWAYS) || test.equals(Condition.NEVER)) {
-            return of(test.equals(Condition.ALWAYS));
-        }
-        return new SqlTruth(test, new Condition.Not(test));
+        boolean constant = test.equals(Condition.ALWAYS) || test.equals(Condition.NEVER);
+        return constant ? of(test.equals(Condition.ALWAYS)) : new SqlTruth(test, new Condition.Not(test));
+    }
+
+    static SqlTruth and(List<SqlTruth> operands) {
+        return new SqlTruth(join(operands, SqlTruth::holds, true), join(operands, SqlTruth::fails, false));
+    }
+
+    static SqlTruth or(List<SqlTruth> operands) {
+        return new SqlTruth(join(operands, SqlTruth::holds, false), join(operands, SqlTruth::fails, true));
     }
 
     SqlTruth negatedIf(boolean negated) {
         return negated ? new SqlTruth(/* holds= */ fails, /* fails= */ holds) : this;
     }
 
-    SqlTruth and(SqlTruth other) {
-        return new SqlTruth(both(holds, other.holds), either(fails, other.fails));
-    }
-
-    SqlTruth or(SqlTruth other) {
-        return new SqlTruth(either(holds, other.holds), both(fails, other.fails));
-    }
-
-    private static Condition both(Condition left, Condition right) {
-        if (left.equals(Condition.NEVER) || right.equals(Condition.NEVER)) {
-            return Condition.NEVER;
+    /** Returns the filter that holds if all, or else any, of the operands' filters do. */
+    private static Condition join(List<SqlTruth> operands, Function<SqlTruth, Condition> filterOf, boolean all) {
+        var parts = new ArrayList<Condition>();
+        for (SqlTruth operand : operands) {
+            Condition filter = filterOf.apply(operand);
+            if (filter.equals(all ? Condition.NEVER : Condition.ALWAYS)) {
+                return filter;
+            }
+            boolean sameOperator = all ? filter instanceof Condition.And : filter instanceof Condition.Or;
+            parts.addAll(sameOperator ? filter.parts() : List.of(filter));
         }
-        return join(
-                left,
-                right,
-                side -> side instanceof Condition.And and ? and.parts() : List.of(side),
-                Condition.And::new);
-    }
-
-    private static Condition either(Condition left, Condition right) {
-        if (left.equals(Condition.ALWAYS) || right.equals(Condition.ALWAYS)) {
-            return Condition.ALWAYS;
-        }
-        return join(
-                left, right, side -> side instanceof Condition.Or or ? or.parts() : List.of(side), Condition.Or::new);
-    }
-
-    private static Condition join(
-            Condition left,
-            Condition right,
-            Function<Condition, List<Condition>> split,
-            Function<List<Condition>, Condition> combine) {
-        var parts = new ArrayList<>(split.apply(left));
-        parts.addAll(split.apply(right));
-        return parts.size() == 1 ? parts.get(0) : combine.apply(List.copyOf(parts));
+        return parts.size() == 1 ? parts.get(0) : all ? new Condition.And(parts) : new Condition.Or(parts);
     }
 }

@@ -10,33 +10,41 @@ import java.util.Locale;
  * @param text without its quotes
  * @param offset where it begins in the whole text
  */
-record Token(Kind kind, String text, int offset) {
-    enum Kind {
-        /** A keyword or a name; only its place tells which. */
+public record Token(TokenType type, String text, int offset) {
+    enum TokenType {
+        /** A keyword or a name; only its position tells which. */
         WORD,
-        /** A name for certain: it has quotes or is a path. */
+        /** Never a keyword, because it has quotes or is a path. */
         NAME,
-        TEXT,
+        STRING,
         NUMBER,
         SYMBOL,
         END
     }
 
     /** Returns whether this is the given keyword or symbol. */
-    boolean is(String spelling) {
-        return (kind == Kind.WORD || kind == Kind.SYMBOL) && text.equalsIgnoreCase(spelling);
+    boolean is(String keyword) {
+        return (type == TokenType.WORD || type == TokenType.SYMBOL) && text.equalsIgnoreCase(keyword);
     }
 
-    /** Returns a word in capitals or a symbol; for any other token, the empty text. */
+    /** Returns a word in upper case or a symbol; for any other token, the empty string. */
     String keyword() {
-        return kind == Kind.WORD || kind == Kind.SYMBOL ? text.toUpperCase(Locale.ROOT) : "";
+        return type == TokenType.WORD || type == TokenType.SYMBOL ? text.toUpperCase(Locale.ROOT) : "";
+    }
+
+    /** Returns the name that this is, and refuses any other token. */
+    String name() {
+        if (type != TokenType.WORD && type != TokenType.NAME) {
+            throw unexpected();
+        }
+        return text;
     }
 
     /** Says which token this is, for a message. A literal may be someone's data, so it is not repeated. */
     String describe() {
-        String what = switch (kind) {
+        String what = switch (type) {
             case WORD, NAME, SYMBOL -> QueryErrors.quote(text);
-            case TEXT -> "the text";
+            case STRING -> "the string";
             case NUMBER -> "the number";
             case END -> "the end";
         };
@@ -44,7 +52,7 @@ record Token(Kind kind, String text, int offset) {
     }
 
     MillraceException unexpected() {
-        return kind == Kind.END
+        return type == TokenType.END
                 ? QueryErrors.invalid("the SQL ends too soon; complete it")
                 : QueryErrors.unsupported(describe());
     }

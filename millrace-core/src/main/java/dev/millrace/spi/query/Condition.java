@@ -8,33 +8,50 @@ import org.jspecify.annotations.Nullable;
  * A filter with SQL's nulls already worked out: it is true or false of each row, never unknown.
  *
  * <p>A test of a field holds if any of the field's values passes it, so never if the field has none. Values are of the
- * field's {@linkplain Field.Type class}, and texts are ordered by code point. {@link Field#KEY} is a keyword field.
+ * field's {@linkplain Field.Type class}, and strings are ordered by code point. {@link Field#KEY} is a keyword field.
  */
 public sealed interface Condition {
     Condition ALWAYS = new And(List.of());
     Condition NEVER = new Or(List.of());
 
+    /** Returns the conditions directly within this one. */
+    default List<Condition> parts() {
+        return List.of();
+    }
+
+    /** A test of one field's values. */
+    sealed interface FieldTest extends Condition {
+        Field field();
+    }
+
     /** All parts hold. */
-    record And(List<Condition> parts) implements Condition {}
+    record And(@Override List<Condition> parts) implements Condition {}
 
     /** Some part holds. */
-    record Or(List<Condition> parts) implements Condition {}
+    record Or(@Override List<Condition> parts) implements Condition {}
 
     /** The part does not hold. */
-    record Not(Condition part) implements Condition {}
+    record Not(Condition part) implements Condition {
+        @Override
+        public List<Condition> parts() {
+            return List.of(part);
+        }
+    }
 
     /** The field has a value. */
-    record Exists(Field field) implements Condition {}
+    record Exists(@Override Field field) implements FieldTest {}
 
     /** A value equals one of these. */
-    record In(Field field, List<Object> values) implements Condition {}
+    record In(@Override Field field, List<Object> values) implements FieldTest {}
 
     /** A value lies between two bounds; a null bound is open. */
     record Between(
-            Field field, @Nullable Bound lower, @Nullable Bound upper) implements Condition {}
+            @Override Field field,
+            @Nullable Bound lower,
+            @Nullable Bound upper) implements FieldTest {}
 
-    /** A value matches a pattern, in which {@code %} is any text, {@code _} any character, and {@code \} an escape. */
-    record Like(Field field, String pattern) implements Condition {}
+    /** A value matches a pattern, in which {@code %} is any string, {@code _} any character, and {@code \} an escape. */
+    record Like(@Override Field field, String pattern) implements FieldTest {}
 
     /** One end of a range. */
     record Bound(Object value, boolean inclusive) {}

@@ -1,7 +1,5 @@
 package dev.millrace.spi.query;
 
-import dev.millrace.query.Field;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -13,56 +11,43 @@ public final class Conditions {
 
     /** Returns the test of rows that a condition stands for. It is safe for any number of threads. */
     public static Predicate<QueryRow> matcher(Schema schema, Condition condition) {
-        if (condition instanceof Condition.And and) {
-            return some(schema, and.parts(), false).negate();
+        if (condition instanceof Condition.FieldTest test) {
+            Function<QueryRow, List<Object>> values = schema.reader(test.field());
+            Predicate<Object> passes = valueMatcher(test);
+            return row -> any(values.apply(row), passes);
         }
-        if (condition instanceof Condition.Or or) {
-            return some(schema, or.parts(), true);
+        List<Predicate<QueryRow>> parts =
+                condition.parts().stream().map(part -> matcher(schema, part)).toList();
+        if (condition instanceof Condition.And) {
+            return row -> !any(parts, part -> !part.test(row));
         }
-        if (condition instanceof Condition.Not not) {
-            return matcher(schema, not.part()).negate();
-        }
-        if (condition instanceof Condition.Exists exists) {
-            return anyValue(schema, exists.field(), value -> true);
-        }
-        if (condition instanceof Condition.In in) {
-            return anyValue(schema, in.field(), ValueOrder.distinct(in.values())::contains);
-        }
-        if (condition instanceof Condition.Between range) {
-            return anyValue(
-                    schema,
-                    range.field(),
-                    value -> isInside(value, range.lower(), 1) && isInside(value, range.upper(), -1));
-        }
-        var like = (Condition.Like) condition;
-        var pattern = new LikePattern(like.pattern(), LikePattern.ESCAPE);
-        return anyValue(schema, like.field(), value -> pattern.matches((String) value));
+        return condition instanceof Condition.Or
+                ? row -> any(parts, part -> part.test(row))
+                : parts.get(0).negate();
     }
 
-    /** Returns the test of whether some part gives the outcome. */
-    private static Predicate<QueryRow> some(Schema schema, List<Condition> parts, boolean outcome) {
-        List<Predicate<QueryRow>> tests = new ArrayList<>(parts.size());
-        parts.forEach(part -> tests.add(matcher(schema, part)));
-        return row -> {
-            for (Predicate<QueryRow> test : tests) {
-                if (test.test(row) == outcome) {
-                    return true;
-                }
-            }
-            return false;
-        };
+    private static Predicate<Object> valueMatcher(Condition.FieldTest test) {
+        if (test instanceof Condition.In in) {
+            return ValueOrder.distinct(in.values())::contains;
+        }
+        if (test instanceof Condition.Between range) {
+            return value -> isInside(value, range.lower(), 1) && isInside(value, range.upper(), -1);
+        }
+        if (test instanceof Condition.Like like) {
+            var pattern = new LikePattern(like.pattern(), LikePattern.ESCAPE);
+            return value -> pattern.matches((String) value);
+        }
+        return value -> true;
     }
 
-    private static Predicate<QueryRow> anyValue(Schema schema, Field field, Predicate<Object> test) {
-        Function<QueryRow, List<Object>> values = schema.reader(field);
-        return row -> {
-            for (Object value : values.apply(row)) {
-                if (test.test(value)) {
-                    return true;
-                }
+    /** A loop and not a stream, because it runs for every row of a scan. */
+    private static <T> boolean any(List<T> elements, Predicate<T> test) {
+        for (T element : elements) {
+            if (test.test(element)) {
+                return true;
             }
-            return false;
-        };
+        }
+        return false;
     }
 
     /** @param side 1 if the values inside lie above the bound, -1 if below */

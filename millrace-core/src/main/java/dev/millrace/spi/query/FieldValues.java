@@ -31,11 +31,7 @@ public final class FieldValues {
         this.values = new ArrayList<>(Collections.nCopies(fields.size(), List.of()));
     }
 
-    static FieldValues read(List<Field> fields, Json document) {
-        return read(fields, document, Set.of());
-    }
-
-    /** @param separate paths, each with a dot at its end, whose objects keep their values apart in {@link #elements} */
+    /** Reads a document. Objects at the separate paths, which end with a dot, keep their values in {@link #elements}. */
     public static FieldValues read(List<Field> fields, Json document, Set<String> separate) {
         var found = new FieldValues(fields, separate);
         if (fields.isEmpty() || !document.isObject()) {
@@ -45,7 +41,7 @@ public final class FieldValues {
             parser.nextToken();
             found.readObject(parser, "");
         } catch (IOException unreadable) {
-            // Past one of the parser's own limits, which only another program's document can be.
+            // Only a document that another program wrote can exceed the JSON parser's limits.
             found.misfits.set(0, fields.size());
         }
         return found;
@@ -66,7 +62,7 @@ public final class FieldValues {
                 .map(field -> Scalars.need(field) + ", so a value was left out of it; "
                         + (field.type() == Field.Type.DATE
                                 ? "write it as 2024-01-31T09:30:00Z, which jq's todate makes of seconds, or change"
-                                : "mend the value or")
+                                : "fix the value or")
                         + " the field's type")
                 .toList();
     }
@@ -87,8 +83,8 @@ public final class FieldValues {
 
     /** @param prefix the path that led here, with a dot at its end; empty at the top */
     private void readObject(JsonParser parser, String prefix) throws IOException {
-        for (String member = parser.nextFieldName(); member != null; member = parser.nextFieldName()) {
-            String path = prefix.isEmpty() ? member : prefix + member;
+        for (String property = parser.nextFieldName(); property != null; property = parser.nextFieldName()) {
+            String path = prefix.isEmpty() ? property : prefix + property;
             int field = -1;
             boolean leadsOn = false;
             for (int number = 0; number < fields.size(); number++) {

@@ -18,7 +18,7 @@ public final class LikePattern {
     /** Code points and wildcards. */
     private final int[] steps;
 
-    /** @param escape one character, or empty for none */
+    /** Reads a pattern. Its escape is one character, or empty for none. */
     public LikePattern(String pattern, String escape) {
         IntStream.Builder read = IntStream.builder();
         for (PrimitiveIterator.OfInt points = pattern.codePoints().iterator(); points.hasNext(); ) {
@@ -42,21 +42,25 @@ public final class LikePattern {
         if (escape.codePointCount(0, escape.length()) > 1) {
             throw QueryErrors.invalid("ESCAPE has several characters; give one, or '' for none");
         }
-        int[] steps = new LikePattern(given, escape).steps;
-        if (Arrays.stream(steps).allMatch(step -> step >= 0)) {
-            return new Condition.In(field, List.of(new String(steps, 0, steps.length)));
-        }
-        var pattern = new StringBuilder();
-        for (int step : steps) {
-            if (step == '%' || step == '_' || step == '\\') {
-                pattern.append(ESCAPE);
-            }
-            pattern.appendCodePoint(step == ANY_TEXT ? '%' : step == ANY_CHARACTER ? '_' : step);
-        }
-        return new Condition.Like(field, pattern.toString());
+        var pattern = new LikePattern(given, escape);
+        return Arrays.stream(pattern.steps).allMatch(step -> step >= 0)
+                ? new Condition.In(field, List.of(new String(pattern.steps, 0, pattern.steps.length)))
+                : new Condition.Like(field, pattern.format('%', '_'));
     }
 
-    /** On a mismatch only the last {@code %} need take more: whatever an earlier one could take, it can too. */
+    /** Writes the pattern with these wildcards, and with the backslash as its escape character. */
+    public String format(char anyText, char anyCharacter) {
+        var pattern = new StringBuilder();
+        for (int step : steps) {
+            if (step == anyText || step == anyCharacter || step == '\\') {
+                pattern.append(ESCAPE);
+            }
+            pattern.appendCodePoint(step == ANY_TEXT ? anyText : step == ANY_CHARACTER ? anyCharacter : step);
+        }
+        return pattern.toString();
+    }
+
+    /** On a mismatch it backtracks only to the last {@code %}, which can match all that an earlier one could. */
     public boolean matches(String text) {
         int step = 0;
         int at = 0;

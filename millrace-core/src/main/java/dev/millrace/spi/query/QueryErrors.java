@@ -4,7 +4,7 @@ import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.limit.Spelling;
 
-/** The failures of queries that cannot be used. */
+/** Makes the {@code invalid_query} errors. */
 public final class QueryErrors {
     private static final int QUOTED_CHARACTERS = 80;
 
@@ -20,7 +20,7 @@ public final class QueryErrors {
                 + " ORDER BY and LIMIT");
     }
 
-    /** Spells a name for a message, cut short if it is long. */
+    /** Quotes a name for a message, cut short if it is long. */
     public static String quote(String name) {
         return '"' + Spelling.shorten(name, QUOTED_CHARACTERS) + '"';
     }

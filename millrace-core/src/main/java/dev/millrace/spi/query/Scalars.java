@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a scalar into a value of a field's type, by the same rules for documents and for queries. */
 public final class Scalars {
-    /** On each side of the decimal point. It keeps {@code 1e999999999} from being written out by a sum. */
+    /** The most on each side of the decimal point. It keeps {@code 1e999999999} from being written out by a sum. */
     private static final int DIGITS = 1_000;
 
     private static final int NUMBER_CHARACTERS = 2 * DIGITS + "-.e+0000".length();
@@ -16,7 +16,7 @@ public final class Scalars {
 
     private Scalars() {}
 
-    /** Returns the value that a text, or the spelling of a number or boolean, stands for; null if it does not fit. */
+    /** Returns the value that a string, or the text of a number or boolean, stands for; null if it does not fit. */
     public static @Nullable Object read(Field.Type type, String text) {
         return switch (type) {
             case KEYWORD, TEXT -> wellFormed(text);

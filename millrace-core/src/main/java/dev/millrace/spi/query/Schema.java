@@ -7,11 +7,10 @@ import dev.millrace.json.Json;
 import dev.millrace.query.Field;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
-/**
- * The declared fields of a view or collection. A field's place in the list is its number.
- */
+/** The declared fields of a view or collection. A field's index in the list is its number. */
 public record Schema(List<Field> fields) {
     public static final Schema EMPTY = new Schema(List.of());
 
@@ -20,11 +19,6 @@ public record Schema(List<Field> fields) {
 
     public Schema {
         fields = FieldLists.checked(fields);
-    }
-
-    /** Returns this schema with one more field. */
-    public Schema with(Field field) {
-        return new Schema(FieldLists.plus(fields, field));
     }
 
     /** Returns the number of a declared field; -1 for any other name, and for the key. */
@@ -60,7 +54,7 @@ public record Schema(List<Field> fields) {
 
     /** Picks the fields' values out of a document, in one pass. It never throws for what a document holds. */
     public FieldValues read(Json document) {
-        return FieldValues.read(fields, document);
+        return FieldValues.read(fields, document, Set.of());
     }
 
     /** Returns what reads one field of this schema, or the key, from rows. */

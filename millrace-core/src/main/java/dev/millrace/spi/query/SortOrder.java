@@ -8,8 +8,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One step of an ordering. Rising goes by a field's least value, falling by its greatest. As in PostgreSQL, rows with no
- * value come last when rising and first when falling. Ties go by rising key.
+ * An order by one field. For an array, ascending order uses its smallest value, and descending order its largest. As in
+ * PostgreSQL, rows with no value come last in ascending order and first in descending order. Ties go by ascending key.
  */
 public record SortOrder(Field field, boolean descending) {
     public static final SortOrder BY_KEY = new SortOrder(Schema.KEY, false);
@@ -34,7 +34,7 @@ public record SortOrder(Field field, boolean descending) {
         return new SortOrder(schema.field(name), directed && direction.group(1).equalsIgnoreCase("desc"));
     }
 
-    /** Returns a text that tells this order from all others, for a cursor. */
+    /** Identifies this order in the checksum of a cursor. Cursors never expire, so the wording must not change. */
     public String id() {
         return field.type() + (descending ? " falling " : " rising ") + field.name();
     }

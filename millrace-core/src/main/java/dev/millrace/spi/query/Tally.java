@@ -2,13 +2,13 @@ package dev.millrace.spi.query;
 
 /** Gathers a plan's result from rows and from other members' tallies, in memory bounded by that result. For one thread. */
 public interface Tally<R> {
-    /** Takes a row in if the plan's filter holds for it. Each row is offered at most once. */
+    /** Adds a row if the plan's filter holds for it. Each row is offered at most once. */
     void add(QueryRow row);
 
     /** Returns what has been gathered, in the form in which it travels to another member. */
     byte[] encode();
 
-    /** Takes in what another tally of the same plan has gathered. */
+    /** Adds what another tally of the same plan has gathered. */
     void merge(byte[] encoded);
 
     R result();

@@ -19,10 +19,10 @@ public final class ValueOrder {
 
     private ValueOrder() {}
 
-    /** Compares two values of one class: texts by code point, and numbers by size, so that 5 equals 5.0. */
+    /** Compares two values of one class: strings by code point, and numbers by size, so that 5 equals 5.0. */
     public static int compare(Object left, Object right) {
         if (left instanceof String text) {
-            return compareTexts(text, (String) right);
+            return compareStrings(text, (String) right);
         }
         if (left instanceof BigDecimal number) {
             return number.compareTo((BigDecimal) right);
@@ -33,10 +33,10 @@ public final class ValueOrder {
     }
 
     /**
-     * Returns a text that stands for a value in an index. Two values of one class get equal texts exactly if they
-     * {@linkplain #compare compare} equal, and otherwise texts in the same order by code point, and so by UTF-8 byte.
+     * Returns a string that stands for a value in an index. Two values of one class get equal strings exactly if they
+     * {@linkplain #compare compare} equal, and otherwise strings in the same order by code point, and so by UTF-8 byte.
      *
-     * <p>A text stands for itself, and all else is ASCII. {@link String#compareTo} is not by code point: it puts
+     * <p>A string stands for itself, and all else is ASCII. {@link String#compareTo} is not by code point: it puts
      * U+E000 to U+FFFF after the characters beyond them. An index that sorts with it needs {@link #sortableInUtf16}.
      */
     public static String sortable(Object value) {
@@ -80,7 +80,7 @@ public final class ValueOrder {
         return value instanceof String text ? 32L + text.length() : 8;
     }
 
-    private static int compareTexts(String left, String right) {
+    private static int compareStrings(String left, String right) {
         int shared = Math.min(left.length(), right.length());
         for (int i = 0; i < shared; i++) {
             if (left.charAt(i) != right.charAt(i)) {
@@ -95,7 +95,7 @@ public final class ValueOrder {
         return unit < Character.MIN_SURROGATE ? unit : unit <= Character.MAX_SURROGATE ? unit + 0x2000 : unit - 0x800;
     }
 
-    /** Spells sign, exponent and digits. Below zero all is mirrored, and a mark above every digit ends the text. */
+    /** Writes sign, exponent and digits. A negative number has its digits complemented, and ends with a letter. */
     private static String sortableNumber(BigDecimal number) {
         if (number.signum() == 0) {
             return "o";
@@ -108,18 +108,20 @@ public final class ValueOrder {
         }
         return number.signum() > 0
                 ? "p" + sortableExponent(exponent) + digits.substring(0, end)
-                : "n" + sortableExponent(-exponent) + mirror(digits.substring(0, end)) + "z";
+                : "n" + sortableExponent(-exponent) + complement(digits.substring(0, end)) + "z";
     }
 
     /** A letter for sign and length comes first, so that a longer exponent lies further from zero. */
     private static String sortableExponent(long exponent) {
         String digits = Long.toString(Math.abs(exponent));
-        return exponent < 0 ? (char) ('m' - digits.length()) + mirror(digits) : (char) ('m' + digits.length()) + digits;
+        return exponent < 0
+                ? (char) ('m' - digits.length()) + complement(digits)
+                : (char) ('m' + digits.length()) + digits;
     }
 
-    private static String mirror(String digits) {
-        var mirrored = new StringBuilder(digits.length());
-        digits.chars().forEach(digit -> mirrored.append((char) ('0' + '9' - digit)));
-        return mirrored.toString();
+    private static String complement(String digits) {
+        var complemented = new StringBuilder(digits.length());
+        digits.chars().forEach(digit -> complemented.append((char) ('0' + '9' - digit)));
+        return complemented.toString();
     }
 }

@@ -48,7 +48,7 @@ public final class ValueReader {
     }
 
     public byte[] bytes() {
-        int start = pass(count());
+        int start = skip(count());
         return Arrays.copyOfRange(bytes, start, position);
     }
 
@@ -63,16 +63,16 @@ public final class ValueReader {
             case ValueWriter.LONG_DECIMAL -> new BigDecimal(new BigInteger(bytes()), (int) signed());
             case ValueWriter.TIME -> Instant.ofEpochSecond(signed(), count());
             case ValueWriter.LIST -> each(this::value);
-            default -> new String(bytes, pass(tag - ValueWriter.TEXT), tag - ValueWriter.TEXT, UTF_8);
+            default -> new String(bytes, skip(tag - ValueWriter.TEXT), tag - ValueWriter.TEXT, UTF_8);
         };
     }
 
-    /** Passes over a value without building it. */
+    /** Skips a value without building it. */
     public void skipValue() {
         int start = position;
         long tag = count();
         if (tag >= ValueWriter.TEXT) {
-            pass(tag - ValueWriter.TEXT);
+            skip(tag - ValueWriter.TEXT);
         } else if (tag == ValueWriter.LIST) {
             for (long left = count(); left > 0; left--) {
                 skipValue();
@@ -83,7 +83,7 @@ public final class ValueReader {
         }
     }
 
-    /** Reads a value that is known to be a text. */
+    /** Reads a value that is known to be a string. */
     public String text() {
         return (String) requireNonNull(value());
     }
@@ -111,7 +111,7 @@ public final class ValueReader {
         return (folded >>> 1) ^ -(folded & 1);
     }
 
-    private int pass(long length) {
+    private int skip(long length) {
         int start = (int) Objects.checkFromIndexSize(position, length, bytes.length);
         position = start + (int) length;
         return start;

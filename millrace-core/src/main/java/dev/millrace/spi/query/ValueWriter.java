@@ -23,7 +23,7 @@ public final class ValueWriter {
     static final int TIME = 6;
     static final int LIST = 7;
 
-    /** A text's tag is this plus its length in bytes, so a short text costs one byte more than its characters. */
+    /** A string's tag is this plus its length in bytes, so a short string costs one byte more than its characters. */
     static final int TEXT = 8;
 
     private static final int DIGITS_IN_A_LONG = 18;

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Says what is indexed for a document, and in which slot. It is part of every back end's stored format.
  *
- * <p>Each field has a slot of terms: texts that sort as its values do, so that an index needs no types of its own and
+ * <p>Each field has a slot of terms: strings that sort as its values do, so that an index needs no types of its own and
  * rounds nothing. Each text field has a slot of words too, and the keyword fields share one. If there is neither kind
  * of field, that one takes the words of the whole document.
  */
@@ -35,7 +35,7 @@ public final class IndexLayout {
     private static final String OTHER_WORDS = "words";
     /** An index takes terms of up to 32,766 bytes, and a character has up to four. */
     private static final int TERM_CHARACTERS = 8_000;
-    /** No word is spelled so, and so no phrase runs from one value into the next. */
+    /** This is never a word, so it keeps a phrase from running from one value into the next. */
     private static final String BETWEEN_VALUES = " | ";
 
     private final Schema schema;

@@ -3,17 +3,18 @@ package dev.millrace.spi.search;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.json.Json;
 import dev.millrace.spi.query.Condition;
+import dev.millrace.spi.query.LikePattern;
 import dev.millrace.spi.query.SortOrder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One request to an index, in which all that differs from one query to the next is already worked out. It is small
+ * One request to an index, with the user's text and condition already translated to words and terms. It is small
  * enough for any server's limits on clauses, nesting and patterns. Tombstones never match.
  *
  * @param phrases all must match, and the score is theirs alone
  * @param filter its fields are named for the term slots of a {@link IndexLayout}, and its values are terms
- * @param order by a term slot; null for falling score. Ties go by rising key
+ * @param order by a term slot; null for descending score. Ties go by ascending key
  * @param after only what sorts after this is returned, though all is counted
  * @param size the most matches to return; at least 1
  */
@@ -46,18 +47,7 @@ public record IndexLookup(
 
     /** Returns a LIKE pattern in the wildcard syntax of Lucene and the servers built on it. */
     public static String wildcard(Condition.Like like) {
-        String pattern = like.pattern();
-        var wildcard = new StringBuilder();
-        for (int i = 0; i < pattern.length(); i++) {
-            char c = pattern.charAt(i);
-            if (c == '%' || c == '_') {
-                wildcard.append(c == '%' ? '*' : '?');
-            } else {
-                char literal = c == '\\' && i + 1 < pattern.length() ? pattern.charAt(++i) : c;
-                wildcard.append("*?\\".indexOf(literal) < 0 ? "" : "\\").append(literal);
-            }
-        }
-        return wildcard.toString();
+        return new LikePattern(like.pattern(), LikePattern.ESCAPE).format('*', '?');
     }
 
     public IndexLookup from(@Nullable SortPosition place, int matches) {

@@ -77,7 +77,7 @@ public interface SearchIndex extends HistoryRecord {
      *
      * @param seen what a scan gave for the key; null if it gave nothing
      * @param replacement null to remove the key outright
-     * @return false if the index cannot do this, so that only a new index can mend the key
+     * @return false if the index cannot do this, so that only a new index can fix the key
      */
     boolean repair(String key, @Nullable IndexedDocument seen, @Nullable Document replacement);
 

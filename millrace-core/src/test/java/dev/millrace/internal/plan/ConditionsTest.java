@@ -178,8 +178,10 @@ class ConditionsTest {
         assertThat(sample.where("(".repeat(32) + "n < 0" + " OR ok)".repeat(32)))
                 .isEqualTo("a c");
         assertThat(sample.where("n = 1 OR ".repeat(499) + "ok")).isEqualTo("a");
+        assertThat(sample.where("NOT ".repeat(1_999) + "ok")).isEqualTo("b");
         assertThat(sample.where("n IN (" + "1,".repeat(9_999) + "5)")).isEqualTo("a b");
         Sample.assertRefused(() -> sample.where("(".repeat(33) + "ok" + ")".repeat(33)), "nested");
+        Sample.assertRefused(() -> sample.where("(".repeat(90_000)), "nested");
         Sample.assertRefused(() -> sample.where("NOT ".repeat(20_000) + "ok"), "2,000 words");
         Sample.assertRefused(() -> sample.where("n IN (" + "1,".repeat(10_000) + "5)"), "10,000 values");
         Sample.assertRefused(() -> sample.where("name = '" + "x".repeat(100_000) + "'"), "100,000 characters");

@@ -31,6 +31,8 @@ class StatementTest {
             SELECT o.who FROM v o WHERE o.paid > 1                         | [[bob]]
             SELECT v.who FROM v WHERE (paid) > 1                           | [[bob]]
             SELECT __key AS paid FROM v ORDER BY paid DESC LIMIT 1         | [[e]]
+            SELECT __key AS paid FROM v ORDER BY (paid) DESC LIMIT 2       | [[e], [c]]
+            SELECT who, paid FROM v WHERE paid > 1 GROUP BY (who, 2)       | [[bob, 9007199254740993]]
             SELECT who FROM v LIMIT 0                                      | []
             SELECT count(*), count(1), count(who), count(tags) FROM v      | [[5, 5, 4, 4]]
             SELECT sum(paid), avg(paid) FROM v WHERE who = 'ada'           | [[0.30, 0.15]]

@@ -20,8 +20,8 @@ class SchemaTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "__key", "a..b", ".a", "a.", "a\nb", "taken"})
     void aBadOrRepeatedNameIsRefused(String name) {
-        Schema schema = Schema.EMPTY.with(Field.number("taken"));
-        assertThatThrownBy(() -> schema.with(Field.keyword(name)))
+
+        assertThatThrownBy(() -> new Schema(List.of(Field.number("taken"), Field.keyword(name))))
                 .isInstanceOfSatisfying(
                         MillraceException.class, e -> assertThat(e.code()).isEqualTo(Code.INVALID_CONFIGURATION));
     }
@@ -102,6 +102,6 @@ class SchemaTest {
     }
 
     private static FieldValues read(Field field, String document) {
-        return Schema.EMPTY.with(field).read(Json.parse(document.replace('\'', '"')));
+        return new Schema(List.of(field)).read(Json.parse(document.replace('\'', '"')));
     }
 }
