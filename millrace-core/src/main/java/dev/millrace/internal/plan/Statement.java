@@ -14,13 +14,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One SQL {@code SELECT} with its parameters. It is immutable and safe for any number of threads. */
-public final class Statement {
-    private final SelectSyntax select;
-
-    private Statement(SelectSyntax select) {
-        this.select = select;
-    }
-
+public record Statement(SelectSyntax select) {
     /**
      * Reads a statement. Its fields are checked later, by {@link #plan}.
      *

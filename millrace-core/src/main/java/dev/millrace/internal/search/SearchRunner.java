@@ -18,9 +18,12 @@ import dev.millrace.spi.search.IndexLookup.LookupResult;
 import dev.millrace.spi.search.IndexLookup.Match;
 import dev.millrace.spi.search.SearchIndex;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class SearchRunner {
     private static final SortOrder BY_KEY = new SortOrder(Field.keyword(IndexLayout.KEY), false);
     private static final int CHECKED_AT_ONCE = 256;
+    private static final int LARGEST_BATCH = 1_024;
     private static final int RESCORINGS = 5;
 
     private final Function<IndexLookup, LookupResult> index;
@@ -90,7 +94,7 @@ public final class SearchRunner {
                 after == null ? null : ranking.place(after),
                 limit + 1);
         LookupResult first = index.apply(lookup);
-        TopN<PageCursor, Match> top = gather(new MatchIterator(index, lookup, first), after);
+        TopN<PageCursor, Match> top = gather(matches(lookup, first).iterator(), after);
 
         long misses = first.total() == 0
                 ? 0
@@ -102,7 +106,7 @@ public final class SearchRunner {
                 first.rejections());
     }
 
-    private TopN<PageCursor, Match> gather(MatchIterator matches, @Nullable PageCursor after) {
+    private TopN<PageCursor, Match> gather(Iterator<Match> matches, @Nullable PageCursor after) {
         Comparator<PageCursor> order = ranking.comparator();
         var top = new TopN<PageCursor, Match>(
                 order,
@@ -132,12 +136,23 @@ public final class SearchRunner {
     private long countMisses(Condition uncertain) {
         var filter = new Condition.And(List.of(criteria.filter(), uncertain));
         var lookup = new IndexLookup(criteria.phrases(), filter, BY_KEY, null, CHECKED_AT_ONCE);
-        var matches = new MatchIterator(index, lookup, index.apply(lookup));
-        long misses = 0;
-        while (matches.hasNext()) {
-            misses += criteria.areMetBy(matches.next()) ? 0 : 1;
-        }
-        return misses;
+        return matches(lookup, index.apply(lookup))
+                .filter(match -> !criteria.areMetBy(match))
+                .count();
+    }
+
+    /** Returns all of a lookup's matches. Further batches, of growing size, are fetched only when they are needed. */
+    private Stream<Match> matches(IndexLookup lookup, LookupResult first) {
+        var size = new AtomicInteger(1);
+        return Stream.iterate(first, Objects::nonNull, batch -> {
+                    List<Match> found = batch.matches();
+                    int next = size.updateAndGet(last -> Math.min(4 * last, LARGEST_BATCH));
+                    return batch.exhausted() || found.isEmpty()
+                            ? null
+                            : index.apply(
+                                    lookup.from(found.get(found.size() - 1).place(), next));
+                })
+                .flatMap(batch -> batch.matches().stream());
     }
 
     private Hit<Json> hit(Match match) {

@@ -15,13 +15,16 @@ public sealed interface Condition {
     Condition NEVER = new Or(List.of());
 
     /** Returns the conditions directly within this one. */
-    default List<Condition> parts() {
-        return List.of();
-    }
+    List<Condition> parts();
 
     /** A test of one field's values. */
     sealed interface FieldTest extends Condition {
         Field field();
+
+        @Override
+        default List<Condition> parts() {
+            return List.of();
+        }
     }
 
     /** All parts hold. */

@@ -20,16 +20,11 @@ public final class ValueOrder {
     private ValueOrder() {}
 
     /** Compares two values of one class: strings by code point, and numbers by size, so that 5 equals 5.0. */
+    @SuppressWarnings("unchecked") // Each class of values is comparable with itself.
     public static int compare(Object left, Object right) {
-        if (left instanceof String text) {
-            return compareStrings(text, (String) right);
-        }
-        if (left instanceof BigDecimal number) {
-            return number.compareTo((BigDecimal) right);
-        }
-        return left instanceof Instant time
-                ? time.compareTo((Instant) right)
-                : ((Boolean) left).compareTo((Boolean) right);
+        return left instanceof String text
+                ? compareStrings(text, (String) right)
+                : ((Comparable<Object>) left).compareTo(right);
     }
 
     /**

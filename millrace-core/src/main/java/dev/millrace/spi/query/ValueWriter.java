@@ -2,10 +2,10 @@ package dev.millrace.spi.query;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import dev.millrace.query.Field;
 import java.math.BigDecimal;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
@@ -28,17 +28,17 @@ public final class ValueWriter {
 
     private static final int DIGITS_IN_A_LONG = 18;
 
-    private byte[] buffer = new byte[128];
-    private int size;
+    /** Unlike a {@code ByteArrayOutputStream}, it takes no lock for each byte. */
+    private final ByteArrayBuilder buffer = new ByteArrayBuilder();
 
     /** Writes a count or a length, in one byte if it is 0 to 127. Any long is kept exactly. */
     public ValueWriter count(long count) {
-        reserve(10);
+
         long rest = count;
         for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
-            buffer[size++] = (byte) (rest | 0x80);
+            buffer.append((int) rest | 0x80);
         }
-        buffer[size++] = (byte) rest;
+        buffer.append((int) rest);
         return this;
     }
 
@@ -70,8 +70,9 @@ public final class ValueWriter {
         return count((Boolean) value ? TRUE : FALSE);
     }
 
+    /** Returns what was written, and ends the use of this writer. */
     public byte[] toBytes() {
-        return Arrays.copyOf(buffer, size);
+        return buffer.toByteArray();
     }
 
     /** Writes a list whose elements are not values. */
@@ -97,15 +98,7 @@ public final class ValueWriter {
     }
 
     private ValueWriter append(byte[] bytes) {
-        reserve(bytes.length);
-        System.arraycopy(bytes, 0, buffer, size, bytes.length);
-        size += bytes.length;
+        buffer.write(bytes);
         return this;
-    }
-
-    private void reserve(int bytes) {
-        if (bytes > buffer.length - size) {
-            buffer = Arrays.copyOf(buffer, Math.max(size + bytes, 2 * buffer.length));
-        }
     }
 }
