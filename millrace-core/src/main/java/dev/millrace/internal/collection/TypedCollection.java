@@ -17,16 +17,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A collection as its user sees it, with documents of one type. */
-final class TypedCollection<T> implements DocumentCollection<T> {
-    private final OpenCollection collection;
-    private final Class<T> type;
-    private final Mapping mapping;
-
-    TypedCollection(OpenCollection collection, Class<T> type, Mapping mapping) {
-        this.mapping = mapping;
-        this.collection = collection;
-        this.type = type;
-    }
+record TypedCollection<T>(OpenCollection collection, Class<T> type, Mapping mapping) implements DocumentCollection<T> {
 
     static Entry<Json> entry(StoredEntry stored) {
         return new Entry<>(stored.key(), stored.document(), stored.expiresAt(), stored.tag());

@@ -23,18 +23,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Hands the log's events to a consumer, skipping the streams that are held back. */
-final class ConsumerWork implements FollowerWork {
-    private final HandlerInvoker delivery;
-    private final DocumentTable holds;
-    private final Checkpoints checkpoints;
-    private final LogReader log;
-
-    ConsumerWork(HandlerInvoker delivery, DocumentTable holds, Checkpoints checkpoints, LogReader log) {
-        this.log = log;
-        this.delivery = delivery;
-        this.holds = holds;
-        this.checkpoints = checkpoints;
-    }
+record ConsumerWork(HandlerInvoker delivery, DocumentTable holds, Checkpoints checkpoints, LogReader log)
+        implements FollowerWork {
 
     @Override
     public Filter filter() {

@@ -18,11 +18,11 @@ import dev.millrace.internal.view.fold.BoundView;
 import dev.millrace.internal.view.fold.ViewOutline;
 import dev.millrace.internal.view.operate.IndexKeeper;
 import dev.millrace.internal.view.operate.IndexLease;
-import dev.millrace.internal.view.operate.NewIndexes;
 import dev.millrace.internal.view.operate.PinKeeper;
 import dev.millrace.internal.view.operate.StatusReport;
 import dev.millrace.internal.view.operate.Sweeper;
 import dev.millrace.internal.view.operate.Switcher;
+import dev.millrace.internal.view.operate.ViewDeployer;
 import dev.millrace.internal.view.operate.ViewMeters;
 import dev.millrace.internal.view.operate.ViewOperator;
 import dev.millrace.internal.view.read.ReadRouter;
@@ -33,12 +33,10 @@ import dev.millrace.internal.view.storage.ViewStorage;
 import dev.millrace.internal.view.storage.ViewStores;
 import dev.millrace.internal.view.write.FollowerSupervisor;
 import dev.millrace.json.Json;
-import dev.millrace.log.Position;
 import dev.millrace.query.Rows;
 import dev.millrace.spi.grid.GridMap;
 import dev.millrace.spi.log.LogReader;
 import dev.millrace.spi.query.Schema;
-import dev.millrace.spi.search.SearchStore;
 import dev.millrace.view.After;
 import dev.millrace.view.Part;
 import dev.millrace.view.View;
@@ -49,22 +47,17 @@ import dev.millrace.view.ViewStatus;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Runs the views of one site on one member. Applications reach it through {@code Millrace}. */
 public final class ViewEngine implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(ViewEngine.class);
 
-    private final ViewStores stores;
+    private final ViewDeployer deployer;
     private final LogReader log;
     private final ViewStorage storage;
     private final EventMapping events;
@@ -101,7 +94,7 @@ public final class ViewEngine implements AutoCloseable {
             ViewSource.@Nullable Compiler compiler,
             Scheduler scheduler,
             Deployment deployment) {
-        this.stores = stores;
+
         this.log = stores.log();
         this.storage = new ViewStorage(stores);
         this.events = events;
@@ -114,6 +107,7 @@ public final class ViewEngine implements AutoCloseable {
             }
         }
         this.definitions = new LocalDefinitions(groups, compiler);
+        this.deployer = new ViewDeployer(log, stores.search(), catalog, definitions);
         this.everyone = groups.join("millrace.views");
         var checks = new CopyChecks(log, catalog, scheduler.clock());
         this.followers =
@@ -150,31 +144,16 @@ public final class ViewEngine implements AutoCloseable {
         return ViewEntry.notFound(view);
     }
 
-    /** Registers the definitions that a member starts with, and applies the highest version of each view. */
-    public void declare(List<View<?>> declared) {
-        List<BoundView<?>> views = declared.stream()
+    public void declare(List<View<?>> views) {
+        deployer.declare(views.stream()
                 .<BoundView<?>>map(view -> BoundView.of(view, events))
-                .toList();
-        views.forEach(this::check);
-        views.forEach(this::adoptShape);
-        views.forEach(definitions::add);
-        Map<String, ViewOutline> highest = new TreeMap<>();
-        views.forEach(view -> highest.merge(
-                ViewCatalog.keyOf(view.definition().name()),
-                view.outline(),
-                (one, other) -> one.version() > other.version() ? one : other));
-        awaited.addAll(highest.keySet());
-        highest.values().forEach(this::record);
+                .toList());
+        views.forEach(view -> awaited.add(ViewCatalog.keyOf(view.name())));
         tasks.forEach(Scheduler.Running::wake);
     }
 
-    /** Applies a definition: a version above all earlier ones starts a build, and any other changes nothing. */
-    public ViewStatus apply(View<?> applied) {
-        BoundView<?> view = BoundView.of(applied, events);
-        check(view);
-        adoptShape(view);
-        ViewEntry entry = record(view.outline());
-        definitions.add(view);
+    public ViewStatus apply(View<?> view) {
+        ViewEntry entry = deployer.apply(BoundView.of(view, events));
         tasks.forEach(Scheduler.Running::wake);
         return statusOf(entry);
     }
@@ -294,40 +273,6 @@ public final class ViewEngine implements AutoCloseable {
         Independently.forEach(
                 entries, entry -> reads.serving(entry, entry.requireLive()).settle());
         return rest;
-    }
-
-    private void check(BoundView<?> view) {
-        ViewOutline outline = view.outline();
-        view.projection();
-        ViewEntry entry = catalog.read(ViewCatalog.keyOf(outline.name()));
-        entry.checkAgreesWith(outline);
-        if (outline.search() != null) {
-            SearchStore store = stores.search().get();
-            if (!entry.hasSeen(outline)) {
-                NewIndexes.checkSettings(store, outline);
-            }
-        }
-    }
-
-    private void adoptShape(BoundView<?> view) {
-        catalog.update(ViewCatalog.keyOf(view.definition().name()), entry -> entry.adoptingShapeOf(view.outline()));
-    }
-
-    private ViewEntry record(ViewOutline outline) {
-        Position head = log.head();
-        String view = ViewCatalog.keyOf(outline.name());
-        int taken = outline.search() == null || catalog.cached(view).hasSeen(outline)
-                ? 0
-                : NewIndexes.lastNumber(stores.search().get(), view);
-        ViewEntry entry = catalog.update(view, old -> old.skippingTo(taken).applying(outline, head));
-        if (entry.active().stream().noneMatch(generation -> generation.outline().version() == outline.version())) {
-            LOG.warn(
-                    "Version {} of view {} is older, cancelled or rolled back, and changes nothing; version {} is live",
-                    outline.version(),
-                    outline.name(),
-                    entry.requireLive().outline().version());
-        }
-        return entry;
     }
 
     /** Returns whether the newest version that this member has can be read, which is the one that it is taken to use. */

@@ -37,43 +37,20 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Carries out what operators ask of one view. */
-public final class ViewOperator implements ViewControl {
+public record ViewOperator(
+        Function<ViewEntry, ViewStatus> statuses,
+        Function<String, ViewStatus> freshStatus,
+        ReadRouter reads,
+        ViewStorage storage,
+        LogReader log,
+        Signal progress,
+        ViewCatalog catalog,
+        LocalDefinitions definitions,
+        Switcher switcher,
+        String view)
+        implements ViewControl {
     private static final Backoff REINDEX_POLL = Backoff.ofMillis(100, 100);
     private static final Duration REINDEX_PATIENCE = Duration.ofMinutes(10);
-
-    private final Function<ViewEntry, ViewStatus> statuses;
-    private final Function<String, ViewStatus> freshStatus;
-    private final ReadRouter reads;
-    private final ViewStorage storage;
-    private final LogReader log;
-    private final Signal progress;
-    private final ViewCatalog catalog;
-    private final LocalDefinitions definitions;
-    private final Switcher switcher;
-    private final String view;
-
-    public ViewOperator(
-            Function<ViewEntry, ViewStatus> statuses,
-            Function<String, ViewStatus> freshStatus,
-            ReadRouter reads,
-            ViewStorage storage,
-            LogReader log,
-            Signal progress,
-            ViewCatalog catalog,
-            LocalDefinitions definitions,
-            Switcher switcher,
-            String view) {
-        this.statuses = statuses;
-        this.freshStatus = freshStatus;
-        this.reads = reads;
-        this.storage = storage;
-        this.log = log;
-        this.progress = progress;
-        this.catalog = catalog;
-        this.definitions = definitions;
-        this.switcher = switcher;
-        this.view = view;
-    }
 
     @Override
     public ViewStatus status() {

@@ -29,16 +29,8 @@ import java.util.stream.Stream;
  * Finds a generation's problems. They are stored nowhere of their own: a parked document holds its cause, a value that
  * does not fit shows in the grid, and the index keeps what it rejected. So a problem clears exactly when its document does.
  */
-public final class ProblemFinder {
+public record ProblemFinder(ViewStorage storage, LogReader log) {
     private static final int REJECTIONS_COMPARED = Limits.PAGE_ITEMS;
-
-    private final ViewStorage storage;
-    private final LogReader log;
-
-    public ProblemFinder(ViewStorage storage, LogReader log) {
-        this.storage = storage;
-        this.log = log;
-    }
 
     public List<Problem> list(Generation generation, int limit) {
         List<Problem> problems = new ArrayList<>();

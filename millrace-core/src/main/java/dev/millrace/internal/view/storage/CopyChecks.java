@@ -19,18 +19,8 @@ import org.slf4j.LoggerFactory;
  * Checks that a generation's copies fit the log and the catalog, and has a copy that does not made again. Followers ask
  * about once a second, and readers whenever they have reason to doubt. It is safe for any number of threads.
  */
-public final class CopyChecks {
+public record CopyChecks(LogReader log, ViewCatalog catalog, InstantSource clock) {
     private static final Logger LOG = LoggerFactory.getLogger(CopyChecks.class);
-
-    private final LogReader log;
-    private final ViewCatalog catalog;
-    private final InstantSource clock;
-
-    public CopyChecks(LogReader log, ViewCatalog catalog, InstantSource clock) {
-        this.log = log;
-        this.catalog = catalog;
-        this.clock = clock;
-    }
 
     public boolean areDocumentsSound(GenerationStorage storage) {
         HistoryVerdict verdict = storage.documents().history().check(true);
