@@ -11,6 +11,7 @@
 
   <properties>
     <module.name>dev.millrace.lucene</module.name>
+    <lucene.version>9.12.3</lucene.version>
   </properties>
 
   <dependencies>
@@ -21,7 +22,12 @@
     <dependency>
       <groupId>org.apache.lucene</groupId>
       <artifactId>lucene-core</artifactId>
-      <version>9.12.3</version>
+      <version>${lucene.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.lucene</groupId>
+      <artifactId>lucene-analysis-common</artifactId>
+      <version>${lucene.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.millrace</groupId>

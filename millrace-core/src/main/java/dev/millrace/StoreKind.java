@@ -40,7 +40,12 @@ record StoreKind<S extends AutoCloseable>(Class<S> contract, String setting, Str
     }
 
     Opener<S> embedded() {
-        return resolve(Backend.EMBEDDED);
+        return Backends.find(contract, Backend.EMBEDDED)
+                .orElseThrow(() -> new MillraceException(
+                        Code.INVALID_CONFIGURATION,
+                        "`" + setting + "` is embedded, but its module is not on the class path; add dev.millrace:"
+                                + embeddedModule + ", or set it to " + servers))
+                .at(Backend.EMBEDDED);
     }
 
     boolean hasEmbedded() {

@@ -94,7 +94,7 @@ final class AutoScalingDiscovery implements Discovery {
         return state.equals("InService") || state.startsWith("Pending");
     }
 
-    /** A filter passes over an id that EC2 does not know yet, where a list of ids would fail the call. */
+    /** A filter skips an id that EC2 does not know yet, where a list of ids would fail the call. */
     private List<String> addressesOf(List<String> ids) {
         return ec2
                 .describeInstancesPaginator(request ->

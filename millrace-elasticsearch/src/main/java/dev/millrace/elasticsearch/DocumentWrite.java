@@ -12,8 +12,8 @@ import java.util.Optional;
  *
  * @param isTombstone whether the document is deleted or parked, or the server has rejected it
  */
-record DocumentWrite(Document document, long version, ByteBuffer lines, boolean isTombstone) implements Action {
-    static Action of(Document document, long version, Source source) {
+record DocumentWrite(Document document, long version, ByteBuffer lines, boolean isTombstone) implements BulkAction {
+    static BulkAction of(Document document, long version, SourceFormat source) {
         return new DocumentWrite(
                 document,
                 version,
@@ -23,11 +23,14 @@ record DocumentWrite(Document document, long version, ByteBuffer lines, boolean 
 
     /** A tombstone takes a rejected document's place, so that an older revision is no longer served. */
     @Override
-    public Optional<Action> standIn(String reason) {
+    public Optional<BulkAction> standIn(String reason) {
         return isTombstone
                 ? Optional.empty()
                 : Optional.of(new DocumentWrite(
-                        document, version, lines(document, version, Source.rejected(document, version, reason)), true));
+                        document,
+                        version,
+                        lines(document, version, SourceFormat.rejected(document, version, reason)),
+                        true));
     }
 
     private static ByteBuffer lines(Document document, long version, byte[] source) {

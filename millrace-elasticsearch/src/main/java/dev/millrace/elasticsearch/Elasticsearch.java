@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says where an Elasticsearch or OpenSearch server is, and how to be let in. It is immutable, and contacts nothing
+ * Says where an Elasticsearch or OpenSearch server is, and how to authenticate. It is immutable, and contacts nothing
  * until it is opened.
  *
  * <pre>{@code
@@ -108,9 +108,9 @@ public final class Elasticsearch implements Opener<SearchStore> {
         return new ElasticsearchStore(connect(), deployment);
     }
 
-    Server connect() {
+    SearchServer connect() {
         try {
-            return new Server(url, authorization, TrustedCertificates.of(ca), timeout);
+            return new SearchServer(url, authorization, TrustedCertificates.of(ca), timeout);
         } catch (IOException | GeneralSecurityException e) {
             throw invalid("has the ca " + ca + ", which cannot be read as certificates; name a PEM file");
         }

@@ -21,19 +21,19 @@ import org.jspecify.annotations.Nullable;
 
 /** A handle on one generation's index. */
 final class ElasticsearchIndex implements SearchIndex {
-    private final Target target;
-    private final Bulks bulks;
+    private final IndexClient target;
+    private final BulkWriter bulks;
     private final IndexLayout layout;
-    private final Source source;
-    private final Finder finder;
+    private final SourceFormat source;
+    private final ServerLookup finder;
 
-    ElasticsearchIndex(Target target, Bulks bulks, IndexDefinition definition) {
-        var blueprint = new Blueprint(definition);
+    ElasticsearchIndex(IndexClient target, BulkWriter bulks, IndexDefinition definition) {
+        var blueprint = new IndexSettings(definition);
         this.target = target;
         this.bulks = bulks;
         this.layout = blueprint.layout();
-        this.source = new Source(layout, Member.root(definition.schema()));
-        this.finder = new Finder(target, blueprint.analysedFields());
+        this.source = new SourceFormat(layout, MappedProperty.root(definition.schema()));
+        this.finder = new ServerLookup(target, blueprint.analysedFields());
     }
 
     @Override
@@ -57,14 +57,14 @@ final class ElasticsearchIndex implements SearchIndex {
     /** One shard takes a bulk's items in order, and syncs them together. */
     @Override
     public boolean canWriteWithHistory(List<Document> documents) {
-        return Bulks.fitOne(documents) && target.topology().hasOneShard();
+        return BulkWriter.fitOne(documents) && target.topology().hasOneShard();
     }
 
     @Override
     public Optional<String> writeWithHistory(
             List<Document> documents, @Nullable String seenTag, Json value, boolean refresh) {
         boolean together = canWriteWithHistory(documents);
-        var actions = new ArrayList<Action>();
+        var actions = new ArrayList<BulkAction>();
         if (together) {
             actions(documents).forEachRemaining(actions::add);
         } else {
@@ -72,7 +72,7 @@ final class ElasticsearchIndex implements SearchIndex {
         }
         HistoryWrite history = HistoryWrite.of(seenTag, value);
         actions.add(history);
-        Bulk.Outcome outcome = bulks.deliver(target, actions, refresh && together);
+        BulkRequest.BulkOutcome outcome = bulks.deliver(target, actions, refresh && together);
         if (refresh && !(together && outcome.isAllWritten())) {
             refresh();
         }
@@ -95,30 +95,31 @@ final class ElasticsearchIndex implements SearchIndex {
 
     @Override
     public long countRejections() {
-        return target.search("", Map.of("query", Dsl.REJECTED, "size", 0, "track_total_hits", true))
+        return target.search("", Map.of("query", QueryDsl.REJECTED, "size", 0, "track_total_hits", true))
                 .total();
     }
 
     @Override
     public List<Rejection> rejections(int limit) {
-        Results found = target.search(
-                "", Map.of("query", Dsl.REJECTED, "size", Math.min(limit, Limits.PAGE_ITEMS), "sort", Dsl.KEY));
-        return found.hits().stream().map(Source::rejection).toList();
+        SearchResponse found = target.search(
+                "",
+                Map.of("query", QueryDsl.REJECTED, "size", Math.min(limit, Limits.PAGE_ITEMS), "sort", QueryDsl.KEY));
+        return found.hits().stream().map(SourceFormat::rejection).toList();
     }
 
     @Override
     public void scan(PartitionSet partitions, Consumer<IndexedDocument> receiver) {
-        new Scan(target, source).run(partitions, receiver);
+        new IndexScan(target, source).run(partitions, receiver);
     }
 
     @Override
     public boolean repair(String key, @Nullable IndexedDocument seen, @Nullable Document replacement) {
-        return new Repair(target, source, bulks, key).run(seen, replacement);
+        return new KeyRepair(target, source, bulks, key).run(seen, replacement);
     }
 
-    private Iterator<Action> actions(List<Document> documents) {
+    private Iterator<BulkAction> actions(List<Document> documents) {
         return documents.stream()
-                .map(document -> DocumentWrite.of(document, Versions.first(document.revision()), source))
+                .map(document -> DocumentWrite.of(document, ExternalVersions.first(document.revision()), source))
                 .iterator();
     }
 }

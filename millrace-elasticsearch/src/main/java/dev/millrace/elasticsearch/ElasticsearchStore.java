@@ -28,36 +28,34 @@ final class ElasticsearchStore implements SearchStore {
      */
     private static final Pattern ZONES = Pattern.compile("multiple of total awareness attributes \\[(\\d{1,3})]");
 
-    private final Server server;
+    private final SearchServer server;
     private final Deployment deployment;
     private final String prefix;
-    private final Bulks bulks;
+    private final BulkWriter bulks;
 
     /** Of each index at the last listing, by its name on the server. */
     private volatile Map<String, Topology> topologies = Map.of();
 
-    ElasticsearchStore(Server server, Deployment deployment) {
+    ElasticsearchStore(SearchServer server, Deployment deployment) {
         this.server = server;
         this.deployment = deployment;
         this.prefix = deployment.name() + "." + deployment.site() + ".";
         // Wrong credentials, a wrong address and a newer format all show here, at the start.
         identities();
-        this.bulks = new Bulks(deployment.meters());
+        this.bulks = new BulkWriter(deployment.meters());
     }
 
     @Override
     public String create(String name, IndexDefinition definition) {
-        Target target = target(name);
-        var blueprint = new Blueprint(definition);
-        Reply reply = server.call("PUT", "/" + target.index(), blueprint.request(target, DEFAULT_COPIES));
+        IndexClient target = target(name);
+        var blueprint = new IndexSettings(definition);
+        ServerReply reply = server.call("PUT", "/" + target.index(), blueprint.request(target, DEFAULT_COPIES));
         Matcher zones = ZONES.matcher(reply.describe());
         if (reply.status() == 400 && zones.find()) {
             reply = server.call(
                     "PUT", "/" + target.index(), blueprint.request(target, Integer.parseInt(zones.group(1))));
         }
-        if (!reply.isSuccess() && reply.status() != 400) {
-            throw server.refusal(reply);
-        }
+        server.expectSuccessOr(400, reply);
         // A 400 is also the answer when another process was first, whose shards may not have started yet.
         String identity = identities().get(name);
         if (identity == null && reply.isSuccess()) {
@@ -67,7 +65,7 @@ final class ElasticsearchStore implements SearchStore {
             throw new MillraceException(
                     Code.INVALID_CONFIGURATION,
                     "the search server would not create the index " + target.index() + " (" + reply.describe()
-                            + "); mend the view's search settings and mappings, or what the server names");
+                            + "); fix the view's search settings and mappings, or what the server names");
         }
         return identity;
     }
@@ -78,9 +76,9 @@ final class ElasticsearchStore implements SearchStore {
         for (Map.Entry<String, JsonNode> index : list().properties()) {
             JsonNode facts = index.getValue();
             int format = facts.at("/mappings/_meta/millrace/format").asInt();
-            Limits.checkFormat("the search index " + index.getKey(), format, Blueprint.FORMAT);
+            Limits.checkFormat("the search index " + index.getKey(), format, IndexSettings.FORMAT);
             // Without its alias it cannot be reached, or was made by a plain client's write after ours had gone.
-            if (index.getKey().startsWith(prefix) && facts.path("aliases").has(Target.aliasOf(index.getKey()))) {
+            if (index.getKey().startsWith(prefix) && facts.path("aliases").has(IndexClient.aliasOf(index.getKey()))) {
                 identities.put(index.getKey().substring(prefix.length()), identity(facts.at("/settings/index")));
             }
         }
@@ -94,7 +92,7 @@ final class ElasticsearchStore implements SearchStore {
 
     @Override
     public void drop(String name) {
-        Reply reply = server.call("DELETE", "/" + target(name).index() + "?ignore_unavailable=true", null);
+        ServerReply reply = server.call("DELETE", "/" + target(name).index() + "?ignore_unavailable=true", null);
         // Of two deletes at once, one is told that the index is missing, whatever it has asked for.
         if (!reply.saysIndexIsMissing()) {
             server.expect(reply);
@@ -121,8 +119,8 @@ final class ElasticsearchStore implements SearchStore {
         return new OutsideAlias(server, alias, prefix);
     }
 
-    private Target target(String name) {
-        return new Target(server, prefix + name, this::topology);
+    private IndexClient target(String name) {
+        return new IndexClient(server, prefix + name, this::topology);
     }
 
     /** Another member may have created the index since the last listing. */

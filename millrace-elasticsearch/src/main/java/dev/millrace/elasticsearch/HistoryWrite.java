@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A tag is {@code <sequence number>:<primary term>:<nonce>}. The server compares the first two. It gives them out
  * again once its files have been put back, so the nonce is what keeps tags apart.
  */
-record HistoryWrite(String nonce, ByteBuffer lines) implements Action {
+record HistoryWrite(String nonce, ByteBuffer lines) implements BulkAction {
     /** No user's key holds a control character. */
     static final String ID = "\u0001history";
 
@@ -34,15 +34,15 @@ record HistoryWrite(String nonce, ByteBuffer lines) implements Action {
             options.put("if_seq_no", Long.parseLong(parts[0])).put("if_primary_term", Long.parseLong(parts[1]));
         }
         String nonce = UUID.randomUUID().toString();
-        Json source =
-                Json.of(Map.of(Source.OWN, Map.of("state", "history", "nonce", nonce, "history", value.toString())));
+        Json source = Json.of(
+                Map.of(SourceFormat.OWN, Map.of("state", "history", "nonce", nonce, "history", value.toString())));
         return new HistoryWrite(nonce, ByteBuffer.wrap((head + "\n" + source + "\n").getBytes(UTF_8)));
     }
 
     /** Returns the record as it is now, refreshed or not. */
-    static Optional<Seen> read(Target target) {
+    static Optional<Seen> read(IndexClient target) {
         return target.get(ID, "").map(held -> {
-            JsonNode own = held.path("_source").path(Source.OWN);
+            JsonNode own = held.path("_source").path(SourceFormat.OWN);
             return new Seen(
                     tag(held, own.path("nonce").asText()),
                     Json.parse(own.path("history").asText("null")));
@@ -55,7 +55,7 @@ record HistoryWrite(String nonce, ByteBuffer lines) implements Action {
      *
      * @param item the server's answer to it; null after a conflict
      */
-    Optional<String> tag(Target target, @Nullable JsonNode item) {
+    Optional<String> tag(IndexClient target, @Nullable JsonNode item) {
         return item != null
                 ? Optional.of(tag(item, nonce))
                 : read(target).map(Seen::tag).filter(tag -> tag.endsWith(nonce));
@@ -67,7 +67,7 @@ record HistoryWrite(String nonce, ByteBuffer lines) implements Action {
     }
 
     @Override
-    public Optional<Action> standIn(String reason) {
+    public Optional<BulkAction> standIn(String reason) {
         return Optional.empty();
     }
 }

@@ -14,12 +14,12 @@ import java.util.regex.Pattern;
  *
  * @param prefix of the names of this site's indexes
  */
-record OutsideAlias(Server server, String name, String prefix) {
+record OutsideAlias(SearchServer server, String name, String prefix) {
     private static final Pattern MILLRACE_INDEX = Pattern.compile("([^.]+\\.){3}\\d+");
     private static final int ATTEMPTS = 3;
 
     /** A change can half succeed and still be acknowledged, so only reading it back counts. */
-    void pointAt(Target target) {
+    void pointAt(IndexClient target) {
         for (int attempt = 0; ; attempt++) {
             JsonNode holders = holders();
             if (holders.size() == 1
@@ -36,15 +36,12 @@ record OutsideAlias(Server server, String name, String prefix) {
 
     /** Takes it off this site's indexes. */
     void remove() {
-        Reply reply = server.call("DELETE", "/" + prefix + "*/_alias/" + name, null);
-        if (!reply.isSuccess() && reply.status() != 404) {
-            throw server.refusal(reply);
-        }
+        server.expectSuccessOr(404, server.call("DELETE", "/" + prefix + "*/_alias/" + name, null));
     }
 
-    private void move(Target target, JsonNode holders) {
+    private void move(IndexClient target, JsonNode holders) {
         var actions = new ArrayList<Object>();
-        actions.add(Map.of("add", Map.of("index", target.index(), "alias", name, "filter", Dsl.NO_TOMBSTONES)));
+        actions.add(Map.of("add", Map.of("index", target.index(), "alias", name, "filter", QueryDsl.NO_TOMBSTONES)));
         holders.fieldNames().forEachRemaining(holder -> {
             if (!holder.startsWith(prefix) && MILLRACE_INDEX.matcher(holder).matches()) {
                 throw taken("it belongs to the index " + holder + " of another deployment or site");
@@ -55,18 +52,16 @@ record OutsideAlias(Server server, String name, String prefix) {
         });
         // This fails if the index itself is missing.
         target.call("GET", "/_alias", null);
-        Reply reply = server.call("POST", "/_aliases", Map.of("actions", actions));
+        ServerReply reply = server.call("POST", "/_aliases", Map.of("actions", actions));
         if (reply.status() == 400) {
             throw taken(reply.describe());
         }
         // With 404, another member has just moved the alias or dropped an index, as the next look will show.
-        if (!reply.isSuccess() && reply.status() != 404) {
-            throw server.refusal(reply);
-        }
+        server.expectSuccessOr(404, reply);
     }
 
     private JsonNode holders() {
-        Reply reply = server.call("GET", "/_alias/" + name, null);
+        ServerReply reply = server.call("GET", "/_alias/" + name, null);
         return reply.status() == 404 ? JsonCodec.object() : server.expect(reply);
     }
 

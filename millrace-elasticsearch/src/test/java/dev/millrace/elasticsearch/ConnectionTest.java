@@ -1,11 +1,13 @@
 package dev.millrace.elasticsearch;
 
 import static dev.millrace.testsupport.Failures.assertFails;
+import static dev.millrace.testsupport.Failures.assertOutage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.backend.Deployment;
 import dev.millrace.failure.Code;
+import dev.millrace.failure.Service;
 import dev.millrace.spi.search.SearchStore;
 import dev.millrace.testsupport.Deployments;
 import dev.millrace.testsupport.FaultProxy;
@@ -77,7 +79,7 @@ class ConnectionTest {
             SearchStore store = server.open(deployment);
 
             proxy.set(FaultProxy.Mode.CUT);
-            assertFails(Code.UNAVAILABLE, store::identities)
+            assertOutage(Code.UNAVAILABLE, Service.SEARCH, store::identities)
                     .contains("search: ")
                     .hasLineCount(1);
             proxy.set(FaultProxy.Mode.FREEZE);

@@ -176,7 +176,7 @@ class FaultsTest extends ServerFixture {
     }
 
     /** Answers 429 for some items of a bulk, which the server never sees. */
-    private Reply refuseItems(Request bulk, Predicate<String> refused) {
+    private ServerReply refuseItems(Request bulk, Predicate<String> refused) {
         List<String> lines = bulk.body().lines().toList();
         ObjectNode answer = JsonCodec.object().put("errors", true);
         var passed = new StringBuilder();
@@ -192,7 +192,7 @@ class FaultsTest extends ServerFixture {
                         .append('\n');
             }
         }
-        Reply real = passed.isEmpty() ? null : proxy.pass(bulk.with(passed.toString()));
+        ServerReply real = passed.isEmpty() ? null : proxy.pass(bulk.with(passed.toString()));
         return real == null || real.isSuccess() ? reply(200, answer.toString()) : real;
     }
 }

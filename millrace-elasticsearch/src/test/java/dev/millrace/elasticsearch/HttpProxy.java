@@ -30,9 +30,9 @@ final class HttpProxy implements AutoCloseable {
     }
 
     final List<Request> requests = new CopyOnWriteArrayList<>();
-    volatile Function<Request, Reply> behaviour = this::pass;
+    volatile Function<Request, ServerReply> behaviour = this::pass;
 
-    private final Server target;
+    private final SearchServer target;
     private final HttpServer listener;
     private final ExecutorService threads = Executors.newCachedThreadPool();
 
@@ -54,7 +54,7 @@ final class HttpProxy implements AutoCloseable {
                 + listener.getAddress().getPort();
     }
 
-    Reply pass(Request request) {
+    ServerReply pass(Request request) {
         try {
             return target.send(
                     request.method(),
@@ -66,8 +66,8 @@ final class HttpProxy implements AutoCloseable {
         }
     }
 
-    static Reply reply(int status, String body) {
-        return new Reply(status, body.getBytes(UTF_8));
+    static ServerReply reply(int status, String body) {
+        return new ServerReply(status, body.getBytes(UTF_8));
     }
 
     private void handle(HttpExchange exchange) throws IOException {
@@ -79,7 +79,7 @@ final class HttpProxy implements AutoCloseable {
                     exchange.getRequestHeaders().getFirst("Content-Type"),
                     new String(exchange.getRequestBody().readAllBytes(), UTF_8));
             requests.add(request);
-            Reply reply = behaviour.apply(request);
+            ServerReply reply = behaviour.apply(request);
             exchange.sendResponseHeaders(reply.status(), reply.body().length);
             exchange.getResponseBody().write(reply.body());
         }

@@ -115,7 +115,7 @@ class OpenSearchClusterTest {
     }
 
     private static JsonNode plain(String path) {
-        try (Server client = Elasticsearch.at(cluster.address()).connect()) {
+        try (SearchServer client = Elasticsearch.at(cluster.address()).connect()) {
             return client.expect(client.call("GET", path, null));
         }
     }

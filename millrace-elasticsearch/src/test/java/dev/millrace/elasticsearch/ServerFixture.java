@@ -51,7 +51,7 @@ abstract class ServerFixture {
     SearchStore store;
 
     private final List<SearchStore> opened = new ArrayList<>();
-    private Server client;
+    private SearchServer client;
 
     @BeforeEach
     void connect() {

@@ -34,19 +34,19 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** The log on FoundationDB. Positions are versionstamps, so their order is that of the commits. See {@link Layout}. */
+/** The log on FoundationDB. Positions are versionstamps, so their order is that of the commits. See {@link FdbKeys}. */
 final class FdbLog implements LogStore {
     private static final int FORMAT = 2;
 
     private final Transactions transactions;
-    private final Layout layout;
-    private final Bell bell;
+    private final FdbKeys layout;
+    private final AppendWatch watch;
     private final String id;
 
     FdbLog(Transactions transactions, Subspace directory) {
         this.transactions = transactions;
-        layout = new Layout(directory);
-        bell = new Bell(transactions, layout.bell());
+        layout = new FdbKeys(directory);
+        watch = new AppendWatch(transactions, layout.appendCounter());
         id = transactions.run(this::identify);
     }
 
@@ -65,7 +65,7 @@ final class FdbLog implements LogStore {
 
     @Override
     public Position head() {
-        return reading(Reads::head);
+        return reading(FdbReader::head);
     }
 
     @Override
@@ -85,15 +85,15 @@ final class FdbLog implements LogStore {
 
     @Override
     public Registration onAppend(Runnable listener) {
-        return bell.add(listener);
+        return watch.add(listener);
     }
 
     @Override
     public Optional<List<Place>> write(Batch batch) {
         Optional<List<Place>> places =
-                inThisLog(new Write(layout, batch)::tryIn).map(Supplier::get);
+                inThisLog(new BatchWrite(layout, batch)::tryIn).map(Supplier::get);
         if (places.isPresent()) {
-            bell.tell();
+            watch.tell();
         }
         return places;
     }
@@ -103,17 +103,17 @@ final class FdbLog implements LogStore {
         Map<StreamId, Version> lasts = new HashMap<>();
         List<byte[]> pointers = reading(reads -> {
             Map<StreamId, CompletableFuture<Long>> lastReads = new HashMap<>();
-            List<CompletableFuture<byte[]>> namesakes = new ArrayList<>();
+            List<CompletableFuture<byte[]>> duplicates = new ArrayList<>();
             ids.forEach((stream, wanted) -> {
                 lastReads.put(stream, reads.lastVersion(stream));
-                wanted.forEach(eventId -> namesakes.add(reads.pointer(stream, eventId)));
+                wanted.forEach(eventId -> duplicates.add(reads.pointer(stream, eventId)));
             });
             lastReads.forEach((stream, last) -> {
                 if (last.join() != Batch.NO_VERSION) {
                     lasts.put(stream, new Version(last.join()));
                 }
             });
-            return namesakes.stream()
+            return duplicates.stream()
                     .map(CompletableFuture::join)
                     .filter(Objects::nonNull)
                     .toList();
@@ -130,12 +130,12 @@ final class FdbLog implements LogStore {
 
     @Override
     public void close() {
-        bell.close();
+        watch.close();
         transactions.close();
     }
 
-    private <T> T reading(Function<Reads, T> work) {
-        return inThisLog(transaction -> work.apply(new Reads(transaction.snapshot(), layout)));
+    private <T> T reading(Function<FdbReader, T> work) {
+        return inThisLog(transaction -> work.apply(new FdbReader(transaction.snapshot(), layout)));
     }
 
     /** Reads the log's id beside the work's own reads, so that checking it costs no round trip. */
@@ -152,7 +152,7 @@ final class FdbLog implements LogStore {
 
     /** Keys that were copied from another cluster keep its stamps, and new events would land before them, unread. */
     private void checkNotAheadOfCluster(Transaction transaction) {
-        long last = new Reads(transaction.snapshot(), layout).head().major();
+        long last = new FdbReader(transaction.snapshot(), layout).head().major();
         if (last > transaction.getReadVersion().join()) {
             throw new MillraceException(
                     Code.LOG_MISMATCH,

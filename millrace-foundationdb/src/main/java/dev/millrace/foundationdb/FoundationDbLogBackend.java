@@ -3,29 +3,22 @@ package dev.millrace.foundationdb;
 import com.apple.foundationdb.Database;
 import com.apple.foundationdb.FDB;
 import com.apple.foundationdb.FDBException;
-import dev.millrace.backend.Backend;
+import dev.millrace.backend.AbstractBackend;
 import dev.millrace.backend.Opener;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.spi.log.LogStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Provides the log for {@code foundationdb:} followed by the path of a cluster file. */
-public final class FoundationDbLogBackend implements Backend<LogStore> {
-    private static final String SCHEME = "foundationdb";
+public final class FoundationDbLogBackend extends AbstractBackend<LogStore> {
+
     private static final int API_VERSION = 730;
 
-    @Override
-    public Class<LogStore> contract() {
-        return LogStore.class;
-    }
-
-    @Override
-    public Set<String> schemes() {
-        return Set.of(SCHEME);
+    public FoundationDbLogBackend() {
+        super(LogStore.class, "foundationdb");
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.millrace.foundationdb;
 
 import static dev.millrace.testsupport.Failures.assertFails;
+import static dev.millrace.testsupport.Failures.assertOutage;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.apple.foundationdb.Database;
@@ -9,6 +10,7 @@ import com.apple.foundationdb.subspace.Subspace;
 import com.apple.foundationdb.tuple.Tuple;
 import dev.millrace.backend.Deployment;
 import dev.millrace.failure.Code;
+import dev.millrace.failure.Service;
 import dev.millrace.internal.log.EventLog;
 import dev.millrace.log.Expected;
 import dev.millrace.log.NewEvent;
@@ -88,7 +90,7 @@ class FoundationDbLogTest extends LogContract {
 
     @Test
     void aNewerFormatIsRefused() {
-        byte[] key = new Layout(directory()).format();
+        byte[] key = new FdbKeys(directory()).format();
         database.run(transaction -> {
             transaction.set(key, Tuple.from(2).pack());
             return null;
@@ -100,7 +102,7 @@ class FoundationDbLogTest extends LogContract {
     @Test
     void aLogCopiedFromAClusterWithLaterVersionsIsRefused() {
         log().head();
-        byte[] commit = Layout.key(new Layout(directory()).commits(), new Position(1L << 62, 0));
+        byte[] commit = FdbKeys.key(new FdbKeys(directory()).commits(), new Position(1L << 62, 0));
         database.run(transaction -> {
             transaction.set(commit, new byte[0]);
             return null;
@@ -114,7 +116,7 @@ class FoundationDbLogTest extends LogContract {
         log().head();
         var guard = new Batch.Guard(new StreamId("s"), Batch.NO_VERSION, Long.MAX_VALUE);
         var entry = new Batch.Entry(0, 1, "generated", true, new byte[1]);
-        var write = new Write(new Layout(directory()), new Batch(List.of(guard), List.of(entry)));
+        var write = new BatchWrite(new FdbKeys(directory()), new Batch(List.of(guard), List.of(entry)));
 
         assertThat(database.run(write::tryIn)).isPresent();
         assertThat(database.run(write::tryIn)).isEmpty();
@@ -127,8 +129,9 @@ class FoundationDbLogTest extends LogContract {
             Path file =
                     Files.writeString(folder.resolve("fdb.cluster"), "test:test@127.0.0.1:" + silent.getLocalPort());
 
-            assertFails(
+            assertOutage(
                             Code.UNAVAILABLE,
+                            Service.LOG,
                             () -> new FoundationDbLogBackend()
                                     .at("foundationdb:" + file)
                                     .open(deployment))

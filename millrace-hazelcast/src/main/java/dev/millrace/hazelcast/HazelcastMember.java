@@ -6,6 +6,13 @@ import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.core.LifecycleEvent.LifecycleState;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.failure.Service;
+import dev.millrace.hazelcast.network.HazelcastLog;
+import dev.millrace.hazelcast.network.MemberNetwork;
+import dev.millrace.hazelcast.request.HazelcastGrid;
+import dev.millrace.hazelcast.request.MemberService;
+import dev.millrace.hazelcast.request.RequestSender;
+import dev.millrace.hazelcast.storage.MemberHealth;
 import dev.millrace.internal.task.Scheduler;
 import dev.millrace.spi.cluster.ClusterSettings;
 import dev.millrace.spi.cluster.Membership;
@@ -25,34 +32,34 @@ final class HazelcastMember implements Membership {
     private static final Duration FOR_GOOD = Duration.ofDays(365);
 
     private final HazelcastInstance hazelcast;
-    private final Network network;
-    private final Rosters rosters;
+    private final MemberNetwork network;
+    private final RosterPublisher rosters;
     private final HazelcastGrid grid;
-    private final Vitals vitals;
+    private final MemberHealth health;
     private final Scheduler.Running watch;
 
     private HazelcastMember(
-            HazelcastInstance hazelcast, Network network, MemberService service, Consumer<Roster> observer) {
+            HazelcastInstance hazelcast, MemberNetwork network, MemberService service, Consumer<Roster> observer) {
         this.hazelcast = hazelcast;
         this.network = network;
-        var calls = new Calls(service);
+        var sender = new RequestSender(service);
         hazelcast.getLifecycleService().addLifecycleListener(event -> {
             if (event.getState() == LifecycleState.SHUTTING_DOWN) {
-                calls.close();
+                sender.close();
             }
         });
-        grid = new HazelcastGrid(service, calls);
-        rosters = new Rosters(service, calls, observer);
-        vitals = service.vitals();
-        vitals.watchThreadsOf(hazelcast);
+        grid = new HazelcastGrid(service, sender);
+        rosters = new RosterPublisher(service, sender, observer);
+        health = service.health();
+        health.watchThreadsOf(hazelcast);
         watch = Scheduler.threads().start("the grid's watch", this::stopIfFailed);
     }
 
     static HazelcastMember start(ClusterSettings settings, Consumer<Roster> observer) {
         HazelcastLog.prepare();
         var service = new MemberService();
-        Config config = Configs.of(settings, service);
-        Network network = Network.open(settings);
+        Config config = HazelcastConfig.of(settings, service);
+        MemberNetwork network = MemberNetwork.open(settings);
         HazelcastInstance hazelcast = null;
         try {
             hazelcast = network.start(config);
@@ -67,6 +74,7 @@ final class HazelcastMember implements Membership {
                     ? known
                     : new MillraceException(
                             e instanceof InvalidConfigurationException ? Code.INVALID_CONFIGURATION : Code.UNAVAILABLE,
+                            Service.GRID,
                             "this member could not join the cluster " + settings.name() + " (" + e.getMessage()
                                     + "); check the cluster's settings, and that the members reach each other",
                             e);
@@ -80,7 +88,7 @@ final class HazelcastMember implements Membership {
 
     @Override
     public Optional<String> failure() {
-        return vitals.failure()
+        return health.failure()
                 .or(() -> hazelcast.getLifecycleService().isRunning()
                         ? Optional.empty()
                         : Optional.of("the grid has stopped; see the log for the cause, and restart the process"));
@@ -98,7 +106,7 @@ final class HazelcastMember implements Membership {
     public void close() {
         try (network) {
             watch.close();
-            if (!vitals.isSound()) {
+            if (!health.isSound()) {
                 hazelcast.getLifecycleService().terminate();
             }
             rosters.close();

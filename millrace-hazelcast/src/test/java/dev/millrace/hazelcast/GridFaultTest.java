@@ -6,6 +6,7 @@ import static dev.millrace.testkit.contract.GridFixture.TOKEN;
 import static dev.millrace.testkit.contract.GridFixture.numbered;
 import static dev.millrace.testkit.contract.GridFixture.present;
 import static dev.millrace.testsupport.Failures.assertFails;
+import static dev.millrace.testsupport.Failures.assertOutage;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.cluster.Cluster;
@@ -15,6 +16,7 @@ import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.failure.Service;
 import dev.millrace.spi.grid.Census;
 import dev.millrace.spi.grid.Grid;
 import dev.millrace.spi.grid.GridEntry;
@@ -124,7 +126,7 @@ class GridFaultTest {
         Member oneBefore = one.self();
 
         members.setNetwork(FaultProxy.Mode.FREEZE);
-        assertFails(Code.UNAVAILABLE, () -> map.map().census());
+        assertOutage(Code.UNAVAILABLE, Service.GRID, () -> map.map().census());
         settle(one);
         settle(two);
         groups.forEach(group -> assertThat(group.assignment().partitions()).isEqualTo(PartitionSet.ALL));

@@ -18,6 +18,10 @@ import com.hazelcast.query.impl.IndexRegistry;
 import com.hazelcast.query.impl.InternalIndex;
 import dev.millrace.cluster.Cluster;
 import dev.millrace.failure.Code;
+import dev.millrace.hazelcast.request.MemberService;
+import dev.millrace.hazelcast.storage.IndexedField;
+import dev.millrace.hazelcast.storage.LocalMaps;
+import dev.millrace.hazelcast.storage.PackedEntry;
 import dev.millrace.query.Field;
 import dev.millrace.spi.grid.Grid;
 import dev.millrace.spi.query.Schema;
@@ -99,12 +103,12 @@ class IndexesTest {
                 .orElseThrow();
         MapContainer container = container(second, map);
         IndexRegistry registry = container.getGlobalIndexRegistry();
-        Records records =
-                Members.service(second, MemberService.NAME, MemberService.class).records();
+        LocalMaps records =
+                Members.service(second, MemberService.NAME, MemberService.class).localMaps();
         Data lost = records.pin(keys.get(0));
         registry.removeEntry(lost, records.get(container.getName(), lost), OperationSource.SYSTEM);
         for (String key : List.of(keys.get(1), absent)) {
-            StoredEntry stray = StoredEntry.of(present(key, 1, "{\"size\":-1}"), GridFixture.SCHEMA);
+            PackedEntry stray = PackedEntry.of(present(key, 1, "{\"size\":-1}"), GridFixture.SCHEMA);
             registry.putEntry(container.newQueryEntry(records.pin(key), stray), null, OperationSource.SYSTEM);
         }
         assertThat(map.keys("size >= 0")).hasSize(99);
@@ -184,6 +188,6 @@ class IndexesTest {
     private static MapContainer container(Cluster member, GridFixture map) {
         return Members.service(member, MapService.SERVICE_NAME, MapService.class)
                 .getMapServiceContext()
-                .getMapContainer(Records.PREFIX + map.name());
+                .getMapContainer(LocalMaps.PREFIX + map.name());
     }
 }

@@ -7,6 +7,7 @@ import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.instance.BuildInfoProvider;
 import dev.millrace.cluster.Cluster;
 import dev.millrace.failure.Code;
+import dev.millrace.hazelcast.storage.LocalMaps;
 import dev.millrace.internal.plan.QueryPlans;
 import dev.millrace.query.Query;
 import dev.millrace.spi.grid.Grid;
@@ -68,10 +69,10 @@ class LoneGridTest extends GridContract {
         GridFixture map = GridFixture.fresh(grid()).load(GridFixture.numbered(500));
         HazelcastInstance hazelcast = MEMBER.unwrap(HazelcastInstance.class);
 
-        assertThat(hazelcast.getMap(Records.PREFIX + map.name()).size()).isEqualTo(500);
+        assertThat(hazelcast.getMap(LocalMaps.PREFIX + map.name()).size()).isEqualTo(500);
         assertThat(hazelcast
                         .getConfig()
-                        .findMapConfig(Records.PREFIX + map.name())
+                        .findMapConfig(LocalMaps.PREFIX + map.name())
                         .getTotalBackupCount())
                 .isZero();
     }

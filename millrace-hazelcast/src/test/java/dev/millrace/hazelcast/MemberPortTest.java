@@ -11,6 +11,7 @@ import com.hazelcast.config.Config;
 import com.hazelcast.core.HazelcastInstance;
 import dev.millrace.cluster.Cluster;
 import dev.millrace.failure.Code;
+import dev.millrace.hazelcast.request.MemberService;
 import dev.millrace.spi.cluster.ClusterSettings;
 import dev.millrace.testsupport.Ports;
 import java.io.IOException;
@@ -126,7 +127,7 @@ class MemberPortTest {
                 """;
         var replace = new ClusterSettings.Customizer<>(Config.class, ignored -> Config.loadFromString(yaml));
 
-        Config config = Configs.of(
+        Config config = HazelcastConfig.of(
                 new ClusterSettings("ours", null, 1, null, new ClusterSettings.Alone(), null, List.of(replace)),
                 new MemberService());
 

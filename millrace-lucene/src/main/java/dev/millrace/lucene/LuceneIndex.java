@@ -22,22 +22,16 @@ import org.apache.lucene.document.IntPoint;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.StoredFields;
+import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.ScoreMode;
-import org.apache.lucene.search.SimpleCollector;
+import org.apache.lucene.search.Scorer;
+import org.apache.lucene.util.Bits;
+import org.apache.lucene.util.IOFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A handle on one index. Lucene takes whatever a {@link IndexLayout} gives it, so nothing is ever rejected. */
-final class LuceneIndex implements SearchIndex {
-    private final LuceneStore store;
-    private final String name;
-    private final IndexLayout layout;
-
-    LuceneIndex(LuceneStore store, String name, IndexLayout layout) {
-        this.store = store;
-        this.name = name;
-        this.layout = layout;
-    }
+record LuceneIndex(LuceneStore store, String name, IndexLayout layout) implements SearchIndex {
 
     @Override
     public void write(List<Document> documents) {
@@ -45,14 +39,14 @@ final class LuceneIndex implements SearchIndex {
     }
 
     private void add(List<Document> documents, IndexSearcher committed, IndexWriter writer) throws IOException {
-        Map<String, Revision> held = Records.revisions(
+        Map<String, Revision> held = LuceneFields.revisions(
                 committed, documents.stream().map(Document::key).toList());
         for (Document document : documents) {
             Revision revision = held.get(document.key());
             if (revision == null) {
-                writer.addDocument(Records.of(document, layout));
+                writer.addDocument(LuceneFields.of(document, layout));
             } else if (document.revision().supersedes(revision)) {
-                writer.updateDocument(Records.id(document.key()), Records.of(document, layout));
+                writer.updateDocument(LuceneFields.id(document.key()), LuceneFields.of(document, layout));
             }
         }
     }
@@ -90,7 +84,7 @@ final class LuceneIndex implements SearchIndex {
 
     @Override
     public Hits<Json> search(String text, Query query) {
-        return read(searcher -> SearchRunner.run(new Finder(searcher), layout, text, query));
+        return read(searcher -> SearchRunner.run(new LuceneLookup(searcher), layout, text, query));
     }
 
     @Override
@@ -110,46 +104,35 @@ final class LuceneIndex implements SearchIndex {
         read(searcher -> {
             var chosen = searcher.createWeight(
                     searcher.rewrite(IntPoint.newSetQuery(
-                            Records.PARTITION, partitions.stream().toArray())),
+                            LuceneFields.PARTITION, partitions.stream().toArray())),
                     ScoreMode.COMPLETE_NO_SCORES,
                     1);
             for (LeafReaderContext leaf : searcher.getIndexReader().leaves()) {
-                var scorer = chosen.bulkScorer(leaf);
-                if (scorer != null) {
-                    scorer.score(
-                            copier(leaf.reader().storedFields(), receiver),
-                            leaf.reader().getLiveDocs());
+                Scorer matches = chosen.scorer(leaf);
+                DocIdSetIterator numbers = matches == null ? DocIdSetIterator.empty() : matches.iterator();
+                StoredFields stored = leaf.reader().storedFields();
+                Bits live = leaf.reader().getLiveDocs();
+                while (numbers.nextDoc() != DocIdSetIterator.NO_MORE_DOCS) {
+                    if (live == null || live.get(numbers.docID())) {
+                        receiver.accept(LuceneFields.copy(stored, numbers.docID()));
+                    }
                 }
             }
             return partitions;
         });
     }
 
-    private static SimpleCollector copier(StoredFields stored, Consumer<IndexedDocument> receiver) {
-        return new SimpleCollector() {
-            @Override
-            public void collect(int number) throws IOException {
-                receiver.accept(Records.copy(stored, number));
-            }
-
-            @Override
-            public ScoreMode scoreMode() {
-                return ScoreMode.COMPLETE_NO_SCORES;
-            }
-        };
-    }
-
     @Override
     public boolean repair(String key, @Nullable IndexedDocument seen, @Nullable Document replacement) {
         commit((committed, writer) -> {
-            Revision held = Records.revisions(committed, List.of(key)).get(key);
+            Revision held = LuceneFields.revisions(committed, List.of(key)).get(key);
             if (!Objects.equals(held, seen == null ? null : seen.revision())) {
                 return;
             }
             if (replacement == null) {
-                writer.deleteDocuments(Records.id(key));
+                writer.deleteDocuments(LuceneFields.id(key));
             } else {
-                writer.updateDocument(Records.id(key), Records.of(replacement, layout));
+                writer.updateDocument(LuceneFields.id(key), LuceneFields.of(replacement, layout));
             }
         });
         return true;
@@ -159,7 +142,7 @@ final class LuceneIndex implements SearchIndex {
         store.read(name, index -> index);
     }
 
-    private <T> T read(OpenIndex.Reading<T> reading) {
+    private <T> T read(IOFunction<IndexSearcher, T> reading) {
         return store.read(name, index -> {
             try {
                 return index.read(reading);
@@ -169,7 +152,7 @@ final class LuceneIndex implements SearchIndex {
         });
     }
 
-    private void commit(OpenIndex.Change change) {
+    private void commit(OpenIndex.IndexUpdate change) {
         store.change(name, index -> index.commit(change));
     }
 }

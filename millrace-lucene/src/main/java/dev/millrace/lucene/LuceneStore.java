@@ -18,6 +18,8 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.apache.lucene.store.AlreadyClosedException;
+import org.apache.lucene.store.Directory;
+import org.apache.lucene.util.IOFunction;
 import org.apache.lucene.util.IOSupplier;
 import org.apache.lucene.util.IOUtils;
 
@@ -26,19 +28,19 @@ final class LuceneStore implements SearchStore {
     private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9_-]*\\.\\d+");
 
     private final Path root;
-    private final Disk.Directories directories;
-    private final Disk disk;
+    private final IOFunction<Path, Directory> directories;
+    private final DiskWorker disk;
     private final Map<String, OpenIndex> open = new ConcurrentHashMap<>();
     private boolean closed;
 
-    LuceneStore(Path root, Disk.Directories directories) {
+    LuceneStore(Path root, IOFunction<Path, Directory> directories) {
         this.root = root;
         this.directories = directories;
-        this.disk = new Disk(root);
+        this.disk = new DiskWorker(root);
         inTurn(() -> {
-            // A crash in the middle of a create or a drop leaves files with no label.
+            // A crash in the middle of a create or a drop leaves files with no identity.
             for (String name : folders()) {
-                if (Label.read(root.resolve(name)).isEmpty()) {
+                if (IdentityFile.read(root.resolve(name)).isEmpty()) {
                     delete(name);
                 }
             }
@@ -50,13 +52,13 @@ final class LuceneStore implements SearchStore {
     public String create(String name, IndexDefinition definition) {
         Path folder = root.resolve(name);
         return inTurn(() -> {
-            Optional<String> identity = Label.read(folder);
+            Optional<String> identity = IdentityFile.read(folder);
             if (identity.isPresent()) {
                 return identity.get();
             }
             delete(name);
-            OpenIndex.create(directories.open(folder));
-            return Label.write(folder);
+            OpenIndex.create(directories.apply(folder));
+            return IdentityFile.write(folder);
         });
     }
 
@@ -65,7 +67,7 @@ final class LuceneStore implements SearchStore {
         return inTurn(() -> {
             var identities = new TreeMap<String, String>();
             for (String name : folders()) {
-                Label.read(root.resolve(name)).ifPresent(identity -> identities.put(name, identity));
+                IdentityFile.read(root.resolve(name)).ifPresent(identity -> identities.put(name, identity));
             }
             return identities;
         });
@@ -95,7 +97,7 @@ final class LuceneStore implements SearchStore {
     }
 
     /** Reads an index on the caller's thread. */
-    <T> T read(String name, OpenIndex.Work<T> work) {
+    <T> T read(String name, IOFunction<OpenIndex, T> work) {
         OpenIndex index = opened(name);
         try {
             return work.apply(index);
@@ -105,24 +107,24 @@ final class LuceneStore implements SearchStore {
     }
 
     /** Changes an index, out of the reach of interrupts. */
-    <T> T change(String name, OpenIndex.Work<T> work) {
+    <T> T change(String name, IOFunction<OpenIndex, T> work) {
         return disk.run(() -> read(name, work));
     }
 
     private OpenIndex opened(String name) {
         Path folder = root.resolve(name);
         OpenIndex known = open.get(name);
-        if (known != null && Label.isIn(folder)) {
+        if (known != null && IdentityFile.isIn(folder)) {
             return known;
         }
         return inTurn(() -> {
-            if (Label.read(folder).isEmpty()) {
+            if (IdentityFile.read(folder).isEmpty()) {
                 throw vanished(name);
             }
             OpenIndex index = open.get(name);
             if (index == null) {
                 try {
-                    index = OpenIndex.open(directories.open(folder));
+                    index = OpenIndex.open(directories.apply(folder));
                 } catch (IOException e) {
                     throw diagnose(name, e);
                 }
@@ -138,7 +140,9 @@ final class LuceneStore implements SearchStore {
 
     /** An index with lost or corrupt files is given up, so that it is rebuilt as one that vanished would be. */
     private MillraceException diagnose(String name, Exception failure) throws IOException {
-        return !Label.isIn(root.resolve(name)) || OpenIndex.isDamage(failure) ? vanished(name) : disk.failure(failure);
+        return !IdentityFile.isIn(root.resolve(name)) || OpenIndex.isDamage(failure)
+                ? vanished(name)
+                : disk.failure(failure);
     }
 
     private MillraceException vanished(String name) throws IOException {
@@ -149,7 +153,7 @@ final class LuceneStore implements SearchStore {
     }
 
     private void delete(String name) throws IOException {
-        Label.remove(root.resolve(name));
+        IdentityFile.remove(root.resolve(name));
         IOUtils.closeWhileHandlingException(open.remove(name));
         IOUtils.rm(root.resolve(name));
     }
@@ -167,7 +171,7 @@ final class LuceneStore implements SearchStore {
         return disk.run(() -> {
             synchronized (this) {
                 if (closed) {
-                    throw Disk.closed();
+                    throw DiskWorker.closed();
                 }
                 return work.get();
             }

@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import org.apache.lucene.analysis.core.WhitespaceAnalyzer;
 import org.apache.lucene.index.ConcurrentMergeScheduler;
 import org.apache.lucene.index.CorruptIndexException;
 import org.apache.lucene.index.IndexWriter;
@@ -12,6 +13,7 @@ import org.apache.lucene.index.IndexWriterConfig.OpenMode;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.SearcherManager;
 import org.apache.lucene.store.Directory;
+import org.apache.lucene.util.IOFunction;
 import org.apache.lucene.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -24,15 +26,7 @@ import org.slf4j.LoggerFactory;
 final class OpenIndex implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(OpenIndex.class);
 
-    interface Work<T> {
-        T apply(OpenIndex index) throws IOException;
-    }
-
-    interface Reading<T> {
-        T apply(IndexSearcher searcher) throws IOException;
-    }
-
-    interface Change {
+    interface IndexUpdate {
         void apply(IndexSearcher committed, IndexWriter writer) throws IOException;
     }
 
@@ -68,7 +62,7 @@ final class OpenIndex implements Closeable {
                 || failure instanceof FileNotFoundException;
     }
 
-    <T> T read(Reading<T> reading) throws IOException {
+    <T> T read(IOFunction<IndexSearcher, T> reading) throws IOException {
         IndexSearcher searcher = searchers.acquire();
         try {
             return reading.apply(searcher);
@@ -78,7 +72,7 @@ final class OpenIndex implements Closeable {
     }
 
     /** Makes all of a change durable and visible, or drops the writer so that the next one starts from the last commit. */
-    synchronized long commit(Change change) throws IOException {
+    synchronized long commit(IndexUpdate change) throws IOException {
         try {
             if (writer == null || !writer.isOpen()) {
                 // The writer before may have failed after its commit had reached the disk.
@@ -100,7 +94,7 @@ final class OpenIndex implements Closeable {
     }
 
     private static IndexWriterConfig config(OpenMode mode) {
-        return new IndexWriterConfig(new SpaceAnalyzer())
+        return new IndexWriterConfig(new WhitespaceAnalyzer())
                 .setOpenMode(mode)
                 .setCommitOnClose(false)
                 .setMaxFullFlushMergeWaitMillis(0)

@@ -1,10 +1,12 @@
 package dev.millrace.lucene;
 
 import static dev.millrace.testsupport.Failures.assertFails;
+import static dev.millrace.testsupport.Failures.assertOutage;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.document.Document;
 import dev.millrace.failure.Code;
+import dev.millrace.failure.Service;
 import dev.millrace.index.Hits;
 import dev.millrace.json.Json;
 import dev.millrace.log.Position;
@@ -136,7 +138,8 @@ class LuceneStoreTest {
         beforeSyncing = full;
         beforeCreating = onSync ? beforeCreating : full;
 
-        assertFails(Code.STORAGE_FULL, () -> write("b", "kettle")).contains(root.toString());
+        assertOutage(Code.STORAGE_FULL, Service.SEARCH, () -> write("b", "kettle"))
+                .contains(root.toString());
         assertFails(Code.STORAGE_FULL, () -> write("c", "kettle"));
         assertThat(keys()).containsExactly("a");
 
@@ -173,7 +176,7 @@ class LuceneStoreTest {
     @Test
     void whatACrashLeftOfADropIsSweptAtTheStart() throws IOException {
         store.close();
-        Label.remove(root.resolve(NAME));
+        IdentityFile.remove(root.resolve(NAME));
         Path usersOwn = Files.createDirectory(root.resolve("notes"));
 
         store = new LuceneStore(root, MMapDirectory::new);

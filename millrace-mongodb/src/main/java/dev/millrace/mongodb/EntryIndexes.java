@@ -21,14 +21,14 @@ final class EntryIndexes {
     /** Enough for indexes that exist, and for a small collection. */
     private static final Duration WAIT = Duration.ofSeconds(3);
 
-    private final Connection connection;
+    private final MongoConnection connection;
     private final MongoCollection<?> entries;
     private final Signal ended = new Signal();
     private boolean isBuilding;
     private boolean isWanted;
     private @Nullable RuntimeException failure;
 
-    EntryIndexes(Connection connection, MongoCollection<?> entries) {
+    EntryIndexes(MongoConnection connection, MongoCollection<?> entries) {
         this.connection = connection;
         this.entries = entries.withTimeout(0, TimeUnit.MILLISECONDS);
     }
@@ -88,7 +88,7 @@ final class EntryIndexes {
                 entries.createIndex(Indexes.ascending(field), options);
             } catch (MongoCommandException e) {
                 // An operator's own index of the field, such as a TTL index, serves as well.
-                if (!Errors.isIndexedOtherwise(e)) {
+                if (!MongoFailures.isIndexedOtherwise(e)) {
                     throw e;
                 }
             }

@@ -10,8 +10,8 @@ import com.mongodb.client.model.Updates;
 import org.bson.BsonDocument;
 
 /**
- * Counts, in the database, the batches of changes that a site has heard of in one collection. A server whose files have
- * been put back resumes a change stream without complaint, but its count is then lower than the follower's.
+ * Counts, in the database, the batches of changes that a site has received for one collection. A server that was restored
+ * from a backup resumes a change stream without an error, but its count is then lower than the follower's.
  */
 record FeedCounter(MongoCollection<BsonDocument> counters, String collection) {
     private static final String COUNT = "batches";

@@ -23,15 +23,16 @@ final class FromBson {
     private FromBson() {}
 
     static StoredEntry entry(RawBsonDocument stored) {
-        BsonDocument members = stored.decode(new BsonDocumentCodec());
-        String key = Ids.keyOf(Ids.idOf(members));
-        members.remove("_id");
-        Instant expiresAt = members.remove(ToBson.OWN) instanceof BsonDocument own && own.isDateTime(ToBson.EXPIRES_AT)
+        BsonDocument properties = stored.decode(new BsonDocumentCodec());
+        String key = MongoIds.keyOf(MongoIds.idOf(properties));
+        properties.remove("_id");
+        Instant expiresAt = properties.remove(ToBson.OWN) instanceof BsonDocument own
+                        && own.isDateTime(ToBson.EXPIRES_AT)
                 ? Instant.ofEpochMilli(own.getDateTime(ToBson.EXPIRES_AT).getValue())
                 : null;
         var bytes = new ByteArrayOutputStream();
         try (JsonGenerator out = JsonCodec.generator(bytes)) {
-            write(members, out);
+            write(properties, out);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -49,9 +50,9 @@ final class FromBson {
         switch (value.getBsonType()) {
             case DOCUMENT -> {
                 out.writeStartObject();
-                for (Map.Entry<String, BsonValue> member : value.asDocument().entrySet()) {
-                    out.writeFieldName(member.getKey());
-                    write(member.getValue(), out);
+                for (Map.Entry<String, BsonValue> property : value.asDocument().entrySet()) {
+                    out.writeFieldName(property.getKey());
+                    write(property.getValue(), out);
                 }
                 out.writeEndObject();
             }
@@ -86,10 +87,10 @@ final class FromBson {
 
     private static @Nullable String text(BsonValue value) {
         return switch (value.getBsonType()) {
-            case STRING, OBJECT_ID -> Ids.keyOf(value);
+            case STRING, OBJECT_ID -> MongoIds.keyOf(value);
             case BINARY ->
-                Ids.isUuid(value)
-                        ? Ids.keyOf(value)
+                MongoIds.isUuid(value)
+                        ? MongoIds.keyOf(value)
                         : Base64.getEncoder().encodeToString(value.asBinary().getData());
             case DATE_TIME ->
                 Instant.ofEpochMilli(value.asDateTime().getValue()).toString();

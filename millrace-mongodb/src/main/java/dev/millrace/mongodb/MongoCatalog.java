@@ -18,10 +18,10 @@ import org.bson.BsonString;
 
 /** Keeps each record as {@code {_id: name, stamp, value: JSON text}}. */
 final class MongoCatalog implements Catalog {
-    private final Connection connection;
+    private final MongoConnection connection;
     private final MongoCollection<BsonDocument> records;
 
-    MongoCatalog(Connection connection, String name) {
+    MongoCatalog(MongoConnection connection, String name) {
         this.connection = connection;
         this.records = connection.collection(name);
     }
@@ -46,7 +46,7 @@ final class MongoCatalog implements Catalog {
                 .append("stamp", new BsonInt64(expectedStamp + 1))
                 .append("value", new BsonString(value.toString()));
         return connection.call(() -> expectedStamp == ABSENT
-                ? Errors.inserts(() -> records.insertOne(record))
+                ? MongoFailures.inserts(() -> records.insertOne(record))
                 : records.replaceOne(and(eq(name), eq("stamp", expectedStamp)), record)
                                 .getMatchedCount()
                         == 1);

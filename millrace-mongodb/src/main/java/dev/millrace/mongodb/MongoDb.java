@@ -13,6 +13,6 @@ public final class MongoDb {
      * and reads and writes with majority concern.
      */
     public static Opener<DocumentStore> documents(MongoClient client, String database) {
-        return deployment -> MongoStore.open(Connection.borrow(client, database), deployment);
+        return deployment -> MongoStore.open(MongoConnection.borrow(client, database), deployment);
     }
 }

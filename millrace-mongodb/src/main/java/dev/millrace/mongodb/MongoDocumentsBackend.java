@@ -1,24 +1,17 @@
 package dev.millrace.mongodb;
 
-import dev.millrace.backend.Backend;
+import dev.millrace.backend.AbstractBackend;
 import dev.millrace.backend.Opener;
 import dev.millrace.document.DocumentStore;
-import java.util.Set;
 
 /** Provides the documents for {@code mongodb://} and {@code mongodb+srv://} addresses. The server must be a replica set. */
-public final class MongoDocumentsBackend implements Backend<DocumentStore> {
-    @Override
-    public Class<DocumentStore> contract() {
-        return DocumentStore.class;
-    }
-
-    @Override
-    public Set<String> schemes() {
-        return Set.of("mongodb", "mongodb+srv");
+public final class MongoDocumentsBackend extends AbstractBackend<DocumentStore> {
+    public MongoDocumentsBackend() {
+        super(DocumentStore.class, "mongodb", "mongodb+srv");
     }
 
     @Override
     public Opener<DocumentStore> at(String address) {
-        return deployment -> MongoStore.open(Connection.to(address), deployment);
+        return deployment -> MongoStore.open(MongoConnection.to(address), deployment);
     }
 }

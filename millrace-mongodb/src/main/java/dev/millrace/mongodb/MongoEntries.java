@@ -7,8 +7,8 @@ import static com.mongodb.client.model.Filters.lte;
 import static com.mongodb.client.model.Filters.not;
 import static dev.millrace.mongodb.EntryIndexes.EXPIRES_AT;
 import static dev.millrace.mongodb.EntryIndexes.WRITTEN_AT;
-import static dev.millrace.mongodb.Exactly.literal;
-import static dev.millrace.mongodb.Exactly.unchanged;
+import static dev.millrace.mongodb.ExactFilters.literal;
+import static dev.millrace.mongodb.ExactFilters.unchanged;
 
 import com.mongodb.client.FindIterable;
 import com.mongodb.client.MongoCollection;
@@ -65,12 +65,12 @@ final class MongoEntries implements CollectionStore {
     private static final JsonWriterSettings EXACT =
             JsonWriterSettings.builder().outputMode(JsonMode.EXTENDED).build();
 
-    private final Connection connection;
+    private final MongoConnection connection;
     private final MongoCollection<RawBsonDocument> entries;
     private final EntryIndexes indexes;
     private final FeedCounter counter;
 
-    MongoEntries(Connection connection, String name, String counters) {
+    MongoEntries(MongoConnection connection, String name, String counters) {
         this.counter = new FeedCounter(connection.collection(counters), name);
         this.connection = connection;
         this.entries = connection.collection(name).withDocumentClass(RawBsonDocument.class);
@@ -84,15 +84,15 @@ final class MongoEntries implements CollectionStore {
 
     private void find(
             Collection<String> keys, @Nullable Bson projection, BiConsumer<String, RawBsonDocument> receiver) {
-        for (List<String> part : Bulks.of(List.copyOf(keys))) {
+        for (List<String> part : MongoBatches.of(List.copyOf(keys))) {
             var wanted = new HashSet<>(part);
-            entries.find(in("_id", Ids.of(part)))
+            entries.find(in("_id", MongoIds.of(part)))
                     .projection(projection)
                     .sort(BY_ID)
                     .batchSize(part.size() + 1)
                     .timeoutMode(TimeoutMode.ITERATION)
                     .forEach(found -> {
-                        String key = Ids.keyOf(Ids.idOf(found));
+                        String key = MongoIds.keyOf(MongoIds.idOf(found));
                         if (wanted.remove(key)) {
                             receiver.accept(key, found);
                         }
@@ -104,16 +104,16 @@ final class MongoEntries implements CollectionStore {
     private Map<String, BsonValue> heldIds(Stream<String> keys) {
         var ids = new HashMap<String, BsonValue>();
         find(
-                keys.filter(key -> Ids.foreign(key).isPresent()).toList(),
+                keys.filter(key -> MongoIds.foreign(key).isPresent()).toList(),
                 ID_ONLY,
-                (key, found) -> ids.put(key, Ids.idOf(found)));
+                (key, found) -> ids.put(key, MongoIds.idOf(found)));
         return ids;
     }
 
     @Override
     public List<String> put(List<NewEntry> batch) {
         var tags = new ArrayList<String>();
-        for (List<NewEntry> part : Bulks.of(batch)) {
+        for (List<NewEntry> part : MongoBatches.of(batch)) {
             connection.run(() -> {
                 Map<String, BsonValue> held = heldIds(part.stream().map(NewEntry::key));
                 var writes = new ArrayList<WriteModel<RawBsonDocument>>();
@@ -141,7 +141,8 @@ final class MongoEntries implements CollectionStore {
 
     private Optional<RawBsonDocument> insert(NewEntry entry) {
         RawBsonDocument stored = ToBson.entry(new BsonString(entry.key()), entry);
-        boolean wasFree = heldIds(Stream.of(entry.key())).isEmpty() && Errors.inserts(() -> entries.insertOne(stored));
+        boolean wasFree =
+                heldIds(Stream.of(entry.key())).isEmpty() && MongoFailures.inserts(() -> entries.insertOne(stored));
         if (!wasFree) {
             checkNoLookalike(entry.key());
         }
@@ -151,13 +152,13 @@ final class MongoEntries implements CollectionStore {
     private void checkNoLookalike(String key) {
         RawBsonDocument held =
                 entries.find(eq(new BsonString(key))).projection(ID_ONLY).first();
-        if (held != null && !Ids.keyOf(Ids.idOf(held)).equals(key)) {
-            throw Errors.lookalikeKey();
+        if (held != null && !MongoIds.keyOf(MongoIds.idOf(held)).equals(key)) {
+            throw MongoFailures.lookalikeKey();
         }
     }
 
     private Optional<RawBsonDocument> replace(RawBsonDocument seen, NewEntry entry) {
-        RawBsonDocument stored = ToBson.entry(Ids.idOf(seen), entry);
+        RawBsonDocument stored = ToBson.entry(MongoIds.idOf(seen), entry);
         int matched = entries.bulkWrite(List.of(replacement(unchanged(seen), stored, false)))
                 .getMatchedCount();
         return matched == 1 ? Optional.of(stored) : Optional.empty();
@@ -179,7 +180,7 @@ final class MongoEntries implements CollectionStore {
 
     @Override
     public void delete(String key) {
-        connection.run(() -> entries.deleteMany(Exactly.ids(Ids.of(List.of(key)))));
+        connection.run(() -> entries.deleteMany(ExactFilters.ids(MongoIds.of(List.of(key)))));
     }
 
     @Override
@@ -204,7 +205,7 @@ final class MongoEntries implements CollectionStore {
                 while (found.hasNext()) {
                     RawBsonDocument stored = found.next();
                     if (!page.hasRoom()) {
-                        return new Slice(page.items(), new BsonDocument("_id", Ids.idOf(stored)).toJson(EXACT));
+                        return new Slice(page.items(), new BsonDocument("_id", MongoIds.idOf(stored)).toJson(EXACT));
                     }
                     StoredEntry entry = FromBson.entry(stored);
                     page.add(entry, entry.document().size());
@@ -221,7 +222,7 @@ final class MongoEntries implements CollectionStore {
                 return bound;
             }
         } catch (MillraceException | JsonParseException | BSONException | IllegalArgumentException notOurs) {
-            // Refused below, like any other text that no scan returned.
+            // Refused below, like any other string that no scan returned.
         }
         throw new MillraceException(Code.INVALID_QUERY, "that is not a cursor; give one exactly as a scan returned it");
     }
@@ -237,7 +238,7 @@ final class MongoEntries implements CollectionStore {
                 .sort(Sorts.descending(WRITTEN_AT))
                 .limit(count)
                 .timeoutMode(TimeoutMode.ITERATION)
-                .map(found -> Ids.keyOf(Ids.idOf(found)))
+                .map(found -> MongoIds.keyOf(MongoIds.idOf(found)))
                 .into(new ArrayList<>()));
     }
 
@@ -251,7 +252,7 @@ final class MongoEntries implements CollectionStore {
             List<BsonValue> ids = entries.find(expired(now))
                     .projection(ID_ONLY)
                     .limit(limit)
-                    .map(found -> Ids.idOf(found))
+                    .map(found -> MongoIds.idOf(found))
                     .into(new ArrayList<>());
             if (!ids.isEmpty()) {
                 entries.deleteMany(and(in("_id", ids), expired(now)));

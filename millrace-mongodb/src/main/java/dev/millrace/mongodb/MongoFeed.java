@@ -30,7 +30,7 @@ final class MongoFeed implements ChangeFeed {
     /** InvalidResumeToken, ChangeStreamFatalError and ChangeStreamHistoryLost. */
     private static final Set<Integer> CANNOT_RESUME = Set.of(260, 280, 286);
 
-    private final Connection connection;
+    private final MongoConnection connection;
     private final MongoCollection<RawBsonDocument> entries;
     private final FeedCounter counter;
     private final Runnable prepare;
@@ -48,7 +48,7 @@ final class MongoFeed implements ChangeFeed {
 
     /** Takes in {@code prepare} what must be done anew whenever the collection may have been dropped. */
     MongoFeed(
-            Connection connection,
+            MongoConnection connection,
             MongoCollection<RawBsonDocument> entries,
             FeedCounter counter,
             @Nullable String token,
@@ -66,7 +66,7 @@ final class MongoFeed implements ChangeFeed {
 
     @Override
     public Changes poll() {
-        // The server does the waiting, so the caller need never rest.
+        // The server does the waiting, so the caller need not pause between polls.
         wake.run();
         return connection.call(() -> {
             try {
@@ -93,7 +93,7 @@ final class MongoFeed implements ChangeFeed {
                 return beginAnew();
             }
             if (event.getDocumentKey() != null) {
-                keys.add(Ids.keyOf(Ids.idOf(event.getDocumentKey())));
+                keys.add(MongoIds.keyOf(MongoIds.idOf(event.getDocumentKey())));
             }
         }
         if (wasPutBack(stream.getServerCursor(), !keys.isEmpty())) {

@@ -1,12 +1,10 @@
 package dev.millrace.mongodb;
 
-import com.mongodb.client.model.Filters;
 import dev.millrace.backend.Deployment;
 import dev.millrace.document.Catalog;
 import dev.millrace.document.CollectionStore;
 import dev.millrace.document.DocumentStore;
 import dev.millrace.document.DocumentTable;
-import java.util.ArrayList;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -16,24 +14,27 @@ import java.util.stream.Collectors;
  * since names hold no dots. Users' collections are named {@code DEPLOYMENT_NAME}, which can, so each name is claimed.
  */
 final class MongoStore implements DocumentStore {
-    private final Connection connection;
-    private final Claims claims;
+    private final MongoConnection connection;
+    private final NameClaims claims;
     private final String sitePrefix;
     private final String tablePrefix;
 
-    private MongoStore(Connection connection, Deployment deployment) {
+    private MongoStore(MongoConnection connection, Deployment deployment) {
         this.connection = connection;
-        this.claims = new Claims(connection, deployment.name());
+        this.claims = new NameClaims(connection, deployment.name());
         this.sitePrefix = "millrace." + deployment.name() + "." + deployment.site() + ".";
         this.tablePrefix = sitePrefix + "documents.";
     }
 
-    static MongoStore open(Connection connection, Deployment deployment) {
+    static MongoStore open(MongoConnection connection, Deployment deployment) {
         var store = new MongoStore(connection, deployment);
         try {
             // Opening a change stream shows at once whether the server and the user can have one.
-            connection.run(() ->
-                    connection.collection(Claims.COLLECTION).watch().cursor().close());
+            connection.run(() -> connection
+                    .collection(NameClaims.COLLECTION)
+                    .watch()
+                    .cursor()
+                    .close());
             store.claims.claimDeployment();
             return store;
         } catch (RuntimeException e) {
@@ -54,13 +55,7 @@ final class MongoStore implements DocumentStore {
 
     @Override
     public Set<String> tables() {
-        return connection
-                .call(() -> connection
-                        .database()
-                        .listCollectionNames()
-                        .filter(Filters.regex("name", "^" + Pattern.quote(tablePrefix)))
-                        .into(new ArrayList<>()))
-                .stream()
+        return connection.collectionNames("^" + Pattern.quote(tablePrefix)).stream()
                 .map(name -> name.substring(tablePrefix.length()))
                 .collect(Collectors.toSet());
     }

@@ -42,17 +42,18 @@ final class MongoTable implements DocumentTable {
     private static final int PARTITION_DIGITS = 2;
     private static final String REVISION = "revision";
 
-    private final Connection connection;
+    private final MongoConnection connection;
     private final MongoCollection<BsonDocument> documents;
 
-    MongoTable(Connection connection, String name) {
+    MongoTable(MongoConnection connection, String name) {
         this.connection = connection;
         this.documents = connection.collection(name);
     }
 
     @Override
     public void get(Collection<String> keys, Consumer<Document> receiver) {
-        for (List<String> ids : Bulks.of(keys.stream().map(MongoTable::id).toList())) {
+        for (List<String> ids :
+                MongoBatches.of(keys.stream().map(MongoTable::id).toList())) {
             connection.run(() -> documents
                     .find(in("_id", ids))
                     .batchSize(ids.size() + 1)
@@ -63,7 +64,7 @@ final class MongoTable implements DocumentTable {
 
     @Override
     public void put(List<Document> batch) {
-        for (List<Document> part : Bulks.of(batch)) {
+        for (List<Document> part : MongoBatches.of(batch)) {
             // A taken id means that the revision is there already, or that another writer inserted a lower one just
             // now.
             connection.run(() -> write(write(part, true), false));
@@ -87,7 +88,7 @@ final class MongoTable implements DocumentTable {
             documents.bulkWrite(writes, new BulkWriteOptions().ordered(false));
             return List.of();
         } catch (MongoBulkWriteException e) {
-            if (e.getWriteConcernError() != null || !e.getWriteErrors().stream().allMatch(Errors::isIdTaken)) {
+            if (e.getWriteConcernError() != null || !e.getWriteErrors().stream().allMatch(MongoFailures::isIdTaken)) {
                 throw e;
             }
             return e.getWriteErrors().stream()
@@ -126,7 +127,7 @@ final class MongoTable implements DocumentTable {
             if (seen == null) {
                 return replacement == null
                         ? documents.find(eq(id(key))).first() == null
-                        : Errors.inserts(() -> documents.insertOne(stored(replacement)));
+                        : MongoFailures.inserts(() -> documents.insertOne(stored(replacement)));
             }
             Bson asSeen = and(eq(id(key)), eq(REVISION, seen.value()));
             return replacement == null

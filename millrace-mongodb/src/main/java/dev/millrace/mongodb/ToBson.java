@@ -39,7 +39,7 @@ final class ToBson {
         try (JsonParser parser = JsonCodec.parser(entry.document().bytes())) {
             parser.nextToken();
             return new RawBsonDocument(
-                    members(parser, new BsonDocument("_id", id)).append(OWN, own), new BsonDocumentCodec());
+                    properties(parser, new BsonDocument("_id", id)).append(OWN, own), new BsonDocumentCodec());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -49,12 +49,12 @@ final class ToBson {
         return document.keySet().stream().anyMatch(name -> name.startsWith("$"));
     }
 
-    /** Spells a double in its fewest digits, and alike on every JDK. */
+    /** Formats a double in the fewest digits, and the same way on every JDK. */
     static String spell(double value) {
         return NumberOutput.toString(value, true);
     }
 
-    private static BsonDocument members(JsonParser parser, BsonDocument into) throws IOException {
+    private static BsonDocument properties(JsonParser parser, BsonDocument into) throws IOException {
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
             parser.nextToken();
             into.append(name, value(parser));
@@ -64,7 +64,7 @@ final class ToBson {
 
     private static BsonValue value(JsonParser parser) throws IOException {
         return switch (parser.currentToken()) {
-            case START_OBJECT -> members(parser, new BsonDocument());
+            case START_OBJECT -> properties(parser, new BsonDocument());
             case START_ARRAY -> elements(parser);
             case VALUE_STRING -> new BsonString(parser.getText());
             case VALUE_NUMBER_INT -> integer(parser);

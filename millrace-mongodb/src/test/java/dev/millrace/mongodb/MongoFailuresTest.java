@@ -1,6 +1,7 @@
 package dev.millrace.mongodb;
 
 import static dev.millrace.testsupport.Failures.assertFails;
+import static dev.millrace.testsupport.Failures.assertOutage;
 import static org.awaitility.Awaitility.await;
 
 import com.mongodb.client.MongoClient;
@@ -11,6 +12,7 @@ import dev.millrace.backend.Deployment;
 import dev.millrace.backend.Opener;
 import dev.millrace.document.DocumentStore;
 import dev.millrace.failure.Code;
+import dev.millrace.failure.Service;
 import dev.millrace.testsupport.Deployments;
 import dev.millrace.testsupport.FaultProxy;
 import dev.millrace.testsupport.Servers;
@@ -61,7 +63,10 @@ class MongoFailuresTest {
                     .ignoreExceptions()
                     .until(() -> open(impatient), Objects::nonNull)) {
                 proxy.set(fault);
-                assertFails(Code.UNAVAILABLE, () -> store.catalog().get("a"))
+                assertOutage(
+                                Code.UNAVAILABLE,
+                                Service.DOCUMENTS,
+                                () -> store.catalog().get("a"))
                         .startsWith("documents: MongoDB at 127.0.0.1")
                         .hasLineCount(1);
 

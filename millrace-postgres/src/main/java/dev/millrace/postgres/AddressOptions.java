@@ -11,7 +11,7 @@ import org.postgresql.ds.PGSimpleDataSource;
 import org.postgresql.ssl.DefaultJavaSSLFactory;
 
 /** Applies the options of an address, under libpq's names or pgJDBC's. No message quotes a value. */
-final class AddressOptions {
+record AddressOptions(String setting, PGSimpleDataSource source) {
     /** The driver's names for options that are better known by libpq's. */
     private static final Map<String, PGProperty> RENAMED = Map.of(
             "application_name", PGProperty.APPLICATION_NAME,
@@ -47,14 +47,6 @@ final class AddressOptions {
             "sslsni", IN_JAVA,
             "ssl_min_protocol_version", IN_JAVA,
             "ssl_max_protocol_version", IN_JAVA);
-
-    private final String setting;
-    private final PGSimpleDataSource source;
-
-    AddressOptions(String setting, PGSimpleDataSource source) {
-        this.setting = setting;
-        this.source = source;
-    }
 
     void set(String name, String value) {
         switch (name) {
@@ -123,7 +115,7 @@ final class AddressOptions {
         return Integer.parseInt(value);
     }
 
-    private MillraceException refusal(String message) {
+    MillraceException refusal(String message) {
         return new MillraceException(Code.INVALID_CONFIGURATION, setting + ": " + message);
     }
 }

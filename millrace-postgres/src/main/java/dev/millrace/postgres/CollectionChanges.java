@@ -4,43 +4,34 @@ import dev.millrace.document.ChangeFeed;
 import dev.millrace.document.ChangeRelay;
 import dev.millrace.document.CollectionNames;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.failure.Service;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hears of the changes to all of a deployment's collections, on one connection that is made when first needed. A message
+ * Receives the changes to all of a deployment's collections, on one connection that is made when first needed. A message
  * is a table's name, a space and a key; the name alone means that any key may have changed.
  */
 final class CollectionChanges implements AutoCloseable {
-    private final Database database;
+    private final SqlDatabase database;
     private final Map<String, ChangeRelay> relays = new ConcurrentHashMap<>();
-    private @Nullable Listening listening;
+    private @Nullable ChannelListener listening;
     private boolean isClosed;
 
-    CollectionChanges(Database database) {
+    CollectionChanges(SqlDatabase database) {
         this.database = database;
     }
 
-    /** Opens a table's feed, which fails whenever changes are not being heard. */
-    ChangeFeed open(String table, Runnable wake) {
-        Listening source = listen();
+    /** Opens a table's feed, which fails whenever notifications are not arriving. */
+    ChangeFeed open(String table, Runnable wake, Supplier<String> trigger) {
+        ChannelListener source = listen();
         checkHearing(source);
         ChangeFeed relayed = relays.computeIfAbsent(CollectionNames.fold(table), unused -> new ChangeRelay())
                 .open(wake);
-        return new ChangeFeed() {
-            @Override
-            public Changes poll() {
-                checkHearing(source);
-                return relayed.poll();
-            }
-
-            @Override
-            public void close() {
-                relayed.close();
-            }
-        };
+        return new TriggeredFeed(relayed, () -> checkHearing(source), trigger);
     }
 
     @Override
@@ -51,19 +42,19 @@ final class CollectionChanges implements AutoCloseable {
         }
     }
 
-    private synchronized Listening listen() {
+    private synchronized ChannelListener listen() {
         if (isClosed) {
             throw database.failures().closed();
         }
         if (listening == null) {
-            listening = new Listening(database, database.schema() + ".keys", this::onConnect, this::onMessage);
+            listening = new ChannelListener(database, database.schema() + ".keys", this::onConnect, this::onMessage);
         }
         return listening;
     }
 
-    private static void checkHearing(Listening source) {
+    private static void checkHearing(ChannelListener source) {
         source.failure().ifPresent(cause -> {
-            throw new MillraceException(cause.code(), cause.getMessage(), cause);
+            throw new MillraceException(cause.code(), Service.DOCUMENTS, cause.getMessage(), cause);
         });
     }
 

@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
  * The log's tables and routines, format 2. The routines' names carry that number, so a migration stops the processes
  * that still run on the format before.
  *
- * <p>Every query lies in a function, which fixes the planner's settings. Otherwise a plan that was cached while the
+ * <p>Every query is in a function, which fixes the planner's settings. Otherwise a plan that was cached while the
  * table was empty would go on scanning it whole as it grows. And no query could use more than one of the indexes.
  */
 final class LogSchema {
@@ -83,7 +83,7 @@ final class LogSchema {
             coalesce((SELECT e.version FROM $schema.log_events e WHERE e.stream = of_stream ORDER BY e.version DESC LIMIT 1), -1)""";
     private static final String LAST_VERSIONS = "ARRAY(SELECT $lastVersion FROM unnest(streams) of_stream)";
 
-    private static final String NAMESAKES = """
+    private static final String DUPLICATES = """
             unnest(keys) k, LATERAL (SELECT e.position, e.version, e.body FROM $schema.log_events e
               WHERE e.stream || chr(10) || e.id = k LIMIT 1) n""";
 
@@ -106,7 +106,7 @@ final class LogSchema {
             BEGIN
               PERFORM $schema.log2_position(log_id, seen);
               RETURN QUERY SELECT NULL::bigint, NULL::bigint, NULL::bytea, $lastVersions;
-              RETURN QUERY SELECT n.position, n.version, n.body, NULL::bigint[] FROM $namesakes;
+              RETURN QUERY SELECT n.position, n.version, n.body, NULL::bigint[] FROM $duplicates;
             END $$;
             """;
 
@@ -158,7 +158,7 @@ final class LogSchema {
                 IF lasts[i] NOT BETWEEN lowest[i] AND highest[i] THEN RETURN NULL; END IF;
               END LOOP;
               IF cardinality(keys) > 0 THEN
-                PERFORM FROM $namesakes LIMIT 1;
+                PERFORM FROM $duplicates LIMIT 1;
                 IF FOUND THEN RETURN NULL; END IF;
               END IF;
               INSERT INTO $schema.log_events (position, version, stream, id, body)
@@ -217,7 +217,7 @@ final class LogSchema {
             IF current_setting('synchronous_commit') = 'off' THEN SET LOCAL synchronous_commit = on; END IF;""";
 
     /** The four ways to read. */
-    enum Scan {
+    enum ReadRoutine {
         FORWARD("e.position >= first", "e.position"),
         BACKWARD("e.position <= first", "e.position DESC"),
         STREAM_FORWARD("e.stream = of_stream AND e.version >= first", "e.version"),
@@ -226,7 +226,7 @@ final class LogSchema {
         private final String where;
         private final String order;
 
-        Scan(String where, String order) {
+        ReadRoutine(String where, String order) {
             this.where = where;
             this.order = order;
         }
@@ -240,7 +240,7 @@ final class LogSchema {
 
     /** Returns the scripts that lead from nothing to each format in turn. Only the last has routines. */
     static List<String> scripts(String channel) {
-        String scans = Arrays.stream(Scan.values())
+        String scans = Arrays.stream(ReadRoutine.values())
                 .map(scan -> SCAN.replace("$name(", "log2_" + scan.name() + "(")
                         .replace("$where", scan.where)
                         .replace("$order", scan.order))
@@ -258,7 +258,7 @@ final class LogSchema {
                 .replace("$lastPosition", LAST_POSITION)
                 .replace("$lastVersions", LAST_VERSIONS)
                 .replace("$lastVersion", LAST_VERSION)
-                .replace("$namesakes", NAMESAKES)
+                .replace("$duplicates", DUPLICATES)
                 .replace("$mismatch", MISMATCH)
                 .replace("$channel", channel);
         return List.of(TABLES, current);

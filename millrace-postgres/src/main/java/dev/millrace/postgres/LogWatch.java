@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 final class LogWatch {
     private static final Duration POLL = Duration.ofSeconds(1);
 
-    private final Database database;
+    private final SqlDatabase database;
     private final String channel;
     private final Supplier<Position> head;
     private final String writer = UUID.randomUUID().toString();
@@ -26,7 +26,7 @@ final class LogWatch {
     private Position polled = Position.START;
     private boolean isClosed;
 
-    LogWatch(Database database, String channel, Supplier<Position> head) {
+    LogWatch(SqlDatabase database, String channel, Supplier<Position> head) {
         this.database = database;
         this.channel = channel;
         this.head = head;
@@ -41,7 +41,7 @@ final class LogWatch {
         Registration registration = listeners.add(listener);
         if (stops.isEmpty() && !isClosed) {
             stops.add(Scheduler.threads().start("polling " + channel, this::poll)::close);
-            stops.add(new Listening(database, channel, this::tell, this::hear)::close);
+            stops.add(new ChannelListener(database, channel, this::tell, this::hear)::close);
         }
         return registration;
     }

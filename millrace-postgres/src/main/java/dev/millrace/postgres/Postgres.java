@@ -14,7 +14,7 @@ public final class Postgres {
      * connection of the caller's transaction. Once anything follows the log, one connection stays taken to listen.
      */
     public static Opener<LogStore> log(DataSource pool) {
-        return deployment -> Database.borrow("log", pool, deployment).handTo(PostgresLog::new);
+        return deployment -> SqlDatabase.borrow("log", pool, deployment).handTo(PostgresLog::new);
     }
 
     /**
@@ -22,6 +22,7 @@ public final class Postgres {
      * connections.
      */
     public static Opener<DocumentStore> documents(DataSource pool) {
-        return deployment -> PostgresDocumentsBackend.open(Database.borrow("documents", pool, deployment), deployment);
+        return deployment ->
+                PostgresDocumentsBackend.open(SqlDatabase.borrow("documents", pool, deployment), deployment);
     }
 }

@@ -2,13 +2,11 @@ package dev.millrace.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import java.net.URLDecoder;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +14,6 @@ import org.postgresql.ds.PGSimpleDataSource;
 
 /** Reads {@code postgresql://user:password@host:port/database?option=value}, with any part percent-encoded. */
 final class PostgresAddress {
-    static final Set<String> SCHEMES = Set.of("postgresql", "postgres");
 
     private static final String HOST = "(?:[\\w.-]+|\\[[0-9a-fA-F:.]+])(?::\\d{1,5})?";
     private static final Pattern FORM =
@@ -27,6 +24,7 @@ final class PostgresAddress {
 
     private final String setting;
     private final PGSimpleDataSource source = new PGSimpleDataSource();
+    private final AddressOptions options;
     private final String hosts;
 
     /**
@@ -35,12 +33,11 @@ final class PostgresAddress {
      */
     PostgresAddress(String setting, String address) {
         this.setting = setting;
+        this.options = new AddressOptions(setting, source);
         Matcher parts = FORM.matcher(address);
         if (SOCKET.matcher(address).lookingAt()) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
-                    setting + ": the address names no host, and the Java driver cannot use a Unix socket; "
-                            + "give one, as in postgresql://user:password@localhost:5432/database");
+            throw options.refusal("the address names no host, and the Java driver cannot use a Unix socket; "
+                    + "give one, as in postgresql://user:password@localhost:5432/database");
         }
         if (!parts.matches()) {
             throw malformed();
@@ -52,11 +49,10 @@ final class PostgresAddress {
             source.setPassword(decode(parts.group("password")));
             source.setDatabaseName(decode(parts.group("database")));
             setDefaults();
-            var options = new AddressOptions(setting, source);
             Optional.ofNullable(parts.group("options")).stream()
                     .flatMap(query -> Arrays.stream(query.split("&")))
                     .filter(option -> !option.isEmpty())
-                    .forEach(option -> setOption(options, option));
+                    .forEach(this::setOption);
             options.finish();
             if (source.getDatabaseName() == null) {
                 source.setDatabaseName(source.getUser());
@@ -82,9 +78,9 @@ final class PostgresAddress {
 
     private void setDefaults() {
         source.setApplicationName("millrace");
-        source.setConnectTimeout(Database.CONNECT_SECONDS);
-        source.setLoginTimeout(2 * Database.CONNECT_SECONDS);
-        source.setSocketTimeout(Database.REPLY_SECONDS);
+        source.setConnectTimeout(SqlDatabase.CONNECT_SECONDS);
+        source.setLoginTimeout(2 * SqlDatabase.CONNECT_SECONDS);
+        source.setSocketTimeout(SqlDatabase.REPLY_SECONDS);
         source.setTcpKeepAlive(true);
         // The server's details quote the values of a statement.
         source.setLogServerErrorDetail(false);
@@ -93,12 +89,10 @@ final class PostgresAddress {
         }
     }
 
-    private void setOption(AddressOptions options, String option) {
+    private void setOption(String option) {
         String[] pair = option.split("=", 2);
         if (pair.length < 2) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
-                    setting + ": the address has an option without a value; write each as in sslmode=verify-full");
+            throw options.refusal("the address has an option without a value; write each as in sslmode=verify-full");
         }
         options.set(pair[0], Objects.requireNonNullElse(decode(pair[1]), ""));
     }
@@ -109,9 +103,7 @@ final class PostgresAddress {
     }
 
     private MillraceException malformed() {
-        return new MillraceException(
-                Code.INVALID_CONFIGURATION,
-                setting + ": the address is not of the form postgresql://user:password@host:5432/database; "
-                        + "percent-encode any / ? @ or % in the password");
+        return options.refusal("the address is not of the form postgresql://user:password@host:5432/database; "
+                + "percent-encode any / ? @ or % in the password");
     }
 }

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /** One site's rows of the table {@code catalog}. */
-final class PostgresCatalog implements Catalog {
+record PostgresCatalog(SqlTable table, String site) implements Catalog {
     static final String SCRIPT = """
             CREATE TABLE $schema.catalog (
                 site text COLLATE "C",
@@ -21,15 +21,7 @@ final class PostgresCatalog implements Catalog {
             CREATE TRIGGER durable BEFORE INSERT OR UPDATE OR DELETE ON $schema.catalog EXECUTE FUNCTION $schema.sync_commit();
             """;
 
-    private static final String OF_SITE = " WHERE " + Relation.IS_WHOLE + " AND site = ? AND ";
-
-    private final Relation table;
-    private final String site;
-
-    PostgresCatalog(Relation table, String site) {
-        this.table = table;
-        this.site = site;
-    }
+    private static final String OF_SITE = " WHERE " + SqlTable.IS_WHOLE + " AND site = ? AND ";
 
     @Override
     public Optional<Stamped> get(String name) {

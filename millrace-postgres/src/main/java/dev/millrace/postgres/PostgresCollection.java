@@ -10,7 +10,7 @@ import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.failure.Service;
 import dev.millrace.json.Json;
-import dev.millrace.postgres.Relation.Found;
+import dev.millrace.postgres.SqlTable.SizedRow;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -63,9 +63,9 @@ final class PostgresCollection implements CollectionStore {
 
     private static final String SELECT = "SELECT *, octet_length(document) AS bytes FROM $table ";
     private static final String GET =
-            Relation.withinBytes(SELECT + "WHERE " + Relation.IS_WHOLE + " AND key = ANY (?::text[])", "");
-    private static final String SCAN = Relation.withinBytes(
-            SELECT + "WHERE " + Relation.IS_WHOLE + " AND key > ? ORDER BY key LIMIT ?", "ORDER BY key");
+            SqlTable.withinBytes(SELECT + "WHERE " + SqlTable.IS_WHOLE + " AND key = ANY (?::text[])", "");
+    private static final String SCAN = SqlTable.withinBytes(
+            SELECT + "WHERE " + SqlTable.IS_WHOLE + " AND key > ? ORDER BY key LIMIT ?", "ORDER BY key");
     private static final String INSERT_ONE = "INSERT INTO $table VALUES (?, ?, ?, ?, ?) ON CONFLICT (key) DO ";
     private static final String INSERT = """
             INSERT INTO $table SELECT * FROM unnest(?::text[], ?::text[], ?::bigint[], ?::bigint[], ?::bytea[])
@@ -83,14 +83,14 @@ final class PostgresCollection implements CollectionStore {
 
     /** Tells one trigger from its successor, and from itself after it has been switched off and on. */
     private static final String TRIGGER = "SELECT oid || ' ' || xmin FROM pg_trigger WHERE tgrelid = '$table'::regclass"
-            + " AND tgname = 'changed' AND tgenabled IN ('O', 'A') AND " + Relation.IS_WHOLE;
+            + " AND tgname = 'changed' AND tgenabled IN ('O', 'A') AND " + SqlTable.IS_WHOLE;
 
-    private final Database database;
+    private final SqlDatabase database;
     private final CollectionChanges changes;
-    private final GatheredWrites writes;
-    private volatile Relation table;
+    private final GroupCommit writes;
+    private volatile SqlTable table;
 
-    PostgresCollection(Database database, String name, CollectionChanges changes, GatheredWrites writes) {
+    PostgresCollection(SqlDatabase database, String name, CollectionChanges changes, GroupCommit writes) {
         this.database = database;
         this.changes = changes;
         this.writes = writes;
@@ -98,19 +98,19 @@ final class PostgresCollection implements CollectionStore {
     }
 
     /** Returns the table that has the name in any letter case, and creates it if there is none. */
-    private static Relation open(Database database, String name) {
-        var asSpelt = new Relation(database, name);
+    private static SqlTable open(SqlDatabase database, String name) {
+        var asSpelt = new SqlTable(database, name);
         asSpelt.createIfMissing(SCRIPT);
         List<String> tables = asSpelt.query(
                 "SELECT tablename FROM pg_tables WHERE schemaname = ?", row -> row.getString(1), database.schema());
         String cure = "in the schema " + database.schema()
                 + ", copy the rows that you need into one of these tables, and drop or rename the other";
-        return new Relation(database, CollectionNames.find(name, tables, cure).orElse(name));
+        return new SqlTable(database, CollectionNames.find(name, tables, cure).orElse(name));
     }
 
     @Override
     public void get(Collection<String> keys, Consumer<StoredEntry> receiver) {
-        Relation.lookUp(keys, wanted -> select(GET, wanted.toArray(String[]::new), Relation.REPLY_BYTES), receiver);
+        SqlTable.lookUp(keys, wanted -> select(GET, wanted.toArray(String[]::new), SqlTable.REPLY_BYTES), receiver);
     }
 
     @Override
@@ -178,7 +178,7 @@ final class PostgresCollection implements CollectionStore {
 
     @Override
     public ChangeFeed changes(@Nullable String token, Runnable wake) {
-        return new TriggeredFeed(changes.open(table.name(), wake), this::trigger);
+        return changes.open(table.name(), wake, this::trigger);
     }
 
     private String trigger() {
@@ -188,11 +188,11 @@ final class PostgresCollection implements CollectionStore {
                         Code.UNAVAILABLE,
                         Service.DOCUMENTS,
                         "documents: the trigger `changed` of the table " + table.name() + " is missing or disabled, so"
-                                + " changes go unheard; wait for the restore to end, or enable it",
+                                + " changes go unnoticed; wait for the restore to end, or enable it",
                         null));
     }
 
-    private List<Found<StoredEntry>> select(String query, Object... parameters) {
+    private List<SizedRow<StoredEntry>> select(String query, Object... parameters) {
         return evenIfDropped(() -> table.query(query, PostgresCollection::read, parameters));
     }
 
@@ -246,13 +246,13 @@ final class PostgresCollection implements CollectionStore {
         return entry.expiresAt() == null ? null : entry.expiresAt().toEpochMilli();
     }
 
-    private static Found<StoredEntry> read(ResultSet row) throws SQLException {
+    private static SizedRow<StoredEntry> read(ResultSet row) throws SQLException {
         Long expiresAt = row.getObject("expires_at", Long.class);
         var entry = new StoredEntry(
                 row.getString("key"),
                 Json.trusted(row.getBytes("document")),
                 expiresAt == null ? null : Instant.ofEpochMilli(expiresAt),
                 row.getString("tag"));
-        return new Found<>(entry.key(), row.getInt("bytes"), entry);
+        return new SizedRow<>(entry.key(), row.getInt("bytes"), entry);
     }
 }

@@ -8,7 +8,7 @@ import dev.millrace.log.Event;
 import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
-import dev.millrace.postgres.LogSchema.Scan;
+import dev.millrace.postgres.LogSchema.ReadRoutine;
 import dev.millrace.spi.log.Batch;
 import dev.millrace.spi.log.EventCodec;
 import dev.millrace.spi.log.Gaps;
@@ -21,7 +21,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -37,22 +36,22 @@ final class PostgresLog implements LogStore {
     private static final String UNIQUE_VIOLATION = "23505";
     private static final int INSPECTED_ROWS_AT_ONCE = 64;
 
-    private final Database database;
-    private final LogKnowledge known;
+    private final SqlDatabase database;
+    private final LogTracker known;
     private final LogWatch watch;
     private final String append;
     private final String appendOne;
 
     /** Work that takes its own connections. */
-    private interface Errand<T> {
+    private interface SqlCall<T> {
         T run() throws SQLException;
     }
 
-    PostgresLog(Database database) {
+    PostgresLog(SqlDatabase database) {
         this.database = database;
         String channel = database.schema() + ".log";
-        Installer.install(database, "log", LogSchema.scripts(channel));
-        known = translating(() -> new LogKnowledge(database));
+        new SchemaInstaller(database, "log").install(LogSchema.scripts(channel));
+        known = translating(() -> new LogTracker(database));
         watch = new LogWatch(database, channel, this::head);
         append = database.sql("CALL $schema.log2_append(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)");
         appendOne = database.sql("CALL $schema.log2_append_one(?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)");
@@ -65,25 +64,20 @@ final class PostgresLog implements LogStore {
 
     @Override
     public Position head() {
-        return call(connection -> {
-            try (var query = prepare(connection, database.sql("SELECT $schema.log2_position(?, ?)"));
-                    ResultSet row = query.executeQuery()) {
-                row.next();
-                return known.see(row.getLong(1));
-            }
-        });
+        return known.see(select("SELECT $schema.log2_position(?, ?)", row -> row.getLong(1))
+                .get(0));
     }
 
     @Override
     public List<Event> read(Position from, Direction direction, int maxEvents, int maxBytes) {
-        Scan scan = direction == Direction.FORWARD ? Scan.FORWARD : Scan.BACKWARD;
-        return scan(scan, "", from.firstWhole(direction), maxEvents, maxBytes);
+        ReadRoutine scan = direction == Direction.FORWARD ? ReadRoutine.FORWARD : ReadRoutine.BACKWARD;
+        return select(scan.query(), this::event, "", from.firstWhole(direction), maxEvents, maxBytes);
     }
 
     @Override
     public List<Event> readStream(StreamId stream, Version from, Direction direction, int maxEvents, int maxBytes) {
-        Scan scan = direction == Direction.FORWARD ? Scan.STREAM_FORWARD : Scan.STREAM_BACKWARD;
-        return scan(scan, stream.value(), from.value(), maxEvents, maxBytes);
+        ReadRoutine scan = direction == Direction.FORWARD ? ReadRoutine.STREAM_FORWARD : ReadRoutine.STREAM_BACKWARD;
+        return select(scan.query(), this::event, stream.value(), from.value(), maxEvents, maxBytes);
     }
 
     @Override
@@ -106,11 +100,7 @@ final class PostgresLog implements LogStore {
 
     @Override
     public void skipPositions() {
-        call(connection -> {
-            try (var query = prepare(connection, database.sql("SELECT $schema.log2_skip(?, ?)"))) {
-                return query.execute();
-            }
-        });
+        select("SELECT $schema.log2_skip(?, ?)", row -> row.getLong(1));
     }
 
     @Override
@@ -146,7 +136,7 @@ final class PostgresLog implements LogStore {
                 .toArray(String[]::new);
         String sql = database.sql("SELECT * FROM $schema.log2_inspect(?, ?, ?, ?)");
         // Only within a transaction does the driver fetch a few rows at a time, and each may hold a megabyte.
-        long[] lasts = call(pooled -> Database.inTransaction(pooled, connection -> {
+        long[] lasts = call(pooled -> SqlDatabase.inTransaction(pooled, connection -> {
             try (var query = prepare(connection, sql, names, keys)) {
                 query.setFetchSize(INSPECTED_ROWS_AT_ONCE);
                 try (ResultSet rows = query.executeQuery()) {
@@ -245,17 +235,8 @@ final class PostgresLog implements LogStore {
         return !entry.isIdFresh() && guard.lowest() != guard.highest();
     }
 
-    private List<Event> scan(Scan scan, String stream, long first, int maxEvents, int maxBytes) {
-        return call(connection -> {
-            try (var query = prepare(connection, database.sql(scan.query()), stream, first, maxEvents, maxBytes);
-                    ResultSet rows = query.executeQuery()) {
-                List<Event> events = new ArrayList<>();
-                while (rows.next()) {
-                    events.add(event(rows));
-                }
-                return events;
-            }
-        });
+    private <T> List<T> select(String query, Jdbc.RowReader<T> reader, Object... arguments) {
+        return call(connection -> Jdbc.rows(prepare(connection, database.sql(query), arguments), reader));
     }
 
     private Event event(ResultSet row) throws SQLException {
@@ -274,12 +255,12 @@ final class PostgresLog implements LogStore {
         return statement;
     }
 
-    private <T> T call(Database.Work<T> work) {
+    private <T> T call(SqlDatabase.SqlWork<T> work) {
         return translating(() -> attempt(work));
     }
 
     /** A call that the server refuses for what this process has seen has done nothing, so it can be made again. */
-    private <T> T attempt(Database.Work<T> work) throws SQLException {
+    private <T> T attempt(SqlDatabase.SqlWork<T> work) throws SQLException {
         try {
             return database.attempt(work);
         } catch (SQLException e) {
@@ -291,7 +272,7 @@ final class PostgresLog implements LogStore {
         }
     }
 
-    private <T> T translating(Errand<T> errand) {
+    private <T> T translating(SqlCall<T> errand) {
         try {
             return errand.run();
         } catch (SQLException e) {
@@ -301,7 +282,7 @@ final class PostgresLog implements LogStore {
 
     private MillraceException translate(SQLException e) {
         return SqlFailures.isMissing(e) || SqlFailures.state(e).equals(LogSchema.MISMATCH)
-                ? LogKnowledge.replaced(database)
+                ? LogTracker.replaced(database)
                 : database.translate(e);
     }
 

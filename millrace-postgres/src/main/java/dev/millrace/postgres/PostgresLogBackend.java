@@ -1,25 +1,18 @@
 package dev.millrace.postgres;
 
-import dev.millrace.backend.Backend;
+import dev.millrace.backend.AbstractBackend;
 import dev.millrace.backend.Opener;
 import dev.millrace.spi.log.LogStore;
-import java.util.Set;
 
 /** Provides the log for {@code postgresql://} and {@code postgres://} addresses. */
-public final class PostgresLogBackend implements Backend<LogStore> {
-    @Override
-    public Class<LogStore> contract() {
-        return LogStore.class;
-    }
-
-    @Override
-    public Set<String> schemes() {
-        return PostgresAddress.SCHEMES;
+public final class PostgresLogBackend extends AbstractBackend<LogStore> {
+    public PostgresLogBackend() {
+        super(LogStore.class, "postgresql", "postgres");
     }
 
     @Override
     public Opener<LogStore> at(String address) {
         var parsed = new PostgresAddress("log", address);
-        return deployment -> Database.connect(parsed, deployment).handTo(PostgresLog::new);
+        return deployment -> SqlDatabase.connect(parsed, deployment).handTo(PostgresLog::new);
     }
 }

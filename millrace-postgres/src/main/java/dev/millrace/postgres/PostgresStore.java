@@ -12,7 +12,7 @@ import java.util.UUID;
 
 /**
  * The store of one site. Each generation has a table of its own, so that dropping it costs nothing. Its full name may pass
- * PostgreSQL's 63 bytes, so it lies in the table's comment, and the identifier is its beginning and a digest.
+ * PostgreSQL's 63 bytes, so it is in the table's comment, and the identifier is its beginning and a digest.
  */
 final class PostgresStore implements DocumentStore {
     private static final int READABLE_CHARACTERS = 30;
@@ -35,37 +35,35 @@ final class PostgresStore implements DocumentStore {
                 DROP TABLE IF EXISTS $table;
             END $drop$""";
 
-    private final Database database;
+    private final SqlDatabase database;
     private final String site;
     private final CollectionChanges changes;
-    private final GatheredWrites writes;
+    private final GroupCommit writes;
 
-    PostgresStore(Database database, String site) {
+    PostgresStore(SqlDatabase database, String site) {
         this.database = database;
         this.site = site;
         this.changes = new CollectionChanges(database);
-        this.writes = new GatheredWrites(database);
-        Installer.install(
-                database,
-                "document store",
-                List.of(SYNC_COMMIT + PostgresCatalog.SCRIPT + PostgresCollection.FUNCTIONS, TO_FORMAT_2));
+        this.writes = new GroupCommit(database);
+        new SchemaInstaller(database, "document store")
+                .install(List.of(SYNC_COMMIT + PostgresCatalog.SCRIPT + PostgresCollection.FUNCTIONS, TO_FORMAT_2));
     }
 
     @Override
     public Catalog catalog() {
-        return new PostgresCatalog(new Relation(database, "catalog"), site);
+        return new PostgresCatalog(new SqlTable(database, "catalog"), site);
     }
 
     @Override
     public DocumentTable table(String name) {
-        Relation table = relation(name);
+        SqlTable table = relation(name);
         table.createIfMissing(PostgresTable.SCRIPT + "COMMENT ON TABLE $table IS '" + site + "." + name + "'");
         return new PostgresTable(table);
     }
 
     @Override
     public Set<String> tables() {
-        return Set.copyOf(new Relation(database, "catalog").query("""
+        return Set.copyOf(new SqlTable(database, "catalog").query("""
                         SELECT substr(description, length(prefix) + 1)
                         FROM pg_class JOIN pg_description ON (objoid, classoid, objsubid) = (oid, 'pg_class'::regclass, 0),
                             text(?) AS prefix
@@ -89,9 +87,9 @@ final class PostgresStore implements DocumentStore {
         database.close();
     }
 
-    private Relation relation(String table) {
+    private SqlTable relation(String table) {
         String full = site + "." + table;
         String digest = UUID.nameUUIDFromBytes(full.getBytes(UTF_8)).toString().replace("-", "");
-        return new Relation(database, full.substring(0, Math.min(full.length(), READABLE_CHARACTERS)) + "." + digest);
+        return new SqlTable(database, full.substring(0, Math.min(full.length(), READABLE_CHARACTERS)) + "." + digest);
     }
 }

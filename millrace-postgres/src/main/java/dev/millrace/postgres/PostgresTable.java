@@ -8,7 +8,7 @@ import dev.millrace.document.KeyRange;
 import dev.millrace.document.PageBuilder;
 import dev.millrace.json.Json;
 import dev.millrace.log.Position;
-import dev.millrace.postgres.Relation.Found;
+import dev.millrace.postgres.SqlTable.SizedRow;
 import dev.millrace.view.Revision;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -19,7 +19,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A generation's documents. A batch is one statement, with an array for each column. */
-final class PostgresTable implements DocumentTable {
+record PostgresTable(SqlTable table) implements DocumentTable {
     /** The room left in each page lets a document be rewritten without touching the index. */
     static final String SCRIPT = """
             CREATE TABLE $table (
@@ -37,11 +37,11 @@ final class PostgresTable implements DocumentTable {
 
     private static final String SELECT =
             "SELECT *, octet_length(body) + octet_length(memo) + octet_length(key) AS bytes FROM $table ";
-    private static final String GET = Relation.withinBytes(
+    private static final String GET = SqlTable.withinBytes(
             "SELECT document.* FROM unnest(?::int[], ?::text[]) AS wanted (partition, key), LATERAL (" + SELECT
                     + "WHERE partition = wanted.partition AND key = wanted.key LIMIT 1) AS document",
             "");
-    private static final String SCAN = Relation.withinBytes(
+    private static final String SCAN = SqlTable.withinBytes(
             SELECT + "WHERE (partition, key) >= (?, ?) AND (partition, key) < (?, '') ORDER BY partition, key LIMIT ?",
             "ORDER BY partition, key");
     private static final String INSERT = """
@@ -56,22 +56,16 @@ final class PostgresTable implements DocumentTable {
             """;
     private static final String AS_SEEN = " WHERE partition = ? AND key = ? AND revision = ?";
 
-    private final Relation table;
-
-    PostgresTable(Relation table) {
-        this.table = table;
-    }
-
     @Override
     public void get(Collection<String> keys, Consumer<Document> receiver) {
-        Relation.lookUp(
+        SqlTable.lookUp(
                 keys,
                 wanted -> table.query(
                         GET,
                         PostgresTable::read,
                         wanted.stream().mapToInt(Partitions::of).toArray(),
                         wanted.toArray(String[]::new),
-                        Relation.REPLY_BYTES),
+                        SqlTable.REPLY_BYTES),
                 receiver);
     }
 
@@ -142,7 +136,7 @@ final class PostgresTable implements DocumentTable {
         };
     }
 
-    private static Found<Document> read(ResultSet row) throws SQLException {
+    private static SizedRow<Document> read(ResultSet row) throws SQLException {
         var document = new Document(
                 row.getString("key"),
                 new Revision(row.getLong("revision")),
@@ -150,6 +144,6 @@ final class PostgresTable implements DocumentTable {
                 Document.State.valueOf(row.getString("state")),
                 Json.trusted(row.getBytes("body")),
                 Json.trusted(row.getBytes("memo")));
-        return new Found<>(document.key(), row.getInt("bytes"), document);
+        return new SizedRow<>(document.key(), row.getInt("bytes"), document);
     }
 }

@@ -49,10 +49,6 @@ final class SqlFailures {
         return state(e).equals(READ_ONLY);
     }
 
-    static boolean isLockTimeout(SQLException e) {
-        return state(e).equals(LOCK_TIMEOUT);
-    }
-
     /** Returns whether a server that works rolled a transaction back because of what was in it. */
     static boolean isRefusedStatement(SQLException e) {
         return !state(e).isEmpty()
@@ -96,7 +92,7 @@ final class SqlFailures {
         };
     }
 
-    /** Later on, whatever is wrong may pass, so the caller is to try again. */
+    /** After the start, any failure may be temporary, so the caller should try again. */
     MillraceException inUse(SQLException e) {
         if (state(e).equals(DISK_FULL)) {
             return failure(Code.STORAGE_FULL, "has a full disk", e, "make room, and writing resumes");
@@ -112,7 +108,7 @@ final class SqlFailures {
                     e,
                     "wait for the restore to end, or restore it again with the members stopped");
         }
-        if (isLockTimeout(e) || state(e).equals(CANCELLED)) {
+        if (state(e).equals(LOCK_TIMEOUT) || state(e).equals(CANCELLED)) {
             return failure(
                     Code.UNAVAILABLE,
                     "took too long",
@@ -132,7 +128,7 @@ final class SqlFailures {
                 null);
     }
 
-    MillraceException deaf() {
+    MillraceException noNotifications() {
         return new MillraceException(
                 Code.UNAVAILABLE,
                 service,

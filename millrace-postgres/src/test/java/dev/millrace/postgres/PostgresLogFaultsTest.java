@@ -135,8 +135,8 @@ class PostgresLogFaultsTest {
         var connects = new AtomicInteger();
         var messages = new AtomicInteger();
         var address = new PostgresAddress("log", proxy.reroute(server.address()));
-        try (Database database = Database.connect(address, server.deployment);
-                var ignored = new Listening(
+        try (SqlDatabase database = SqlDatabase.connect(address, server.deployment);
+                var ignored = new ChannelListener(
                         database,
                         server.schema + ".log",
                         connects::incrementAndGet,

@@ -1,12 +1,14 @@
 package dev.millrace.postgres;
 
 import static dev.millrace.testsupport.Failures.assertFails;
+import static dev.millrace.testsupport.Failures.assertOutage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.millrace.backend.Deployment;
 import dev.millrace.failure.Code;
+import dev.millrace.failure.Service;
 import dev.millrace.internal.log.EventLog;
 import dev.millrace.log.Appended;
 import dev.millrace.log.Direction;
@@ -121,7 +123,7 @@ class PostgresLogSetupTest {
                 .doesNotContain("hunter2", "\n");
         try (FaultProxy proxy = FaultProxy.before(wrong)) {
             proxy.set(FaultProxy.Mode.CUT);
-            assertFails(Code.UNAVAILABLE, () -> server.store(proxy.reroute(wrong)))
+            assertOutage(Code.UNAVAILABLE, Service.LOG, () -> server.store(proxy.reroute(wrong)))
                     .startsWith("log: ")
                     .doesNotContain("hunter2", "\n");
         }

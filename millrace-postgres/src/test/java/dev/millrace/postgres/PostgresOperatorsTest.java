@@ -1,6 +1,7 @@
 package dev.millrace.postgres;
 
 import static dev.millrace.testsupport.Failures.assertFails;
+import static dev.millrace.testsupport.Failures.assertOutage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -11,6 +12,7 @@ import dev.millrace.document.CollectionStore;
 import dev.millrace.document.DocumentStore;
 import dev.millrace.document.NewEntry;
 import dev.millrace.failure.Code;
+import dev.millrace.failure.Service;
 import dev.millrace.json.Json;
 import dev.millrace.spi.log.LogStore;
 import dev.millrace.testsupport.Deployments;
@@ -107,11 +109,15 @@ class PostgresOperatorsTest {
             feed.poll();
 
             proxy.set(FaultProxy.Mode.CUT);
-            assertFails(Code.UNAVAILABLE, () -> store.catalog().get("a"))
+            assertOutage(
+                            Code.UNAVAILABLE,
+                            Service.DOCUMENTS,
+                            () -> store.catalog().get("a"))
                     .startsWith("documents: PostgreSQL at")
                     .hasLineCount(1);
 
-            await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> assertFails(Code.UNAVAILABLE, feed::poll));
+            await().atMost(Duration.ofMinutes(1))
+                    .untilAsserted(() -> assertOutage(Code.UNAVAILABLE, Service.DOCUMENTS, feed::poll));
 
             proxy.set(FaultProxy.Mode.PASS);
             await().atMost(Duration.ofMinutes(1))

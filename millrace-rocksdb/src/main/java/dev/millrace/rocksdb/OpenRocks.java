@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.rocksdb.AbstractNativeReference;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
@@ -29,7 +30,7 @@ import org.rocksdb.RocksDBException;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
 
-/** An open RocksDB and the native objects that go with it. The format lies in a column family of its own. */
+/** An open RocksDB and the native objects that go with it. The format is in a column family of its own. */
 final class OpenRocks {
     private static final String META = "meta";
     private static final byte[] FORMAT = "format".getBytes(UTF_8);
@@ -85,6 +86,19 @@ final class OpenRocks {
     /** Writes a batch atomically. It is on disk before any reader sees it. */
     void commit(WriteBatch batch) throws RocksDBException {
         db.write(synced, batch);
+    }
+
+    /** Writes one key, or deletes it if the value is null. The change is on disk before any reader sees it. */
+    void commit(byte[] key, byte @Nullable [] value) throws RocksDBException {
+        if (value == null) {
+            db.delete(synced, key);
+        } else {
+            db.put(synced, key, value);
+        }
+    }
+
+    void deleteRange(byte[] start, byte[] end) throws RocksDBException {
+        db.deleteRange(synced, start, end);
     }
 
     long unflushedBytes() throws RocksDBException {

@@ -9,15 +9,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import org.rocksdb.WriteBatch;
 
 /** Keeps each record as its stamp and then its JSON. */
 final class RocksCatalog implements Catalog {
-    private final Rocks rocks;
-    private final Space space;
+    private final RocksDirectory rocks;
+    private final KeyPrefix space;
     private final KeyLocks locks = new KeyLocks();
 
-    RocksCatalog(Rocks rocks, Space space) {
+    RocksCatalog(RocksDirectory rocks, KeyPrefix space) {
         this.space = space;
         this.rocks = rocks;
     }
@@ -31,7 +30,7 @@ final class RocksCatalog implements Catalog {
     @Override
     public Map<String, Stamped> list(String prefix) {
         var found = new TreeMap<String, Stamped>();
-        Space.walk(rocks, space.key(prefix), space.end(), row -> {
+        KeyPrefix.walk(rocks, space.key(prefix), space.end(), row -> {
             String name = space.text(row.key(), 0);
             if (name.startsWith(prefix)) {
                 found.put(name, read(row.value()));
@@ -59,14 +58,7 @@ final class RocksCatalog implements Catalog {
 
     private boolean write(String name, byte @Nullable [] record) {
         return rocks.write(open -> {
-            try (var batch = new WriteBatch()) {
-                if (record == null) {
-                    batch.delete(space.key(name));
-                } else {
-                    batch.put(space.key(name), record);
-                }
-                open.commit(batch);
-            }
+            open.commit(space.key(name), record);
             return true;
         });
     }

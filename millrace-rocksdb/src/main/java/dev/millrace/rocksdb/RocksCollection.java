@@ -25,17 +25,17 @@ import org.rocksdb.WriteBatch;
 
 /** A collection's entries, and beside them those that expire, in order of time. */
 final class RocksCollection implements CollectionStore {
-    private final Rocks rocks;
-    private final Space entries;
-    private final Space expiries;
+    private final RocksDirectory rocks;
+    private final KeyPrefix entries;
+    private final KeyPrefix expiries;
     private final KeyLocks locks = new KeyLocks();
     private final ChangeRelay relay = new ChangeRelay();
 
-    RocksCollection(Rocks rocks, String name) {
+    RocksCollection(RocksDirectory rocks, String name) {
         this.rocks = rocks;
         String spelling = CollectionSpellings.find(rocks, name);
-        this.entries = Space.entries(spelling);
-        this.expiries = Space.expiries(spelling);
+        this.entries = KeyPrefix.entries(spelling);
+        this.expiries = KeyPrefix.expiries(spelling);
     }
 
     @Override
@@ -73,7 +73,7 @@ final class RocksCollection implements CollectionStore {
     @Override
     public Slice scan(@Nullable String cursor, int maxEntries, int maxBytes) {
         var page = new PageBuilder<StoredEntry>(maxEntries, maxBytes);
-        Space.walk(rocks, cursor == null ? entries.start() : entries.key(cursor + '\0'), entries.end(), row -> {
+        KeyPrefix.walk(rocks, cursor == null ? entries.start() : entries.key(cursor + '\0'), entries.end(), row -> {
             StoredEntry entry = EntryHeader.entry(entries.text(row.key(), 0), row.value());
             page.add(entry, entry.document().size());
             return page.hasRoom();
@@ -86,7 +86,7 @@ final class RocksCollection implements CollectionStore {
         Comparator<Map.Entry<String, Long>> oldestFirst = Map.Entry.comparingByValue();
         var newest = new PriorityQueue<>(oldestFirst);
         byte[] start = new byte[EntryHeader.BYTES];
-        Space.walk(rocks, entries.start(), entries.end(), row -> {
+        KeyPrefix.walk(rocks, entries.start(), entries.end(), row -> {
             row.value(start);
             EntryHeader header = EntryHeader.read(start);
             if (!header.hasExpired(now)) {
@@ -106,7 +106,7 @@ final class RocksCollection implements CollectionStore {
     @Override
     public int sweep(Instant now, int limit) {
         var keys = new ArrayList<String>();
-        Space.walk(rocks, expiries.start(), expiryKey(now.toEpochMilli() + 1, ""), row -> {
+        KeyPrefix.walk(rocks, expiries.start(), expiryKey(now.toEpochMilli() + 1, ""), row -> {
             keys.add(expiries.text(row.key(), Long.BYTES));
             return keys.size() < limit;
         });
@@ -122,10 +122,10 @@ final class RocksCollection implements CollectionStore {
     /** Replaces or else removes each key whose entry passes a test, in one synced write, and says whether any did. */
     private boolean write(
             Collection<String> keys, Predicate<Optional<EntryHeader>> test, Map<String, NewEntry> replacements) {
-        var changed = new ArrayList<String>();
-        locks.holding(
+        return locks.holding(
                 keys,
                 () -> rocks.write(open -> {
+                    var changed = new ArrayList<String>();
                     try (var batch = new WriteBatch()) {
                         for (String key : keys) {
                             Optional<EntryHeader> held = headerOf(open, key);
@@ -143,9 +143,8 @@ final class RocksCollection implements CollectionStore {
                             relay.changed(changed);
                         }
                     }
-                    return true;
+                    return !changed.isEmpty();
                 }));
-        return !changed.isEmpty();
     }
 
     private void replace(WriteBatch batch, String key, long heldExpiry, @Nullable NewEntry entry)

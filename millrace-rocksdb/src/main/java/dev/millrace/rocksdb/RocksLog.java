@@ -26,18 +26,17 @@ import java.util.function.Consumer;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
-import org.rocksdb.WriteBatch;
 
 /** The embedded log. Its positions are whole numbers with {@link Gaps}, laid out as {@link LogKeys} says. */
 final class RocksLog implements LogStore {
     private static final int FORMAT = 2;
 
-    private final Rocks rocks;
+    private final RocksDirectory rocks;
     private final RocksLogWriter writer = new RocksLogWriter();
     private final AppendListeners listeners = new AppendListeners();
     private final String id;
 
-    private RocksLog(Rocks rocks) {
+    private RocksLog(RocksDirectory rocks) {
         this.rocks = rocks;
         this.id = rocks.write(open -> {
             writer.open(open, open.db().get(LogKeys.LOG_ID) == null);
@@ -46,7 +45,7 @@ final class RocksLog implements LogStore {
     }
 
     static RocksLog open(Path directory) {
-        Rocks rocks = Rocks.open(directory, Service.LOG, FORMAT, LogKeys.EVENTS);
+        RocksDirectory rocks = RocksDirectory.open(directory, Service.LOG, FORMAT, LogKeys.EVENTS);
         try {
             return new RocksLog(rocks);
         } catch (RuntimeException e) {
@@ -80,11 +79,7 @@ final class RocksLog implements LogStore {
             try (var options = new ReadOptions();
                     RocksIterator events =
                             open.db().newIterator(open.family(LogKeys.EVENTS), options.setFillCache(false))) {
-                if (isForward) {
-                    events.seek(LogKeys.number(first));
-                } else {
-                    events.seekForPrev(LogKeys.number(first));
-                }
+                seek(events, LogKeys.number(first), direction);
                 // Counting saves fetching each key.
                 for (long at = events.isValid() ? LogKeys.number(events.key()) : 0;
                         at <= head && read.hasRoom() && events.isValid();
@@ -105,11 +100,7 @@ final class RocksLog implements LogStore {
             long head = writer.head();
             var read = new EventBuffer(maxEvents, maxBytes);
             try (RocksIterator versions = open.db().newIterator()) {
-                if (direction == Direction.FORWARD) {
-                    versions.seek(keys.version(from.value()));
-                } else {
-                    versions.seekForPrev(keys.version(from.value()));
-                }
+                seek(versions, keys.version(from.value()), direction);
                 for (;
                         read.hasRoom() && versions.isValid() && keys.isVersion(versions.key());
                         move(versions, direction)) {
@@ -196,6 +187,14 @@ final class RocksLog implements LogStore {
         return LogKeys.event(LogKeys.number(position), open.db().get(open.family(LogKeys.EVENTS), position));
     }
 
+    private static void seek(RocksIterator iterator, byte[] key, Direction direction) {
+        if (direction == Direction.FORWARD) {
+            iterator.seek(key);
+        } else {
+            iterator.seekForPrev(key);
+        }
+    }
+
     private static void move(RocksIterator iterator, Direction direction) {
         if (direction == Direction.FORWARD) {
             iterator.next();
@@ -210,10 +209,7 @@ final class RocksLog implements LogStore {
             return new String(stored, UTF_8);
         }
         String fresh = UUID.randomUUID().toString();
-        try (var batch = new WriteBatch()) {
-            batch.put(LogKeys.LOG_ID, fresh.getBytes(UTF_8));
-            open.commit(batch);
-        }
+        open.commit(LogKeys.LOG_ID, fresh.getBytes(UTF_8));
         return fresh;
     }
 }

@@ -1,20 +1,13 @@
 package dev.millrace.rocksdb;
 
-import dev.millrace.backend.Backend;
+import dev.millrace.backend.AbstractBackend;
 import dev.millrace.backend.Opener;
 import dev.millrace.spi.log.LogStore;
-import java.util.Set;
 
-/** Provides the embedded log, which lies in {@code log} below the data directory. */
-public final class RocksLogBackend implements Backend<LogStore> {
-    @Override
-    public Class<LogStore> contract() {
-        return LogStore.class;
-    }
-
-    @Override
-    public Set<String> schemes() {
-        return Set.of(EMBEDDED);
+/** Provides the embedded log, which is in {@code log} below the data directory. */
+public final class RocksLogBackend extends AbstractBackend<LogStore> {
+    public RocksLogBackend() {
+        super(LogStore.class, EMBEDDED);
     }
 
     @Override

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.WriteBatch;
@@ -55,10 +56,7 @@ final class RocksLogWriter {
         recall(rocks);
         Gaps more = gaps.plusOneAfter(head, System.currentTimeMillis());
         isMemoryRight = false;
-        try (var batch = new WriteBatch()) {
-            batch.put(LogKeys.gap(head), LogKeys.number(more.after(head)));
-            rocks.commit(batch);
-        }
+        rocks.commit(LogKeys.gap(head), LogKeys.number(more.after(head)));
         gaps = more;
         isGapDue = false;
         isMemoryRight = true;
@@ -140,19 +138,17 @@ final class RocksLogWriter {
 
     private static void commit(OpenRocks rocks, Batch batch, LogKeys[] keys, List<Place> places)
             throws RocksDBException {
-        int events = rocks.family(LogKeys.EVENTS).getID();
-        int streams = rocks.db().getDefaultColumnFamily().getID();
-        var puts = new Puts();
-        for (int i = 0; i < places.size(); i++) {
-            Batch.Entry entry = batch.entries().get(i);
-            Version version = places.get(i).version();
-            byte[] position = LogKeys.number(places.get(i).position().major());
-            puts.add(events, position, LogKeys.eventValue(version, entry.body()));
-            puts.add(streams, keys[entry.guard()].version(version.value()), position);
-            puts.add(streams, keys[entry.guard()].id(entry.id()), position);
-        }
-        try (WriteBatch writes = puts.toBatch()) {
-            rocks.commit(writes);
+        ColumnFamilyHandle events = rocks.family(LogKeys.EVENTS);
+        try (var puts = new WriteBatch()) {
+            for (int i = 0; i < places.size(); i++) {
+                Batch.Entry entry = batch.entries().get(i);
+                Version version = places.get(i).version();
+                byte[] position = LogKeys.number(places.get(i).position().major());
+                puts.put(events, position, LogKeys.eventValue(version, entry.body()));
+                puts.put(keys[entry.guard()].version(version.value()), position);
+                puts.put(keys[entry.guard()].id(entry.id()), position);
+            }
+            rocks.commit(puts);
         }
     }
 }

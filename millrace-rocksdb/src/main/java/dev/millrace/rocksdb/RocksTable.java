@@ -23,20 +23,12 @@ import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
 
 /** Keeps each document as revision, position, state, the memo's length, memo and body. */
-final class RocksTable implements DocumentTable {
+record RocksTable(RocksDirectory rocks, KeyPrefix space) implements DocumentTable {
     private static final int HEADER_BYTES = 2 * Long.BYTES + 2 * Integer.BYTES + 1;
 
     /** A state is stored as its place in this list. */
     private static final List<Document.State> STATES =
             List.of(Document.State.PRESENT, Document.State.DELETED, Document.State.PARKED);
-
-    private final Rocks rocks;
-    private final Space space;
-
-    RocksTable(Rocks rocks, Space space) {
-        this.rocks = rocks;
-        this.space = space;
-    }
 
     @Override
     public void get(Collection<String> keys, Consumer<Document> receiver) {
@@ -71,7 +63,7 @@ final class RocksTable implements DocumentTable {
 
     private void fill(KeyRange range, PageBuilder<Document> page) {
         byte[] end = range.endPartition() == Partitions.COUNT ? space.end() : rowKey(range.endPartition(), "");
-        Space.walk(rocks, rowKey(range.firstPartition(), range.firstKey()), end, row -> {
+        KeyPrefix.walk(rocks, rowKey(range.firstPartition(), range.firstKey()), end, row -> {
             Document document = decode(space.text(row.key(), 1), row.value());
             page.add(document, document.size());
             return page.hasRoom();
@@ -84,14 +76,7 @@ final class RocksTable implements DocumentTable {
             if (!Objects.equals(seen, revisionAt(open, rowKey(key)))) {
                 return false;
             }
-            try (var batch = new WriteBatch()) {
-                if (replacement == null) {
-                    batch.delete(rowKey(key));
-                } else {
-                    batch.put(rowKey(key), encode(replacement));
-                }
-                open.commit(batch);
-            }
+            open.commit(rowKey(key), replacement == null ? null : encode(replacement));
             return true;
         });
     }

@@ -17,11 +17,11 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Format 1 kept a collection under its name as it was spelt. */
 class CollectionSpellingsTest {
-    private Rocks rocks;
+    private RocksDirectory rocks;
 
     @BeforeEach
     void storeAsFormatOne(@TempDir Path directory) {
-        rocks = Rocks.open(directory, Service.DOCUMENTS, 1);
+        rocks = RocksDirectory.open(directory, Service.DOCUMENTS, 1);
         store("Others", "x");
         store("Things", "a");
         store("Things2", "x");
@@ -54,7 +54,8 @@ class CollectionSpellingsTest {
     private void store(String name, String key) {
         var entry = new NewEntry(key, Json.EMPTY_OBJECT, Instant.EPOCH, null, UUID.randomUUID());
         rocks.write(open -> {
-            open.db().put(Space.entries(name).key(key), EntryHeader.of(entry).before(entry.document()));
+            open.db()
+                    .put(KeyPrefix.entries(name).key(key), EntryHeader.of(entry).before(entry.document()));
             return true;
         });
     }

@@ -1,10 +1,12 @@
 package dev.millrace.rocksdb;
 
 import static dev.millrace.testsupport.Failures.assertFails;
+import static dev.millrace.testsupport.Failures.assertOutage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.millrace.failure.Code;
+import dev.millrace.failure.Service;
 import dev.millrace.internal.log.EventLog;
 import dev.millrace.log.Event;
 import dev.millrace.log.Expected;
@@ -49,7 +51,10 @@ class FullDiskTest {
     void aFullDiskFailsAppendsUntilThereIsRoomAndLosesNothing() throws IOException {
         Path ballast = Files.write(disk.resolve("ballast"), new byte[20 << 20]);
         try (EventLog log = open()) {
-            assertFails(Code.STORAGE_FULL, () -> IntStream.range(0, 1_000).forEach(n -> append(log)))
+            assertOutage(
+                            Code.STORAGE_FULL,
+                            Service.LOG,
+                            () -> IntStream.range(0, 1_000).forEach(n -> append(log)))
                     .contains(disk.toString(), "make room");
             assertFails(Code.STORAGE_FULL, () -> append(log));
             assertThat(acknowledged).isNotEmpty().isEqualTo(ids(log));

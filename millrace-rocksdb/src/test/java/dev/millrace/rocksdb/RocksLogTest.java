@@ -57,7 +57,7 @@ class RocksLogTest extends LogContract {
         HexFormat hex = HexFormat.of();
         byte[] position = hex.parseHex("0000000000000001");
         byte[] event = hex.parseHex("0000000000000000" + "00000000006955b90000000000" + "000173000161000154" + "31");
-        try (Rocks rocks = Rocks.open(data.resolve("log"), Service.LOG, 1, "events")) {
+        try (RocksDirectory rocks = RocksDirectory.open(data.resolve("log"), Service.LOG, 1, "events")) {
             rocks.write(open -> {
                 open.db().put(open.family("events"), position, event);
                 open.db().put(hex.parseHex("73010000000000000000"), position);
@@ -81,7 +81,7 @@ class RocksLogTest extends LogContract {
 
     @Test
     void aNewerFormatIsRefusedThoughItHasOtherFamilies() {
-        Rocks.open(data.resolve("log"), Service.LOG, 3, "novel").close();
+        RocksDirectory.open(data.resolve("log"), Service.LOG, 3, "novel").close();
 
         assertFails(Code.NEWER_FORMAT, this::open).contains("format 3");
         assertFails(Code.NEWER_FORMAT, this::open);

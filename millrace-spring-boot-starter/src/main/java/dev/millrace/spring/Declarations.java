@@ -13,14 +13,7 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
  * Hands the beans of views and collections to Millrace once every bean exists. Millrace itself depends on none of them,
  * so they may inject anything, even beans that inject Millrace.
  */
-final class Declarations implements SmartInitializingSingleton {
-    private final Millrace millrace;
-    private final ConfigurableListableBeanFactory beans;
-
-    Declarations(Millrace millrace, ConfigurableListableBeanFactory beans) {
-        this.millrace = millrace;
-        this.beans = beans;
-    }
+record Declarations(Millrace millrace, ConfigurableListableBeanFactory beans) implements SmartInitializingSingleton {
 
     @Override
     public void afterSingletonsInstantiated() {

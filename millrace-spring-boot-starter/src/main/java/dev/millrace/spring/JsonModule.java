@@ -19,18 +19,18 @@ final class JsonModule extends SimpleModule {
 
     JsonModule() {
         super("millrace");
-        addSerializer(Json.class, new Writer());
-        addDeserializer(Json.class, new Reader());
+        addSerializer(Json.class, new JsonWriter());
+        addDeserializer(Json.class, new JsonReader());
     }
 
-    private static final class Writer extends ValueSerializer<Json> {
+    private static final class JsonWriter extends ValueSerializer<Json> {
         @Override
         public void serialize(Json value, JsonGenerator out, SerializationContext context) {
             out.writeRawValue(value.toString());
         }
     }
 
-    private static final class Reader extends ValueDeserializer<Json> {
+    private static final class JsonReader extends ValueDeserializer<Json> {
         @Override
         public Json deserialize(JsonParser parser, DeserializationContext context) {
             var bytes = new ByteArrayOutputStream();

@@ -5,12 +5,7 @@ import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 
 /** Tells Actuator whether the stores answer and the grid has been loaded, and if not, why. */
-final class MillraceHealth implements HealthIndicator {
-    private final Millrace millrace;
-
-    MillraceHealth(Millrace millrace) {
-        this.millrace = millrace;
-    }
+record MillraceHealth(Millrace millrace) implements HealthIndicator {
 
     @Override
     public Health health() {

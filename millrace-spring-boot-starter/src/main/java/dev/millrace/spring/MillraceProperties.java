@@ -32,10 +32,10 @@ public record MillraceProperties(
         @DefaultValue(DEFAULT_DATA) String data,
         @DefaultValue("embedded") String log,
         @Nullable String documents,
-        @DefaultValue Search search,
-        @Nullable Cluster cluster,
-        @DefaultValue Hazelcast hazelcast,
-        @DefaultValue Map<String, Collection> collections) {
+        @DefaultValue SearchProperties search,
+        @Nullable ClusterProperties cluster,
+        @DefaultValue HazelcastProperties hazelcast,
+        @DefaultValue Map<String, CollectionProperties> collections) {
     static final String DEFAULT_DATA = "millrace-data";
 
     /** Leaves the addresses out, since they may hold passwords. */
@@ -51,13 +51,13 @@ public record MillraceProperties(
      * @param apiKey API key to sign in with.
      * @param ca PEM file of the certificates to trust.
      */
-    public record Search(
+    public record SearchProperties(
             @DefaultValue("embedded") String url,
             @Nullable String apiKey,
             @Nullable String ca) {
         /** Lets {@code millrace.search} itself be the URL, as in {@code millrace.yaml}. */
-        public static Search valueOf(String url) {
-            return new Search(url, null, null);
+        public static SearchProperties valueOf(String url) {
+            return new SearchProperties(url, null, null);
         }
 
         @Override
@@ -77,14 +77,14 @@ public record MillraceProperties(
      * @param aws Whether to find the members in this instance's Auto Scaling group.
      * @param kubernetes Finding the members in Kubernetes.
      */
-    public record Cluster(
+    public record ClusterProperties(
             @Nullable String host,
             @DefaultValue("25551") int port,
             @Nullable String advertise,
             @Nullable String secret,
             @DefaultValue List<String> seeds,
             boolean aws,
-            @Nullable Kubernetes kubernetes) {
+            @Nullable KubernetesProperties kubernetes) {
         @Override
         public String toString() {
             return "the properties of the cluster";
@@ -96,14 +96,14 @@ public record MillraceProperties(
      *
      * @param service Name of the service whose endpoints are the members.
      */
-    public record Kubernetes(String service) {}
+    public record KubernetesProperties(String service) {}
 
     /**
      * Hazelcast's own configuration.
      *
      * @param config Hazelcast XML or YAML file to start from.
      */
-    public record Hazelcast(@Nullable Resource config) {}
+    public record HazelcastProperties(@Nullable Resource config) {}
 
     /**
      * One collection.
@@ -113,7 +113,7 @@ public record MillraceProperties(
      * @param indexes Fields that get an index.
      * @param cache Either all, or how many entries the grid holds.
      */
-    public record Collection(
+    public record CollectionProperties(
             @Nullable Duration ttl,
             @DefaultValue Map<String, Field.Type> fields,
             @DefaultValue List<String> indexes,

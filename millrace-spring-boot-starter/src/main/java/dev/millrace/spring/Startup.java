@@ -82,7 +82,7 @@ final class Startup {
         return new MillraceException(Code.INVALID_CONFIGURATION, "millrace." + property + " " + fault);
     }
 
-    private static Cluster.Builder cluster(MillraceProperties.@Nullable Cluster given) {
+    private static Cluster.Builder cluster(MillraceProperties.@Nullable ClusterProperties given) {
         if (given == null) {
             return Cluster.builder().alone();
         }
@@ -119,7 +119,7 @@ final class Startup {
         }
     }
 
-    private static CollectionDefinition<Json> collection(String name, MillraceProperties.Collection given) {
+    private static CollectionDefinition<Json> collection(String name, MillraceProperties.CollectionProperties given) {
         if (!given.fields().keySet().containsAll(given.indexes())) {
             throw invalid(
                     "collections." + name + ".indexes", "names a field that is not under fields; declare it there");

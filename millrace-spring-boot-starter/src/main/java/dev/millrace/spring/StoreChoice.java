@@ -15,15 +15,9 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.util.ClassUtils;
 
 /** Chooses the three stores. The back ends are optional, so none of their types is in a signature here. */
-final class StoreChoice {
+record StoreChoice(ConfigurableListableBeanFactory beans) {
     private static final Pattern DATA_SOURCE = Pattern.compile("datasource(?::(.+))?");
     private static final Pattern MONGO_CLIENT = Pattern.compile("mongo-client(?::(.+))?");
-
-    private final ConfigurableListableBeanFactory beans;
-
-    StoreChoice(ConfigurableListableBeanFactory beans) {
-        this.beans = beans;
-    }
 
     Millrace.Builder applyTo(Millrace.Builder builder, MillraceProperties properties) {
         return search(documents(log(builder, properties.log()), properties.documents()), properties.search());
@@ -58,7 +52,7 @@ final class StoreChoice {
         return builder.documents(MongoDb.documents(bean("documents", MongoClient.class, null), client.group(1)));
     }
 
-    private static Millrace.Builder search(Millrace.Builder builder, MillraceProperties.Search search) {
+    private static Millrace.Builder search(Millrace.Builder builder, MillraceProperties.SearchProperties search) {
         if (search.apiKey() == null && search.ca() == null) {
             return builder.search(search.url());
         }

@@ -13,11 +13,11 @@ import org.springframework.test.context.MergedContextConfiguration;
 final class TestContexts implements ContextCustomizerFactory {
     @Override
     public ContextCustomizer createContextCustomizer(Class<?> test, List<ContextConfigurationAttributes> attributes) {
-        return new Customizer();
+        return new DirectoryCustomizer();
     }
 
     /** All are equal, so that tests go on sharing their contexts. */
-    private record Customizer() implements ContextCustomizer {
+    private record DirectoryCustomizer() implements ContextCustomizer {
         @Override
         public void customizeContext(ConfigurableApplicationContext context, MergedContextConfiguration test) {
             if (context.getBeanFactory() instanceof BeanDefinitionRegistry beans) {

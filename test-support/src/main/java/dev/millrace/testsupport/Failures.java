@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.failure.Service;
 import org.assertj.core.api.AbstractStringAssert;
 
 /** Asserts on Millrace's failures. */
@@ -17,6 +18,16 @@ public final class Failures {
                 .isInstanceOfSatisfying(
                         MillraceException.class,
                         e -> assertThat(e.code()).as(e.getMessage()).isEqualTo(code))
+                .message();
+    }
+
+    /** Asserts that a call fails because a service is down or full, and returns an assertion on the message. */
+    public static AbstractStringAssert<?> assertOutage(Code code, Service service, Runnable call) {
+        return assertThatThrownBy(call::run)
+                .isInstanceOfSatisfying(MillraceException.class, e -> {
+                    assertThat(e.code()).as(e.getMessage()).isEqualTo(code);
+                    assertThat(e.service()).contains(service);
+                })
                 .message();
     }
 }

@@ -1,0 +1,158 @@
+package dev.millrace.elasticsearch;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.json.JsonCodec;
+import dev.millrace.internal.limit.Limits;
+import dev.millrace.query.Field;
+import dev.millrace.spi.search.IndexDefinition;
+import dev.millrace.spi.search.IndexLayout;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The settings and mappings of an index: Millrace's defaults, merged with the user's. */
+final class IndexSettings {
+    static final int FORMAT = 2;
+
+    private final IndexDefinition definition;
+    private final IndexLayout layout;
+    private final ObjectNode settings = JsonCodec.object();
+    private final ObjectNode mappings = JsonCodec.object();
+
+    IndexSettings(IndexDefinition definition) {
+        this.definition = definition;
+        this.layout = new IndexLayout(definition.schema());
+        flatten("", JsonCodec.tree(definition.settings()));
+        mappings.put("dynamic", false)
+                .setAll(MappedProperty.root(definition.schema()).mapping());
+        overlay(mappings, JsonCodec.tree(definition.mappings()));
+    }
+
+    IndexLayout layout() {
+        return layout;
+    }
+
+    /**
+     * Returns the request that creates the index.
+     *
+     * @param copies how many of each shard there are at most, unless the user has set replicas
+     * @throws MillraceException {@code invalid_configuration} if the user's part would break a guarantee
+     */
+    Map<String, Object> request(IndexClient target, int copies) {
+        refuseIf(
+                mappings.has("_source") || settings.has("mapping.source.mode"),
+                "change _source, from which documents are read");
+        refuseIf(mappings.has("_routing"), "change _routing, though documents are routed by key");
+        refuseIf(
+                mappings.path("properties").has(SourceFormat.OWN)
+                        || !mappings.path("enabled").asBoolean(true),
+                "change the mapping of " + SourceFormat.OWN + ", which is Millrace's own");
+        refuseIf(
+                settings.path("translog.durability").asText().equalsIgnoreCase("async"),
+                "set translog.durability to async, with which a crash would lose documents unnoticed");
+        refuseIf(
+                settings.path("max_result_window").asInt(Integer.MAX_VALUE) <= Limits.PAGE_ITEMS,
+                "set max_result_window below the size of a page");
+        refuseIf(
+                !mappings.path("properties").isObject()
+                        || (mappings.has("_meta") && !mappings.get("_meta").isObject()),
+                "have properties or _meta that are not an object");
+        ObjectNode allSettings = settings.deepCopy();
+        if (!settings.has("number_of_replicas") && !settings.has("auto_expand_replicas")) {
+            // A replica where there is a node for it, and a green index where there is not.
+            allSettings.put("auto_expand_replicas", "0-" + (copies - 1));
+        }
+        ObjectNode allMappings = mappings.deepCopy();
+        allMappings.withObjectProperty("_meta").putObject("millrace").put("format", FORMAT);
+        allMappings.withObjectProperty("properties").set(SourceFormat.OWN, ownMapping());
+        return Map.of("settings", allSettings, "mappings", allMappings, "aliases", Map.of(target.alias(), Map.of()));
+    }
+
+    /** Returns the text fields for which the user has chosen an analyser, by the slot of their words. */
+    Map<String, String> analysedFields() {
+        boolean byDefault = settings.properties().stream()
+                .anyMatch(setting -> setting.getKey().startsWith("analysis.analyzer.default"));
+        var fields = new HashMap<String, String>();
+        for (Field field : definition.schema().fields()) {
+            JsonNode mapping = mappingOf(field);
+            boolean text = field.type() == Field.Type.TEXT
+                    && mapping.path("type").asText().equals("text");
+            if (text && (byDefault || mapping.has("analyzer"))) {
+                fields.put(layout.wordSlot(field), field.name());
+            }
+        }
+        return fields;
+    }
+
+    /** Finds nothing within an object of the type {@code nested}, where a plain query would not either. */
+    private JsonNode mappingOf(Field field) {
+        JsonNode mapping = mappings;
+        for (String step : field.name().split("\\.", -1)) {
+            if (mapping.path("type").asText().equals("nested")) {
+                return mappings.missingNode();
+            }
+            mapping = mapping.path("properties").path(step);
+        }
+        return mapping;
+    }
+
+    private ObjectNode ownMapping() {
+        ObjectNode own = JsonCodec.object().put("dynamic", false);
+        ObjectNode properties = own.putObject("properties");
+        layout.termSlots().forEach(slot -> properties.putObject(slot).put("type", "keyword"));
+        layout.wordSlots()
+                .forEach(slot -> properties.putObject(slot).put("type", "text").put("analyzer", "whitespace"));
+        properties.putObject("state").put("type", "keyword");
+        properties.putObject("bytes").put("type", "integer");
+        return own;
+    }
+
+    /** The server takes a setting nested or dotted, and with or without {@code index.} before it. */
+    private void flatten(String name, JsonNode value) {
+        if (value.isObject()) {
+            value.properties()
+                    .forEach(property ->
+                            flatten((name.isEmpty() ? "" : name + ".") + property.getKey(), property.getValue()));
+        } else {
+            settings.set(name.replaceFirst("^index\\.", ""), value);
+        }
+    }
+
+    /** A mapping of another type replaces Millrace's; any other adds to it. */
+    private static void overlay(ObjectNode mapping, JsonNode user) {
+        String own = mapping.path("type").asText("object");
+        String type = user.path("type").asText(user.has("properties") ? "object" : own);
+        if (!type.equals(own) && !(type.equals("nested") && own.equals("object"))) {
+            mapping.removeAll();
+        }
+        for (Map.Entry<String, JsonNode> parameter : user.properties()) {
+            if (parameter.getKey().equals("properties") && parameter.getValue().isObject()) {
+                parameter
+                        .getValue()
+                        .properties()
+                        .forEach(property -> overlay(mapping, property.getKey(), property.getValue()));
+            } else {
+                mapping.set(parameter.getKey(), parameter.getValue());
+            }
+        }
+    }
+
+    private static void overlay(ObjectNode parent, String path, JsonNode user) {
+        refuseIf(!user.isObject(), "map " + path + " with something other than an object such as {type: keyword}");
+        ObjectNode mapping = parent;
+        for (String step : path.split("\\.", -1)) {
+            mapping = mapping.withObjectProperty("properties").withObjectProperty(step);
+        }
+        overlay(mapping, user);
+    }
+
+    private static void refuseIf(boolean broken, String fault) {
+        if (broken) {
+            throw new MillraceException(
+                    Code.INVALID_CONFIGURATION,
+                    "the view's search settings or mappings " + fault + "; change or remove that");
+        }
+    }
+}

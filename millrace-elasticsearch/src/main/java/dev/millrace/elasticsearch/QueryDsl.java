@@ -1,0 +1,111 @@
+package dev.millrace.elasticsearch;
+
+import dev.millrace.query.Field;
+import dev.millrace.spi.query.Condition;
+import dev.millrace.spi.query.SortOrder;
+import dev.millrace.spi.search.IndexLayout;
+import dev.millrace.spi.search.IndexLookup;
+import dev.millrace.spi.search.Phrase;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Builds queries in the part of the query DSL that Elasticsearch and OpenSearch share. */
+final class QueryDsl {
+    static final String KEY = SourceFormat.slot(IndexLayout.KEY);
+    static final Object REJECTED = Map.of("term", Map.of(SourceFormat.STATE, SourceFormat.REJECTED));
+    static final Object NO_TOMBSTONES = not(exists(SourceFormat.STATE));
+
+    private QueryDsl() {}
+
+    /**
+     * Returns a query for a lookup's matches.
+     *
+     * @param analysed the fields to search in place of some slots of words
+     */
+    static Object query(IndexLookup lookup, Map<String, String> analysed) {
+        List<Object> phrases = lookup.phrases().stream()
+                .map(phrase -> any(phrase.slots().stream()
+                        .map(slot -> phrase(phrase, slot, analysed.get(slot)))
+                        .toList()))
+                .toList();
+        // What another program added has no key to be paged by.
+        return bool(Map.of("must", phrases, "filter", List.of(filter(lookup.filter()), exists(KEY), NO_TOMBSTONES)));
+    }
+
+    static List<Object> sort(@Nullable SortOrder order) {
+        if (order == null) {
+            return List.of("_score", KEY);
+        }
+        Map<String, String> how = order.descending()
+                ? Map.of("order", "desc", "mode", "max", "missing", "_first")
+                : Map.of("order", "asc", "mode", "min", "missing", "_last");
+        String slot = SourceFormat.slot(order.field().name());
+        return slot.equals(KEY) ? List.of(Map.of(slot, how)) : List.of(Map.of(slot, how), KEY);
+    }
+
+    static Object any(List<?> parts) {
+        if (parts.size() < 2) {
+            return parts.isEmpty() ? Map.of("match_none", Map.of()) : parts.get(0);
+        }
+        return bool(Map.of("should", parts, "minimum_should_match", 1));
+    }
+
+    static Object not(Object part) {
+        return bool(Map.of("must_not", part));
+    }
+
+    private static Object phrase(Phrase phrase, String slot, @Nullable String analysed) {
+        return Map.of(
+                "match_phrase",
+                analysed == null
+                        ? Map.of(SourceFormat.slot(slot), String.join(" ", phrase.words()))
+                        : Map.of(analysed, Map.of("query", phrase.typed(), "zero_terms_query", "all")));
+    }
+
+    private static Object filter(Condition condition) {
+        if (condition instanceof Condition.And and) {
+            return bool(
+                    Map.of("filter", and.parts().stream().map(QueryDsl::filter).toList()));
+        }
+        if (condition instanceof Condition.Or or) {
+            return any(or.parts().stream().map(QueryDsl::filter).toList());
+        }
+        if (condition instanceof Condition.Not not) {
+            return not(filter(not.part()));
+        }
+        if (condition instanceof Condition.Exists exists) {
+            return exists(slot(exists.field()));
+        }
+        if (condition instanceof Condition.In in) {
+            return Map.of("terms", Map.of(slot(in.field()), in.values()));
+        }
+        if (condition instanceof Condition.Like like) {
+            return Map.of("wildcard", Map.of(slot(like.field()), IndexLookup.wildcard(like)));
+        }
+        return range((Condition.Between) condition);
+    }
+
+    private static Object range(Condition.Between between) {
+        var bounds = new HashMap<String, Object>();
+        Optional.ofNullable(between.lower())
+                .ifPresent(lower -> bounds.put(lower.inclusive() ? "gte" : "gt", lower.value()));
+        Optional.ofNullable(between.upper())
+                .ifPresent(upper -> bounds.put(upper.inclusive() ? "lte" : "lt", upper.value()));
+        return Map.of("range", Map.of(slot(between.field()), bounds));
+    }
+
+    private static String slot(Field field) {
+        return SourceFormat.slot(field.name());
+    }
+
+    private static Object exists(String field) {
+        return Map.of("exists", Map.of("field", field));
+    }
+
+    private static Object bool(Map<String, Object> clauses) {
+        return Map.of("bool", clauses);
+    }
+}

@@ -1,0 +1,82 @@
+package dev.millrace.hazelcast.request;
+
+import static java.util.Objects.requireNonNull;
+
+import com.hazelcast.nio.ObjectDataInput;
+import com.hazelcast.nio.ObjectDataOutput;
+import com.hazelcast.nio.serialization.IdentifiedDataSerializable;
+import com.hazelcast.spi.impl.executionservice.ExecutionService;
+import com.hazelcast.spi.impl.operationservice.CallStatus;
+import com.hazelcast.spi.impl.operationservice.Offload;
+import com.hazelcast.spi.impl.operationservice.Operation;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** The one Hazelcast operation that carries every {@link GridRequest}. */
+final class RequestOperation extends Operation implements IdentifiedDataSerializable {
+    static final int FACTORY = 0x4d494c;
+
+    private @Nullable GridRequest<?> request;
+    private @Nullable Message response;
+
+    RequestOperation() {}
+
+    RequestOperation(GridRequest<?> request) {
+        this.request = request;
+        setServiceName(MemberService.NAME);
+    }
+
+    @Override
+    public CallStatus call() {
+        if (!(request instanceof RunPlan || request instanceof IndexCheck)) {
+            run();
+            return CallStatus.RESPONSE;
+        }
+        // A scan must not hold one of the few threads that serve all other calls.
+        return new Offload(this) {
+            @Override
+            public void start() {
+                executionService.execute(ExecutionService.QUERY_EXECUTOR, RequestOperation.this::runAndRespond);
+            }
+        };
+    }
+
+    @Override
+    public void run() {
+        response = new Message(requireNonNull(request).serve(getService()));
+    }
+
+    private void runAndRespond() {
+        try {
+            run();
+            sendResponse(response);
+        } catch (RuntimeException | Error e) {
+            sendResponse(e);
+        }
+    }
+
+    @Override
+    public @Nullable Message getResponse() {
+        return response;
+    }
+
+    @Override
+    public int getFactoryId() {
+        return FACTORY;
+    }
+
+    @Override
+    public int getClassId() {
+        return 0;
+    }
+
+    @Override
+    protected void writeInternal(ObjectDataOutput out) throws IOException {
+        out.writeObject(new Message(request));
+    }
+
+    @Override
+    protected void readInternal(ObjectDataInput in) throws IOException {
+        request = (GridRequest<?>) in.<Message>readObject().content();
+    }
+}
