@@ -588,7 +588,7 @@ components:
     repair:
       name: repair
       in: query
-      description: Whether to mend what differs
+      description: Whether to fix what differs
       schema: {type: boolean, default: false}
     fresh:
       name: fresh

@@ -50,7 +50,7 @@ public final class JsonRecords implements RecordReader {
             // Jackson goes on to name its own settings, which are of no use here.
             String cause = e.getOriginalMessage()
                     .split(": enable `| \\(not recognized as| \\(for \\w+ starting| \\(start marker", 2)[0];
-            throw new BadRecord("this is not valid JSON; mend line " + at.getLineNr() + " near column "
+            throw new BadRecord("this is not valid JSON; fix line " + at.getLineNr() + " near column "
                     + at.getColumnNr() + " (" + cause + ")");
         } catch (LineStream.RecordTooLong e) {
             throw new BadRecord(

@@ -55,7 +55,7 @@ public final class NumberFormats {
         }
         throw new BadRecord(BadRecord.quote(cell) + " in column " + BadRecord.quote(column) + " is not a number"
                 + (option == null ? "" : " with a decimal " + option.name().toLowerCase(Locale.ROOT))
-                + "; mend or empty the cell, or leave the column out of --numbers");
+                + "; fix or empty the cell, or leave the column out of --numbers");
     }
 
     /** Formats a JSON number for use in a name: with no exponent, and with no fraction that is all zeros. */
