@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.concurrent.Backoff;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.net.TrustedCertificates;
 import dev.millrace.internal.net.WebAddress;
@@ -31,8 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** Calls one server. Whatever goes wrong is a {@link MillraceException}, with the server's code if it gave one. */
 public final class ApiClient {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
-    private static final long FIRST_PAUSE_MILLIS = 50;
-    private static final long LONGEST_PAUSE_MILLIS = 2_000;
+    private static final Backoff PAUSES = Backoff.ofMillis(50, 2_000);
     private static final String DATA_FIELD = "data:";
 
     private final WebAddress server;
@@ -108,7 +108,7 @@ public final class ApiClient {
             } catch (IOException cutOff) {
                 // The next connection goes on after the last event, or says why it cannot.
             }
-            pause(FIRST_PAUSE_MILLIS);
+            pause(PAUSES.after(0).toMillis());
         }
     }
 
@@ -127,7 +127,7 @@ public final class ApiClient {
 
     private <T> T retrying(Supplier<T> attempt) {
         long deadline = System.nanoTime() + patience.toNanos();
-        for (long millis = FIRST_PAUSE_MILLIS; ; millis = Math.min(2 * millis, LONGEST_PAUSE_MILLIS)) {
+        for (int failures = 0; ; failures++) {
             try {
                 return attempt.get();
             } catch (RetryableFailure e) {
@@ -135,7 +135,11 @@ public final class ApiClient {
                 if (left <= 0) {
                     throw e;
                 }
-                pause(Math.min(left, Math.max(millis, e.retryAfter().toMillis())));
+                pause(Math.min(
+                        left,
+                        Math.max(
+                                PAUSES.after(failures).toMillis(),
+                                e.retryAfter().toMillis())));
             }
         }
     }

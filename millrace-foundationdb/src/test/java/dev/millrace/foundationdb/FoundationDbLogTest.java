@@ -92,7 +92,7 @@ class FoundationDbLogTest extends LogContract {
     void aNewerFormatIsRefused() {
         byte[] key = new FdbKeys(directory()).format();
         database.run(transaction -> {
-            transaction.set(key, Tuple.from(2).pack());
+            transaction.set(key, Tuple.from(3).pack());
             return null;
         });
 

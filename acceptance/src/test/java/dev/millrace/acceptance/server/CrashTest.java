@@ -112,8 +112,8 @@ class CrashTest {
             assertThat(second.err().strip()).contains("millrace-data", "in use").hasLineCount(1);
 
             server.terminate();
-            Files.writeString(directory.resolve("millrace-data/FORMAT"), "2\n");
-            assertThat(server.run("serve").err()).contains("millrace-data", "format 2", "upgrade");
+            Files.writeString(directory.resolve("millrace-data/FORMAT"), "3\n");
+            assertThat(server.run("serve").err()).contains("millrace-data", "format 3", "upgrade");
         }
     }
 

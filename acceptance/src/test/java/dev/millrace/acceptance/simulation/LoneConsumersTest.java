@@ -70,6 +70,18 @@ class LoneConsumersTest {
         assertThat(handled).containsExactly("second 0");
     }
 
+    @Test
+    void theHolderOfTheLeaseGoesOnWhenItRejoinsUnderANewId() {
+        SimulatedMember only = world.start();
+        consume(only, "only");
+
+        only.groups.rejoin();
+        world.runFor(Duration.ofSeconds(15));
+        append(Duration.ofSeconds(1));
+
+        assertThat(handled).containsExactly("only 0");
+    }
+
     private SimulatedMember startApart() {
         SimulatedMember member = world.start();
         member.useGrid(new MemoryGrid());

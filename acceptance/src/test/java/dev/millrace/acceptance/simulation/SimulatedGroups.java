@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** Groups as one member believes them to be. Members whose beliefs differ own the same partitions, or none does. */
 final class SimulatedGroups implements Groups {
-    private final Member self;
+    private Member self;
     private final List<String> joined = new ArrayList<>();
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
     private final Map<String, Assignment> assignments = new HashMap<>();
@@ -25,6 +25,12 @@ final class SimulatedGroups implements Groups {
 
     SimulatedGroups(Member self) {
         this.self = self;
+    }
+
+    /** Takes a new id, as a member does that comes back from a freeze or a split. */
+    void rejoin() {
+        self = new Member(self.id() + "+", self.address());
+        changed();
     }
 
     /** Takes these to be the members that there are, in the groups that they are in now. */

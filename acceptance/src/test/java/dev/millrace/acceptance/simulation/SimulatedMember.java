@@ -45,7 +45,7 @@ final class SimulatedMember implements Scheduler {
             Set.of("id", "rewinds", "onAppend", "isShared", "catalog", "map", "index", "table", "canWriteWithHistory");
 
     private final World world;
-    private final SimulatedGroups groups;
+    final SimulatedGroups groups;
     private final Deployment deployment;
     private final List<SimulatedTask> tasks = new ArrayList<>();
     private final Set<Class<?>> broken = new HashSet<>();

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A record of the catalog that names one holder, who writes it again every few seconds. It passes to another once it has
@@ -19,15 +20,18 @@ public final class Lease {
 
     private final Records<String> records;
     private final String name;
-    private final String self;
+
     private final InstantSource clock;
     private volatile Records.Read<String> seen = Records.Read.absent(NOBODY);
     private Instant seenAt;
 
-    public Lease(Catalog catalog, String name, String self, InstantSource clock) {
+    /** The id under which this process last took it. */
+    private volatile @Nullable String taken;
+
+    public Lease(Catalog catalog, String name, InstantSource clock) {
         this.records = new Records<>(catalog, new LeaseFormat());
         this.name = name;
-        this.self = self;
+
         this.clock = clock;
         this.seenAt = clock.instant();
     }
@@ -35,9 +39,10 @@ public final class Lease {
     /**
      * Takes or renews the lease if it may, and returns who then holds it.
      *
+     * @param self this process's present id. A member gets a new one when it comes back from a freeze or a split
      * @param hasGone says of another holder whether it is known to have gone, so that there is no need to wait
      */
-    public String renew(Predicate<String> hasGone) {
+    public String renew(String self, Predicate<String> hasGone) {
         while (true) {
             Records.Read<String> now = records.get(name, NOBODY, seen);
             if (now.stamp() != seen.stamp()) {
@@ -46,15 +51,17 @@ public final class Lease {
             seen = now;
             String holder = now.value();
             boolean isFree = holder.equals(self)
+                    || holder.equals(taken)
                     || holder.equals(NOBODY)
                     || clock.instant().isAfter(seenAt.plus(SILENCE))
                     || hasGone.test(holder);
             if (!isFree) {
                 return holder;
             }
-            Optional<Records.Read<String>> taken = records.replace(name, now, self);
-            if (taken.isPresent()) {
-                seen = taken.get();
+            Optional<Records.Read<String>> written = records.replace(name, now, self);
+            if (written.isPresent()) {
+                seen = written.get();
+                taken = self;
                 return self;
             }
         }
@@ -63,7 +70,7 @@ public final class Lease {
     /** Lets the next process take over at once. */
     public void release() {
         Records.Read<String> last = seen;
-        if (last.value().equals(self)) {
+        if (last.value().equals(taken)) {
             records.replace(name, last, NOBODY);
         }
     }

@@ -1,5 +1,6 @@
 package dev.millrace.internal.consumer;
 
+import dev.millrace.cluster.Assignment;
 import dev.millrace.cluster.Group;
 import dev.millrace.cluster.Member;
 import dev.millrace.document.Catalog;
@@ -34,7 +35,7 @@ final class ConsumerLease implements Task {
 
     ConsumerLease(String consumer, Catalog catalog, String record, Group group, InstantSource clock, Runnable onGain) {
         this.consumer = consumer;
-        this.lease = new Lease(catalog, record, group.assignment().self().id(), clock);
+        this.lease = new Lease(catalog, record, clock);
         this.group = group;
         this.clock = clock;
         this.onGain = onGain;
@@ -47,11 +48,13 @@ final class ConsumerLease implements Task {
     @Override
     public Duration step() {
         Instant began = clock.instant();
+        Assignment assignment = group.assignment();
+        String self = assignment.self().id();
         Set<String> members =
-                group.assignment().owners().keySet().stream().map(Member::id).collect(Collectors.toSet());
+                assignment.owners().keySet().stream().map(Member::id).collect(Collectors.toSet());
         // A holder that has left the group has died, or is beyond a split, where each side goes on by itself.
-        String holder = lease.renew(other -> other.equals(lastHolder) && !members.contains(other));
-        boolean isSelf = holder.equals(group.assignment().self().id());
+        String holder = lease.renew(self, other -> other.equals(lastHolder) && !members.contains(other));
+        boolean isSelf = holder.equals(self);
         if (!isSelf && !members.contains(holder)) {
             validUntil = Instant.MIN;
             throw new MillraceException(

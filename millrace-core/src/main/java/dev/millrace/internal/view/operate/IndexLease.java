@@ -28,7 +28,7 @@ public final class IndexLease {
 
     public IndexLease(ViewStores stores, LocalDefinitions definitions, InstantSource clock) {
         this.stores = stores;
-        this.lease = new Lease(stores.documents().catalog(), RECORD, self, clock);
+        this.lease = new Lease(stores.documents().catalog(), RECORD, clock);
         this.definitions = definitions;
     }
 
@@ -46,7 +46,7 @@ public final class IndexLease {
                 .allMatch(each -> definitions.find(each.outline()).isEmpty())) {
             return false;
         }
-        String holder = lease.renew(other -> !hasLooked && isRestartedHolder(searchable));
+        String holder = lease.renew(self, other -> !hasLooked && isRestartedHolder(searchable));
         hasLooked = true;
         if (!holder.equals(self)) {
             throw new MillraceException(

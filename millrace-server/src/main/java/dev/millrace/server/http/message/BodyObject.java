@@ -144,7 +144,7 @@ public final class BodyObject {
             } else {
                 List<String> known = Stream.concat(shape.values().stream(), shape.lists().keySet().stream())
                         .toList();
-                throw HttpErrors.unknown("member", path(name), known);
+                throw HttpErrors.unknown("property", path(name), known);
             }
         }
         return this;

@@ -22,20 +22,14 @@ import java.util.List;
 import java.util.Optional;
 
 /** Writing to the log. */
-final class AppendRoutes {
+record AppendRoutes(Log log) {
     private static final Allowed EVENT = Allowed.of(
             "id", "type", "data", "dataBase64", "metadata", "time", "stream", "version", "position", "recordedAt");
     private static final Allowed ONE_STREAM = Allowed.of("expected").withList("events", EVENT);
     private static final Allowed SEVERAL_STREAMS =
             Allowed.of().withList("appends", Allowed.of("stream", "expected").withList("events", EVENT));
 
-    private final Log log;
-
     private record AppendResults(Position position, List<Appended> results) {}
-
-    AppendRoutes(Log log) {
-        this.log = log;
-    }
 
     List<Route> routes() {
         return List.of(

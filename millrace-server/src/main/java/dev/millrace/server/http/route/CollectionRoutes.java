@@ -28,15 +28,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reading and writing collections. */
-final class CollectionRoutes {
+record CollectionRoutes(Millrace millrace, ReadPermits pages, ReadPermits items) {
     private static final String DOCUMENTS = "/collections/{name}/documents";
     private static final String DOCUMENT = DOCUMENTS + "/{key}";
     private static final Allowed BULK =
             Allowed.of().withList("documents", Allowed.of("key", "document", "ttl", "expiresAt"));
-
-    private final Millrace millrace;
-    private final ReadPermits pages;
-    private final ReadPermits items;
 
     private record CollectionJson(
             String name, List<FieldJson> fields, @Nullable Object documents) {}
@@ -51,12 +47,6 @@ final class CollectionRoutes {
 
     private record ScanJson(
             List<EntryJson> entries, @Nullable String cursor) {}
-
-    CollectionRoutes(Millrace millrace, ReadPermits pages, ReadPermits items) {
-        this.millrace = millrace;
-        this.pages = pages;
-        this.items = items;
-    }
 
     List<Route> routes() {
         return List.of(

@@ -18,16 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Reading the log, page by page, and its head. */
-final class LogRoutes {
-    private final Log log;
-    private final ReadPermits pages;
-    private final ReadPermits items;
-
-    LogRoutes(Log log, ReadPermits pages, ReadPermits items) {
-        this.log = log;
-        this.pages = pages;
-        this.items = items;
-    }
+record LogRoutes(Log log, ReadPermits pages, ReadPermits items) {
 
     List<Route> routes() {
         return List.of(

@@ -2,6 +2,8 @@ package dev.millrace.server.http.route;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.concurrent.Backoff;
+import dev.millrace.internal.concurrent.Wait;
 import dev.millrace.server.http.message.BufferedReply;
 import dev.millrace.server.http.message.HttpErrors;
 import dev.millrace.server.http.message.HttpLimits;
@@ -24,7 +26,7 @@ final class ReadPermits {
     /** Long enough for a view to catch up with a recent write, in the usual case. */
     private static final Duration FIRST_WAIT = Duration.ofMillis(50);
 
-    private static final long LONGEST_PAUSE_MILLIS = 200;
+    private static final Backoff PAUSES = Backoff.ofMillis(5, 200);
 
     /** The failures that a read of a view retries until its wait is over. */
     private static final Set<Code> RETRYABLE = Set.of(Code.NOT_CAUGHT_UP, Code.UNAVAILABLE, Code.INDEX_MISSING);
@@ -51,7 +53,8 @@ final class ReadPermits {
                 throw HttpErrors.overloaded("reads waiting");
             }
         } catch (InterruptedException e) {
-            throw stopping(e);
+            Thread.currentThread().interrupt();
+            throw HttpErrors.stopping(e);
         }
         try {
             return read.get();
@@ -65,33 +68,17 @@ final class ReadPermits {
      * block other reads.
      */
     BufferedReply take(After freshness, Function<After, BufferedReply> read) {
-        long deadline = System.nanoTime() + freshness.patience().toNanos();
-        Duration wait = Collections.min(List.of(FIRST_WAIT, freshness.patience()));
-        for (long pauseMillis = 5; ; pauseMillis = Math.min(2 * pauseMillis, LONGEST_PAUSE_MILLIS)) {
-            After attempt = freshness.waitingUpTo(wait);
+        Duration withPermit = Collections.min(List.of(FIRST_WAIT, freshness.patience()));
+        for (var wait = new Wait(freshness.patience(), PAUSES); ; wait.pause()) {
+            After attempt = freshness.waitingUpTo(withPermit);
             try {
                 return take(() -> read.apply(attempt));
             } catch (MillraceException e) {
-                long left = deadline - System.nanoTime();
-                if (!RETRYABLE.contains(e.code()) || left <= 0) {
+                if (!RETRYABLE.contains(e.code()) || wait.isOver()) {
                     throw e;
                 }
-                pause(Math.min(left, TimeUnit.MILLISECONDS.toNanos(pauseMillis)));
-                wait = Duration.ZERO;
+                withPermit = Duration.ZERO;
             }
         }
-    }
-
-    private static void pause(long nanos) {
-        try {
-            TimeUnit.NANOSECONDS.sleep(nanos);
-        } catch (InterruptedException e) {
-            throw stopping(e);
-        }
-    }
-
-    private static MillraceException stopping(InterruptedException cause) {
-        Thread.currentThread().interrupt();
-        return HttpErrors.stopping(cause);
     }
 }

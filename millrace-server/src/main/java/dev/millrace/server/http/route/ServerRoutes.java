@@ -28,20 +28,12 @@ import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 
 /** The routes about the server itself: members, probes, metrics and the API's description. */
-final class ServerRoutes {
+record ServerRoutes(Millrace millrace, PrometheusMeterRegistry meters) {
     private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
-
-    private final Millrace millrace;
-    private final PrometheusMeterRegistry meters;
 
     private record MemberJson(String address, int partitions, boolean self) {}
 
     private record OwnerJson(int partition, String address, boolean mine) {}
-
-    ServerRoutes(Millrace millrace, PrometheusMeterRegistry meters) {
-        this.millrace = millrace;
-        this.meters = meters;
-    }
 
     List<Route> routes() {
         return List.of(

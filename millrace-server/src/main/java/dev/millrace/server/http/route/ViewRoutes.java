@@ -22,23 +22,15 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Operating views: their status and definitions, and commands such as pause and rebuild. */
-final class ViewRoutes {
+record ViewRoutes(Millrace millrace, ReadPermits pages) {
     private static final Pattern RATE = Pattern.compile("\\d{1,12}(\\.\\d{1,9})?([eE]-?\\d)?");
 
     /** A query waits for every partition, where a read by key waits for one. */
     private static final Query ANY_ONE = new Query(null, List.of(), null, 1, null);
 
-    private final Millrace millrace;
-    private final ReadPermits pages;
-
     private enum ProblemsOf {
         LIVE,
         BUILD
-    }
-
-    ViewRoutes(Millrace millrace, ReadPermits pages) {
-        this.millrace = millrace;
-        this.pages = pages;
     }
 
     List<Route> routes() {
