@@ -22,7 +22,6 @@ record OwnInstance(String id, String privateAddress, Region region) {
 
     /** Asks the instance metadata service, which throttles and may be late on an instance that has just started. */
     static OwnInstance read() {
-
         for (int attempt = 1; ; attempt++) {
             try {
                 String token = ask("PUT", "api/token", "X-aws-ec2-metadata-token-ttl-seconds", "60");

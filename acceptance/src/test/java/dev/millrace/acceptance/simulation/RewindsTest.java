@@ -9,6 +9,8 @@ import dev.millrace.cluster.PartitionSet;
 import dev.millrace.consumer.ConsumerDefinition;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.follower.Checkpoint;
+import dev.millrace.internal.follower.Checkpoints;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
 import dev.millrace.log.Subscription;
@@ -138,6 +140,44 @@ class RewindsTest {
 
         assertSettles();
         assertThat(handled).endsWith(4L);
+    }
+
+    @Test
+    void aMemberThatSleptThroughAFailoverDoesNotWriteLostCheckpointsBack() {
+        var sleeper = new Checkpoints(world.documents.catalog(), world.logStore, "other");
+        backup = new Backup(world, ledger);
+        ledger.append(KEY, new Deposited(2));
+        sleeper.raise(PartitionSet.of(0), Position.START, Checkpoint.at(world.logStore, Position.END), 0);
+
+        backup.restore(Part.LOG, Part.DOCUMENT_STORE);
+        ledger.append(KEY, new Deposited(3));
+        Checkpoint head = Checkpoint.at(world.logStore, Position.END);
+        var awake = new Checkpoints(world.documents.catalog(), world.logStore, "other");
+        awake.raise(PartitionSet.of(1), Position.START, head, 0);
+
+        assertThat(sleeper.raise(PartitionSet.of(2), Position.START, head, 0)).isFalse();
+        assertThat(awake.readChecked().begun()).isEqualTo(PartitionSet.of(1));
+    }
+
+    @Test
+    void aMemberThatSleptThroughARestoreDoesNotTakeANewGenerationForAnOldOneOfItsNumber() {
+        member.control().pause(dev.millrace.view.Part.BUILD);
+        backup = new Backup(world, ledger);
+        member.control().rebuild();
+        world.settle();
+        member.frozenDuring(() -> {
+            backup.restoreUnnoticed(Part.DOCUMENT_STORE, Part.SEARCH);
+            SimulatedMember fresh = world.start(Ledger.view(1));
+            fresh.control().reindex();
+            world.settle();
+        });
+
+        member.control().resume(dev.millrace.view.Part.BUILD);
+        world.agree();
+        world.runFor(Duration.ofMinutes(1));
+
+        assertThat(member.control().status().building()).isNull();
+        assertSettles();
     }
 
     @Test

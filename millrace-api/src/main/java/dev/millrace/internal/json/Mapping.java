@@ -44,7 +44,6 @@ public final class Mapping {
     public record Written<T>(Json json, T value) {}
 
     private Mapping(List<Module> modules) {
-
         mapper = JsonCodec.builder(Limits.NESTING_DEPTH)
                 // Or the application's own JavaTimeModule would be dropped.
                 .disable(MapperFeature.IGNORE_DUPLICATE_MODULE_REGISTRATIONS)

@@ -13,7 +13,6 @@ import java.util.concurrent.ConcurrentSkipListMap;
 
 /** Runs a member's collections. Applications reach them through {@code Millrace}, which creates this. */
 public final class CollectionEngine implements AutoCloseable {
-
     private final Map<String, OpenCollection> collections = new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
     private final CollectionServices services;
     private boolean closed;

@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A collection as its user sees it, with documents of one type. */
 record TypedCollection<T>(OpenCollection collection, Class<T> type, Mapping mapping) implements DocumentCollection<T> {
-
     static Entry<Json> entry(StoredEntry stored) {
         return new Entry<>(stored.key(), stored.document(), stored.expiresAt(), stored.tag());
     }

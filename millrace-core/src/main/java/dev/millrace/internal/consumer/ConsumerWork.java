@@ -25,7 +25,6 @@ import java.util.stream.Stream;
 /** Hands the log's events to a consumer, skipping the streams that are held back. */
 record ConsumerWork(HandlerInvoker delivery, DocumentTable holds, Checkpoints checkpoints, LogReader log)
         implements FollowerWork {
-
     @Override
     public Filter filter() {
         return delivery.filter();

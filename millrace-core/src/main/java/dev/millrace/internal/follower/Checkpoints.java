@@ -25,7 +25,6 @@ public final class Checkpoints {
     private volatile @Nullable MillraceException refusal;
 
     public Checkpoints(Catalog catalog, LogReader log, String follower) {
-
         this.log = log;
         this.follower = follower;
         this.none = new Progress(log.id(), List.of());
@@ -47,13 +46,21 @@ public final class Checkpoints {
      * @throws MillraceException {@code log_mismatch} if it is not
      */
     public Progress readChecked() {
-        try {
-            return check(read());
-        } catch (MillraceException e) {
-            if (e.code() == Code.LOG_MISMATCH) {
-                refusal = e;
+        for (Progress progress = read(); ; ) {
+            try {
+                return check(progress);
+            } catch (MillraceException e) {
+                if (e.code() != Code.LOG_MISMATCH) {
+                    throw e;
+                }
+                // The catalog may have been put back together with the log, after the checkpoints were read.
+                Progress again = read();
+                if (again.equals(progress)) {
+                    refusal = e;
+                    throw e;
+                }
+                progress = again;
             }
-            throw e;
         }
     }
 
@@ -102,10 +109,17 @@ public final class Checkpoints {
         if (!to.equals(Checkpoint.START) && !to.isIn(log)) {
             return false;
         }
-        return record.updateCached(progress -> progress.covers(partitions, from)
+        return record.updateCached(progress -> progress.covers(partitions, from) && isStillInLog(progress)
                         ? progress.raise(partitions, to).withWrites(writes)
                         : progress)
                 .covers(partitions, to.position());
+    }
+
+    /** A restored catalog gives its stamps out again, so a write could otherwise bring back checkpoints that were lost. */
+    private boolean isStillInLog(Progress progress) {
+        return progress.spans().stream()
+                .map(span -> span.checkpoint().position())
+                .allMatch(position -> position.equals(Position.START) || log.hasEventAt(position));
     }
 
     private MillraceException refuse(String fault) {

@@ -56,7 +56,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the views of one site on one member. Applications reach it through {@code Millrace}. */
 public final class ViewEngine implements AutoCloseable {
-
     private final ViewDeployer deployer;
     private final LogReader log;
     private final ViewStorage storage;
@@ -94,7 +93,6 @@ public final class ViewEngine implements AutoCloseable {
             ViewSource.@Nullable Compiler compiler,
             Scheduler scheduler,
             Deployment deployment) {
-
         this.log = stores.log();
         this.storage = new ViewStorage(stores);
         this.events = events;

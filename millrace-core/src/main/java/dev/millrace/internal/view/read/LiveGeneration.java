@@ -16,6 +16,7 @@ import dev.millrace.spi.log.LogReader;
 import dev.millrace.spi.search.SearchIndex;
 import dev.millrace.view.Part;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,6 +28,7 @@ public final class LiveGeneration {
     private final GenerationStorage storage;
     private final LogReader log;
     private final CopyChecks checks;
+    private final BooleanSupplier storeIsUp;
     private final Generation generation;
     private final GridMap grid;
     private final Checkpoints folded;
@@ -39,8 +41,14 @@ public final class LiveGeneration {
     private volatile boolean gridWasLoaded;
     private volatile boolean wasSound;
 
-    LiveGeneration(GenerationStorage storage, LogReader log, CopyChecks checks, @Nullable LiveGeneration before) {
+    LiveGeneration(
+            GenerationStorage storage,
+            LogReader log,
+            CopyChecks checks,
+            BooleanSupplier storeIsUp,
+            @Nullable LiveGeneration before) {
         this.checks = checks;
+        this.storeIsUp = storeIsUp;
         this.generation = storage.generation();
         this.storage = storage;
         this.log = log;
@@ -102,7 +110,7 @@ public final class LiveGeneration {
         }
         boolean isIndexCreated = entry.active().stream()
                 .anyMatch(now -> now.number() == generation.number() && now.indexIdentity() != null);
-        if (!isIndexCreated || !checks.isIndexTrusted(storage)) {
+        if (!isIndexCreated || !checks.isIndexTrusted(storage, storeIsUp)) {
             return Optional.empty();
         }
         SearchIndex index = storage.index().index();

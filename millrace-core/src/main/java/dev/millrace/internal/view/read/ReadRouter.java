@@ -98,7 +98,11 @@ public final class ReadRouter {
                 (same, old) -> old != null && fits.test(old)
                         ? old
                         : new LiveGeneration(
-                                storage.of(generation), log, checks, old != null && old.isCurrent() ? old : null));
+                                storage.of(generation),
+                                log,
+                                checks,
+                                storeIsUp,
+                                old != null && old.isCurrent() ? old : null));
     }
 
     public <R> R read(String view, ReaderType<?> type, After after, Part part, Attempt<R> attempt) {

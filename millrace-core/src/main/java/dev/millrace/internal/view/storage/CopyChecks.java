@@ -11,6 +11,7 @@ import dev.millrace.spi.log.LogReader;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -71,13 +72,19 @@ public record CopyChecks(LogReader log, ViewCatalog catalog, InstantSource clock
         return true;
     }
 
-    /** Returns whether a search may use the index, which needs neither the log nor the catalog unless it has gone back. */
-    public boolean isIndexTrusted(GenerationStorage storage) {
+    /**
+     * Returns whether a search may use the index. That needs no log unless the index has gone back, and goes by the checkpoints
+     * last read while the catalog is down.
+     */
+    public boolean isIndexTrusted(GenerationStorage storage, BooleanSupplier storeIsUp) {
         Instant now = clock.instant();
         long rewinds = log.rewinds();
         IndexVisibility visibility = storage.index().visibility();
         if (visibility.isTrusted(now, rewinds)) {
             return true;
+        }
+        if (storeIsUp.getAsBoolean()) {
+            storage.index().checkpoints().read();
         }
         if (!storage.index().history().hasOnlyAdvanced()) {
             return isIndexSound(storage);

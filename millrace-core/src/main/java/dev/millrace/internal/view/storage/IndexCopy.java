@@ -15,8 +15,9 @@ import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A generation's search index. */
-public record IndexCopy(SearchIndex index, Checkpoints checkpoints, CopyHistory history, IndexVisibility visibility)
+/** A generation's search index, opened with the fields of one version of the view. */
+public record IndexCopy(
+        int version, SearchIndex index, Checkpoints checkpoints, CopyHistory history, IndexVisibility visibility)
         implements ViewCopy {
     private record HeldHit(SearchIndex.IndexedDocument indexed) implements Held {
         @Override

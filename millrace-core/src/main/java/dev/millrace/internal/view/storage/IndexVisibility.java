@@ -34,7 +34,11 @@ public final class IndexVisibility {
                 && Duration.between(last.since, now).abs().compareTo(TRUST) < 0;
     }
 
-    void checkedAt(Instant began, long rewinds) {
+    /** Notes a check. If the one before had lapsed, the index may have been put back and filled again meanwhile. */
+    synchronized void checkedAt(Instant began, long rewinds) {
+        if (!isTrusted(began, rewinds)) {
+            visible = null;
+        }
         trust = new LastCheck(began, rewinds);
     }
 

@@ -52,7 +52,7 @@ public final class ViewStorage {
         Sweep.run(
                 List.copyOf(checkpoints.keySet()),
                 isKept,
-                follower -> Stream.of(tables, indexes, checkpoints).forEach(open -> open.remove(follower)));
+                follower -> Stream.of(checkpoints, tables, indexes).forEach(open -> open.remove(follower)));
         return Sweep.run(ofViews(documents.tables().stream()), isKept, documents::drop) || found;
     }
 
@@ -71,10 +71,16 @@ public final class ViewStorage {
 
     IndexCopy index(Generation generation) {
         SearchStore search = stores.search().get();
-        return indexes.computeIfAbsent(generation.indexFollower(), name -> {
+        int version = generation.outline().version();
+        return indexes.compute(generation.indexFollower(), (name, known) -> {
+            // A restored catalog may give the name to another version.
+            if (known != null && known.version() == version) {
+                return known;
+            }
             SearchIndex index = search.index(generation.index(), generation.indexDefinition());
             Checkpoints saved = checkpoints(name);
-            return new IndexCopy(index, saved, new CopyHistory(index, saved, stores.log()), new IndexVisibility());
+            return new IndexCopy(
+                    version, index, saved, new CopyHistory(index, saved, stores.log()), new IndexVisibility());
         });
     }
 

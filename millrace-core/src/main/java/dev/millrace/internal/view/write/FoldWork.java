@@ -40,8 +40,6 @@ final class FoldWork implements FollowerWork {
     private final boolean mirrors;
     private final Runnable onCommit;
     private final GridLoader loader;
-    private final Checkpoints checkpoints;
-    private final DocumentTable table;
     private Map<Integer, Long> tokens = Map.of();
 
     /**
@@ -62,8 +60,6 @@ final class FoldWork implements FollowerWork {
         this.mirrors = mirrors;
         this.onCommit = onCommit;
         this.loader = loader;
-        this.checkpoints = storage.documents().checkpoints();
-        this.table = storage.documents().table();
     }
 
     @Override
@@ -79,19 +75,28 @@ final class FoldWork implements FollowerWork {
         }
         tokens = GridCopy.tokensOf(marks.get());
         // A checkpoint says nothing of this grid, which may have been apart from the member that saved it.
-        Position stored = checkpoints.cached().lowest(owned).position();
+        Position stored = checkpoints().cached().lowest(owned).position();
         return new ResumePoint.Ready(
                 marks.get().values().stream().map(Mark::watermark).reduce(stored, Position::min));
     }
 
     @Override
     public Position ceiling(PartitionSet owned) {
-        return mirrors ? checkpoints.cached().lowest(owned).position() : Position.END;
+        return mirrors ? checkpoints().cached().lowest(owned).position() : Position.END;
     }
 
     @Override
     public WorkBatch begin(PartitionSet owned, Position from) {
         return new FoldBatch(owned, from);
+    }
+
+    /** Looked up each time: a sweep lets go of a generation, and a restored catalog may bring it back. */
+    private Checkpoints checkpoints() {
+        return storage.documents().checkpoints();
+    }
+
+    private DocumentTable table() {
+        return storage.documents().table();
     }
 
     private record Pending(Document document, boolean changed) {}
@@ -146,7 +151,7 @@ final class FoldWork implements FollowerWork {
                                     new MarkChange.Advance(requireNonNull(tokens.get(partition)), from, to.position()));
             progress.raise();
             boolean isSaved = (history.writes() == 0 || history.note(newest))
-                    && checkpoints.raise(owned, from, to, history.writes());
+                    && checkpoints().raise(owned, from, to, history.writes());
             onCommit.run();
             return isSaved && owned.stream().allMatch(partition -> Mark.covers(marks.get(partition), to.position()));
         }
@@ -162,9 +167,10 @@ final class FoldWork implements FollowerWork {
                 }
             });
             if (!unread.isEmpty()) {
-                table.get(
-                        List.copyOf(unread.keySet()),
-                        stored -> fold(new Pending(stored, false), requireNonNull(unread.remove(stored.key()))));
+                table().get(
+                                List.copyOf(unread.keySet()),
+                                stored ->
+                                        fold(new Pending(stored, false), requireNonNull(unread.remove(stored.key()))));
                 unread.forEach((key, events) -> fold(new Pending(Document.unborn(key), false), events));
             }
         }
@@ -199,7 +205,7 @@ final class FoldWork implements FollowerWork {
                     .filter(Pending::changed)
                     .map(Pending::document)
                     .toList();
-            WriteChunks.of(changed).forEach(table::put);
+            WriteChunks.of(changed).forEach(table()::put);
             // The unchanged ones too: whoever stored them may have died before it told this grid.
             for (List<Document> chunk : WriteChunks.of(all)) {
                 refused = refused.plus(storage.grid().write(tokens, chunk));

@@ -17,6 +17,7 @@ import dev.millrace.internal.view.catalog.ViewEntry;
 import dev.millrace.internal.view.fold.Projection;
 import dev.millrace.internal.view.storage.CopyChecks;
 import dev.millrace.internal.view.storage.ViewStorage;
+import dev.millrace.log.Position;
 import dev.millrace.spi.log.LogReader;
 import dev.millrace.view.Part;
 import java.time.Duration;
@@ -61,8 +62,11 @@ public final class FollowerSupervisor implements Task, AutoCloseable {
         INDEX
     }
 
-    /** One follower's work, which goes on unbroken when another generation inherits it. */
-    private record Job(String view, Role role, String storage, Group group) {}
+    /**
+     * One follower's work, which goes on unbroken when another generation inherits it. It names its documents too, since a
+     * restored catalog may give a storage's name to another generation.
+     */
+    private record Job(String view, Role role, String storage, String documents, Position floor, Group group) {}
 
     public FollowerSupervisor(
             ViewStorage storage,
@@ -160,16 +164,27 @@ public final class FollowerSupervisor implements Task, AutoCloseable {
             LocalDefinitions.LocalDefinition held =
                     definitions.find(generation.outline()).orElse(null);
             if (held == null) {
-
                 continue;
             }
             if (isLive || !generation.grid().equals(live.grid())) {
                 boolean mirrors = !isLive && generation.documents().equals(live.documents());
-                var job = new Job(view, mirrors ? Role.MIRROR : Role.FOLD, generation.grid(), held.group());
+                var job = new Job(
+                        view,
+                        mirrors ? Role.MIRROR : Role.FOLD,
+                        generation.grid(),
+                        generation.documents(),
+                        generation.floor(),
+                        held.group());
                 wanted.put(job, () -> startFolding(job, generation, held.projection()));
             }
             if (generation.indexIdentity() != null) {
-                var job = new Job(view, Role.INDEX, generation.indexFollower(), held.group());
+                var job = new Job(
+                        view,
+                        Role.INDEX,
+                        generation.indexFollower(),
+                        generation.documents(),
+                        generation.floor(),
+                        held.group());
                 wanted.put(
                         job,
                         () -> start(

@@ -41,9 +41,6 @@ final class IndexWork implements FollowerWork {
     private final Signal progress;
     private final CopyChecks checks;
     private final Projection projection;
-    private final Checkpoints folded;
-    private final Checkpoints indexed;
-    private final DocumentTable table;
     private @Nullable Fill scan;
 
     /** An event whose documents may have reached the index although the index's history has not heard of it. */
@@ -62,9 +59,6 @@ final class IndexWork implements FollowerWork {
         this.log = log;
         this.progress = progress;
         this.projection = projection;
-        this.folded = storage.documents().checkpoints();
-        this.indexed = storage.indexCheckpoints();
-        this.table = storage.documents().table();
     }
 
     @Override
@@ -77,8 +71,8 @@ final class IndexWork implements FollowerWork {
         if (!isSound()) {
             return new ResumePoint.Waiting();
         }
-        Progress done = indexed.cached();
-        Progress documents = folded.cached();
+        Progress done = indexed().cached();
+        Progress documents = folded().cached();
         PartitionSet unfilled = owned.minus(done.begun());
         if (unfilled.isEmpty()) {
             return new ResumePoint.Ready(done.lowest(owned).position());
@@ -98,12 +92,25 @@ final class IndexWork implements FollowerWork {
 
     @Override
     public Position ceiling(PartitionSet owned) {
-        return folded.cached().lowest(owned).position();
+        return folded().cached().lowest(owned).position();
     }
 
     @Override
     public WorkBatch begin(PartitionSet owned, Position from) {
         return new IndexBatch(owned, from);
+    }
+
+    /** Looked up each time: a sweep lets go of a generation, and a restored catalog may bring it back. */
+    private Checkpoints folded() {
+        return storage.documents().checkpoints();
+    }
+
+    private Checkpoints indexed() {
+        return storage.index().checkpoints();
+    }
+
+    private DocumentTable table() {
+        return storage.documents().table();
     }
 
     private boolean isSound() {
@@ -127,13 +134,16 @@ final class IndexWork implements FollowerWork {
 
     private int fill(Fill current, int allowance) {
         scan = null;
-        List<Document> page = table.scan(
-                current.partitions, current.afterKey, Math.min(allowance, WriteChunks.DOCUMENTS), WriteChunks.BYTES);
+        List<Document> page = table().scan(
+                        current.partitions,
+                        current.afterKey,
+                        Math.min(allowance, WriteChunks.DOCUMENTS),
+                        WriteChunks.BYTES);
         String lastKey = page.isEmpty() ? null : page.get(page.size() - 1).key();
         int reached = lastKey == null ? Partitions.COUNT : Partitions.of(lastKey);
         PartitionSet finished = current.partitions.filter(partition -> partition < reached);
         if (copy(page, current.partitions, current.checkpoint.position(), current.history, false)
-                && indexed.raise(finished, Position.START, current.checkpoint, current.history.writes())) {
+                && indexed().raise(finished, Position.START, current.checkpoint, current.history.writes())) {
             scan = new Fill(current.partitions.minus(finished), current.checkpoint, lastKey, current.history);
             progress.raise();
         }
@@ -223,10 +233,10 @@ final class IndexWork implements FollowerWork {
             // The refresh spares a waiting reader a request. It still waits for the checkpoint, so that a status
             // agrees.
             Optional<Position> awaited = named != null && visibility.isAwaited(to.position())
-                    ? indexed.cached().raise(owned, to).overall().filter(visibility::isAwaited)
+                    ? indexed().cached().raise(owned, to).overall().filter(visibility::isAwaited)
                     : Optional.empty();
             writeChunk(awaited.isPresent());
-            if (isVoid || !indexed.raise(owned, from, to, history.writes())) {
+            if (isVoid || !indexed().raise(owned, from, to, history.writes())) {
                 return false;
             }
             awaited.ifPresent(visibility::refreshedAt);
@@ -236,7 +246,7 @@ final class IndexWork implements FollowerWork {
 
         private void loadKeys() {
             if (!keys.isEmpty()) {
-                table.get(keys, this::hold);
+                table().get(keys, this::hold);
                 keys.clear();
             }
         }

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.log.Position;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
@@ -21,6 +22,20 @@ class IndexVisibilityTest {
     private final CompletableFuture<Void> firstRefresh = new CompletableFuture<>();
     private volatile Position durable = at(1);
     private volatile boolean isDown;
+
+    @Test
+    void whatSearchesSawIsForgottenOnceACheckHasLapsed() {
+        var index = new IndexVisibility();
+        var reached = new Position(5, 0);
+        index.checkedAt(Instant.EPOCH, 0);
+        index.refreshedAt(reached);
+
+        index.checkedAt(Instant.EPOCH.plusSeconds(1), 0);
+        assertThat(index.shows(reached)).isTrue();
+
+        index.checkedAt(Instant.EPOCH.plusSeconds(4), 0);
+        assertThat(index.shows(reached)).isFalse();
+    }
 
     @Test
     void readersThatArriveDuringARefreshShareTheNext() {

@@ -19,7 +19,6 @@ import java.util.Optional;
 
 /** Reading the log, page by page, and its head. */
 record LogRoutes(Log log, ReadPermits pages, ReadPermits items) {
-
     List<Route> routes() {
         return List.of(
                 Route.get("/streams/{stream}", AccessRole.READ, this::stream).taking("from", "direction", "limit"),
