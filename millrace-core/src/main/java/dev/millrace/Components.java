@@ -8,7 +8,6 @@ import dev.millrace.consumer.ConsumerDefinition;
 import dev.millrace.consumer.EventConsumer;
 import dev.millrace.document.DocumentStore;
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.backend.DataDirectory;
 import dev.millrace.internal.collection.CollectionEngine;
 import dev.millrace.internal.collection.CollectionServices;
@@ -154,12 +153,10 @@ final class Components implements AutoCloseable {
 
     EventConsumer consume(ConsumerDefinition definition) {
         if (settings.log != null && !settings.documentsAreChosen && settings.cluster.isAlone()) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
-                    "consumer " + definition.name()
-                            + " would keep its checkpoints on this machine's disk while the log is"
-                            + " shared, so on a fresh disk it would repeat or skip events; set `documents` to a shared store,"
-                            + " or to `embedded` if the data directory outlives every deployment");
+            throw Code.INVALID_CONFIGURATION.failure("consumer " + definition.name()
+                    + " would keep its checkpoints on this machine's disk while the log is"
+                    + " shared, so on a fresh disk it would repeat or skip events; set `documents` to a shared store,"
+                    + " or to `embedded` if the data directory outlives every deployment");
         }
         Registration name = names.get().takeForConsumer(definition.name());
         try {
@@ -214,8 +211,8 @@ final class Components implements AutoCloseable {
     private void startCollections() {
         for (CollectionDefinition<?> collection : settings.collections) {
             if (collectionsWith(collection.name()).isPresent()) {
-                throw new MillraceException(
-                        Code.INVALID_CONFIGURATION, "collection " + collection.name() + " is declared twice; keep one");
+                throw Code.INVALID_CONFIGURATION.failure(
+                        "collection " + collection.name() + " is declared twice; keep one");
             }
             addCollection(collection);
         }

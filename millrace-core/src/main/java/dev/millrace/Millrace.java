@@ -182,8 +182,7 @@ public final class Millrace implements MillraceApi {
         var wait = new Wait(patience, READINESS_POLL);
         for (Health health = health(); !health.ready(); health = health()) {
             if (!health.live() || wait.isOver()) {
-                throw new MillraceException(
-                        Code.NOT_CAUGHT_UP, "Millrace is not ready: " + String.join("; ", health.reasons()));
+                throw Code.NOT_CAUGHT_UP.failure("Millrace is not ready: " + String.join("; ", health.reasons()));
             }
             wait.pause();
         }
@@ -205,8 +204,7 @@ public final class Millrace implements MillraceApi {
 
     private ViewEngine viewsWith(String name) {
         if (components.collectionsWith(name).isPresent()) {
-            throw new MillraceException(
-                    Code.NOT_FOUND, name + " is a collection, not a view; ask for the collection of that name");
+            throw Code.NOT_FOUND.failure(name + " is a collection, not a view; ask for the collection of that name");
         }
         return components.viewsIfAny().orElseThrow(() -> ViewEngine.notFound(name));
     }
@@ -278,8 +276,7 @@ public final class Millrace implements MillraceApi {
             if (settings.views.stream()
                     .anyMatch(
                             other -> other.name().equalsIgnoreCase(view.name()) && other.version() == view.version())) {
-                throw new MillraceException(
-                        Code.INVALID_CONFIGURATION,
+                throw Code.INVALID_CONFIGURATION.failure(
                         "version " + view.version() + " of view " + view.name() + " is declared twice; keep one");
             }
             return with(changed -> changed.views = plus(settings.views, view));

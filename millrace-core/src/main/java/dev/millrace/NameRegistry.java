@@ -33,8 +33,7 @@ final class NameRegistry {
     }
 
     static MillraceException clash(String name, String cure) {
-        return new MillraceException(
-                Code.INVALID_CONFIGURATION,
+        return Code.INVALID_CONFIGURATION.failure(
                 name + " names both a view and a collection, which SQL could not tell apart; " + cure);
     }
 
@@ -57,11 +56,9 @@ final class NameRegistry {
     Registration takeForConsumer(String name) {
         String key = name.toLowerCase(Locale.ROOT);
         if (!consumers.add(key)) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
-                    "consumer " + name
-                            + " is running here already, and a second would handle every event again; start it"
-                            + " once, or give this one another name");
+            throw Code.INVALID_CONFIGURATION.failure("consumer " + name
+                    + " is running here already, and a second would handle every event again; start it"
+                    + " once, or give this one another name");
         }
         return () -> consumers.remove(key);
     }

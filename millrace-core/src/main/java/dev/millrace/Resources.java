@@ -62,6 +62,6 @@ final class Resources implements AutoCloseable {
     }
 
     private static MillraceException closedFailure() {
-        return new MillraceException(Code.CLOSED, "Millrace has been closed");
+        return Code.CLOSED.failure("Millrace has been closed");
     }
 }

@@ -41,8 +41,7 @@ record StoreKind<S extends AutoCloseable>(Class<S> contract, String setting, Str
 
     Opener<S> embedded() {
         return Backends.find(contract, Backend.EMBEDDED)
-                .orElseThrow(() -> new MillraceException(
-                        Code.INVALID_CONFIGURATION,
+                .orElseThrow(() -> Code.INVALID_CONFIGURATION.failure(
                         "`" + setting + "` is embedded, but its module is not on the class path; add dev.millrace:"
                                 + embeddedModule + ", or set it to " + servers))
                 .at(Backend.EMBEDDED);
@@ -53,8 +52,7 @@ record StoreKind<S extends AutoCloseable>(Class<S> contract, String setting, Str
     }
 
     MillraceException notShared() {
-        return new MillraceException(
-                Code.INVALID_CONFIGURATION,
+        return Code.INVALID_CONFIGURATION.failure(
                 "`" + setting + "` is embedded, and the members of a cluster cannot share that; set it to " + servers);
     }
 

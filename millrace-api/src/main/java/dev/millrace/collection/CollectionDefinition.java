@@ -1,7 +1,6 @@
 package dev.millrace.collection;
 
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.definition.FieldLists;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.json.Json;
@@ -54,8 +53,7 @@ public final class CollectionDefinition<T> {
     /** Holds only about this many entries in the grid: the newest at first, others on a miss. Queries are refused. */
     public CollectionDefinition<T> cache(int entries) {
         if (entries < 1) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
+            throw Code.INVALID_CONFIGURATION.failure(
                     "collection " + name + " has cache " + entries + "; give a number of entries from 1, or all");
         }
         return new CollectionDefinition<>(name, type, fields, expiry, OptionalInt.of(entries));

@@ -41,7 +41,7 @@ public sealed interface Expiry {
     record Ttl(Duration ttl) implements Expiry {
         public Ttl {
             if (ttl.compareTo(Duration.ofMillis(1)) < 0 || ttl.toDays() > 365_000) {
-                throw new MillraceException(Code.INVALID_INPUT, "the ttl is out of range; give 1ms to 365000d");
+                throw Code.INVALID_INPUT.failure("the ttl is out of range; give 1ms to 365000d");
             }
         }
 
@@ -55,8 +55,7 @@ public sealed interface Expiry {
     record At(Instant time) implements Expiry {
         public At {
             if (!Times.isInRange(time)) {
-                throw new MillraceException(
-                        Code.INVALID_INPUT, "the expiry is out of range; give a year from 0 to 9999");
+                throw Code.INVALID_INPUT.failure("the expiry is out of range; give a year from 0 to 9999");
             }
         }
 

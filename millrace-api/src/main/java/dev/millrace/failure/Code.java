@@ -1,6 +1,7 @@
 package dev.millrace.failure;
 
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Why a call failed. The codes are stable: programs may branch on them. */
 public enum Code {
@@ -53,5 +54,14 @@ public enum Code {
     /** Returns the code as HTTP replies spell it, such as {@code version_conflict}. */
     public String id() {
         return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Returns a failure with this code, to be thrown. */
+    public MillraceException failure(String message) {
+        return new MillraceException(this, message);
+    }
+
+    public MillraceException failure(String message, @Nullable Throwable cause) {
+        return new MillraceException(this, message, cause);
     }
 }

@@ -3,7 +3,6 @@ package dev.millrace.log;
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.limit.Spelling;
 import java.util.Arrays;
 import java.util.Collection;
@@ -65,7 +64,7 @@ public final class Filter {
 
     public static Filter types(String... types) {
         if (types.length == 0) {
-            throw new MillraceException(Code.INVALID_INPUT, "the filter names no type; give one, or use Filter.ALL");
+            throw Code.INVALID_INPUT.failure("the filter names no type; give one, or use Filter.ALL");
         }
         return ALL.withTypes(List.of(types));
     }

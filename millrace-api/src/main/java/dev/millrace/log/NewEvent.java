@@ -32,15 +32,14 @@ public record NewEvent(
         }
         Names.checkId("event type", type);
         if (!metadata.isObject()) {
-            throw new MillraceException(Code.INVALID_INPUT, "an event's metadata must be a JSON object");
+            throw Code.INVALID_INPUT.failure("an event's metadata must be a JSON object");
         }
         if (time != null && !Times.isInRange(time)) {
-            throw new MillraceException(Code.INVALID_INPUT, "an event's time must lie in the years 0000 to 9999");
+            throw Code.INVALID_INPUT.failure("an event's time must lie in the years 0000 to 9999");
         }
         long size = EventPayload.from(payload).isReady() ? NewEvents.size(payload, metadata) : 0;
         if (size > Limits.EVENT_BYTES) {
-            throw new MillraceException(
-                    Code.TOO_LARGE,
+            throw Code.TOO_LARGE.failure(
                     "the event has " + size + " bytes and the limit is 1 MiB; split it, or store the bulk elsewhere");
         }
     }

@@ -3,7 +3,6 @@ package dev.millrace.log;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
 
@@ -25,8 +24,8 @@ public record Position(long major, int minor) implements Comparable<Position> {
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public static Position parse(String text) {
         if (!TEXT.matcher(text).matches()) {
-            throw new MillraceException(
-                    Code.INVALID_INPUT, "that is not a position; give one exactly as an append or a read returned it");
+            throw Code.INVALID_INPUT.failure(
+                    "that is not a position; give one exactly as an append or a read returned it");
         }
         return new Position(
                 HexFormat.fromHexDigitsToLong(text, 0, MAJOR_DIGITS),

@@ -2,7 +2,6 @@ package dev.millrace.log;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 
 /** An event's number in its stream, from 0 with no gap. */
 public record Version(@JsonValue long value) {
@@ -10,7 +9,7 @@ public record Version(@JsonValue long value) {
 
     public Version {
         if (value < 0) {
-            throw new MillraceException(Code.INVALID_INPUT, "version " + value + " is negative; versions count from 0");
+            throw Code.INVALID_INPUT.failure("version " + value + " is negative; versions count from 0");
         }
     }
 

@@ -1,7 +1,6 @@
 package dev.millrace.view;
 
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.log.Position;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +22,7 @@ public record After(@Nullable Position position, Duration patience) {
 
     public After {
         if (patience.isNegative() || patience.compareTo(Duration.ofDays(1)) > 0) {
-            throw new MillraceException(Code.INVALID_INPUT, "a read can wait from no time up to one day");
+            throw Code.INVALID_INPUT.failure("a read can wait from no time up to one day");
         }
     }
 

@@ -1,7 +1,6 @@
 package dev.millrace.view;
 
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
 import org.jspecify.annotations.Nullable;
 
@@ -17,11 +16,10 @@ public record SearchOptions(@Nullable Double rate, Json settings, Json mappings)
 
     public SearchOptions {
         if (rate != null && !(rate > 0 && Double.isFinite(rate))) {
-            throw new MillraceException(Code.INVALID_CONFIGURATION, "a search rate must be a number above 0");
+            throw Code.INVALID_CONFIGURATION.failure("a search rate must be a number above 0");
         }
         if (!settings.isObject() || !mappings.isObject()) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION, "search settings and mappings must be JSON objects");
+            throw Code.INVALID_CONFIGURATION.failure("search settings and mappings must be JSON objects");
         }
     }
 

@@ -1,7 +1,6 @@
 package dev.millrace.view;
 
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.definition.FieldLists;
 import dev.millrace.internal.definition.Folding;
 import dev.millrace.internal.definition.LatestFold;
@@ -131,8 +130,7 @@ public final class View<T> {
     public <O> View<T> convertingFrom(int olderVersion, Class<O> olderType, Function<O, T> convert) {
         var more = new HashMap<>(definition.conversions());
         if (more.put(olderVersion, new ViewDefinition.Conversion<>(olderType, convert)) != null) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
+            throw Code.INVALID_CONFIGURATION.failure(
                     "view " + name() + " has two conversions from version " + olderVersion + "; keep one");
         }
         return new View<>(definition.withConversions(more));

@@ -2,7 +2,6 @@ package dev.millrace.aws;
 
 import dev.millrace.cluster.Discovery;
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,8 +48,7 @@ final class AutoScalingDiscovery implements Discovery {
             }
             return hosts;
         } catch (SdkException e) {
-            throw new MillraceException(
-                    Code.UNAVAILABLE,
+            throw Code.UNAVAILABLE.failure(
                     "cluster.aws cannot list this instance's Auto Scaling group (" + e.getMessage()
                             + "); its role needs autoscaling:DescribeAutoScalingInstances, autoscaling:DescribeAutoScalingGroups and ec2:DescribeInstances",
                     e);
@@ -71,10 +69,8 @@ final class AutoScalingDiscovery implements Discovery {
                 .stream()
                 .map(AutoScalingInstanceDetails::autoScalingGroupName)
                 .findFirst()
-                .orElseThrow(() -> new MillraceException(
-                        Code.INVALID_CONFIGURATION,
-                        "the instance " + self.id()
-                                + " is in no Auto Scaling group; attach it to one, or use cluster.seeds"));
+                .orElseThrow(() -> Code.INVALID_CONFIGURATION.failure("the instance " + self.id()
+                        + " is in no Auto Scaling group; attach it to one, or use cluster.seeds"));
     }
 
     private List<String> instancesOf(String group) {

@@ -3,7 +3,6 @@ package dev.millrace.aws;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.concurrent.Backoff;
 import dev.millrace.internal.concurrent.Signal;
 import java.io.IOException;
@@ -31,8 +30,7 @@ record OwnInstance(String id, String privateAddress, Region region) {
                         Region.of(item(token, "placement/region")));
             } catch (IOException e) {
                 if (attempt == ATTEMPTS) {
-                    throw new MillraceException(
-                            Code.UNAVAILABLE,
+                    throw Code.UNAVAILABLE.failure(
                             "cluster.aws cannot read this instance's metadata (" + e.getMessage()
                                     + "); run on EC2, and in a container raise the metadata service's hop limit to 2",
                             e);

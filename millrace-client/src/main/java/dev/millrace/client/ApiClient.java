@@ -47,8 +47,7 @@ public final class ApiClient {
      */
     public ApiClient(String url, @Nullable String token, @Nullable Path authority, Duration patience) {
         if (token != null && !token.strip().matches("[ -~]*")) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
+            throw Code.INVALID_CONFIGURATION.failure(
                     "the token has a character that HTTP cannot carry; check MILLRACE_TOKEN");
         }
         this.server = parse(url);
@@ -182,7 +181,7 @@ public final class ApiClient {
 
     private static MillraceException interrupted(InterruptedException cause) {
         Thread.currentThread().interrupt();
-        return new MillraceException(Code.CLOSED, "interrupted while waiting for the server", cause);
+        return Code.CLOSED.failure("interrupted while waiting for the server", cause);
     }
 
     private static SSLContext tls(WebAddress server, @Nullable Path authority) {
@@ -195,10 +194,8 @@ public final class ApiClient {
             unused.init(null, new TrustManager[0], null);
             return unused;
         } catch (IOException | GeneralSecurityException e) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
-                    "cannot read certificates from " + authority + "; give --ca a PEM file",
-                    e);
+            throw Code.INVALID_CONFIGURATION.failure(
+                    "cannot read certificates from " + authority + "; give --ca a PEM file", e);
         }
     }
 
@@ -206,11 +203,10 @@ public final class ApiClient {
         WebAddress address = WebAddress.parse(url.contains("://") ? url : "http://" + url)
                 .filter(parsed -> parsed.credentials() == null)
                 .orElseThrow(
-                        () -> new MillraceException(
-                                Code.INVALID_CONFIGURATION,
+                        () -> Code.INVALID_CONFIGURATION.failure(
                                 "the server's URL cannot be used; give one such as http://127.0.0.1:7700, and any token in MILLRACE_TOKEN"));
         address.obstacle().ifPresent(obstacle -> {
-            throw new MillraceException(Code.INVALID_CONFIGURATION, "the server's URL " + obstacle);
+            throw Code.INVALID_CONFIGURATION.failure("the server's URL " + obstacle);
         });
         return address;
     }

@@ -29,8 +29,7 @@ final class CallFailures {
                 : server + " answered with status " + status
                         + ", and not as Millrace does; check --url or MILLRACE_URL";
         if (status == 401 || status == 403) {
-            return new MillraceException(
-                    Code.INVALID_CONFIGURATION, detail + " (the command line sends the token in MILLRACE_TOKEN)");
+            return Code.INVALID_CONFIGURATION.failure(detail + " (the command line sends the token in MILLRACE_TOKEN)");
         }
         Code code = Arrays.stream(Code.values())
                 .filter(known -> known.id().equals(problem.text("code")))
@@ -50,16 +49,14 @@ final class CallFailures {
     /** Describes a call with no answer. A refused connection is retried only if the server has answered before. */
     static MillraceException ofSilence(WebAddress server, IOException cause, boolean answeredBefore) {
         if (cause instanceof SSLException && !answeredBefore) {
-            return new MillraceException(
-                    Code.UNAVAILABLE,
+            return Code.UNAVAILABLE.failure(
                     "no secure connection to " + server + " (" + cause.getMessage()
                             + "); check the URL, and name a private CA's certificate with --ca FILE",
                     cause);
         }
         boolean unreachable = cause instanceof ConnectException || cause instanceof HttpConnectTimeoutException;
         if (unreachable && !answeredBefore) {
-            return new MillraceException(
-                    Code.UNAVAILABLE,
+            return Code.UNAVAILABLE.failure(
                     "no server answers at " + server
                             + "; start one with `millrace serve`, or name another with --url or MILLRACE_URL",
                     cause);

@@ -108,7 +108,7 @@ public final class Cluster implements Groups, AutoCloseable {
         checkOpen();
         return membership
                 .part(type)
-                .orElseThrow(() -> new MillraceException(Code.INVALID_INPUT, "the cluster has no " + type.getName()));
+                .orElseThrow(() -> Code.INVALID_INPUT.failure("the cluster has no " + type.getName()));
     }
 
     /** Leaves every group, hands this member's partitions to the others, and stops. Listeners hear nothing more. */
@@ -129,7 +129,7 @@ public final class Cluster implements Groups, AutoCloseable {
 
     private void checkOpen() {
         if (closed) {
-            throw new MillraceException(Code.CLOSED, "this member has left the cluster");
+            throw Code.CLOSED.failure("this member has left the cluster");
         }
     }
 
@@ -316,7 +316,7 @@ public final class Cluster implements Groups, AutoCloseable {
         }
 
         private static MillraceException invalid(String message) {
-            return new MillraceException(Code.INVALID_CONFIGURATION, message);
+            return Code.INVALID_CONFIGURATION.failure(message);
         }
     }
 }

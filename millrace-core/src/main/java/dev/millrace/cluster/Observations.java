@@ -3,7 +3,6 @@ package dev.millrace.cluster;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.task.Daemons;
 import dev.millrace.spi.cluster.Roster;
 import dev.millrace.task.Registration;
@@ -102,8 +101,7 @@ final class Observations {
         public Registration onChange(Consumer<Assignment> listener) {
             synchronized (Observations.this) {
                 if (threads.isShutdown() || isClosed) {
-                    throw new MillraceException(
-                            Code.CLOSED, "this member has left the group " + group + "; join it again");
+                    throw Code.CLOSED.failure("this member has left the group " + group + "; join it again");
                 }
                 return listeners.add(listener, List.of(assignment()));
             }

@@ -29,10 +29,8 @@ public final class CollectionNames {
         List<String> spellings =
                 stored.stream().filter(name::equalsIgnoreCase).sorted().toList();
         if (spellings.size() > 1) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
-                    "documents: the store holds " + String.join(" and ", spellings)
-                            + ", but letter case does not tell two collections apart; " + cure);
+            throw Code.INVALID_CONFIGURATION.failure("documents: the store holds " + String.join(" and ", spellings)
+                    + ", but letter case does not tell two collections apart; " + cure);
         }
         return spellings.stream().findFirst();
     }

@@ -127,6 +127,6 @@ public final class Elasticsearch implements Opener<SearchStore> {
     }
 
     static MillraceException invalid(String fault) {
-        return new MillraceException(Code.INVALID_CONFIGURATION, "search: the setting " + fault);
+        return Code.INVALID_CONFIGURATION.failure("search: the setting " + fault);
     }
 }

@@ -3,7 +3,6 @@ package dev.millrace.elasticsearch;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.backend.Deployment;
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.spi.search.IndexDefinition;
 import dev.millrace.spi.search.SearchIndex;
@@ -62,8 +61,7 @@ final class ElasticsearchStore implements SearchStore {
             throw target.missing();
         }
         if (identity == null) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
+            throw Code.INVALID_CONFIGURATION.failure(
                     "the search server would not create the index " + target.index() + " (" + reply.describe()
                             + "); fix the view's search settings and mappings, or what the server names");
         }

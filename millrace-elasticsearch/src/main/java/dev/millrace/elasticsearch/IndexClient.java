@@ -83,7 +83,6 @@ record IndexClient(SearchServer server, String index, Function<String, Optional<
     }
 
     MillraceException missing() {
-        return new MillraceException(
-                Code.INDEX_MISSING, "the search index " + index + " is gone; wait for it to be rebuilt");
+        return Code.INDEX_MISSING.failure("the search index " + index + " is gone; wait for it to be rebuilt");
     }
 }

@@ -150,8 +150,7 @@ final class IndexSettings {
 
     private static void refuseIf(boolean broken, String fault) {
         if (broken) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
+            throw Code.INVALID_CONFIGURATION.failure(
                     "the view's search settings or mappings " + fault + "; change or remove that");
         }
     }

@@ -66,8 +66,7 @@ record OutsideAlias(SearchServer server, String name, String prefix) {
     }
 
     private MillraceException taken(String cause) {
-        return new MillraceException(
-                Code.INVALID_CONFIGURATION,
+        return Code.INVALID_CONFIGURATION.failure(
                 "the search alias " + name + " cannot be set (" + cause + "); free it, or choose another name or site");
     }
 }

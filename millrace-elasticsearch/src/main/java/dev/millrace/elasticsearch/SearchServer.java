@@ -104,8 +104,7 @@ final class SearchServer implements AutoCloseable {
 
     MillraceException unreachable(IOException failure) {
         if (isCausedBy(failure, CertificateException.class)) {
-            return new MillraceException(
-                    Code.INVALID_CONFIGURATION,
+            return Code.INVALID_CONFIGURATION.failure(
                     subject() + " has a certificate that is not trusted, not in date or not for that host; name its"
                             + " authority's PEM file as ca, and use a host that the certificate names",
                     failure);
@@ -122,8 +121,7 @@ final class SearchServer implements AutoCloseable {
 
     MillraceException refusal(ServerReply reply) {
         if (reply.status() == 401) {
-            return new MillraceException(
-                    Code.INVALID_CONFIGURATION,
+            return Code.INVALID_CONFIGURATION.failure(
                     subject() + " refused the credentials; give a valid user and password, or apiKey");
         }
         return reply.status() == 403
@@ -149,7 +147,7 @@ final class SearchServer implements AutoCloseable {
     }
 
     static MillraceException closed() {
-        return new MillraceException(Code.CLOSED, "the search store has been closed; start Millrace again to use it");
+        return Code.CLOSED.failure("the search store has been closed; start Millrace again to use it");
     }
 
     private String subject() {

@@ -8,7 +8,6 @@ import com.apple.foundationdb.subspace.Subspace;
 import com.apple.foundationdb.tuple.Tuple;
 import dev.millrace.backend.Deployment;
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
@@ -154,8 +153,7 @@ final class FdbLog implements LogStore {
     private void checkNotAheadOfCluster(Transaction transaction) {
         long last = new FdbReader(transaction.snapshot(), layout).head().major();
         if (last > transaction.getReadVersion().join()) {
-            throw new MillraceException(
-                    Code.LOG_MISMATCH,
+            throw Code.LOG_MISMATCH.failure(
                     "the log in FoundationDB has events of a later version than its cluster has reached, as after a copy "
                             + "from another cluster; run `advanceversion " + last + "` in fdbcli");
         }

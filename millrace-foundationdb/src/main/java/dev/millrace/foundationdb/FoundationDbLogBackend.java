@@ -68,6 +68,6 @@ public final class FoundationDbLogBackend extends AbstractBackend<LogStore> {
     }
 
     private static MillraceException misconfigured(String message, @Nullable Throwable cause) {
-        return new MillraceException(Code.INVALID_CONFIGURATION, "log: " + message, cause);
+        return Code.INVALID_CONFIGURATION.failure("log: " + message, cause);
     }
 }

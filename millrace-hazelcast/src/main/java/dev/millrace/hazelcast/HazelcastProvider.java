@@ -2,7 +2,6 @@ package dev.millrace.hazelcast;
 
 import com.hazelcast.instance.BuildInfoProvider;
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.spi.cluster.ClusterSettings;
 import dev.millrace.spi.cluster.Membership;
 import dev.millrace.spi.cluster.Roster;
@@ -19,8 +18,7 @@ public final class HazelcastProvider implements Membership.Provider {
     public Membership start(ClusterSettings settings, Consumer<Roster> observer) {
         String version = BuildInfoProvider.getBuildInfo().getVersion();
         if (!TESTED.contains(version)) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
+            throw Code.INVALID_CONFIGURATION.failure(
                     "Hazelcast " + version + " is on the class path, and Millrace has not been tested on it; set"
                             + " com.hazelcast:hazelcast to " + String.join(" or ", TESTED)
                             + " (in Spring Boot, with the property hazelcast.version)");

@@ -23,7 +23,7 @@ final class JqProgram {
     }
 
     static MillraceException failed(String why) {
-        return new MillraceException(Code.INVALID_INPUT, why);
+        return Code.INVALID_INPUT.failure(why);
     }
 
     /** Runs with the event as the input too. */

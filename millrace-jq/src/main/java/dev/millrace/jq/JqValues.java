@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -104,8 +103,7 @@ final class JqValues {
 
     static void checkWeight(long weight) {
         if (weight > MOST_WEIGHT) {
-            throw new MillraceException(
-                    Code.TOO_LARGE,
+            throw Code.TOO_LARGE.failure(
                     "a value grew far past a document's limit of 4 MiB; keep less, or spread it over more keys");
         }
     }

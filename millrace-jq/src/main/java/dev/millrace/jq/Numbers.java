@@ -83,7 +83,7 @@ final class Numbers {
     }
 
     static MillraceException tooLong() {
-        return new MillraceException(Code.TOO_LARGE, "a number has over 1,000 digits; round it, or keep it as a text");
+        return Code.TOO_LARGE.failure("a number has over 1,000 digits; round it, or keep it as a text");
     }
 
     private static long digits(BigDecimal value) {

@@ -50,8 +50,7 @@ final class DiskWorker implements AutoCloseable {
     MillraceException failure(Exception failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof LockObtainFailedException) {
-                return new MillraceException(
-                        Code.DATA_IN_USE, "another process is writing to " + root + "; stop it first", failure);
+                return Code.DATA_IN_USE.failure("another process is writing to " + root + "; stop it first", failure);
             }
             String message = String.valueOf(cause.getMessage());
             if (message.contains("No space left") || message.contains("quota exceeded")) {
@@ -70,7 +69,7 @@ final class DiskWorker implements AutoCloseable {
     }
 
     static MillraceException closed() {
-        return new MillraceException(Code.CLOSED, "the search store has been closed; start Millrace again to use it");
+        return Code.CLOSED.failure("the search store has been closed; start Millrace again to use it");
     }
 
     @Override

@@ -147,8 +147,7 @@ final class LuceneStore implements SearchStore {
 
     private MillraceException vanished(String name) throws IOException {
         delete(name);
-        return new MillraceException(
-                Code.INDEX_MISSING,
+        return Code.INDEX_MISSING.failure(
                 "the search index in " + root.resolve(name) + " is gone or damaged; wait for it to be rebuilt");
     }
 

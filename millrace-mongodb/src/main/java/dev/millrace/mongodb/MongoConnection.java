@@ -56,8 +56,7 @@ final class MongoConnection implements AutoCloseable {
 
     static MongoConnection borrow(MongoClient client, String database) {
         if (INTERNAL.contains(database)) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
+            throw Code.INVALID_CONFIGURATION.failure(
                     "documents: MongoDB keeps the database " + database + " for itself; name another");
         }
         return new MongoConnection(client, false, database, "the application's MongoDB");
@@ -91,8 +90,7 @@ final class MongoConnection implements AutoCloseable {
                     ? "an option after the ? has a value that the driver refuses, or contradicts another or the hosts"
                     : "write mongodb://user:password@host:27017/database, or mongodb+srv:// with one host and no port,"
                             + " and percent-encode any of : / ? # [ ] @ % in the password";
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION, "documents: the MongoDB address cannot be used; " + cure);
+            throw Code.INVALID_CONFIGURATION.failure("documents: the MongoDB address cannot be used; " + cure);
         }
     }
 
@@ -149,7 +147,7 @@ final class MongoConnection implements AutoCloseable {
 
     private void checkOpen() {
         if (closed) {
-            throw new MillraceException(Code.CLOSED, "the document store has been closed");
+            throw Code.CLOSED.failure("the document store has been closed");
         }
     }
 

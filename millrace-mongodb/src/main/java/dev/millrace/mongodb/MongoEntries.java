@@ -224,7 +224,7 @@ final class MongoEntries implements CollectionStore {
         } catch (MillraceException | JsonParseException | BSONException | IllegalArgumentException notOurs) {
             // Refused below, like any other string that no scan returned.
         }
-        throw new MillraceException(Code.INVALID_QUERY, "that is not a cursor; give one exactly as a scan returned it");
+        throw Code.INVALID_QUERY.failure("that is not a cursor; give one exactly as a scan returned it");
     }
 
     @Override

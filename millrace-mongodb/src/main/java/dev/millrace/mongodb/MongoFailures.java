@@ -49,8 +49,7 @@ final class MongoFailures {
     static MillraceException translate(String server, MongoException e) {
         String subject = "documents: " + server;
         if (e instanceof MongoSecurityException && e.getCause() instanceof MongoCommandException) {
-            return new MillraceException(
-                    Code.INVALID_CONFIGURATION,
+            return Code.INVALID_CONFIGURATION.failure(
                     subject + " refused the credentials; check the user, the password and authSource");
         }
         int code = e instanceof MongoBulkWriteException bulk
@@ -59,19 +58,15 @@ final class MongoFailures {
                 : e.getCode();
         return switch (code) {
             case UNAUTHORIZED ->
-                new MillraceException(
-                        Code.INVALID_CONFIGURATION,
+                Code.INVALID_CONFIGURATION.failure(
                         subject + " refused access; give a user who has the readWrite role on the database");
             case NO_REPLICA_SET ->
-                new MillraceException(
-                        Code.INVALID_CONFIGURATION,
+                Code.INVALID_CONFIGURATION.failure(
                         subject + " is not a replica set, so it has no change streams; restart it as"
                                 + " `mongod --replSet rs0`, then run `mongosh --eval 'rs.initiate()'` once");
             case FAILED_VALIDATION, DUPLICATE_KEY ->
-                new MillraceException(
-                        Code.INVALID_INPUT,
-                        subject
-                                + " has a validator or unique index that refuses the document; change one or the other");
+                Code.INVALID_INPUT.failure(subject
+                        + " has a validator or unique index that refuses the document; change one or the other");
             case IMMUTABLE_FIELD -> lookalikeKey();
             case OBJECT_TOO_LARGE -> tooLarge();
             case OUT_OF_DISK_SPACE ->
@@ -82,16 +77,14 @@ final class MongoFailures {
     }
 
     static MillraceException lookalikeKey() {
-        return new MillraceException(
-                Code.INVALID_INPUT,
+        return Code.INVALID_INPUT.failure(
                 "the MongoDB collection's collation takes this key for another that it holds, such as one in another"
                         + " letter case; use that key, or move the documents to a collection without a collation");
     }
 
     /** A conditional write sends the old document beside the new, and only another program's can be too large for that. */
     static MillraceException tooLarge() {
-        return new MillraceException(
-                Code.TOO_LARGE,
+        return Code.TOO_LARGE.failure(
                 "the stored document is too large for a conditional write in MongoDB; write without a condition");
     }
 

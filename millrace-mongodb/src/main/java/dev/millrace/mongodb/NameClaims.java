@@ -6,7 +6,6 @@ import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Updates;
 import dev.millrace.document.CollectionNames;
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.limit.Limits;
 import java.util.List;
 import java.util.Objects;
@@ -76,8 +75,7 @@ final class NameClaims {
         int format = held.getNumber("format").intValue();
         Limits.checkFormat("documents: " + name + " in MongoDB", format, FORMAT);
         if (!ownerOf(held).equals(deployment)) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
+            throw Code.INVALID_CONFIGURATION.failure(
                     "documents: the MongoDB collection " + name + " belongs to deployment " + ownerOf(held)
                             + "; rename this collection, or give deployment " + deployment + " another database");
         }

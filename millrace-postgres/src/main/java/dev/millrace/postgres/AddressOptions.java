@@ -116,6 +116,6 @@ record AddressOptions(String setting, PGSimpleDataSource source) {
     }
 
     MillraceException refusal(String message) {
-        return new MillraceException(Code.INVALID_CONFIGURATION, setting + ": " + message);
+        return Code.INVALID_CONFIGURATION.failure(setting + ": " + message);
     }
 }

@@ -138,11 +138,11 @@ final class SqlFailures {
     }
 
     MillraceException misconfigured(String fault) {
-        return new MillraceException(Code.INVALID_CONFIGURATION, subject + " " + fault);
+        return Code.INVALID_CONFIGURATION.failure(subject + " " + fault);
     }
 
     MillraceException closed() {
-        return new MillraceException(Code.CLOSED, subject + " has been disconnected; start Millrace again to use it");
+        return Code.CLOSED.failure(subject + " has been disconnected; start Millrace again to use it");
     }
 
     private MillraceException failure(Code code, String fault, SQLException e, String cure) {

@@ -59,10 +59,8 @@ final class RocksDirectory implements AutoCloseable {
         try {
             Files.createDirectories(directory);
         } catch (IOException e) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
-                    "data: cannot make the directory for " + store + " (" + e + "); choose one that can be written",
-                    e);
+            throw Code.INVALID_CONFIGURATION.failure(
+                    "data: cannot make the directory for " + store + " (" + e + "); choose one that can be written", e);
         }
         RocksDB.loadLibrary();
         var rocks = new RocksDirectory(directory, service, store, format, List.of(families));
@@ -101,7 +99,7 @@ final class RocksDirectory implements AutoCloseable {
             OpenRocks current = open;
             if (current == null) {
                 throw isClosed
-                        ? new MillraceException(Code.CLOSED, store + " has been closed; start Millrace again to use it")
+                        ? Code.CLOSED.failure(store + " has been closed; start Millrace again to use it")
                         : new MillraceException(
                                 Code.UNAVAILABLE, service, store + " could not be opened again; check its disk", null);
             }
@@ -153,10 +151,8 @@ final class RocksDirectory implements AutoCloseable {
         }
         // RocksDB has no status for this. The first text is for another process, the second for this one.
         if (message.contains("While lock file") || message.contains("lock hold by current process")) {
-            return new MillraceException(
-                    Code.DATA_IN_USE,
-                    store + " is in use; stop the other Millrace, or choose another data directory",
-                    e);
+            return Code.DATA_IN_USE.failure(
+                    store + " is in use; stop the other Millrace, or choose another data directory", e);
         }
         return new MillraceException(
                 Code.UNAVAILABLE,

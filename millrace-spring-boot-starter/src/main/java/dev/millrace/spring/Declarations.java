@@ -3,7 +3,6 @@ package dev.millrace.spring;
 import dev.millrace.Millrace;
 import dev.millrace.collection.CollectionDefinition;
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.view.View;
 import java.util.ArrayList;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -30,8 +29,8 @@ record Declarations(Millrace millrace, ConfigurableListableBeanFactory beans) im
                 beans.getBeansOfType(CollectionDefinition.class).values()) {
             millrace.collection(collection);
             if (!millrace.collections().contains(collection)) {
-                throw new MillraceException(
-                        Code.INVALID_CONFIGURATION, "collection " + collection.name() + " is declared twice; keep one");
+                throw Code.INVALID_CONFIGURATION.failure(
+                        "collection " + collection.name() + " is declared twice; keep one");
             }
         }
     }

@@ -42,8 +42,7 @@ public final class MillraceListeners implements SmartLifecycle {
     public EventConsumer consumer(String name) {
         EventConsumer consumer = consumers.get(name);
         if (consumer == null) {
-            throw new MillraceException(
-                    Code.NOT_FOUND,
+            throw Code.NOT_FOUND.failure(
                     "no consumer " + name + " is running; declare it as a bean, and ask after the start");
         }
         return consumer;
@@ -79,8 +78,7 @@ public final class MillraceListeners implements SmartLifecycle {
 
     private void consume(ConsumerDefinition definition) {
         if (consumers.keySet().stream().anyMatch(definition.name()::equalsIgnoreCase)) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION, "two beans define consumer " + definition.name() + "; rename one");
+            throw Code.INVALID_CONFIGURATION.failure("two beans define consumer " + definition.name() + "; rename one");
         }
         consumers.put(definition.name(), millrace.consume(definition));
     }

@@ -79,7 +79,7 @@ final class Startup {
     }
 
     static MillraceException invalid(String property, String fault) {
-        return new MillraceException(Code.INVALID_CONFIGURATION, "millrace." + property + " " + fault);
+        return Code.INVALID_CONFIGURATION.failure("millrace." + property + " " + fault);
     }
 
     private static Cluster.Builder cluster(MillraceProperties.@Nullable ClusterProperties given) {
@@ -111,8 +111,7 @@ final class Startup {
         try (InputStream in = file.getInputStream()) {
             return Config.loadFromStream(in);
         } catch (IOException | RuntimeException e) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
+            throw Code.INVALID_CONFIGURATION.failure(
                     "millrace.hazelcast.config is " + file.getDescription()
                             + ", which cannot be read; name a valid Hazelcast XML or YAML file",
                     e);

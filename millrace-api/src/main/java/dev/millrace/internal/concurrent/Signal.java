@@ -32,7 +32,7 @@ public final class Signal {
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new MillraceException(Code.CLOSED, "the thread was interrupted while it waited", e);
+            throw Code.CLOSED.failure("the thread was interrupted while it waited", e);
         }
     }
 }

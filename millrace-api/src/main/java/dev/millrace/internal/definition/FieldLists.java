@@ -35,7 +35,7 @@ public final class FieldLists {
         try {
             Names.checkId("name of a field", name);
         } catch (MillraceException e) {
-            throw new MillraceException(Code.INVALID_CONFIGURATION, e.getMessage());
+            throw Code.INVALID_CONFIGURATION.failure(e.getMessage());
         }
         if (name.equals(Field.KEY)) {
             throw badField(name, "is the document's key, which queries can always name; leave it out");
@@ -46,7 +46,7 @@ public final class FieldLists {
     }
 
     private static MillraceException badField(String name, String fault) {
-        return new MillraceException(
-                Code.INVALID_CONFIGURATION, "the field \"" + Spelling.shorten(name, QUOTED_CHARACTERS) + "\" " + fault);
+        return Code.INVALID_CONFIGURATION.failure(
+                "the field \"" + Spelling.shorten(name, QUOTED_CHARACTERS) + "\" " + fault);
     }
 }

@@ -1,7 +1,6 @@
 package dev.millrace.internal.definition;
 
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.event.EventMapping;
 import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
@@ -37,8 +36,7 @@ public record Folding<T>(
     /** Returns the one fold that the view has been given, for an instance's classes. */
     public Fold<?> resolve(String view, EventMapping events) {
         if ((fold == null) == handlers.isEmpty()) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
+            throw Code.INVALID_CONFIGURATION.failure(
                     "view " + view + " needs one way to fold: either handlers given with on, or fold, or latest");
         }
         handlers.types(events).forEach(each -> events.checkIsPresentName(each, filter.streamPrefix()));
@@ -47,8 +45,7 @@ public record Folding<T>(
 
     public Folding<T> withStreams(String prefix) {
         if (!filter.streamPrefix().isEmpty() && !filter.streamPrefix().equals(prefix)) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
+            throw Code.INVALID_CONFIGURATION.failure(
                     "a view takes one prefix of streams, and this one is given " + filter.streamPrefix() + " and "
                             + prefix + "; for both, leave streams out and choose by type, or return null from key");
         }
@@ -82,7 +79,7 @@ public record Folding<T>(
 
     private static void checkUnset(@Nullable Object part, String methods, String cure) {
         if (part != null) {
-            throw new MillraceException(Code.INVALID_CONFIGURATION, "a view is given " + methods + " twice" + cure);
+            throw Code.INVALID_CONFIGURATION.failure("a view is given " + methods + " twice" + cure);
         }
     }
 }

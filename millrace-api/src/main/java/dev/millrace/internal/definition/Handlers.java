@@ -72,7 +72,6 @@ public record Handlers<T>(
     }
 
     private static MillraceException twice(String type) {
-        return new MillraceException(
-                Code.INVALID_CONFIGURATION, "there are two handlers for events of type " + type + "; keep one");
+        return Code.INVALID_CONFIGURATION.failure("there are two handlers for events of type " + type + "; keep one");
     }
 }

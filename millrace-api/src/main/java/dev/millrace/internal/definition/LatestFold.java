@@ -1,7 +1,6 @@
 package dev.millrace.internal.definition;
 
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
 import dev.millrace.log.Event;
 import dev.millrace.view.Fold;
@@ -12,8 +11,7 @@ public final class LatestFold implements Fold<Json> {
     @Override
     public @Nullable Json apply(@Nullable Json document, Event event) {
         if (event.payload().isBinary()) {
-            throw new MillraceException(
-                    Code.INVALID_INPUT, "the event holds bytes, and a document must be a JSON object");
+            throw Code.INVALID_INPUT.failure("the event holds bytes, and a document must be a JSON object");
         }
         return event.data().isNull() ? null : event.data();
     }

@@ -1,7 +1,6 @@
 package dev.millrace.internal.definition;
 
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.json.Mapping;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.json.Json;
@@ -40,8 +39,7 @@ public record ViewDefinition<T>(
     public ViewDefinition {
         Names.checkName("view", name);
         if (version < 1) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION, "view " + name + " has version " + version + "; count from 1");
+            throw Code.INVALID_CONFIGURATION.failure("view " + name + " has version " + version + "; count from 1");
         }
     }
 

@@ -45,8 +45,7 @@ public final class EventClasses {
 
     public static String nameOf(Class<?> type) {
         return findName(type)
-                .orElseThrow(() -> new MillraceException(
-                        Code.INVALID_INPUT,
+                .orElseThrow(() -> Code.INVALID_INPUT.failure(
                         type.getName() + " is no type of event; use a record of your own, or name the type as in"
                                 + " NewEvent.of(\"Paid\", data)"));
     }
@@ -77,21 +76,18 @@ public final class EventClasses {
                 .filter(branch -> found.stream().noneMatch(branch::isAssignableFrom))
                 .findFirst();
         if (empty.isPresent()) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
-                    "no event would be taken for " + empty.get().getName() + ", which is abstract and not sealed;"
-                            + " seal it, or name its classes");
+            throw Code.INVALID_CONFIGURATION.failure("no event would be taken for "
+                    + empty.get().getName() + ", which is abstract and not sealed;" + " seal it, or name its classes");
         }
         return found;
     }
 
     public static MillraceException invalid(String message) {
-        return new MillraceException(Code.INVALID_CONFIGURATION, message);
+        return Code.INVALID_CONFIGURATION.failure(message);
     }
 
     public static MillraceException clash(String name, Class<?> one, Class<?> other) {
-        return new MillraceException(
-                Code.INVALID_CONFIGURATION,
+        return Code.INVALID_CONFIGURATION.failure(
                 one.getName() + " and " + other.getName() + " would both be events of type " + name
                         + "; give one another name with @EventType, and an alias for the events that it has stored");
     }

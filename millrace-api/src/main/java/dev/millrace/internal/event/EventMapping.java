@@ -173,8 +173,7 @@ public final class EventMapping {
             if (classes.isEmpty() || classes.containsValue(asked) || asked.isAnnotationPresent(JsonTypeInfo.class)) {
                 return asked;
             }
-            throw new MillraceException(
-                    Code.INVALID_INPUT,
+            throw Code.INVALID_INPUT.failure(
                     Upcasting.name(event) + " has the type " + event.type() + ", which no class of " + asked.getName()
                             + " has; filter by type, or add an alias if the class was renamed");
         }

@@ -109,10 +109,8 @@ public final class EventPayload implements Payload {
             return isReady() ? this : of(json());
         }
         if (isReady() && hasChanged(origin)) {
-            throw new MillraceException(
-                    Code.INVALID_INPUT,
-                    "the " + origin.value.getClass().getSimpleName()
-                            + " was changed between making the event and appending it; give each event an object of its own");
+            throw Code.INVALID_INPUT.failure("the " + origin.value.getClass().getSimpleName()
+                    + " was changed between making the event and appending it; give each event an object of its own");
         }
         return of(ofValue(origin.value, mapping).json());
     }

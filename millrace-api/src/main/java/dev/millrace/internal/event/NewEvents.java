@@ -1,7 +1,6 @@
 package dev.millrace.internal.event;
 
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.json.Mapping;
 import dev.millrace.json.Json;
 import dev.millrace.log.EventType;
@@ -21,7 +20,7 @@ public final class NewEvents {
         List<NewEvent> events = new ArrayList<>(given.length);
         for (Object each : given) {
             if (each == null) {
-                throw new MillraceException(Code.INVALID_INPUT, "an event is null; leave it out");
+                throw Code.INVALID_INPUT.failure("an event is null; leave it out");
             } else if (each instanceof Collection<?> several && !each.getClass().isAnnotationPresent(EventType.class)) {
                 events.addAll(allOf(several.toArray(), mapping));
             } else if (each instanceof Object[] several) {

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.json.JsonCodec;
 import dev.millrace.json.Json;
 import java.io.ByteArrayOutputStream;
@@ -33,8 +32,7 @@ public final class SchemaVersions {
 
     public static int checked(int version) {
         if (version < 1) {
-            throw new MillraceException(
-                    Code.INVALID_INPUT, "an event's " + PROPERTY + " must be a whole number; count from 1");
+            throw Code.INVALID_INPUT.failure("an event's " + PROPERTY + " must be a whole number; count from 1");
         }
         return version;
     }

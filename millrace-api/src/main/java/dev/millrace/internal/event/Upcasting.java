@@ -108,8 +108,7 @@ final class Upcasting {
             try {
                 data = apply(upcaster, data, mapping);
             } catch (RuntimeException e) {
-                throw new MillraceException(
-                        Code.INVALID_INPUT,
+                throw Code.INVALID_INPUT.failure(
                         "the " + upcaster + " failed on " + name(event) + ": "
                                 + (e instanceof MillraceException
                                         ? e.getMessage()
@@ -123,18 +122,16 @@ final class Upcasting {
     private static <O> Json apply(Upcaster<O> upcaster, Json data, Mapping mapping) {
         Object changed = upcaster.change().apply(mapping.read(data, upcaster.oldForm()));
         if (changed == null) {
-            throw new MillraceException(Code.INVALID_INPUT, "it returned null; return the data in its next form");
+            throw Code.INVALID_INPUT.failure("it returned null; return the data in its next form");
         }
         return mapping.writeUnchecked(changed);
     }
 
     static void checkKnown(Event event, int version, int newest) {
         if (version > newest) {
-            throw new MillraceException(
-                    Code.INVALID_INPUT,
-                    name(event) + " is a " + event.type() + " of schema version " + version
-                            + ", and this application knows only up to " + newest
-                            + "; give it the upcasters of the one that wrote the event");
+            throw Code.INVALID_INPUT.failure(name(event) + " is a " + event.type() + " of schema version " + version
+                    + ", and this application knows only up to " + newest
+                    + "; give it the upcasters of the one that wrote the event");
         }
     }
 

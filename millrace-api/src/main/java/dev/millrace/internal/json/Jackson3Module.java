@@ -17,7 +17,6 @@ import com.fasterxml.jackson.databind.ser.BeanSerializerModifier;
 import com.fasterxml.jackson.databind.type.CollectionType;
 import com.fasterxml.jackson.databind.type.MapType;
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.util.Arrays;
@@ -55,10 +54,8 @@ final class Jackson3Module extends SimpleModule {
         for (String name : names) {
             String counterpart = name.replace(JACKSON_3, JavaTypes.JACKSON_2);
             if (name.startsWith(JACKSON_3) && !names.contains(counterpart)) {
-                throw new MillraceException(
-                        Code.INVALID_INPUT,
-                        type.getName() + " has Jackson 3's @" + name + ", and Millrace stores with Jackson 2; put @"
-                                + counterpart + " beside it or in its place");
+                throw Code.INVALID_INPUT.failure(type.getName() + " has Jackson 3's @" + name
+                        + ", and Millrace stores with Jackson 2; put @" + counterpart + " beside it or in its place");
             }
         }
     }

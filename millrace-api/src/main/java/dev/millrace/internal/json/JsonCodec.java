@@ -239,7 +239,7 @@ public final class JsonCodec {
     }
 
     private static MillraceException invalid(String message, @Nullable Throwable cause) {
-        return new MillraceException(Code.INVALID_INPUT, message, cause);
+        return Code.INVALID_INPUT.failure(message, cause);
     }
 
     static JsonMapper.Builder builder(int writeDepth) {

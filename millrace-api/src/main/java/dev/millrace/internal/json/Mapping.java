@@ -119,9 +119,7 @@ public final class Mapping {
     }
 
     private static MillraceException refusal(Object value, String fault, @Nullable Throwable cause) {
-        return new MillraceException(
-                Code.INVALID_INPUT,
-                "the " + value.getClass().getSimpleName() + " was not stored, because it " + fault,
-                cause);
+        return Code.INVALID_INPUT.failure(
+                "the " + value.getClass().getSimpleName() + " was not stored, because it " + fault, cause);
     }
 }

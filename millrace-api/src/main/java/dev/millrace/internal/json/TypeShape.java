@@ -1,7 +1,6 @@
 package dev.millrace.internal.json;
 
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.limit.Spelling;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -74,8 +73,7 @@ public record TypeShape(Map<String, String> properties) {
                     .filter(property -> !List.of(OBJECT, ARRAY).contains(property.getValue()))
                     .map(property -> property.getKey().replace("[]", ""))
                     .collect(Collectors.joining(", "));
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
+            throw Code.INVALID_CONFIGURATION.failure(
                     owner + " declares the field " + field + ", and its document type has no such property; add it, or"
                             + " name one of " + Spelling.shorten(known, PATHS_CHARACTERS));
         }

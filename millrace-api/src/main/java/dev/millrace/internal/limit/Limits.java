@@ -1,7 +1,6 @@
 package dev.millrace.internal.limit;
 
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 
 /** The limits that hold on every back end. */
 public final class Limits {
@@ -30,8 +29,7 @@ public final class Limits {
     /** Returns the number of items if a page may hold that many. */
     public static int checkPageItems(int items) {
         if (items < 1 || items > PAGE_ITEMS) {
-            throw new MillraceException(
-                    Code.INVALID_INPUT,
+            throw Code.INVALID_INPUT.failure(
                     "limit is " + items + "; give 1 to " + PAGE_ITEMS + " and read further pages for the rest");
         }
         return items;
@@ -40,10 +38,8 @@ public final class Limits {
     /** Refuses a store whose format is newer than the one that this release writes. */
     public static void checkFormat(String store, int found, int supported) {
         if (found > supported) {
-            throw new MillraceException(
-                    Code.NEWER_FORMAT,
-                    store + " has format " + found + ", and this release reads up to format " + supported
-                            + "; upgrade Millrace to open it");
+            throw Code.NEWER_FORMAT.failure(store + " has format " + found + ", and this release reads up to format "
+                    + supported + "; upgrade Millrace to open it");
         }
     }
 }

@@ -46,10 +46,8 @@ public final class Names {
      */
     public static String checkName(String what, String name) {
         if (!isName(name)) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
-                    "\"" + name + "\" cannot name a " + what
-                            + "; use 1 to 48 letters, digits, _ and -, and begin with a letter");
+            throw Code.INVALID_CONFIGURATION.failure("\"" + name + "\" cannot name a " + what
+                    + "; use 1 to 48 letters, digits, _ and -, and begin with a letter");
         }
         return name;
     }
@@ -59,9 +57,7 @@ public final class Names {
     }
 
     private static MillraceException invalidId(String what, String fault) {
-        return new MillraceException(
-                Code.INVALID_INPUT,
-                "the " + what + " " + fault + "; use 1 to " + Limits.ID_BYTES
-                        + " bytes of UTF-8 text without control characters");
+        return Code.INVALID_INPUT.failure("the " + what + " " + fault + "; use 1 to " + Limits.ID_BYTES
+                + " bytes of UTF-8 text without control characters");
     }
 }

@@ -3,7 +3,6 @@ package dev.millrace.internal.backend;
 import dev.millrace.backend.Backend;
 import dev.millrace.backend.Opener;
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.ServiceLoader;
@@ -24,15 +23,14 @@ public final class Backends {
      */
     public static <S> Opener<S> at(Class<S> contract, String address, String setting, String forms) {
         if (address.startsWith("jdbc:")) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION, "the address of `" + setting + "` begins with jdbc:; leave that out");
+            throw Code.INVALID_CONFIGURATION.failure(
+                    "the address of `" + setting + "` begins with jdbc:; leave that out");
         }
         Matcher scheme = SCHEME.matcher(address);
         return (scheme.lookingAt()
                         ? find(contract, scheme.group().toLowerCase(Locale.ROOT))
                         : Optional.<Backend<S>>empty())
-                .orElseThrow(() -> new MillraceException(
-                        Code.INVALID_CONFIGURATION,
+                .orElseThrow(() -> Code.INVALID_CONFIGURATION.failure(
                         "no back end on the class path serves the address of `" + setting + "`; it takes " + forms))
                 .at(address);
     }

@@ -47,8 +47,7 @@ public final class DataDirectory implements AutoCloseable {
                 throw e;
             }
         } catch (IOException e) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
+            throw Code.INVALID_CONFIGURATION.failure(
                     "the data directory " + given.toAbsolutePath().normalize() + " cannot be used (" + e
                             + "); set `data` to a directory that this user can write to",
                     e);
@@ -98,9 +97,7 @@ public final class DataDirectory implements AutoCloseable {
     }
 
     private MillraceException inUse() {
-        return new MillraceException(
-                Code.DATA_IN_USE,
-                "the data directory " + path
-                        + " is in use by another Millrace; stop that one, or set `data` to another directory");
+        return Code.DATA_IN_USE.failure("the data directory " + path
+                + " is in use by another Millrace; stop that one, or set `data` to another directory");
     }
 }

@@ -32,8 +32,8 @@ public final class BsonRules {
     /** Returns the document if it can be stored. */
     public static Json check(Json document) {
         if (document.size() > Limits.DOCUMENT_BYTES) {
-            throw new MillraceException(
-                    Code.TOO_LARGE, "the document has " + document.size() + " bytes, and the limit is 4 MiB; split it");
+            throw Code.TOO_LARGE.failure(
+                    "the document has " + document.size() + " bytes, and the limit is 4 MiB; split it");
         }
         if (!document.isObject()) {
             throw invalid("is not a JSON object; wrap it in one");
@@ -117,6 +117,6 @@ public final class BsonRules {
     }
 
     private static MillraceException invalid(String fault) {
-        return new MillraceException(Code.INVALID_INPUT, "the document " + fault);
+        return Code.INVALID_INPUT.failure("the document " + fault);
     }
 }

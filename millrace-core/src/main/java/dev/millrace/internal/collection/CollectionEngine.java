@@ -22,13 +22,13 @@ public final class CollectionEngine implements AutoCloseable {
     }
 
     public static MillraceException notFound(String name) {
-        return new MillraceException(Code.NOT_FOUND, "there is no collection called " + name + "; declare it first");
+        return Code.NOT_FOUND.failure("there is no collection called " + name + "; declare it first");
     }
 
     /** Opens a collection, which goes on to load in the background, unless one of its name is open. */
     public synchronized void add(CollectionDefinition<?> definition) {
         if (closed) {
-            throw new MillraceException(Code.CLOSED, "the collections have been closed; start Millrace again");
+            throw Code.CLOSED.failure("the collections have been closed; start Millrace again");
         }
         if (!has(definition.name())) {
             collections.put(definition.name(), new OpenCollection(definition, services));

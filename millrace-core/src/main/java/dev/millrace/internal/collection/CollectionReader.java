@@ -8,7 +8,6 @@ import dev.millrace.collection.Entries;
 import dev.millrace.collection.Entry;
 import dev.millrace.document.CollectionStore;
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.collection.mirror.FeedLease;
 import dev.millrace.internal.collection.mirror.GridMirror;
 import dev.millrace.internal.concurrent.Backoff;
@@ -90,14 +89,11 @@ final class CollectionReader {
                 return answer.get();
             }
             lease.outage().ifPresent(outage -> {
-                throw new MillraceException(
-                        Code.UNAVAILABLE,
-                        "collection " + definition.name() + " cannot be queried while its change feed is down: "
-                                + outage.cause());
+                throw Code.UNAVAILABLE.failure("collection " + definition.name()
+                        + " cannot be queried while its change feed is down: " + outage.cause());
             });
         }
-        throw new MillraceException(
-                Code.NOT_CAUGHT_UP,
+        throw Code.NOT_CAUGHT_UP.failure(
                 "collection " + definition.name() + " is still loading; try again once it is ready");
     }
 
@@ -133,16 +129,14 @@ final class CollectionReader {
         } catch (IllegalArgumentException notBase64) {
             // Refused below, like any other text that no scan returned.
         }
-        throw new MillraceException(Code.INVALID_QUERY, "that is not a cursor; give one exactly as a scan returned it");
+        throw Code.INVALID_QUERY.failure("that is not a cursor; give one exactly as a scan returned it");
     }
 
     private void checkQueryable() {
         if (definition.cacheSize().isPresent()) {
-            throw new MillraceException(
-                    Code.INVALID_QUERY,
-                    "collection " + definition.name() + " keeps only "
-                            + definition.cacheSize().getAsInt()
-                            + " entries in the grid, so a query could miss some; get by key, or set cache: all");
+            throw Code.INVALID_QUERY.failure("collection " + definition.name() + " keeps only "
+                    + definition.cacheSize().getAsInt()
+                    + " entries in the grid, so a query could miss some; get by key, or set cache: all");
         }
     }
 }

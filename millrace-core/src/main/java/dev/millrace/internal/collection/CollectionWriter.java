@@ -54,7 +54,7 @@ final class CollectionWriter {
 
     <T> void putAll(List<Put<T>> puts, Function<T, Json> encode) {
         if (puts.isEmpty()) {
-            throw new MillraceException(Code.INVALID_INPUT, "the bulk put has no documents; give at least one");
+            throw Code.INVALID_INPUT.failure("the bulk put has no documents; give at least one");
         }
         if (puts.size() > Limits.APPEND_EVENTS) {
             throw tooLarge("1,000 documents");
@@ -109,7 +109,7 @@ final class CollectionWriter {
             }
             held = store.get(key);
         }
-        throw new MillraceException(Code.OVERLOADED, "other writers keep changing this key; try again");
+        throw Code.OVERLOADED.failure("other writers keep changing this key; try again");
     }
 
     private <T> NewEntry prepare(Put<T> put, Function<T, Json> encode, int number) {
@@ -131,6 +131,6 @@ final class CollectionWriter {
     }
 
     private static MillraceException tooLarge(String limit) {
-        return new MillraceException(Code.TOO_LARGE, "the bulk put has over " + limit + "; send it in parts");
+        return Code.TOO_LARGE.failure("the bulk put has over " + limit + "; send it in parts");
     }
 }

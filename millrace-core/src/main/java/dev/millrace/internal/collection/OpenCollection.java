@@ -141,8 +141,7 @@ final class OpenCollection {
 
     private void checkOpen() {
         if (isClosed) {
-            throw new MillraceException(
-                    Code.CLOSED,
+            throw Code.CLOSED.failure(
                     "collection " + definition.name() + " has been closed; start Millrace again to use it");
         }
     }

@@ -5,7 +5,6 @@ import dev.millrace.cluster.Group;
 import dev.millrace.cluster.Member;
 import dev.millrace.document.Catalog;
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.catalog.Lease;
 import dev.millrace.internal.task.Task;
 import java.time.Duration;
@@ -57,8 +56,7 @@ final class ConsumerLease implements Task {
         boolean isSelf = holder.equals(self);
         if (!isSelf && !members.contains(holder)) {
             validUntil = Instant.MIN;
-            throw new MillraceException(
-                    Code.UNAVAILABLE,
+            throw Code.UNAVAILABLE.failure(
                     "consumer " + consumer + ": a process that is not in this one's cluster runs it, and this one takes"
                             + " over once that has stopped; to share the work, join them with `cluster`");
         }

@@ -4,7 +4,6 @@ import dev.millrace.cluster.PartitionSet;
 import dev.millrace.document.Document;
 import dev.millrace.document.DocumentTable;
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.follower.Pace;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.task.Task;
@@ -85,7 +84,7 @@ final class HoldRetries implements Task {
             List<Event> events =
                     log.readStream(hold.stream(), hold.from(), Direction.FORWARD, wanted, Limits.EVENT_BYTES);
             if (events.isEmpty()) {
-                throw new MillraceException(Code.LOG_MISMATCH, "the log has lost events of stream " + hold.stream());
+                throw Code.LOG_MISMATCH.failure("the log has lost events of stream " + hold.stream());
             }
             for (Event event : events) {
                 if (event.version().equals(held.from())

@@ -118,13 +118,11 @@ public final class Checkpoints {
     /** A restored catalog gives its stamps out again, so a write could otherwise bring back checkpoints that were lost. */
     private boolean isStillInLog(Progress progress) {
         return progress.spans().stream()
-                .map(span -> span.checkpoint().position())
-                .allMatch(position -> position.equals(Position.START) || log.hasEventAt(position));
+                .allMatch(span -> log.has(span.checkpoint().position()));
     }
 
     private MillraceException refuse(String fault) {
-        return new MillraceException(
-                Code.LOG_MISMATCH,
+        return Code.LOG_MISMATCH.failure(
                 follower + " " + fault + "; set `log` to the log that it followed, restore a document store that is no"
                         + " newer than this log, or set `site` to a new name to build the views and consumers afresh from this log");
     }

@@ -1,7 +1,6 @@
 package dev.millrace.internal.follower;
 
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +15,7 @@ public record Pace(boolean paused, @Nullable Double perSecond) {
     /** Returns a rate if it can be a throttle's. */
     public static double checkRate(double perSecond) {
         if (!(perSecond > 0 && Double.isFinite(perSecond))) {
-            throw new MillraceException(Code.INVALID_INPUT, "a rate must be a number above 0; to stop, pause instead");
+            throw Code.INVALID_INPUT.failure("a rate must be a number above 0; to stop, pause instead");
         }
         return perSecond;
     }

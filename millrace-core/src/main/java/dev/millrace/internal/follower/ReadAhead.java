@@ -1,7 +1,6 @@
 package dev.millrace.internal.follower;
 
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
 import dev.millrace.log.Position;
@@ -48,7 +47,7 @@ final class ReadAhead {
         }
         List<Event> read = log.read(place.position(), Direction.FORWARD, count + 1, BYTES);
         if (read.isEmpty() || !Checkpoint.of(read.get(0)).equals(place)) {
-            throw new MillraceException(Code.LOG_MISMATCH, "the log has lost the event at " + place.position());
+            throw Code.LOG_MISMATCH.failure("the log has lost the event at " + place.position());
         }
         return read.subList(1, read.size());
     }

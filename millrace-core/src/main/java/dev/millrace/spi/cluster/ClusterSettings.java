@@ -3,7 +3,6 @@ package dev.millrace.spi.cluster;
 import dev.millrace.cluster.Cluster;
 import dev.millrace.cluster.Discovery;
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -53,8 +52,7 @@ public record ClusterSettings(
         /** Returns the changed configuration. */
         public <T> T applyTo(Class<T> engineType, T configuration) {
             if (!type.equals(engineType)) {
-                throw new MillraceException(
-                        Code.INVALID_CONFIGURATION,
+                throw Code.INVALID_CONFIGURATION.failure(
                         "the cluster cannot be customised through " + type.getName() + "; use " + engineType.getName());
             }
             return engineType.cast(change.apply(type.cast(configuration)));

@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +27,10 @@ public interface GridMap {
 
     /** Applies each change to its partition's mark in one step, and returns the marks that there then are. */
     Map<Integer, Mark> change(Map<Integer, MarkChange> changes);
+
+    default Map<Integer, Mark> change(PartitionSet partitions, IntFunction<MarkChange> change) {
+        return change(partitions.stream().boxed().collect(Collectors.toMap(partition -> partition, change::apply)));
+    }
 
     /**
      * Writes each entry if, in that same step, its partition's mark {@linkplain Mark#admits admits} it and it

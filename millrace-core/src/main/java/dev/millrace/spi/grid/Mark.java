@@ -2,6 +2,8 @@ package dev.millrace.spi.grid;
 
 import dev.millrace.log.Position;
 import dev.millrace.view.Revision;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,5 +28,9 @@ public record Mark(long token, boolean loaded, Position watermark, long ticket, 
     /** Returns whether a partition with this mark, if any, takes a write. */
     public static boolean admits(@Nullable Mark mark, long token, Revision revision) {
         return mark != null && mark.token == token && revision.value() >= mark.floor;
+    }
+
+    public static Map<Integer, Long> tokensOf(Map<Integer, Mark> marks) {
+        return marks.entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, each -> each.getValue().token));
     }
 }

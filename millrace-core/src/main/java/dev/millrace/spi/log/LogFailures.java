@@ -9,13 +9,12 @@ public final class LogFailures {
 
     /** Returns the failure of a call to a log that has been closed. */
     public static MillraceException closed() {
-        return new MillraceException(Code.CLOSED, "the log has been closed; start Millrace again to use it");
+        return Code.CLOSED.failure("the log has been closed; start Millrace again to use it");
     }
 
     /** Returns a back end's failure on finding that its log is no longer the one that it opened. */
     public static MillraceException replaced(String where) {
-        return new MillraceException(
-                Code.LOG_MISMATCH,
+        return Code.LOG_MISMATCH.failure(
                 "the log in " + where + " was dropped, replaced or cut short while Millrace was running; "
                         + "put it back, or restart Millrace to use what is there now");
     }

@@ -39,6 +39,11 @@ public interface LogReader {
                 .anyMatch(event -> event.position().equals(position));
     }
 
+    /** Returns whether a position is the log's start or one of its events'. */
+    default boolean has(Position position) {
+        return position.equals(Position.START) || hasEventAt(position);
+    }
+
     /**
      * Returns, without a call to a server, how often other calls have found the log to have lost events that this process
      * had seen, as in a failover. Whatever was checked against the log under a lower number must be checked again.

@@ -11,7 +11,7 @@ public final class QueryErrors {
     private QueryErrors() {}
 
     public static MillraceException invalid(String message) {
-        return new MillraceException(Code.INVALID_QUERY, message);
+        return Code.INVALID_QUERY.failure(message);
     }
 
     public static MillraceException unsupported(String construct) {

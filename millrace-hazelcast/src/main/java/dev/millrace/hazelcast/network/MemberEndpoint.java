@@ -5,7 +5,6 @@ import com.hazelcast.instance.AddressPicker;
 import com.hazelcast.instance.EndpointQualifier;
 import com.hazelcast.internal.util.AddressUtil;
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -42,23 +41,19 @@ final class MemberEndpoint implements AddressPicker, AutoCloseable {
         Address advertised = advertise == null ? bound : resolve("cluster.advertise", advertise, port);
         try {
             if (advertised.getInetAddress().isAnyLocalAddress()) {
-                throw new MillraceException(
-                        Code.INVALID_CONFIGURATION,
-                        "other members cannot reach this one at " + advertised.getHost()
-                                + "; set cluster.advertise to an address at which they can");
+                throw Code.INVALID_CONFIGURATION.failure("other members cannot reach this one at "
+                        + advertised.getHost() + "; set cluster.advertise to an address at which they can");
             }
             if (!hasSecret
                     && !(bound.getInetAddress().isLoopbackAddress()
                             && advertised.getInetAddress().isLoopbackAddress())) {
-                throw new MillraceException(
-                        Code.INVALID_CONFIGURATION,
+                throw Code.INVALID_CONFIGURATION.failure(
                         "this member would be reachable beyond loopback, and has no document store to keep a secret in;"
                                 + " give every member the same cluster.secret");
             }
             return new MemberEndpoint(bound, advertised, listen(new InetSocketAddress(bound.getInetAddress(), port)));
         } catch (IOException e) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
+            throw Code.INVALID_CONFIGURATION.failure(
                     "cannot listen for members on " + host + ":" + port + " (" + e.getMessage()
                             + "); set cluster.port to a free port, and cluster.host to an address of this machine",
                     e);
@@ -80,10 +75,8 @@ final class MemberEndpoint implements AddressPicker, AutoCloseable {
         try {
             return new Address(InetAddress.getByName(parts.getAddress()), parts.getPort());
         } catch (UnknownHostException e) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
-                    setting + " is " + address + ", which does not resolve; check the name",
-                    e);
+            throw Code.INVALID_CONFIGURATION.failure(
+                    setting + " is " + address + ", which does not resolve; check the name", e);
         }
     }
 

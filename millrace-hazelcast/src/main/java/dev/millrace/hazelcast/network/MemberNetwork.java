@@ -15,7 +15,6 @@ import com.hazelcast.internal.cluster.Joiner;
 import com.hazelcast.nio.MemberSocketInterceptor;
 import dev.millrace.cluster.Discovery;
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.spi.cluster.ClusterSettings;
 import dev.millrace.spi.cluster.ClusterSettings.Alone;
 import dev.millrace.spi.cluster.ClusterSettings.Discovered;
@@ -90,7 +89,7 @@ public final class MemberNetwork extends DefaultNodeContext implements AutoClose
     public void checkAdmitted(HazelcastInstance hazelcast) {
         if (hazelcast.getCluster().getMembers().size() == 1) {
             handshake.mismatch().ifPresent(why -> {
-                throw new MillraceException(Code.INVALID_CONFIGURATION, why);
+                throw Code.INVALID_CONFIGURATION.failure(why);
             });
         }
     }
@@ -143,8 +142,8 @@ public final class MemberNetwork extends DefaultNodeContext implements AutoClose
         try {
             return InetAddress.getLocalHost().getHostAddress();
         } catch (UnknownHostException e) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION, "this pod's name does not resolve; set cluster.host to its address", e);
+            throw Code.INVALID_CONFIGURATION.failure(
+                    "this pod's name does not resolve; set cluster.host to its address", e);
         }
     }
 }

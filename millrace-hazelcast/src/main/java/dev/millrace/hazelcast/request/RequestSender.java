@@ -115,7 +115,7 @@ public final class RequestSender {
             throw new MillraceException(Code.UNAVAILABLE, Service.GRID, why, null);
         });
         if (isClosed()) {
-            throw new MillraceException(Code.CLOSED, "this member has left the cluster");
+            throw Code.CLOSED.failure("this member has left the cluster");
         }
     }
 
@@ -193,7 +193,7 @@ public final class RequestSender {
                     : unavailable("a call to a member failed with " + e.getCause(), e.getCause());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new MillraceException(Code.CLOSED, "the thread was interrupted while it waited for the grid", e);
+            throw Code.CLOSED.failure("the thread was interrupted while it waited for the grid", e);
         }
     }
 

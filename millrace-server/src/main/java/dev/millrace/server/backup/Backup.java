@@ -5,7 +5,6 @@ import dev.millrace.client.ApiClient;
 import dev.millrace.client.JsonObject;
 import dev.millrace.client.Scans;
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,8 +35,7 @@ public final class Backup {
         Instant started = Instant.now();
         try (Stream<Path> present = Files.list(Files.createDirectories(directory))) {
             if (present.findAny().isPresent()) {
-                throw new MillraceException(
-                        Code.INVALID_INPUT, directory + " is not empty; give each backup a directory of its own");
+                throw Code.INVALID_INPUT.failure(directory + " is not empty; give each backup a directory of its own");
             }
         }
         Manifest.FileSummary views = BackupFiles.write(directory.resolve(Manifest.VIEWS), this::copyViews);

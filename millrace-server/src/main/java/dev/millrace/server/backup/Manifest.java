@@ -94,8 +94,7 @@ public record Manifest(
     }
 
     private static MillraceException damaged(Path directory, String fault) {
-        return new MillraceException(
-                Code.INVALID_INPUT,
+        return Code.INVALID_INPUT.failure(
                 "cannot restore " + directory + ": " + fault + "; use another backup. Nothing was written.");
     }
 }

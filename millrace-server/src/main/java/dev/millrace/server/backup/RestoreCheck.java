@@ -30,10 +30,8 @@ final class RestoreCheck {
                 .filter(name -> !collections.contains(name))
                 .toList();
         if (!lacking.isEmpty()) {
-            throw new MillraceException(
-                    Code.WRONG_STATE,
-                    "the deployment lacks the backup's collections " + lacking
-                            + "; declare them in its millrace.yaml and start it again. Nothing was written.");
+            throw Code.WRONG_STATE.failure("the deployment lacks the backup's collections " + lacking
+                    + "; declare them in its millrace.yaml and start it again. Nothing was written.");
         }
         checkLog(client, directory.resolve(Manifest.EVENTS));
         for (String name : collections) {
@@ -72,9 +70,7 @@ final class RestoreCheck {
     }
 
     private static MillraceException occupied(String holder) {
-        return new MillraceException(
-                Code.WRONG_STATE,
-                "the deployment holds other data: " + holder
-                        + " that the backup does not; restore into an empty deployment. Nothing was written.");
+        return Code.WRONG_STATE.failure("the deployment holds other data: " + holder
+                + " that the backup does not; restore into an empty deployment. Nothing was written.");
     }
 }

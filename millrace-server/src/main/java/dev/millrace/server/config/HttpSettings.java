@@ -1,7 +1,6 @@
 package dev.millrace.server.config;
 
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,8 +20,7 @@ public record HttpSettings(
 
     public HttpSettings {
         if (port < 0 || port > LAST_PORT) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION, "there is no port " + port + "; give 0 to " + LAST_PORT);
+            throw Code.INVALID_CONFIGURATION.failure("there is no port " + port + "; give 0 to " + LAST_PORT);
         }
     }
 

@@ -191,14 +191,13 @@ final class Setting {
 
     Path resolve(String path) {
         if (path.startsWith("~/")) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
+            throw Code.INVALID_CONFIGURATION.failure(
                     "~ is not expanded; write ${HOME} for the home directory, or ./~ for a directory named ~");
         }
         try {
             return origin.resolve(path);
         } catch (InvalidPathException e) {
-            throw new MillraceException(Code.INVALID_CONFIGURATION, "it is not a path: " + e.getReason());
+            throw Code.INVALID_CONFIGURATION.failure("it is not a path: " + e.getReason());
         }
     }
 

@@ -37,14 +37,12 @@ record SettingSource(@Nullable Path file, @Nullable Map<String, String> environm
     }
 
     MillraceException refuse(int line, String message) {
-        return new MillraceException(
-                Code.INVALID_CONFIGURATION, file == null ? message : file + ", line " + line + ": " + message);
+        return Code.INVALID_CONFIGURATION.failure(file == null ? message : file + ", line " + line + ": " + message);
     }
 
     private static String value(Map<String, String> variables, @Nullable String name, @Nullable String fallback) {
         if (name == null) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
+            throw Code.INVALID_CONFIGURATION.failure(
                     "${ begins no reference; write ${NAME} or ${NAME:-default}, or $${ for the characters themselves");
         }
         String value = variables.get(name);
@@ -52,8 +50,7 @@ record SettingSource(@Nullable Path file, @Nullable Map<String, String> environm
             return fallback;
         }
         if (value == null) {
-            throw new MillraceException(
-                    Code.INVALID_CONFIGURATION,
+            throw Code.INVALID_CONFIGURATION.failure(
                     "the environment variable " + name + " is not set; set it, or write ${" + name + ":-default}");
         }
         return value;

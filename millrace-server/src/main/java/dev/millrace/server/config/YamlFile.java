@@ -79,6 +79,6 @@ final class YamlFile {
     }
 
     private static MillraceException unreadable(Path file, String why) {
-        return new MillraceException(Code.INVALID_CONFIGURATION, "cannot read " + file + ": " + why);
+        return Code.INVALID_CONFIGURATION.failure("cannot read " + file + ": " + why);
     }
 }

@@ -1,7 +1,6 @@
 package dev.millrace.server.demo;
 
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.server.config.Configuration;
 import dev.millrace.server.serve.MillraceServer;
 import java.io.IOException;
@@ -111,7 +110,7 @@ public final class Demo {
     private void run(String... arguments) {
         stage.say("\n$ millrace " + Stream.of(arguments).map(Demo::quoted).collect(Collectors.joining(" ")));
         if (!stage.execute(directory, url, arguments)) {
-            throw new MillraceException(Code.WRONG_STATE, "the demo stops here, because that command failed");
+            throw Code.WRONG_STATE.failure("the demo stops here, because that command failed");
         }
     }
 

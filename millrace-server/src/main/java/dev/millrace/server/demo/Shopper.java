@@ -59,7 +59,7 @@ final class Shopper implements AutoCloseable {
                         .get("total")
                         .asLong()
                 != 1) {
-            throw new MillraceException(Code.NOT_FOUND, "a search did not find " + stream + " after it was placed");
+            throw Code.NOT_FOUND.failure("a search did not find " + stream + " after it was placed");
         }
     }
 

@@ -118,8 +118,7 @@ final class BodyReceiver {
 
     private static void checkSize(long bytes) {
         if (bytes > HttpLimits.BODY_BYTES) {
-            throw new MillraceException(
-                    Code.TOO_LARGE,
+            throw Code.TOO_LARGE.failure(
                     "the body is larger than " + (HttpLimits.BODY_BYTES >> 20) + " MiB; send it in several requests");
         }
     }

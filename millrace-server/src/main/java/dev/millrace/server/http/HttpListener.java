@@ -109,6 +109,6 @@ public final class HttpListener {
     }
 
     private static MillraceException invalid(String message, @Nullable Throwable cause) {
-        return new MillraceException(Code.INVALID_CONFIGURATION, message, cause);
+        return Code.INVALID_CONFIGURATION.failure(message, cause);
     }
 }

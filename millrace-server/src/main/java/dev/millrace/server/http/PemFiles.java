@@ -100,6 +100,6 @@ final class PemFiles {
     }
 
     private static MillraceException invalid(String message, @Nullable Throwable cause) {
-        return new MillraceException(Code.INVALID_CONFIGURATION, message, cause);
+        return Code.INVALID_CONFIGURATION.failure(message, cause);
     }
 }

@@ -76,7 +76,7 @@ public final class MillraceServer implements AutoCloseable {
             }
             haltAfter(health.live() ? CLOSING_LIMIT : FAILED_CLOSING_LIMIT);
             if (!health.live()) {
-                throw new MillraceException(Code.UNAVAILABLE, String.join("; ", health.reasons()));
+                throw Code.UNAVAILABLE.failure(String.join("; ", health.reasons()));
             }
         }
     }

@@ -16,7 +16,7 @@ final class CacheLoad implements GridLoad {
     CacheLoad(GridMirror mirror, Tickets tickets, int size, Instant now) {
         this.mirror = mirror;
         this.tickets = tickets;
-        mirror.change(tickets.partitions(), tickets::floor);
+        mirror.map().change(tickets.partitions(), tickets::floor);
         mirror.map().evict(tickets.partitions(), 0);
         newestFirst =
                 mirror.store().newest(size, now).stream().filter(tickets::cover).toList();
@@ -30,7 +30,7 @@ final class CacheLoad implements GridLoad {
         mirror.refresh(newestFirst.subList(rest, newestFirst.size()));
         newestFirst = newestFirst.subList(0, rest);
         if (rest == 0) {
-            mirror.change(tickets.partitions(), tickets::loaded);
+            mirror.map().change(tickets.partitions(), tickets::loaded);
         }
         return rest == 0;
     }

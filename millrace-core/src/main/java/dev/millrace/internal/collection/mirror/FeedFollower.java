@@ -93,7 +93,7 @@ public final class FeedFollower implements Task, AutoCloseable {
                 return false;
             }
             var unload = new MarkChange.Unload(ThreadLocalRandom.current().nextLong());
-            mirror.change(PartitionSet.ALL, partition -> unload);
+            mirror.map().change(PartitionSet.ALL, partition -> unload);
         }
         refresh(changes.keys());
         changedKeys.increment(changes.keys().size());

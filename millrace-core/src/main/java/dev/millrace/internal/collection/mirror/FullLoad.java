@@ -54,7 +54,7 @@ final class FullLoad implements GridLoad {
 
     private void finish(PartitionSet partitions) {
         partitions.filter(used::contains).forEach(this::dropVanished);
-        mirror.change(partitions.filter(tickets.partitions()::contains), tickets::loaded);
+        mirror.map().change(partitions.filter(tickets.partitions()::contains), tickets::loaded);
         tickets = tickets.without(partitions);
     }
 

@@ -24,7 +24,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -86,11 +85,7 @@ public final class GridMirror {
     /** A partition without a mark gives no ticket and needs no write: its load has yet to begin reading. */
     Tickets takeTickets(PartitionSet partitions) {
         var take = new MarkChange.TakeTicket(TimeUnit.MILLISECONDS.toMicros(clock.millis()));
-        return new Tickets(change(partitions, partition -> take));
-    }
-
-    Map<Integer, Mark> change(PartitionSet partitions, IntFunction<MarkChange> change) {
-        return map.change(partitions.stream().boxed().collect(Collectors.toMap(partition -> partition, change::apply)));
+        return new Tickets(map.change(partitions, partition -> take));
     }
 
     /** Returns the partitions that refused an entry. */
@@ -98,7 +93,7 @@ public final class GridMirror {
         tombstones.addAndGet(entries.stream()
                 .filter(entry -> entry.state() == Document.State.DELETED)
                 .count());
-        return entries.isEmpty() ? PartitionSet.NONE : map.put(tickets.tokens(), entries);
+        return entries.isEmpty() ? PartitionSet.NONE : map.put(Mark.tokensOf(tickets.marks()), entries);
     }
 
     /** Returns the partitions that cannot answer yet. */

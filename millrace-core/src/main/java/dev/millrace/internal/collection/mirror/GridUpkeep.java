@@ -72,7 +72,7 @@ public final class GridUpkeep implements Task {
             return null;
         }
         var plant = new MarkChange.Plant(ThreadLocalRandom.current().nextLong());
-        Map<Integer, Mark> planted = mirror.change(unloaded, partition -> plant);
+        Map<Integer, Mark> planted = mirror.map().change(unloaded, partition -> plant);
         Tickets tickets = mirror.takeTickets(unloaded);
         meters.loads().increment(unloaded.size());
         if (cacheSize.isPresent()) {

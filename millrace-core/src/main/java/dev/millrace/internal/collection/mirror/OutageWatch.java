@@ -37,7 +37,7 @@ public final class OutageWatch {
                 && mirror.unloaded().size() < PartitionSet.ALL.size()
                 && storeAnswers()) {
             var unload = new MarkChange.Unload(ThreadLocalRandom.current().nextLong());
-            mirror.change(PartitionSet.ALL, partition -> unload);
+            mirror.map().change(PartitionSet.ALL, partition -> unload);
         }
     }
 

@@ -14,7 +14,6 @@ import dev.millrace.spi.grid.MarkChange;
 import dev.millrace.view.Revision;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /** The marks of some partitions just after each gave out a ticket. What is then read from the store is written under them. */
 record Tickets(Map<Integer, Mark> marks) {
@@ -30,12 +29,6 @@ record Tickets(Map<Integer, Mark> marks) {
         var rest = new HashMap<>(marks);
         partitions.forEach(rest::remove);
         return new Tickets(rest);
-    }
-
-    Map<Integer, Long> tokens() {
-        return marks.entrySet().stream()
-                .collect(Collectors.toMap(
-                        Map.Entry::getKey, each -> each.getValue().token()));
     }
 
     Revision revision(int partition) {

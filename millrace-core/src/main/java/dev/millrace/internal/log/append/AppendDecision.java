@@ -111,10 +111,8 @@ final class AppendDecision {
 
     private static void checkRepeat(PendingEvent item, boolean hasSameContent) {
         if (!hasSameContent) {
-            throw new MillraceException(
-                    Code.EVENT_ID_REUSED,
-                    "stream " + item.key().stream() + " has an event with the id "
-                            + item.key().id() + " and another type or data; give a new event a new id");
+            throw Code.EVENT_ID_REUSED.failure("stream " + item.key().stream() + " has an event with the id "
+                    + item.key().id() + " and another type or data; give a new event a new id");
         }
     }
 }

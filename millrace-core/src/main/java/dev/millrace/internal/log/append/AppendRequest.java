@@ -3,7 +3,6 @@ package dev.millrace.internal.log.append;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.event.NewEvents;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.log.Append;
@@ -59,10 +58,8 @@ public final class AppendRequest {
                 String id = event.id();
                 var key = new EventKey(append.stream(), id == null ? freshIds.get() : id);
                 if (id != null && !chosen.add(key)) {
-                    throw new MillraceException(
-                            Code.INVALID_INPUT,
-                            "the append has the event id " + id + " twice for stream " + append.stream()
-                                    + "; give each event an id of its own");
+                    throw Code.INVALID_INPUT.failure("the append has the event id " + id + " twice for stream "
+                            + append.stream() + "; give each event an id of its own");
                 }
                 items.add(new PendingEvent(key, event));
                 int names = bytes(key.stream().value()) + bytes(key.id()) + bytes(event.type());
@@ -102,7 +99,7 @@ public final class AppendRequest {
     private static void checkLimits(List<Append> appends) {
         if (appends.isEmpty()
                 || appends.stream().anyMatch(append -> append.events().isEmpty())) {
-            throw new MillraceException(Code.INVALID_INPUT, "the append is empty; give each stream at least one event");
+            throw Code.INVALID_INPUT.failure("the append is empty; give each stream at least one event");
         }
         long count = 0;
         long bytes = 0;
@@ -113,10 +110,8 @@ public final class AppendRequest {
             }
         }
         if (count > Limits.APPEND_EVENTS || bytes > Limits.APPEND_BYTES) {
-            throw new MillraceException(
-                    Code.TOO_LARGE,
-                    "the append has " + count + " events and " + bytes
-                            + " bytes, and the limits are 1,000 events and 4 MiB; split it into several appends");
+            throw Code.TOO_LARGE.failure("the append has " + count + " events and " + bytes
+                    + " bytes, and the limits are 1,000 events and 4 MiB; split it into several appends");
         }
     }
 }

@@ -91,8 +91,7 @@ public final class Committer {
 
     private void enqueue(AppendRequest request) {
         if (queue.size() >= QUEUE_APPENDS || queuedBytes + request.weight() > QUEUE_BYTES) {
-            throw new MillraceException(
-                    Code.OVERLOADED,
+            throw Code.OVERLOADED.failure(
                     "appends arrive faster than the log can store them, and this one was not written; "
                             + "wait for earlier ones to finish, then try again");
         }

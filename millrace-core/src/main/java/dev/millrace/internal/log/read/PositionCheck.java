@@ -16,16 +16,11 @@ public final class PositionCheck {
      * @throws MillraceException {@code unknown_position}
      */
     public static void check(LogReader log, Position position) {
-        if (!isPlace(log, position)
-                && !(position.minor() > 0 && isPlace(log, new Position(position.major(), position.minor() - 1)))) {
-            throw new MillraceException(
-                    Code.UNKNOWN_POSITION,
+        if (!log.has(position)
+                && !(position.minor() > 0 && log.has(new Position(position.major(), position.minor() - 1)))) {
+            throw Code.UNKNOWN_POSITION.failure(
                     "this log has no event at position " + position + ", which comes from another log, or from before"
                             + " a restore or a failover; read again from the start, or from the head");
         }
-    }
-
-    private static boolean isPlace(LogReader log, Position position) {
-        return position.equals(Position.START) || log.hasEventAt(position);
     }
 }

@@ -43,7 +43,7 @@ public record ViewEntry(
     }
 
     public static MillraceException notFound(String name) {
-        return new MillraceException(Code.NOT_FOUND, "there is no view called " + name + "; declare or apply it first");
+        return Code.NOT_FOUND.failure("there is no view called " + name + "; declare or apply it first");
     }
 
     public Generation requireLive() {
@@ -96,8 +96,7 @@ public record ViewEntry(
     /** Refuses a definition that differs from one that the catalog has under the same version. */
     public void checkAgreesWith(ViewOutline outline) {
         if (highest != null && !highest.name().equals(outline.name())) {
-            throw new MillraceException(
-                    Code.DEFINITION_CONFLICT,
+            throw Code.DEFINITION_CONFLICT.failure(
                     "views " + highest.name() + " and " + outline.name() + " differ only in letter case; rename one");
         }
         ViewOutline differing = Stream.concat(kept().stream().map(Generation::outline), Stream.ofNullable(highest))
@@ -105,8 +104,7 @@ public record ViewEntry(
                 .findFirst()
                 .orElse(null);
         if (differing != null) {
-            throw new MillraceException(
-                    Code.DEFINITION_CONFLICT,
+            throw Code.DEFINITION_CONFLICT.failure(
                     "view " + outline.name() + " has another definition under version " + outline.version()
                             + outline.changeSince(differing)
                                     .map(change -> ", since " + change)
@@ -325,6 +323,6 @@ public record ViewEntry(
     }
 
     private MillraceException wrongState(String fault) {
-        return new MillraceException(Code.WRONG_STATE, "view " + name + " " + fault);
+        return Code.WRONG_STATE.failure("view " + name + " " + fault);
     }
 }

@@ -2,7 +2,6 @@ package dev.millrace.internal.view.fold;
 
 import dev.millrace.document.Document;
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.event.EventMapping;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.limit.Names;
@@ -128,7 +127,7 @@ public final class Projection {
         private Document next(Event event) {
             if (isUnrouted(document.key())) {
                 checkedKeys(event);
-                throw new MillraceException(Code.INVALID_INPUT, "it is not a pure function of the event");
+                throw Code.INVALID_INPUT.failure("it is not a pure function of the event");
             }
             if (document.state() == Document.State.PARKED) {
                 return unchanged(event);
@@ -148,12 +147,10 @@ public final class Projection {
 
         private Json checked(Json body) {
             if (!body.isObject()) {
-                throw new MillraceException(
-                        Code.INVALID_INPUT, "a document must be a JSON object, or null to delete it");
+                throw Code.INVALID_INPUT.failure("a document must be a JSON object, or null to delete it");
             }
             if (body.size() > Limits.DOCUMENT_BYTES) {
-                throw new MillraceException(
-                        Code.TOO_LARGE, "the document grew past the limit of 4 MiB; spread it over more keys");
+                throw Code.TOO_LARGE.failure("the document grew past the limit of 4 MiB; spread it over more keys");
             }
             return body;
         }

@@ -2,7 +2,6 @@ package dev.millrace.internal.view.fold;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.json.JsonCodec;
 import dev.millrace.internal.json.Times;
 import dev.millrace.json.Json;
@@ -34,8 +33,7 @@ final class Ranks {
         if (given instanceof String left && held instanceof String right) {
             return left.compareTo(right) > 0;
         }
-        throw new MillraceException(
-                Code.INVALID_INPUT,
+        throw Code.INVALID_INPUT.failure(
                 "newest gave " + kindOf(given) + " after " + kindOf(held) + ", and the two have no order; make it give"
                         + " one kind, or put a letter before every value to compare them all as strings");
     }
@@ -43,8 +41,7 @@ final class Ranks {
     private static Object read(Json rank) {
         JsonNode given = JsonCodec.tree(rank);
         if (!given.isNumber() && !given.isTextual()) {
-            throw new MillraceException(
-                    Code.INVALID_INPUT,
+            throw Code.INVALID_INPUT.failure(
                     "newest gave " + given.getNodeType().name().toLowerCase(Locale.ROOT)
                             + "; it must give a number, a time or a string for every event");
         }

@@ -183,8 +183,7 @@ public record ViewOperator(
             ViewEntry now = catalog.read(view);
             if (!now.requireLive().grid().equals(live.grid())
                     || now.kept().stream().noneMatch(kept -> kept.number() == live.number())) {
-                throw new MillraceException(
-                        Code.WRONG_STATE, "view " + view + " switched while it was verified; verify again");
+                throw Code.WRONG_STATE.failure("view " + view + " switched while it was verified; verify again");
             }
         });
     }
@@ -205,10 +204,8 @@ public record ViewOperator(
     }
 
     private static MillraceException undefined(String who, ViewOutline outline) {
-        return new MillraceException(
-                Code.WRONG_STATE,
-                who + " the fold of version " + outline.version() + " of view " + outline.name()
-                        + "; declare that version beside the others or, if its aliases or upcasters were different, deploy the"
-                        + " release that had it");
+        return Code.WRONG_STATE.failure(who + " the fold of version " + outline.version() + " of view " + outline.name()
+                + "; declare that version beside the others or, if its aliases or upcasters were different, deploy the"
+                + " release that had it");
     }
 }

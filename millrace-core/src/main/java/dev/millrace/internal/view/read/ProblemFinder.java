@@ -3,7 +3,6 @@ package dev.millrace.internal.view.read;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.document.Document;
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.view.catalog.Generation;
 import dev.millrace.internal.view.fold.Projection;
@@ -110,8 +109,7 @@ public record ProblemFinder(ViewStorage storage, LogReader log) {
     private Problem at(Position position, String key, String message) {
         Event event = log.read(position, Direction.BACKWARD, 1, 1).stream()
                 .findFirst()
-                .orElseThrow(
-                        () -> new MillraceException(Code.LOG_MISMATCH, "the log has lost the event at " + position));
+                .orElseThrow(() -> Code.LOG_MISMATCH.failure("the log has lost the event at " + position));
         return new Problem(key, event.stream(), event.version(), message);
     }
 }

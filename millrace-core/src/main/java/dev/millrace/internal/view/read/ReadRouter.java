@@ -73,7 +73,7 @@ public final class ReadRouter {
     /** Returns the record of a view that exists, asking the catalog if this member has not heard of it. */
     public ViewEntry entry(String view) {
         if (closed) {
-            throw new MillraceException(Code.CLOSED, "Millrace has been closed");
+            throw Code.CLOSED.failure("Millrace has been closed");
         }
         ViewEntry entry = catalog.cached(view);
         if (entry.live() == null && Names.isName(view)) {
@@ -198,8 +198,7 @@ public final class ReadRouter {
                         + failures.apply(entry.name())
                                 .orElse("wait until the member is ready, or resume what is paused. With convertingFrom,"
                                         + " reads by key are answered meanwhile");
-        return new MillraceException(
-                Code.NOT_CAUGHT_UP,
+        return Code.NOT_CAUGHT_UP.failure(
                 "version " + entry.requireLive().outline().version() + " of view " + entry.name()
                         + " is live, whose documents are of another type, and " + cure);
     }
@@ -210,7 +209,6 @@ public final class ReadRouter {
         String cure = entry.pace(part).paused() || entry.pace(Part.GRID).paused()
                 ? "it is paused, so resume it"
                 : failures.apply(entry.name()).orElse("wait longer, or see the view's status for its lag");
-        return new MillraceException(
-                Code.NOT_CAUGHT_UP, copy + " of view " + entry.name() + fault + " in time; " + cure);
+        return Code.NOT_CAUGHT_UP.failure(copy + " of view " + entry.name() + fault + " in time; " + cure);
     }
 }

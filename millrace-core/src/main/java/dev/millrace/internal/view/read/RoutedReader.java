@@ -73,8 +73,7 @@ public record RoutedReader<T>(ReadRouter reads, String view, ReaderType<T> type,
     public Hits<T> search(String text, Query query) {
         Decodable<Hits<Json>, T> hits = choosing(text, query).read(Part.SEARCH, (live, entry, asked, askStore) -> {
             if (!live.generation().searchable()) {
-                throw new MillraceException(
-                        Code.INVALID_QUERY,
+                throw Code.INVALID_QUERY.failure(
                         "view " + view + " has no search index; give it one with `search: true` and a higher version");
             }
             return live.indexAt(entry, asked, askStore)

@@ -27,7 +27,7 @@ public record CopyChecks(LogReader log, ViewCatalog catalog, InstantSource clock
         HistoryVerdict verdict = storage.documents().history().check(true);
         // Reads wait for the floor, so they would wait in vain for one that has been lost.
         boolean isSound =
-                verdict == HistoryVerdict.SOUND && isInLog(storage.generation().floor());
+                verdict == HistoryVerdict.SOUND && log.has(storage.generation().floor());
         if (!isSound) {
             Position head = log.head();
             String cause = (verdict == HistoryVerdict.SOUND ? HistoryVerdict.AHEAD : verdict).cause;
@@ -42,7 +42,7 @@ public record CopyChecks(LogReader log, ViewCatalog catalog, InstantSource clock
 
     /** Takes what some of the grid's marks say that their partitions may reflect. */
     public boolean isGridSound(GenerationStorage storage, Set<Position> mayReflect) {
-        boolean isSound = mayReflect.stream().allMatch(this::isInLog);
+        boolean isSound = mayReflect.stream().allMatch(log::has);
         if (!isSound) {
             replace(
                     storage.generation(),
@@ -100,10 +100,6 @@ public record CopyChecks(LogReader log, ViewCatalog catalog, InstantSource clock
                 "search index",
                 verdict.cause,
                 entry -> entry.withIndexLost(storage.generation()));
-    }
-
-    private boolean isInLog(Position position) {
-        return position.equals(Position.START) || log.hasEventAt(position);
     }
 
     private void replace(Generation generation, String copy, String cause, UnaryOperator<ViewEntry> change) {

@@ -189,7 +189,7 @@ public final class CopyHistory {
         public boolean note(Checkpoint newest, RecordWrite first) {
             RecordWrite write = first;
             for (CheckedRecord last = checked.get(); ; last = reread(), write = record::writeHistory) {
-                if (last == null || usable(last).isEmpty() || !isInLog(newest)) {
+                if (last == null || usable(last).isEmpty() || !log.has(newest.position())) {
                     return false;
                 }
                 StoredHistory next = StoredHistory.of(
@@ -219,15 +219,12 @@ public final class CopyHistory {
                 return null;
             }
             var now = new CheckedRecord(seen.tag(), StoredHistory.of(seen), last.rewinds);
-            if (!now.stored.holdsAllOf(progress) || !isInLog(now.stored.mayReflect())) {
+            if (!now.stored.holdsAllOf(progress)
+                    || !log.has(now.stored.mayReflect().position())) {
                 return null;
             }
             checked.compareAndSet(last, now);
             return now;
-        }
-
-        private boolean isInLog(Checkpoint event) {
-            return event.equals(Checkpoint.START) || log.hasEventAt(event.position());
         }
     }
 }

@@ -51,12 +51,6 @@ public record GridCopy(GridMap map) implements ViewCopy {
         }
     }
 
-    public static Map<Integer, Long> tokensOf(Map<Integer, Mark> marks) {
-        return marks.entrySet().stream()
-                .collect(Collectors.toMap(
-                        Map.Entry::getKey, mark -> mark.getValue().token()));
-    }
-
     public static Set<Position> mayReflect(Map<Integer, Mark> marks) {
         return marks.values().stream().map(Mark::mayReflect).collect(Collectors.toSet());
     }
@@ -68,15 +62,10 @@ public record GridCopy(GridMap map) implements ViewCopy {
                 && (expected.state() == Document.State.PARKED || held.body().sameValue(expected.body()));
     }
 
-    /** Changes some partitions' marks, and returns the marks that there then are. */
-    public Map<Integer, Mark> change(PartitionSet partitions, IntFunction<MarkChange> change) {
-        return map.change(partitions.stream().boxed().collect(Collectors.toMap(partition -> partition, change::apply)));
-    }
-
     /** Notes in the marks that their partitions may reflect some documents. That must precede the write. */
     public void announce(Map<Integer, Long> tokens, List<Document> documents) {
         Position newest = documents.stream().map(Document::position).reduce(Position.START, Position::max);
-        change(
+        map.change(
                 PartitionSet.of(documents.stream()
                         .mapToInt(Document::partition)
                         .distinct()
@@ -112,7 +101,7 @@ public record GridCopy(GridMap map) implements ViewCopy {
             return Optional.empty();
         }
         partitions.forEach(partition -> map.entries(partition).forEach(entry -> receiver.accept(new HeldEntry(entry))));
-        return tokensOf(before).equals(tokensOf(map.marks(partitions)))
+        return Mark.tokensOf(before).equals(Mark.tokensOf(map.marks(partitions)))
                 ? Optional.of(partition -> requireNonNull(before.get(partition)).watermark())
                 : Optional.empty();
     }

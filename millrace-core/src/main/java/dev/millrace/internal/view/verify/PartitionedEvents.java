@@ -3,7 +3,6 @@ package dev.millrace.internal.view.verify;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.view.fold.Projection;
 import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
@@ -124,8 +123,7 @@ final class PartitionedEvents implements AutoCloseable {
         try {
             action.run();
         } catch (IOException e) {
-            throw new MillraceException(
-                    Code.STORAGE_FULL,
+            throw Code.STORAGE_FULL.failure(
                     "verify cannot use the temporary directory (" + e.getMessage()
                             + "); give java.io.tmpdir room for the view's events",
                     e);

@@ -2,7 +2,6 @@ package dev.millrace.internal.view.verify;
 
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.concurrent.Backoff;
 import dev.millrace.internal.concurrent.Signal;
 import dev.millrace.internal.concurrent.Wait;
@@ -133,7 +132,7 @@ public final class Verifier {
                 return snapshot.get();
             }
         }
-        throw new MillraceException(Code.NOT_CAUGHT_UP, "the grid is still loading; verify again once it has loaded");
+        throw Code.NOT_CAUGHT_UP.failure("the grid is still loading; verify again once it has loaded");
     }
 
     private Collection<KeyCheck> replay(PartitionedEvents events, CopySnapshot snapshot, int partition) {

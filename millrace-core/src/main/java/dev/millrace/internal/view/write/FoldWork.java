@@ -13,7 +13,6 @@ import dev.millrace.internal.follower.FollowerWork;
 import dev.millrace.internal.view.fold.Projection;
 import dev.millrace.internal.view.storage.CopyHistory;
 import dev.millrace.internal.view.storage.GenerationStorage;
-import dev.millrace.internal.view.storage.GridCopy;
 import dev.millrace.internal.view.storage.WriteChunks;
 import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
@@ -73,7 +72,7 @@ final class FoldWork implements FollowerWork {
         if (marks.isEmpty()) {
             return new ResumePoint.Preparing(0);
         }
-        tokens = GridCopy.tokensOf(marks.get());
+        tokens = Mark.tokensOf(marks.get());
         // A checkpoint says nothing of this grid, which may have been apart from the member that saved it.
         Position stored = checkpoints().cached().lowest(owned).position();
         return new ResumePoint.Ready(
@@ -145,6 +144,7 @@ final class FoldWork implements FollowerWork {
                 return false;
             }
             Map<Integer, Mark> marks = storage.grid()
+                    .map()
                     .change(
                             owned.minus(refused),
                             partition ->

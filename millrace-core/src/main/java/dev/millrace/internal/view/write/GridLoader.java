@@ -83,7 +83,7 @@ final class GridLoader {
         Progress stored = storage.documents().checkpoints().read();
         GridCopy grid = storage.grid();
         var plant = new MarkChange.Plant(ThreadLocalRandom.current().nextLong());
-        Map<Integer, Long> tokens = GridCopy.tokensOf(grid.change(partitions, partition -> plant));
+        Map<Integer, Long> tokens = Mark.tokensOf(grid.map().change(partitions, partition -> plant));
         PartitionSet intact = PartitionSet.of(tokens.keySet());
         PartitionSet scanned = intact;
         CopyHistory.Visit documents = storage.documents()
@@ -107,10 +107,11 @@ final class GridLoader {
             }
         } while (!page.isEmpty());
         Progress still = storage.documents().checkpoints().cached();
-        grid.change(
-                intact,
-                partition -> new MarkChange.Loaded(
-                        requireNonNull(tokens.get(partition)),
-                        stored.of(partition).min(still.of(partition))));
+        grid.map()
+                .change(
+                        intact,
+                        partition -> new MarkChange.Loaded(
+                                requireNonNull(tokens.get(partition)),
+                                stored.of(partition).min(still.of(partition))));
     }
 }

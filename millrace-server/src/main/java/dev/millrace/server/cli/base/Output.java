@@ -3,7 +3,6 @@ package dev.millrace.server.cli.base;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -102,6 +101,6 @@ public final class Output {
     private static RuntimeException failure(IOException cause) {
         return "Broken pipe".equals(cause.getMessage())
                 ? new BrokenPipe()
-                : new MillraceException(Code.STORAGE_FULL, "cannot write the output: " + cause.getMessage(), cause);
+                : Code.STORAGE_FULL.failure("cannot write the output: " + cause.getMessage(), cause);
     }
 }

@@ -158,8 +158,7 @@ public final class BodyObject {
         var list = new ArrayList<BodyObject>();
         while (parser.nextToken() != JsonToken.END_ARRAY) {
             if (counts.merge(name, 1, Integer::sum) > Limits.APPEND_EVENTS) {
-                throw new MillraceException(
-                        Code.TOO_LARGE, "the body has over 1,000 " + name + "; send them in several requests");
+                throw Code.TOO_LARGE.failure("the body has over 1,000 " + name + "; send them in several requests");
             }
             list.add(new BodyObject(path(name) + "[" + list.size() + "]").fill(parser, elements, counts));
         }

@@ -30,21 +30,19 @@ public final class HttpErrors {
     private HttpErrors() {}
 
     public static MillraceException invalid(String detail) {
-        return new MillraceException(Code.INVALID_INPUT, detail);
+        return Code.INVALID_INPUT.failure(detail);
     }
 
     public static MillraceException notFound(String detail) {
-        return new MillraceException(Code.NOT_FOUND, detail);
+        return Code.NOT_FOUND.failure(detail);
     }
 
     public static MillraceException overloaded(String what) {
-        return new MillraceException(
-                Code.OVERLOADED, "the server has too many " + what + "; nothing was done, so try again shortly");
+        return Code.OVERLOADED.failure("the server has too many " + what + "; nothing was done, so try again shortly");
     }
 
     public static MillraceException stopping(@Nullable Throwable cause) {
-        return new MillraceException(
-                Code.CLOSED, "the server is stopping; try another member, or again shortly", cause);
+        return Code.CLOSED.failure("the server is stopping; try another member, or again shortly", cause);
     }
 
     static MillraceException unknown(String what, String name, List<String> known) {

@@ -10,7 +10,6 @@ import dev.millrace.cluster.Member;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.server.http.message.AccessRole;
 import dev.millrace.server.http.message.ApiRequest;
@@ -67,15 +66,15 @@ record ServerRoutes(Millrace millrace, PrometheusMeterRegistry meters) {
         String id = Names.checkId("id", call.path("id"));
         Assignment table = millrace.cluster().assignment();
         Member owner = table.ownerOf(id)
-                .orElseThrow(() -> new MillraceException(
-                        Code.UNAVAILABLE, "the id's partition has no owner just now; try again shortly"));
+                .orElseThrow(
+                        () -> Code.UNAVAILABLE.failure("the id's partition has no owner just now; try again shortly"));
         return BufferedReply.json(new OwnerJson(Partitions.of(id), owner.address(), owner.equals(table.self())));
     }
 
     private BufferedReply live() {
         Health health = millrace.health();
         if (!health.live()) {
-            throw new MillraceException(Code.UNAVAILABLE, String.join("; ", health.reasons()));
+            throw Code.UNAVAILABLE.failure(String.join("; ", health.reasons()));
         }
         return BufferedReply.json(Map.of("live", true));
     }

@@ -86,8 +86,7 @@ public final class GivenIds {
         throw BadRecord.at(
                 item.line(),
                 item.number(),
-                new MillraceException(
-                        Code.EVENT_ID_REUSED,
+                Code.EVENT_ID_REUSED.failure(
                         "line " + lines.get(key) + " has the id " + BadRecord.quote(item.id()) + " in stream "
                                 + BadRecord.quote(item.name())
                                 + " too, with another type or data; give each event an id of its own"));

@@ -44,8 +44,7 @@ public final class RepeatDecision {
      */
     public ImportMark decide(@Nullable Repeats repeats) {
         if (comparison.changed().count() > 0 && repeats != Repeats.SKIP) {
-            throw new MillraceException(
-                    Code.EVENT_ID_REUSED,
+            throw Code.EVENT_ID_REUSED.failure(
                     comparison.changed().subject() + " in the log by id, but with another type, data or time;"
                             + " give --repeats skip to keep what the log has, or give new events new ids");
         }
@@ -102,6 +101,6 @@ public final class RepeatDecision {
     }
 
     private static MillraceException question(String cause) {
-        return new MillraceException(Code.WRONG_STATE, cause + CURE);
+        return Code.WRONG_STATE.failure(cause + CURE);
     }
 }

@@ -30,10 +30,8 @@ public final class Template {
         Matcher part = PART.matcher(source);
         for (int at = 0; at < source.length(); at = part.end()) {
             if (!part.region(at, source.length()).lookingAt()) {
-                throw new MillraceException(
-                        Code.INVALID_INPUT,
-                        "the template " + source
-                                + " has a stray brace; write a field as {name}, and a brace as {{ or }}");
+                throw Code.INVALID_INPUT.failure("the template " + source
+                        + " has a stray brace; write a field as {name}, and a brace as {{ or }}");
             }
             parts.add(
                     part.group(1) != null

@@ -46,8 +46,7 @@ public final class TempFiles {
     }
 
     public static MillraceException failure(IOException cause) {
-        return new MillraceException(
-                Code.STORAGE_FULL,
+        return Code.STORAGE_FULL.failure(
                 "cannot use a temporary file in " + System.getProperty("java.io.tmpdir") + " (" + cause.getMessage()
                         + "); make room there, or name another directory with JAVA_OPTS=-Djava.io.tmpdir=DIR",
                 cause);
