@@ -11,8 +11,6 @@ import dev.millrace.spi.query.QueryRow;
 import dev.millrace.spi.query.Schema;
 import dev.millrace.spi.query.SortOrder;
 import dev.millrace.spi.query.Tally;
-import dev.millrace.spi.query.ValueReader;
-import dev.millrace.spi.query.ValueWriter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -26,21 +24,17 @@ import org.jspecify.annotations.Nullable;
  * @param after where the previous page ended; null for the first page
  */
 record PagePlan(
+        QueryPlans.PlanSource source,
         @Override Schema schema,
         @Override Condition where,
         SortOrder order,
         int limit,
-        @Nullable PageCursor after) implements QueryPlan<Documents<Json>> {
-    static PagePlan read(Schema schema, Condition where, ValueReader in) {
-        var order = new SortOrder(schema.field(in.text()), in.flag());
-        return new PagePlan(schema, where, order, (int) in.count(), in.flag() ? PageCursor.read(in) : null);
-    }
+        @Nullable PageCursor after)
+        implements QueryPlan<Documents<Json>> {
 
     @Override
     public byte[] encode() {
-        ValueWriter out = QueryPlans.begin(QueryPlans.PAGE, this);
-        out.value(order.field().name()).value(order.descending()).count(limit).value(after != null);
-        return (after == null ? out : after.write(out)).toBytes();
+        return source.encode();
     }
 
     @Override

@@ -7,11 +7,8 @@ import dev.millrace.spi.query.QueryPlan;
 import dev.millrace.spi.query.Schema;
 import dev.millrace.spi.query.SortOrder;
 import dev.millrace.spi.query.Tally;
-import dev.millrace.spi.query.ValueReader;
-import dev.millrace.spi.query.ValueWriter;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -23,6 +20,7 @@ import java.util.stream.Stream;
  * @param limit at most {@link #NO_LIMIT}
  */
 record SelectPlan(
+        QueryPlans.PlanSource source,
         @Override Schema schema,
         @Override Condition where,
         List<String> columns,
@@ -44,13 +42,6 @@ record SelectPlan(
         }
     }
 
-    static SelectPlan read(Schema schema, Condition where, ValueReader in) {
-        Supplier<SelectTerm> term = () -> SelectTerm.read(in, schema);
-        Supplier<SortKey> sort = () -> new SortKey(term.get(), in.flag());
-        return new SelectPlan(
-                schema, where, in.each(in::text), in.each(term), in.each(term), in.each(sort), (int) in.count());
-    }
-
     /** Returns the order of lists that hold one value for each of these keys. */
     static Comparator<List<Object>> comparator(List<SortKey> keys) {
         List<SortOrder> orders = keys.stream().map(SortKey::order).toList();
@@ -65,10 +56,7 @@ record SelectPlan(
 
     @Override
     public byte[] encode() {
-        ValueWriter out = QueryPlans.begin(QueryPlans.SELECT, this);
-        out.each(columns, out::value).each(outputs, term -> term.write(out)).each(groups, term -> term.write(out));
-        out.each(sorts, sort -> sort.term().write(out).value(sort.descending()));
-        return out.count(limit).toBytes();
+        return source.encode();
     }
 
     @Override

@@ -31,7 +31,7 @@ final class SelectPlanner {
         this.schema = schema;
     }
 
-    SelectPlan plan() {
+    SelectPlan plan(QueryPlans.PlanSource source) {
         select.items().forEach(this::output);
         Condition where = select.where() == null ? Condition.ALWAYS : ConditionBinder.bind(select.where(), this::field);
         List<SelectTerm> groups =
@@ -42,7 +42,7 @@ final class SelectPlanner {
                         item.descending()))
                 .toList();
         int limit = select.limit() == null ? SelectPlan.NO_LIMIT : wholeNumber(select.limit(), "LIMIT");
-        var plan = new SelectPlan(schema, where, List.copyOf(columns), outputs, groups, sorts, limit);
+        var plan = new SelectPlan(source, schema, where, List.copyOf(columns), outputs, groups, sorts, limit);
         for (SelectTerm term : plan.isGrouped() ? plan.terms().toList() : List.<SelectTerm>of()) {
             if (!term.isAggregate() && !groups.contains(term)) {
                 throw QueryErrors.invalid("the field " + QueryErrors.quote(term.label()) + " has no single value in a"

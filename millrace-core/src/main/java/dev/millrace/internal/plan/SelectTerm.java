@@ -2,8 +2,6 @@ package dev.millrace.internal.plan;
 
 import dev.millrace.query.Field;
 import dev.millrace.spi.query.Schema;
-import dev.millrace.spi.query.ValueReader;
-import dev.millrace.spi.query.ValueWriter;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -13,18 +11,8 @@ record SelectTerm(@Nullable Aggregate aggregate, Field field) {
         return new SelectTerm(null, field);
     }
 
-    static SelectTerm read(ValueReader in, Schema schema) {
-        Object aggregate = in.value();
-        return new SelectTerm(
-                aggregate == null ? null : Aggregate.valueOf((String) aggregate), schema.field(in.text()));
-    }
-
     boolean isAggregate() {
         return aggregate != null;
-    }
-
-    ValueWriter write(ValueWriter out) {
-        return out.value(aggregate == null ? null : aggregate.name()).value(field.name());
     }
 
     /** Returns the name of this term's column, unless it has an alias. */

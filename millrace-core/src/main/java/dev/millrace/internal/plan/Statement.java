@@ -3,6 +3,7 @@ package dev.millrace.internal.plan;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.sql.SelectSyntax;
 import dev.millrace.internal.sql.SqlParser;
+import dev.millrace.query.Query;
 import dev.millrace.query.Rows;
 import dev.millrace.spi.query.Condition;
 import dev.millrace.spi.query.QueryPlan;
@@ -14,7 +15,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One SQL {@code SELECT} with its parameters. It is immutable and safe for any number of threads. */
-public record Statement(SelectSyntax select) {
+public record Statement(SelectSyntax select, Query text) {
     /**
      * Reads a statement. Its fields are checked later, by {@link #plan}.
      *
@@ -22,7 +23,7 @@ public record Statement(SelectSyntax select) {
      * @throws MillraceException {@code invalid_query}, naming what is wrong or not supported
      */
     public static Statement parse(String sql, List<@Nullable Object> parameters) {
-        return new Statement(SqlParser.select(sql, parameters));
+        return new Statement(SqlParser.select(sql, parameters), Query.where(sql, parameters.toArray()));
     }
 
     /** Returns the name of the view or collection that it reads. */
@@ -42,7 +43,7 @@ public record Statement(SelectSyntax select) {
      * @throws MillraceException {@code invalid_query} if a field is not declared or is wrongly used
      */
     public QueryPlan<Rows> plan(Schema schema) {
-        return new SelectPlanner(select, schema).plan();
+        return selectPlan(schema);
     }
 
     /**
@@ -51,7 +52,7 @@ public record Statement(SelectSyntax select) {
      * @param indexesUsed the fields whose indexes the grid would use for the plan's filter
      */
     public Rows explain(Schema schema, List<String> indexesUsed) {
-        SelectPlan plan = new SelectPlanner(select, schema).plan();
+        SelectPlan plan = selectPlan(schema);
         var steps = new ArrayList<String>();
         steps.add(
                 indexesUsed.isEmpty()
@@ -72,6 +73,10 @@ public record Statement(SelectSyntax select) {
             steps.add("limit " + plan.limit());
         }
         return new Rows(List.of("plan"), steps.stream().map(List::<Object>of).toList(), 0);
+    }
+
+    private SelectPlan selectPlan(Schema schema) {
+        return new SelectPlanner(select, schema).plan(new QueryPlans.PlanSource(schema.fields(), text, true));
     }
 
     private static <T> String labels(List<T> items, Function<T, String> label) {
