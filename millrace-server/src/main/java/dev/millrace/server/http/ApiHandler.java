@@ -24,7 +24,6 @@ import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
@@ -83,8 +82,7 @@ final class ApiHandler extends Handler.Abstract {
                     HttpErrors.of(
                             HttpErrors.invalid("the request is not a plain HTTP call to a path; see /openapi.json")));
         }
-        String asked = Objects.toString(request.getHeaders().get("X-HTTP-Method-Override"), request.getMethod());
-        String method = asked.equals("HEAD") ? "GET" : asked;
+        String method = request.getMethod().equals("HEAD") ? "GET" : request.getMethod();
         var allowed = new StringJoiner(", ");
         for (Map.Entry<Route, Pattern> each : routes.entrySet()) {
             Route route = each.getKey();

@@ -4,27 +4,40 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.task.Daemons;
 import dev.millrace.server.importer.parse.BadRecord;
 import dev.millrace.server.importer.spool.ImportItem;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.ToLongFunction;
 
-/** Sends items in order, with one request in flight while the next batch is gathered. */
+/** Sends items in order, with one request in flight while the next batch is gathered. An instance is used once. */
 final class BatchSender {
+    /** Half of an append's limit, so that what a server adds to the count never matters. */
+    private static final int BATCH_BYTES = Limits.APPEND_BYTES / 2;
+
     private static final Set<Code> FAULTS_OF_A_RECORD =
             EnumSet.of(Code.INVALID_INPUT, Code.TOO_LARGE, Code.EVENT_ID_REUSED);
 
     private final ToLongFunction<List<ImportItem>> sender;
     private final LongConsumer progress;
+    private final ExecutorService thread = Executors.newSingleThreadExecutor(Daemons.named("import"));
+    private final Map<String, ImportItem> batch = new LinkedHashMap<>();
+    private CompletableFuture<?> inFlight = CompletableFuture.completedFuture(null);
+    private long batchBytes;
     private long sent;
     private long imported;
 
@@ -40,36 +53,51 @@ final class BatchSender {
 
     /** @throws MillraceException saying how many records were written */
     ImportSummary run(ItemSource source) {
-        var conveyor = new BatchQueue();
-        var gathering = new FutureTask<>(() -> {
-            try {
-                source.supply(conveyor::put);
-                return true;
-            } finally {
-                conveyor.finish();
-            }
-        });
-        Thread gatherer = Daemons.named("import").newThread(gathering);
-        gatherer.start();
         try {
-            for (List<ImportItem> batch = conveyor.take(); !batch.isEmpty(); batch = conveyor.take()) {
-                send(batch);
-                progress.accept(batch.get(batch.size() - 1).number());
+            try {
+                source.supply(this::add);
+            } finally {
+                // The records before a bad one are written too.
+                flush();
+                inFlight.join();
             }
-            gathering.get();
-            return new ImportSummary(sent, imported, sent - imported, List.of());
-        } catch (ExecutionException e) {
+            return new ImportSummary(sent, imported, sent - imported, List.of(), null);
+        } catch (CompletionException e) {
             if (e.getCause() instanceof Error error) {
                 throw error;
             }
-            throw stopped(requireNonNull(e.getCause()));
-        } catch (MillraceException e) {
-            throw stopped(e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+            throw e.getCause() instanceof MillraceException known
+                    ? stopped(known)
+                    : (RuntimeException) requireNonNull(e.getCause());
+        } catch (IOException | UncheckedIOException | MillraceException e) {
             throw stopped(e);
         } finally {
-            conveyor.abandon();
+            thread.shutdown();
+        }
+    }
+
+    private void add(ImportItem item) {
+        if (batch.size() == Limits.APPEND_EVENTS
+                || batchBytes + item.size() > BATCH_BYTES
+                || batch.containsKey(item.identity())) {
+            flush();
+        }
+        batch.put(item.identity(), item);
+        batchBytes += item.size();
+    }
+
+    private void flush() {
+        inFlight.join();
+        List<ImportItem> items = List.copyOf(batch.values());
+        batch.clear();
+        batchBytes = 0;
+        if (!items.isEmpty()) {
+            inFlight = CompletableFuture.runAsync(
+                    () -> {
+                        send(items);
+                        progress.accept(items.get(items.size() - 1).number());
+                    },
+                    thread);
         }
     }
 

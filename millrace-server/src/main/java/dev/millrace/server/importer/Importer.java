@@ -28,9 +28,6 @@ public final class Importer {
     private final FileOptions layout;
     private final Supplier<Destination> destinations;
 
-    /** What an import would do, and the first records as it would store them. */
-    public record Preview(long records, long imported, long present, List<String> notes, List<Json> sample) {}
-
     /** A file without a bad record. */
     record CheckedFile(Destination destination, ItemSpool items, List<String> notes) implements Closeable {
         @Override
@@ -38,12 +35,13 @@ public final class Importer {
             items.close();
         }
 
-        private ImportSummary summary(ImportPlan plan, long imported) {
+        private ImportSummary summary(ImportPlan plan, long imported, @Nullable List<Json> sample) {
             return new ImportSummary(
                     items.size(),
                     imported,
                     items.size() - imported,
-                    Stream.concat(notes.stream(), plan.notes().stream()).toList());
+                    Stream.concat(notes.stream(), plan.notes().stream()).toList(),
+                    sample);
         }
     }
 
@@ -74,11 +72,8 @@ public final class Importer {
             while (true) {
                 ImportPlan plan = plan(checked, input);
                 try {
-                    return checked.summary(
-                            plan,
-                            new BatchSender(plan::send, progress)
-                                    .run(plan::select)
-                                    .imported());
+                    ImportSummary sent = new BatchSender(plan::send, progress).run(plan::select);
+                    return checked.summary(plan, sent.imported(), null);
                 } catch (ImportPlan.Outdated overtaken) {
                     // Nothing is written yet, so the import can be judged as if it had started after the other.
                 }
@@ -87,7 +82,7 @@ public final class Importer {
     }
 
     /** Does all that {@link #run} does, except writing. */
-    public Preview preview(ImportFile input, LongConsumer progress) throws IOException {
+    public ImportSummary preview(ImportFile input, LongConsumer progress) throws IOException {
         try (CheckedFile checked = check(input, progress)) {
             ImportPlan plan = plan(checked, input);
             List<Json> sample = new ArrayList<>();
@@ -97,8 +92,7 @@ public final class Importer {
                     sample.add(checked.destination().show(item));
                 }
             });
-            ImportSummary summary = checked.summary(plan, selected.get());
-            return new Preview(summary.records(), summary.imported(), summary.present(), summary.notes(), sample);
+            return checked.summary(plan, selected.get(), sample);
         }
     }
 

@@ -112,25 +112,14 @@ public final class ImportCommand extends ClientCommand {
     protected void run(ApiClient client) throws IOException {
         Importer importer = importer(client);
         try (ImportFile input = file.equals("-") ? ImportFile.of(shell.in()) : ImportFile.of(resolve(Path.of(file)))) {
-            if (dryRun) {
-                Importer.Preview preview = importer.preview(input, out::progress);
-                report(
-                        preview,
-                        "Would import",
-                        new ImportSummary(preview.records(), preview.imported(), preview.present(), preview.notes()));
-                if (!json) {
-                    preview.sample().forEach(record -> out.line(record.toString()));
-                }
-            } else {
-                ImportSummary summary = importer.run(input, out::progress);
-                report(summary, "Imported", summary);
-            }
+            report(dryRun ? importer.preview(input, out::progress) : importer.run(input, out::progress));
         }
     }
 
-    private void report(Object answer, String verb, ImportSummary summary) {
+    private void report(ImportSummary summary) {
+        String verb = dryRun ? "Would import" : "Imported";
         if (json) {
-            out.json(Json.of(answer));
+            out.json(Json.of(summary));
         } else if (summary.records() == 0) {
             out.line(verb + " nothing: there are no records in " + name() + ".");
         } else {
@@ -139,6 +128,9 @@ public final class ImportCommand extends ClientCommand {
                             ? "."
                             : "; " + TerminalText.number(summary.present()) + " already present."));
             summary.notes().forEach(out::line);
+            if (summary.sample() != null) {
+                summary.sample().forEach(record -> out.line(record.toString()));
+            }
         }
     }
 

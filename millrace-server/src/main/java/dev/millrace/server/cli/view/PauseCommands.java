@@ -34,7 +34,7 @@ public abstract class PauseCommands extends ViewCommand {
     @Command(description = "Let a paused part go on.")
     public static final class ResumeCommand extends PauseCommands {}
 
-    @Command(description = "LimitConverter how fast a part of a view works.")
+    @Command(description = "Limit how fast a part of a view works.")
     public static final class ThrottleCommand extends PauseCommands {
         @Parameters(index = "1", paramLabel = "RATE|off", description = "Events a second, for the whole cluster.")
         private String rate = "";

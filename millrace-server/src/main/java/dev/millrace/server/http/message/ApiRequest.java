@@ -18,18 +18,8 @@ import java.util.regex.Pattern;
 import org.eclipse.jetty.server.Request;
 
 /** A request as a route's handler sees it. Each getter refuses a wrong value with a 400 that names it. */
-public final class ApiRequest {
+public record ApiRequest(Request request, RequestTarget target, RequestBody body) {
     private static final Pattern WHOLE_NUMBER = Pattern.compile("\\d{1,18}");
-
-    private final Request request;
-    private final RequestTarget target;
-    private final RequestBody body;
-
-    public ApiRequest(Request request, RequestTarget target, RequestBody body) {
-        this.request = request;
-        this.target = target;
-        this.body = body;
-    }
 
     /** Reads a number from 0 up. */
     public static Optional<Long> wholeNumber(String text) {
@@ -128,9 +118,5 @@ public final class ApiRequest {
 
     public boolean isHead() {
         return request.getMethod().equals("HEAD");
-    }
-
-    public RequestBody body() {
-        return body;
     }
 }

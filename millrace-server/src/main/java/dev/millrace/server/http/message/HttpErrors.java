@@ -73,7 +73,7 @@ public final class HttpErrors {
     }
 
     public static BufferedReply of(HttpCode reason, String detail, Map<String, ?> properties) {
-        return reply(status(reason), reason.name().toLowerCase(Locale.ROOT), detail, properties);
+        return reply(reason.status, reason.name().toLowerCase(Locale.ROOT), detail, properties);
     }
 
     /** Describes an error that Jetty raised before any route was chosen. */
@@ -108,18 +108,6 @@ public final class HttpErrors {
             case OVERLOADED -> 429;
             case NOT_CAUGHT_UP, UNAVAILABLE, INDEX_MISSING, LOG_MISMATCH, NEWER_FORMAT, DATA_IN_USE, CLOSED -> 503;
             case STORAGE_FULL -> 507;
-        };
-    }
-
-    private static int status(HttpCode reason) {
-        return switch (reason) {
-            case UNAUTHORIZED -> 401;
-            case FORBIDDEN -> 403;
-            case METHOD_NOT_ALLOWED -> 405;
-            case REQUEST_TIMEOUT -> 408;
-            case UNSUPPORTED_MEDIA_TYPE -> 415;
-            case INTERNAL_ERROR -> 500;
-            case NOT_READY -> 503;
         };
     }
 

@@ -8,13 +8,19 @@ public final class HttpRefusal extends RuntimeException {
 
     /** In lower case, the names are the stable codes. */
     public enum HttpCode {
-        UNAUTHORIZED,
-        FORBIDDEN,
-        METHOD_NOT_ALLOWED,
-        REQUEST_TIMEOUT,
-        UNSUPPORTED_MEDIA_TYPE,
-        NOT_READY,
-        INTERNAL_ERROR
+        UNAUTHORIZED(401),
+        FORBIDDEN(403),
+        METHOD_NOT_ALLOWED(405),
+        REQUEST_TIMEOUT(408),
+        UNSUPPORTED_MEDIA_TYPE(415),
+        NOT_READY(503),
+        INTERNAL_ERROR(500);
+
+        final int status;
+
+        HttpCode(int status) {
+            this.status = status;
+        }
     }
 
     private final HttpCode reason;

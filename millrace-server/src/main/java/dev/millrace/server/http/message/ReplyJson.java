@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.cfg.EnumFeature;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import dev.millrace.internal.json.JsonCodec;
-import dev.millrace.log.Event;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -18,9 +17,7 @@ final class ReplyJson {
 
     private static final ObjectWriter WRITER = JsonCodec.builder()
             .build()
-            .registerModule(new SimpleModule()
-                    .addSerializer(Event.class, new EventWriter())
-                    .addSerializer(BigDecimal.class, new DecimalWriter()))
+            .registerModule(new SimpleModule().addSerializer(BigDecimal.class, new DecimalWriter()))
             .writer()
             .with(EnumFeature.WRITE_ENUMS_TO_LOWERCASE);
 
@@ -34,13 +31,6 @@ final class ReplyJson {
             throw new UncheckedIOException(e);
         }
         return chunks;
-    }
-
-    private static final class EventWriter extends JsonSerializer<Event> {
-        @Override
-        public void serialize(Event event, JsonGenerator out, SerializerProvider provider) throws IOException {
-            EventJson.write(event, out);
-        }
     }
 
     /** Writes 100 and not 1E+2, which clients would read as a float. Only a huge exponent stays one. */

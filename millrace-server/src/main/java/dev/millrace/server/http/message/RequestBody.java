@@ -8,12 +8,7 @@ import dev.millrace.json.Json;
 import java.io.IOException;
 
 /** Reads a request's body as one JSON value. Messages give the position of an error, never the content. */
-public final class RequestBody {
-    private final ChunkedBuffer bytes;
-
-    public RequestBody(ChunkedBuffer bytes) {
-        this.bytes = bytes;
-    }
+public record RequestBody(ChunkedBuffer bytes) {
 
     public boolean isEmpty() {
         return bytes.size() == 0;

@@ -1,6 +1,8 @@
 package dev.millrace.server.http.route;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.SerializationFeature;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.json.JsonCodec;
 import dev.millrace.internal.task.Daemons;
@@ -13,7 +15,6 @@ import dev.millrace.server.http.message.AccessRole;
 import dev.millrace.server.http.message.ApiRequest;
 import dev.millrace.server.http.message.ApiResponse;
 import dev.millrace.server.http.message.BufferedReply;
-import dev.millrace.server.http.message.EventJson;
 import dev.millrace.server.http.message.HttpErrors;
 import dev.millrace.server.http.message.HttpLimits;
 import dev.millrace.server.http.message.Route;
@@ -37,6 +38,11 @@ import org.jspecify.annotations.Nullable;
  * holds one batch at most; the log is its buffer. One that stops reading is cut off by the connection's time-out.
  */
 public final class LiveEvents {
+    private static final ObjectWriter WRITER = JsonCodec.builder()
+            .disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
+            .build()
+            .writer();
+
     private final Log log;
     private final Duration heartbeat;
     private final Semaphore permits;
@@ -148,7 +154,7 @@ public final class LiveEvents {
             }
             for (Event event : events) {
                 out.writeRaw("id: " + event.position() + "\ndata: ");
-                EventJson.write(event, out);
+                WRITER.writeValue(out, event);
                 out.writeRaw("\n\n");
             }
             out.flush();

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tally events that may be a record although their ids differ: it was imported with other options, or the file has been
+ * Finds events that may be a record although their ids differ: it was imported with other options, or the file has been
  * saved again, or has gained, lost or renamed a column. A match only makes the import ask the user, so the comparison is loose.
  */
 public final class SimilarEvents {

@@ -32,7 +32,7 @@ public record CsvDialect(char delimiter, long linesAbove, boolean hasHeader) {
     private record Candidate(CsvDialect dialect, long wantedColumns, boolean headsATable, long rowsAlike, int width) {}
 
     /**
-     * Tally the header in the start of a file: the first line that has the wanted columns, or else that is as wide as
+     * Finds the header in the start of a file: the first line that has the wanted columns, or else that is as wide as
      * most rows below it. Of several delimiters, the one that gives the most rows of the header's width wins.
      *
      * @param columns the names of the columns, for a file that need not have a header

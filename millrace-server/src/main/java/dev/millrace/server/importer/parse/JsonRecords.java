@@ -63,21 +63,6 @@ public final class JsonRecords implements RecordReader {
         return line == 0 ? parser.currentLocation().getLineNr() : line;
     }
 
-    @Override
-    public boolean isTable() {
-        return false;
-    }
-
-    @Override
-    public List<String> respelled() {
-        return List.of();
-    }
-
-    @Override
-    public List<String> notes() {
-        return List.of();
-    }
-
     /** Moves to the first token of the next record. */
     private boolean advance() throws IOException {
         for (JsonToken token = step(); token != null; token = step()) {

@@ -17,13 +17,19 @@ public interface RecordReader {
     long line();
 
     /** Returns whether the names of a record's fields are column headings, whose letter case means nothing. */
-    boolean isTable();
+    default boolean isTable() {
+        return false;
+    }
 
     /** Returns what {@link InputRow#respelled} holds, for the record last returned. */
-    List<String> respelled();
+    default List<String> respelled() {
+        return List.of();
+    }
 
     /** Returns what the user should know about how the file was read. */
-    List<String> notes();
+    default List<String> notes() {
+        return List.of();
+    }
 
     /** Suggests {@code --records} if what was taken for a record seems to hold the records. */
     static Optional<String> wrapperHint(JsonObject record) {
