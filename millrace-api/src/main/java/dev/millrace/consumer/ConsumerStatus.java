@@ -2,10 +2,8 @@ package dev.millrace.consumer;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.millrace.internal.limit.Spelling;
+import dev.millrace.internal.json.Values;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How a consumer is doing, across the whole cluster. */
@@ -63,20 +61,16 @@ public final class ConsumerStatus {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof ConsumerStatus that && values().equals(that.values());
+        return Values.equal(this, other);
     }
 
     @Override
     public int hashCode() {
-        return values().hashCode();
+        return Values.hash(this);
     }
 
     @Override
     public String toString() {
-        return Spelling.describe("ConsumerStatus", "name, lag, lagAge, paused, throttle, error", values());
-    }
-
-    private List<?> values() {
-        return Arrays.asList(name, lag, lagAge, paused, throttle, error);
+        return Values.describe(this);
     }
 }

@@ -2,8 +2,7 @@ package dev.millrace.index;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.millrace.internal.limit.Spelling;
-import java.util.Arrays;
+import dev.millrace.internal.json.Values;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -66,20 +65,16 @@ public final class Hits<T> {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Hits<?> that && values().equals(that.values());
+        return Values.equal(this, other);
     }
 
     @Override
     public int hashCode() {
-        return values().hashCode();
+        return Values.hash(this);
     }
 
     @Override
     public String toString() {
-        return Spelling.describe("Hits", "total, hits, cursor, problems", values());
-    }
-
-    private List<?> values() {
-        return Arrays.asList(total, hits, cursor, problems);
+        return Values.describe(this);
     }
 }

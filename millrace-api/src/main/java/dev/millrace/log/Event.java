@@ -8,11 +8,9 @@ import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.event.EventPayload;
 import dev.millrace.internal.event.SchemaVersions;
-import dev.millrace.internal.limit.Spelling;
+import dev.millrace.internal.json.Values;
 import dev.millrace.json.Json;
 import java.time.Instant;
-import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -137,21 +135,16 @@ public final class Event {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Event that && values().equals(that.values());
+        return Values.equal(this, other);
     }
 
     @Override
     public int hashCode() {
-        return values().hashCode();
+        return Values.hash(this);
     }
 
     @Override
     public String toString() {
-        return Spelling.describe(
-                "Event", "stream, version, position, id, type, time, recordedAt, payload, metadata", values());
-    }
-
-    private List<?> values() {
-        return Arrays.asList(stream, version, position, id, type, time, recordedAt, payload, metadata);
+        return Values.describe(this);
     }
 }

@@ -1,7 +1,6 @@
 package dev.millrace.log;
 
-import static dev.millrace.internal.event.EventClasses.invalid;
-
+import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.event.EventClasses;
 import dev.millrace.internal.limit.Names;
@@ -98,7 +97,7 @@ public final class Events {
     public Events alias(String oldName, Class<?> type, String streams) {
         List<Class<?>> named = EventClasses.expandFully(type, List.of());
         if (!named.contains(type)) {
-            throw invalid(
+            throw Code.INVALID_CONFIGURATION.failure(
                     "the alias " + oldName + " is given to " + type.getName() + ", which is abstract; name one class");
         }
         return with(named).with(new Alias(oldName, EventClasses.nameOf(type), streams));
@@ -154,7 +153,8 @@ public final class Events {
         for (Alias other : aliases) {
             if (other.oldName.equals(alias.oldName)
                     && (other.streams.startsWith(alias.streams) || alias.streams.startsWith(other.streams))) {
-                throw invalid("the " + other + " and the " + alias + " take the same events; keep one");
+                throw Code.INVALID_CONFIGURATION.failure(
+                        "the " + other + " and the " + alias + " take the same events; keep one");
             }
         }
         return new Events(
@@ -163,10 +163,10 @@ public final class Events {
 
     private Events with(Upcaster<?> upcaster) {
         if (upcaster.from < 1) {
-            throw invalid("there is an " + upcaster + "; count versions from 1");
+            throw Code.INVALID_CONFIGURATION.failure("there is an " + upcaster + "; count versions from 1");
         }
         if (upcasters.stream().anyMatch(other -> other.type.equals(upcaster.type) && other.from == upcaster.from)) {
-            throw invalid("the " + upcaster + " is given twice; keep one");
+            throw Code.INVALID_CONFIGURATION.failure("the " + upcaster + " is given twice; keep one");
         }
         return new Events(
                 classes,

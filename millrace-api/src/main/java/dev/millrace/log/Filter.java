@@ -3,8 +3,7 @@ package dev.millrace.log;
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.millrace.failure.Code;
-import dev.millrace.internal.limit.Spelling;
-import java.util.Arrays;
+import dev.millrace.internal.json.Values;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -89,20 +88,16 @@ public final class Filter {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Filter that && values().equals(that.values());
+        return Values.equal(this, other);
     }
 
     @Override
     public int hashCode() {
-        return values().hashCode();
+        return Values.hash(this);
     }
 
     @Override
     public String toString() {
-        return Spelling.describe("Filter", "streamPrefix, types, stream", values());
-    }
-
-    private List<?> values() {
-        return Arrays.asList(streamPrefix, types, stream);
+        return Values.describe(this);
     }
 }

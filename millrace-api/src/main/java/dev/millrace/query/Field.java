@@ -2,11 +2,9 @@ package dev.millrace.query;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.millrace.internal.limit.Spelling;
+import dev.millrace.internal.json.Values;
 import java.math.BigDecimal;
 import java.time.Instant;
-import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A part of the documents that queries can name. */
@@ -83,20 +81,16 @@ public final class Field {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Field that && values().equals(that.values());
+        return Values.equal(this, other);
     }
 
     @Override
     public int hashCode() {
-        return values().hashCode();
+        return Values.hash(this);
     }
 
     @Override
     public String toString() {
-        return Spelling.describe("Field", "name, type, hasIndex", values());
-    }
-
-    private List<?> values() {
-        return Arrays.asList(name, type, hasIndex);
+        return Values.describe(this);
     }
 }

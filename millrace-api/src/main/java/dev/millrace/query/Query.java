@@ -2,8 +2,8 @@ package dev.millrace.query;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.millrace.internal.json.Values;
 import dev.millrace.internal.limit.Limits;
-import dev.millrace.internal.limit.Spelling;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -81,20 +81,16 @@ public final class Query {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Query that && values().equals(that.values());
+        return Values.equal(this, other);
     }
 
     @Override
     public int hashCode() {
-        return values().hashCode();
+        return Values.hash(this);
     }
 
     @Override
     public String toString() {
-        return Spelling.describe("Query", "condition, parameters, order, limit, cursor", values());
-    }
-
-    private List<?> values() {
-        return Arrays.asList(condition, parameters, order, limit, cursor);
+        return Values.describe(this);
     }
 }

@@ -2,10 +2,9 @@ package dev.millrace.view;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.millrace.internal.limit.Spelling;
+import dev.millrace.internal.json.Values;
 import dev.millrace.query.Field;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -234,22 +233,17 @@ public final class ViewStatus {
 
         @Override
         public boolean equals(@Nullable Object other) {
-            return other instanceof Build that && values().equals(that.values());
+            return Values.equal(this, other);
         }
 
         @Override
         public int hashCode() {
-            return values().hashCode();
+            return Values.hash(this);
         }
 
         @Override
         public String toString() {
-            return Spelling.describe(
-                    "Build", "generation, version, kind, progress, problems, ready, rate, timeLeft, held", values());
-        }
-
-        private List<?> values() {
-            return Arrays.asList(generation, version, kind, progress, problems, ready, rate, timeLeft, held);
+            return Values.describe(this);
         }
     }
 
@@ -258,39 +252,16 @@ public final class ViewStatus {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof ViewStatus that && values().equals(that.values());
+        return Values.equal(this, other);
     }
 
     @Override
     public int hashCode() {
-        return values().hashCode();
+        return Values.hash(this);
     }
 
     @Override
     public String toString() {
-        return Spelling.describe(
-                "ViewStatus",
-                "name, version, generation, documents, problems, lag, paused, throttles, building, previous, pinned, fields, searchable, loaded, stalled, error",
-                values());
-    }
-
-    private List<?> values() {
-        return Arrays.asList(
-                name,
-                version,
-                generation,
-                documents,
-                problems,
-                lag,
-                paused,
-                throttles,
-                building,
-                previous,
-                pinned,
-                fields,
-                searchable,
-                loaded,
-                stalled,
-                error);
+        return Values.describe(this);
     }
 }

@@ -3,9 +3,10 @@ package dev.millrace.jq;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.millrace.internal.json.JsonCodec;
 import java.io.IOException;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import net.thisptr.jackson.jq.BuiltinFunctionLoader;
 import net.thisptr.jackson.jq.Function;
@@ -93,7 +95,8 @@ final class Builtins {
     private static final Map<String, Function> FUNCTIONS = new ConcurrentHashMap<>();
     private static final Map<String, JqDefinition> DEFINITIONS = new HashMap<>();
 
-    private record JqDefinition(String name, List<String> parameters, String body) {}
+    private record JqDefinition(
+            String name, @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> args, String body) {}
 
     static {
         Map<String, Function> library = BuiltinFunctionLoader.getInstance()
@@ -103,31 +106,19 @@ final class Builtins {
         FUNCTIONS.putAll(NativeBuiltins.all());
         try (InputStream theirs = Scope.class.getResourceAsStream("jq.json");
                 InputStream ours = Builtins.class.getResourceAsStream("builtins.jq")) {
-            for (JsonNode function : JsonCodec.builder()
-                    .build()
-                    .reader(JsonNodeFactory.instance)
-                    .with(JsonReadFeature.ALLOW_YAML_COMMENTS)
-                    .readTree(theirs)
-                    .get("functions")) {
-                if (LIBRARY_DEFINITIONS.contains(function.get("name").asText())) {
-                    define(
-                            function.get("name").asText(),
-                            function.path("args")
-                                    .valueStream()
-                                    .map(JsonNode::asText)
-                                    .toList(),
-                            function.get("body").asText());
+            ObjectReader reader = JsonCodec.builder().build().reader().with(JsonReadFeature.ALLOW_YAML_COMMENTS);
+            for (JqDefinition each : reader.at("/functions").readValue(theirs, JqDefinition[].class)) {
+                if (LIBRARY_DEFINITIONS.contains(each.name)) {
+                    define(each);
                 }
             }
-            DEFINITION
-                    .matcher(new String(requireNonNull(ours).readAllBytes(), UTF_8))
-                    .results()
-                    .forEach(found -> define(
-                            found.group(1),
-                            found.group(2) == null
-                                    ? List.of()
-                                    : List.of(found.group(2).split("; ")),
-                            found.group(3)));
+            Matcher found = DEFINITION.matcher(new String(requireNonNull(ours).readAllBytes(), UTF_8));
+            while (found.find()) {
+                List<String> args = found.group(2) == null
+                        ? List.of()
+                        : List.of(found.group(2).split("; "));
+                define(new JqDefinition(found.group(1), args, found.group(3)));
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -153,12 +144,12 @@ final class Builtins {
         }
         return FUNCTIONS.computeIfAbsent(signature, absent -> {
             JqDefinition definition = requireNonNull(DEFINITIONS.get(signature));
-            return TreeRewriter.function(definition.name(), definition.parameters(), definition.body());
+            return TreeRewriter.function(definition.name(), definition.args(), definition.body());
         });
     }
 
-    private static void define(String name, List<String> parameters, String body) {
-        DEFINITIONS.put(name + "/" + parameters.size(), new JqDefinition(name, parameters, body));
+    private static void define(JqDefinition definition) {
+        DEFINITIONS.put(definition.name + "/" + definition.args.size(), definition);
     }
 
     private static Function onText(Function format) {

@@ -20,13 +20,9 @@ final class ControlFlow {
     }
 
     static Expression binary(Operators.BinaryOperation operator, Expression left, Expression right) {
-        return (scope, in, path, output, requirePath) -> right.apply(
-                scope,
-                in,
-                null,
-                (second, p) -> left.apply(
-                        scope, in, null, (first, q) -> output.emit(operator.apply(first, second), null), false),
-                false);
+        return (scope, in, path, output, requirePath) -> right.apply(scope, in, second -> {
+            left.apply(scope, in, first -> output.emit(operator.apply(first, second), null));
+        });
     }
 
     static Expression collect(Expression generator) {
@@ -80,18 +76,14 @@ final class ControlFlow {
             return;
         }
         var enough = new LimitReached(count);
+        PathOutput counted = (value, valuePath) -> {
+            output.emit(value, valuePath);
+            if (--enough.wanted == 0) {
+                throw enough;
+            }
+        };
         try {
-            generator.apply(
-                    scope,
-                    in,
-                    path,
-                    (value, valuePath) -> {
-                        output.emit(value, valuePath);
-                        if (--enough.wanted == 0) {
-                            throw enough;
-                        }
-                    },
-                    false);
+            generator.apply(scope, in, path, counted, false);
         } catch (LimitReached e) {
             if (e != enough) {
                 throw e;

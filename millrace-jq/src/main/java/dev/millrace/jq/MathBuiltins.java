@@ -45,28 +45,22 @@ final class MathBuiltins {
     static void addTo(NativeBuiltins natives) {
         ROUNDINGS.forEach((name, mode) ->
                 natives.add(name, in -> Numbers.of(Numbers.decimal(in).setScale(0, mode))));
-        APPROXIMATE.forEach((name, function) -> natives.add(
-                name,
-                in -> approximate(function.applyAsDouble(Numbers.decimal(in).doubleValue()))));
-        natives.add("log2", in -> log2(Numbers.decimal(in).doubleValue()));
+        APPROXIMATE.forEach((name, function) -> natives.add(name, in -> approximate(function.applyAsDouble(real(in)))));
+        natives.add("log2", in -> log2(real(in)));
         natives.add("abs", MathBuiltins::abs);
         natives.add("sqrt", in -> sqrt(Numbers.decimal(in)));
         natives.add("tonumber", MathBuiltins::toNumber);
-        natives.generator(
-                "pow/2",
-                (in, arguments, output) ->
-                        output.emit(power(Numbers.decimal(arguments.get(0)), Numbers.decimal(arguments.get(1))), null));
-        natives.generator(
-                "atan2/2",
-                (in, arguments, output) -> output.emit(
-                        approximate(StrictMath.atan2(
-                                Numbers.decimal(arguments.get(0)).doubleValue(),
-                                Numbers.decimal(arguments.get(1)).doubleValue())),
-                        null));
+        natives.addWithArguments(
+                "pow", (in, base, exponent) -> power(Numbers.decimal(base), Numbers.decimal(exponent)));
+        natives.addWithArguments("atan2", (in, y, x) -> approximate(StrictMath.atan2(real(y), real(x))));
     }
 
     static JsonNode abs(JsonNode number) throws JqError {
         return Numbers.of(Numbers.decimal(number).abs());
+    }
+
+    private static double real(JsonNode number) throws JqError {
+        return Numbers.decimal(number).doubleValue();
     }
 
     private static JsonNode toNumber(JsonNode in) throws JqError {

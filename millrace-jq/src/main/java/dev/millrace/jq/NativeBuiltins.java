@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import net.thisptr.jackson.jq.Expression;
 import net.thisptr.jackson.jq.Function;
+import net.thisptr.jackson.jq.Output;
 import net.thisptr.jackson.jq.PathOutput;
 import net.thisptr.jackson.jq.Scope;
 import net.thisptr.jackson.jq.exception.JsonQueryException;
@@ -21,6 +22,10 @@ final class NativeBuiltins {
 
     interface Binary {
         JsonNode apply(JsonNode in, JsonNode argument) throws JsonQueryException;
+    }
+
+    interface Ternary {
+        JsonNode apply(JsonNode in, JsonNode first, JsonNode second) throws JsonQueryException;
     }
 
     interface Generator {
@@ -46,6 +51,10 @@ final class NativeBuiltins {
         generator(name + "/1", (in, arguments, output) -> output.emit(body.apply(in, arguments.get(0)), null));
     }
 
+    void addWithArguments(String name, Ternary body) {
+        generator(name + "/2", (in, values, output) -> output.emit(body.apply(in, values.get(0), values.get(1)), null));
+    }
+
     /** Adds a function that is called once for each combination of its arguments' results. */
     void generator(String signature, Generator body) {
         raw(
@@ -64,21 +73,14 @@ final class NativeBuiltins {
             throw new JqError(in);
         });
         generator("range/3", (in, arguments, output) -> ControlFlow.range(arguments, output));
-        raw(
-                "limit/2",
-                (scope, args, in, path, output, version) -> args.get(0)
-                        .apply(
-                                scope,
-                                in,
-                                count ->
-                                        ControlFlow.limit(Numbers.count(count), args.get(1), scope, in, path, output)));
-        generator(
-                "setpath/2",
-                (in, arguments, output) -> output.emit(
-                        new PathEditor(in)
-                                .change(arguments.get(0), old -> arguments.get(1))
-                                .result(),
-                        null));
+        raw("limit/2", (scope, args, in, path, output, version) -> {
+            Output limited = count -> ControlFlow.limit(Numbers.count(count), args.get(1), scope, in, path, output);
+            args.get(0).apply(scope, in, limited);
+        });
+        addWithArguments(
+                "setpath",
+                (in, path, value) ->
+                        new PathEditor(in).change(path, old -> value).result());
         addWithArgument(
                 "delpaths",
                 (in, paths) -> new PathEditor(in)

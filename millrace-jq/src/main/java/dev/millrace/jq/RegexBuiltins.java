@@ -1,5 +1,7 @@
 package dev.millrace.jq;
 
+import static dev.millrace.jq.StringBuiltins.text;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -17,35 +19,20 @@ final class RegexBuiltins {
     private RegexBuiltins() {}
 
     static void addTo(NativeBuiltins natives) {
-        natives.generator("test/2", (in, arguments, output) -> {
-            Regex regex = Regex.of(arguments.get(0), arguments.get(1));
-            output.emit(BooleanNode.valueOf(regex.find(regex.matcher(StringBuiltins.text(in)))), null);
+        natives.addWithArguments("test", (in, source, flags) -> {
+            Regex regex = Regex.of(source, flags);
+            return BooleanNode.valueOf(regex.find(regex.matcher(text(in))));
         });
         natives.generator(
-                "match/2",
-                (in, arguments, output) ->
-                        match(StringBuiltins.text(in), Regex.of(arguments.get(0), arguments.get(1)), output));
-        natives.generator(
-                "split/2",
-                (in, arguments, output) -> output.emit(
-                        split(StringBuiltins.text(in), Regex.of(arguments.get(0), arguments.get(1))), null));
+                "match/2", (in, values, output) -> match(text(in), Regex.of(values.get(0), values.get(1)), output));
+        natives.addWithArguments("split", (in, source, flags) -> split(text(in), Regex.of(source, flags)));
         natives.raw(
                 "_sub_impl/3",
-                (scope, args, in, path, output, version) -> args.get(0)
-                        .apply(
-                                scope,
-                                in,
-                                source -> args.get(2)
-                                        .apply(
-                                                scope,
-                                                in,
-                                                flags -> output.emit(
-                                                        replace(
-                                                                StringBuiltins.text(in),
-                                                                Regex.of(source, flags),
-                                                                args.get(1),
-                                                                scope),
-                                                        null))));
+                (scope, args, in, path, output, version) -> args.get(0).apply(scope, in, source -> {
+                    args.get(2).apply(scope, in, flags -> {
+                        output.emit(replace(text(in), Regex.of(source, flags), args.get(1), scope), null);
+                    });
+                }));
     }
 
     private static void match(String text, Regex regex, PathOutput output) throws JsonQueryException {
@@ -96,7 +83,7 @@ final class RegexBuiltins {
             }
             JsonNode inserted = ControlFlow.first(replacement, scope, JqValues.seal(captures));
             StringBuiltins.append(result, text.substring(start, matcher.start()));
-            StringBuiltins.append(result, inserted == null || inserted.isNull() ? "" : StringBuiltins.text(inserted));
+            StringBuiltins.append(result, inserted == null || inserted.isNull() ? "" : text(inserted));
             start = matcher.end();
         }
         StringBuiltins.append(result, text.substring(start));

@@ -27,6 +27,7 @@ import net.thisptr.jackson.jq.internal.javacc.ExpressionParser;
 import net.thisptr.jackson.jq.internal.javacc.ParseException;
 import net.thisptr.jackson.jq.internal.javacc.Token;
 import net.thisptr.jackson.jq.internal.misc.Pair;
+import net.thisptr.jackson.jq.internal.tree.binaryop.SimpleBinaryOperatorExpression;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -100,33 +101,18 @@ final class TreeRewriter {
     }
 
     private Expression replacement(Expression node, Set<String> names) {
+        if (node instanceof SimpleBinaryOperatorExpression) {
+            return ControlFlow.binary(
+                    Operators.named(text(node, "image")), child(node, "lhs", names), child(node, "rhs", names));
+        }
+        if (node.getClass().getSimpleName().endsWith("Assignment")) {
+            return Assignments.of(text(node, "image"), child(node, "lhs", names), child(node, "rhs", names));
+        }
         return switch (node.getClass().getSimpleName()) {
             case "LongLiteral" -> ControlFlow.constant(source.number(((JsonNode) get(node, "value")).intValue()));
             case "NegativeExpression" ->
                 ControlFlow.binary(
                         Operators::subtract, ControlFlow.constant(LongNode.valueOf(0)), child(node, "value", names));
-            case "PlusExpression",
-                    "MinusExpression",
-                    "MultiplyExpression",
-                    "DivideExpression",
-                    "ModuloExpression",
-                    "CompareEqualTest",
-                    "CompareNotEqualTest",
-                    "CompareLessTest",
-                    "CompareLessEqualTest",
-                    "CompareGreaterTest",
-                    "CompareGreaterEqualTest" ->
-                ControlFlow.binary(
-                        Operators.named(text(node, "image")), child(node, "lhs", names), child(node, "rhs", names));
-            case "Assignment",
-                    "UpdateAssignment",
-                    "ComplexPlusAssignment",
-                    "ComplexMinusAssignment",
-                    "ComplexMultiplyAssignment",
-                    "ComplexDivideAssignment",
-                    "ComplexModuloAssignment",
-                    "ComplexAlternativeAssignment" ->
-                Assignments.of(text(node, "image"), child(node, "lhs", names), child(node, "rhs", names));
             case "ArrayConstruction" -> find(node, "q") == null ? node : ControlFlow.collect(child(node, "q", names));
             case "TryCatch", "Question" ->
                 ControlFlow.attempt(

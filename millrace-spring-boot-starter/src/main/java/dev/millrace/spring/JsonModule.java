@@ -7,27 +7,18 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.DeserializationContext;
-import tools.jackson.databind.SerializationContext;
 import tools.jackson.databind.ValueDeserializer;
-import tools.jackson.databind.ValueSerializer;
 import tools.jackson.databind.module.SimpleModule;
 
-/** Lets Boot's Jackson 3 read and write {@link Json}, so that controllers can take and return it with every digit. */
+/** Lets Boot's Jackson 3 read {@link Json}, so that controllers can take it with every digit. */
 final class JsonModule extends SimpleModule {
     private static final long serialVersionUID = 1;
     private static final JsonFactory FACTORY = new JsonFactory();
 
     JsonModule() {
         super("millrace");
-        addSerializer(Json.class, new JsonWriter());
-        addDeserializer(Json.class, new JsonReader());
-    }
 
-    private static final class JsonWriter extends ValueSerializer<Json> {
-        @Override
-        public void serialize(Json value, JsonGenerator out, SerializationContext context) {
-            out.writeRawValue(value.toString());
-        }
+        addDeserializer(Json.class, new JsonReader());
     }
 
     private static final class JsonReader extends ValueDeserializer<Json> {

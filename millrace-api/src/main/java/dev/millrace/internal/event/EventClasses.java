@@ -82,10 +82,6 @@ public final class EventClasses {
         return found;
     }
 
-    public static MillraceException invalid(String message) {
-        return Code.INVALID_CONFIGURATION.failure(message);
-    }
-
     public static MillraceException clash(String name, Class<?> one, Class<?> other) {
         return Code.INVALID_CONFIGURATION.failure(
                 one.getName() + " and " + other.getName() + " would both be events of type " + name

@@ -82,7 +82,7 @@ public final class EventMapping {
     public void checkIsPresentName(String type, String streams) {
         String present = upcasting.presentName(type, streams);
         if (!present.equals(type)) {
-            throw EventClasses.invalid(
+            throw Code.INVALID_CONFIGURATION.failure(
                     "events of type " + type + " are read as " + present + " in these streams, by an alias;"
                             + " use that type, or give this one another name with @EventType");
         }

@@ -8,6 +8,7 @@ import dev.millrace.log.Range;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.Spliterator;
+import java.util.Spliterators;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -15,7 +16,7 @@ import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Reads forward one page at a time, up to the head that the log had when the first page had been read. */
-public final class PagedEvents<P> implements Spliterator<Event> {
+public final class PagedEvents<P> extends Spliterators.AbstractSpliterator<Event> {
     private static final int PAGE_EVENTS = 1_024;
 
     private final Log log;
@@ -25,6 +26,7 @@ public final class PagedEvents<P> implements Spliterator<Event> {
     private @Nullable Position head;
 
     private PagedEvents(Log log, P from, Function<Range<P>, Page<P>> read) {
+        super(Long.MAX_VALUE, ORDERED | NONNULL);
         this.log = log;
         this.next = from;
         this.read = read;
@@ -57,15 +59,5 @@ public final class PagedEvents<P> implements Spliterator<Event> {
     @Override
     public @Nullable Spliterator<Event> trySplit() {
         return null;
-    }
-
-    @Override
-    public long estimateSize() {
-        return Long.MAX_VALUE;
-    }
-
-    @Override
-    public int characteristics() {
-        return ORDERED | NONNULL;
     }
 }

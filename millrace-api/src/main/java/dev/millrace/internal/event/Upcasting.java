@@ -1,6 +1,5 @@
 package dev.millrace.internal.event;
 
-import static dev.millrace.internal.event.EventClasses.invalid;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.millrace.failure.Code;
@@ -161,7 +160,7 @@ final class Upcasting {
     private void check(Alias alias) {
         Class<?> namesake = events.classes().get(alias.oldName());
         if (namesake != null && alias.streams().isEmpty()) {
-            throw invalid("the " + alias + " is the present name of " + namesake.getName()
+            throw Code.INVALID_CONFIGURATION.failure("the " + alias + " is the present name of " + namesake.getName()
                     + "; give that class another name with @EventType, or limit the alias to some streams");
         }
         checkEnds(alias, 0);
@@ -170,23 +169,25 @@ final class Upcasting {
     private void checkEnds(Alias alias, int steps) {
         List<Alias> next = aliases.getOrDefault(alias.newName(), List.of());
         if (steps > events.aliases().size()) {
-            throw invalid("the " + alias + " leads in a circle; let it end at a class with another name");
+            throw Code.INVALID_CONFIGURATION.failure(
+                    "the " + alias + " leads in a circle; let it end at a class with another name");
         }
         if (next.isEmpty() && !events.classes().containsKey(alias.newName())) {
-            throw invalid("the " + alias + " leads to no class; add that to Events.of, or give it an alias too");
+            throw Code.INVALID_CONFIGURATION.failure(
+                    "the " + alias + " leads to no class; add that to Events.of, or give it an alias too");
         }
         next.forEach(each -> checkEnds(each, steps + 1));
     }
 
     private void check(String type, List<Upcaster<?>> chain) {
         if (!events.classes().containsKey(type) && !aliases.containsKey(type)) {
-            throw invalid("there is an " + chain.get(0) + ", and no class or alias has that name; check its"
-                    + " spelling, or add the class to Events.of");
+            throw Code.INVALID_CONFIGURATION.failure("there is an " + chain.get(0)
+                    + ", and no class or alias has that name; check its" + " spelling, or add the class to Events.of");
         }
         for (int from = 1; from <= chain.size(); from++) {
             if (chain.get(from - 1).from() != from) {
-                throw invalid("there is an " + chain.get(from - 1) + " and none from version " + from
-                        + "; keep every upcaster, since the log keeps every event");
+                throw Code.INVALID_CONFIGURATION.failure("there is an " + chain.get(from - 1)
+                        + " and none from version " + from + "; keep every upcaster, since the log keeps every event");
             }
         }
     }

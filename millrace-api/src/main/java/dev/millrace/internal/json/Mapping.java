@@ -28,13 +28,6 @@ import org.jspecify.annotations.Nullable;
 public final class Mapping {
     public static final Mapping DEFAULT = new Mapping(List.of());
 
-    private static final ClassValue<Boolean> UNTYPED = new ClassValue<>() {
-        @Override
-        protected Boolean computeValue(Class<?> type) {
-            return isUntyped(type);
-        }
-    };
-
     private final ObjectMapper mapper;
 
     private final ValueComparison comparison;
@@ -82,7 +75,7 @@ public final class Mapping {
      */
     public <T> Written<T> write(T value, Class<? extends T> type) {
         Json json = writeUnchecked(value);
-        if (value == null || value instanceof Json || UNTYPED.get(type)) {
+        if (value == null || value instanceof Json || isUntyped(type)) {
             return new Written<>(json, value);
         }
         T back;

@@ -118,14 +118,12 @@ final class ValueComparison {
         }
         try {
             for (Field field : fields.computeIfAbsent(given.getClass(), this::stateOf)) {
-                Mismatch found = compare(field.get(given), field.get(back), enclosing);
+                Mismatch found = compare(Values.read(field, given), Values.read(field, back), enclosing);
                 if (found != null) {
                     return found.under("." + field.getName());
                 }
             }
             return null;
-        } catch (IllegalAccessException e) {
-            throw new IllegalStateException("only accessible fields are compared", e);
         } finally {
             enclosing.remove(given);
         }

@@ -2,12 +2,8 @@ package dev.millrace.internal.limit;
 
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.Iterator;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Helps messages to quote what a user gave. */
@@ -26,15 +22,6 @@ public final class Spelling {
         return text.codePointCount(0, text.length()) <= characters
                 ? text
                 : text.substring(0, text.offsetByCodePoints(0, characters)) + "...";
-    }
-
-    /** Spells an object as a record would spell itself, given its properties' names with commas between them. */
-    public static String describe(String type, String names, List<?> values) {
-        Iterator<?> each = values.iterator();
-        return Pattern.compile(", ")
-                .splitAsStream(names)
-                .map(name -> name + "=" + each.next())
-                .collect(Collectors.joining(", ", type + "[", "]"));
     }
 
     private static String fold(String name) {
