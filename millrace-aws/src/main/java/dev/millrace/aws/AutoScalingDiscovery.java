@@ -17,20 +17,14 @@ import software.amazon.awssdk.services.autoscaling.model.Instance;
 import software.amazon.awssdk.services.ec2.Ec2Client;
 
 /** Finds the instances of this instance's Auto Scaling group, afresh each time. */
-final class AutoScalingDiscovery implements Discovery {
+record AutoScalingDiscovery(OwnInstance self, AutoScalingClient autoScaling, Ec2Client ec2) implements Discovery {
     private static final Duration PATIENCE = Duration.ofSeconds(15);
 
     /** The most values that EC2 takes in one filter. */
     private static final int IDS_PER_CALL = 200;
 
-    private final OwnInstance self;
-    private final AutoScalingClient autoScaling;
-    private final Ec2Client ec2;
-
     AutoScalingDiscovery(OwnInstance self) {
-        this.self = self;
-        this.autoScaling = client(AutoScalingClient.builder(), self);
-        this.ec2 = client(Ec2Client.builder(), self);
+        this(self, client(AutoScalingClient.builder(), self), client(Ec2Client.builder(), self));
     }
 
     @Override

@@ -1,11 +1,8 @@
 package dev.millrace.elasticsearch;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.concurrent.Backoff;
-import dev.millrace.internal.json.JsonCodec;
 import dev.millrace.json.Json;
 import io.micrometer.core.instrument.Counter;
 import java.io.IOException;
@@ -57,14 +54,10 @@ final class BulkRequest {
      * @param refresh whether the server is to refresh each shard that it writes to
      */
     static BulkOutcome deliver(IndexClient target, Counter retries, List<BulkAction> actions, boolean refresh) {
-        var bulk = new BulkRequest(
-                target, retries, (hasHistory(actions) ? TAG_OPTIONS : "") + (refresh ? "&refresh=true" : ""));
+        String tags = actions.get(actions.size() - 1) instanceof HistoryWrite ? TAG_OPTIONS : "";
+        var bulk = new BulkRequest(target, retries, tags + (refresh ? "&refresh=true" : ""));
         bulk.send(actions, 0);
         return new BulkOutcome(!bulk.conflicted, bulk.historyItem);
-    }
-
-    private static boolean hasHistory(List<BulkAction> actions) {
-        return actions.get(actions.size() - 1) instanceof HistoryWrite;
     }
 
     /** @param failures how often these actions have been sent with none getting through */
@@ -108,9 +101,7 @@ final class BulkRequest {
     }
 
     private void settle(List<BulkAction> actions, ServerReply reply, int failures) {
-        if (!hasHistory(actions) && tellsOfNoErrors(reply)) {
-            return;
-        }
+
         JsonNode items = reply.json().path("items");
         if (items.size() != actions.size()) {
             throw target.server().refusal(reply);
@@ -142,16 +133,6 @@ final class BulkRequest {
             int fruitless = again.size() < actions.size() ? 0 : failures;
             pause(fruitless, () -> refusal(last));
             send(again, fruitless + 1);
-        }
-    }
-
-    /** Reads no further than the flag, which comes before the items. */
-    private static boolean tellsOfNoErrors(ServerReply reply) {
-        try (JsonParser parser = JsonCodec.parser(reply.body())) {
-            parser.nextToken();
-            return "errors".equals(parser.nextFieldName()) && parser.nextToken() == JsonToken.VALUE_FALSE;
-        } catch (IOException notJson) {
-            return false;
         }
     }
 

@@ -35,13 +35,8 @@ final class BulkWriter implements AutoCloseable {
                 .register(meters);
     }
 
-    /**
-     * Returns once every action is settled.
-     *
-     * @param refresh whether the last bulk is to follow all others, and refresh the shards that it writes to
-     * @return whether it is certain to have done so
-     */
-    boolean write(IndexClient target, Iterator<BulkAction> actions, boolean refresh) {
+    /** Returns once every action is settled. */
+    void write(IndexClient target, Iterator<BulkAction> actions) {
         target.server().checkOpen();
         var inFlight = new ArrayDeque<Future<?>>();
         try {
@@ -58,11 +53,10 @@ final class BulkWriter implements AutoCloseable {
                 batch.add(action);
                 bytes += action.size();
             }
-            awaitUntilAtMost(inFlight, refresh ? 0 : IN_FLIGHT - 1);
-            boolean isAllWritten =
-                    !batch.isEmpty() && deliver(target, batch, refresh).isAllWritten();
+            if (!batch.isEmpty()) {
+                deliver(target, batch, false);
+            }
             awaitUntilAtMost(inFlight, 0);
-            return refresh && isAllWritten;
         } catch (InterruptedException e) {
             throw target.server().interrupted();
         } catch (RejectedExecutionException e) {

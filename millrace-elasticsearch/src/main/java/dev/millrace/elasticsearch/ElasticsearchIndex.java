@@ -8,8 +8,6 @@ import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.search.SearchRunner;
 import dev.millrace.json.Json;
 import dev.millrace.query.Query;
-import dev.millrace.spi.search.IndexDefinition;
-import dev.millrace.spi.search.IndexLayout;
 import dev.millrace.spi.search.SearchIndex;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -20,33 +18,12 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A handle on one generation's index. */
-final class ElasticsearchIndex implements SearchIndex {
-    private final IndexClient target;
-    private final BulkWriter bulks;
-    private final IndexLayout layout;
-    private final SourceFormat source;
-    private final ServerLookup finder;
-
-    ElasticsearchIndex(IndexClient target, BulkWriter bulks, IndexDefinition definition) {
-        var blueprint = new IndexSettings(definition);
-        this.target = target;
-        this.bulks = bulks;
-        this.layout = blueprint.layout();
-        this.source = new SourceFormat(layout, MappedProperty.root(definition.schema()));
-        this.finder = new ServerLookup(target, blueprint.analysedFields());
-    }
+record ElasticsearchIndex(IndexClient target, BulkWriter bulks, SourceFormat source, ServerLookup finder)
+        implements SearchIndex {
 
     @Override
     public void write(List<Document> documents) {
-        bulks.write(target, actions(documents), false);
-    }
-
-    /** A bulk refreshes only the shards that it writes to, which would leave earlier writes to the others unseen. */
-    @Override
-    public void writeAndRefresh(List<Document> documents) {
-        if (!bulks.write(target, actions(documents), target.topology().hasOneShard())) {
-            refresh();
-        }
+        bulks.write(target, actions(documents));
     }
 
     @Override
@@ -90,7 +67,7 @@ final class ElasticsearchIndex implements SearchIndex {
 
     @Override
     public Hits<Json> search(String text, Query query) {
-        return SearchRunner.run(finder, layout, text, query);
+        return SearchRunner.run(finder, source.layout(), text, query);
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.millrace.backend.Deployment;
 import dev.millrace.failure.Code;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.spi.search.IndexDefinition;
+import dev.millrace.spi.search.IndexLayout;
 import dev.millrace.spi.search.SearchIndex;
 import dev.millrace.spi.search.SearchStore;
 import java.util.Locale;
@@ -85,7 +86,10 @@ final class ElasticsearchStore implements SearchStore {
 
     @Override
     public SearchIndex index(String name, IndexDefinition definition) {
-        return new ElasticsearchIndex(target(name), bulks, definition);
+        var blueprint = new IndexSettings(definition);
+        var source = new SourceFormat(new IndexLayout(definition.schema()), MappedProperty.root(definition.schema()));
+        return new ElasticsearchIndex(
+                target(name), bulks, source, new ServerLookup(target(name), blueprint.analysedFields()));
     }
 
     @Override

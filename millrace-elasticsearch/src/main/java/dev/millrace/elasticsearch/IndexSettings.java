@@ -30,10 +30,6 @@ final class IndexSettings {
         overlay(mappings, JsonCodec.tree(definition.mappings()));
     }
 
-    IndexLayout layout() {
-        return layout;
-    }
-
     /**
      * Returns the request that creates the index.
      *

@@ -3,6 +3,7 @@ package dev.millrace.elasticsearch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.document.Document;
+import dev.millrace.json.Json;
 import dev.millrace.query.Query;
 import dev.millrace.spi.search.SearchIndex;
 import java.io.IOException;
@@ -19,7 +20,7 @@ class RefreshTest extends ServerFixture {
             index.write(documents(0, 20));
             proxy.requests.clear();
 
-            index.writeAndRefresh(documents(20, 21));
+            index.writeWithHistory(documents(20, 21), null, Json.NULL, true);
 
             assertThat(proxy.requests).hasSize(1);
             assertThat(index.search("", Query.all()).total()).isEqualTo(21);
@@ -30,7 +31,7 @@ class RefreshTest extends ServerFixture {
     void aWriteOfSeveralBulksIsRefreshedAfterTheLast() {
         SearchIndex index = create("{'refresh_interval':-1}", "{}");
 
-        index.writeAndRefresh(documents(0, 3_001));
+        index.writeWithHistory(documents(0, 3_001), null, Json.NULL, true);
 
         assertThat(index.search("", Query.all()).total()).isEqualTo(3_001);
     }
@@ -40,7 +41,7 @@ class RefreshTest extends ServerFixture {
         SearchIndex index = create("{'refresh_interval':-1,'number_of_shards':3}", "{}");
         index.write(documents(0, 20));
 
-        index.writeAndRefresh(documents(20, 21));
+        index.writeWithHistory(documents(20, 21), null, Json.NULL, true);
 
         assertThat(index.search("", Query.all()).total()).isEqualTo(21);
     }

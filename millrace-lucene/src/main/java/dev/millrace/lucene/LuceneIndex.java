@@ -10,7 +10,6 @@ import dev.millrace.spi.search.IndexLayout;
 import dev.millrace.spi.search.SearchIndex;
 import dev.millrace.view.Revision;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -143,13 +142,7 @@ record LuceneIndex(LuceneStore store, String name, IndexLayout layout) implement
     }
 
     private <T> T read(IOFunction<IndexSearcher, T> reading) {
-        return store.read(name, index -> {
-            try {
-                return index.read(reading);
-            } catch (UncheckedIOException e) {
-                throw e.getCause();
-            }
-        });
+        return store.read(name, index -> index.read(reading));
     }
 
     private void commit(OpenIndex.IndexUpdate change) {

@@ -102,7 +102,7 @@ final class LuceneStore implements SearchStore {
         try {
             return work.apply(index);
         } catch (IOException | AlreadyClosedException e) {
-            throw explain(name, e);
+            throw inTurn(() -> diagnose(name, e));
         }
     }
 
@@ -132,10 +132,6 @@ final class LuceneStore implements SearchStore {
             }
             return index;
         });
-    }
-
-    private MillraceException explain(String name, Exception failure) {
-        return inTurn(() -> diagnose(name, failure));
     }
 
     /** An index with lost or corrupt files is given up, so that it is rebuilt as one that vanished would be. */

@@ -3,6 +3,7 @@ package dev.millrace.lucene;
 import java.io.Closeable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
 import org.apache.lucene.analysis.core.WhitespaceAnalyzer;
 import org.apache.lucene.index.ConcurrentMergeScheduler;
@@ -66,6 +67,8 @@ final class OpenIndex implements Closeable {
         IndexSearcher searcher = searchers.acquire();
         try {
             return reading.apply(searcher);
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
         } finally {
             searchers.release(searcher);
         }

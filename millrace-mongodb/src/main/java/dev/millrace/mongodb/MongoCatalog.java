@@ -17,14 +17,7 @@ import org.bson.BsonInt64;
 import org.bson.BsonString;
 
 /** Keeps each record as {@code {_id: name, stamp, value: JSON text}}. */
-final class MongoCatalog implements Catalog {
-    private final MongoConnection connection;
-    private final MongoCollection<BsonDocument> records;
-
-    MongoCatalog(MongoConnection connection, String name) {
-        this.connection = connection;
-        this.records = connection.collection(name);
-    }
+record MongoCatalog(MongoConnection connection, MongoCollection<BsonDocument> records) implements Catalog {
 
     @Override
     public Optional<Stamped> get(String name) {

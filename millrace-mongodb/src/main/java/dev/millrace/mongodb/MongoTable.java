@@ -38,17 +38,9 @@ import org.jspecify.annotations.Nullable;
  * A generation's documents, opaque to other programs. An {@code _id} is the partition in two hexadecimal digits and then
  * the key, so the one index that MongoDB keeps anyway serves both gets and scans.
  */
-final class MongoTable implements DocumentTable {
+record MongoTable(MongoConnection connection, MongoCollection<BsonDocument> documents) implements DocumentTable {
     private static final int PARTITION_DIGITS = 2;
     private static final String REVISION = "revision";
-
-    private final MongoConnection connection;
-    private final MongoCollection<BsonDocument> documents;
-
-    MongoTable(MongoConnection connection, String name) {
-        this.connection = connection;
-        this.documents = connection.collection(name);
-    }
 
     @Override
     public void get(Collection<String> keys, Consumer<Document> receiver) {

@@ -16,20 +16,10 @@ import org.bson.BsonInt32;
 import org.bson.BsonString;
 
 /** A deployment's records in {@code millrace.names}: its format, the names that are its own, and how they are spelt. */
-final class NameClaims {
+record NameClaims(MongoConnection connection, MongoCollection<BsonDocument> records, String deployment) {
     static final String COLLECTION = "millrace.names";
 
     private static final int FORMAT = 2;
-
-    private final MongoConnection connection;
-    private final MongoCollection<BsonDocument> records;
-    private final String deployment;
-
-    NameClaims(MongoConnection connection, String deployment) {
-        this.connection = connection;
-        this.records = connection.collection(COLLECTION);
-        this.deployment = deployment;
-    }
 
     /** Refuses a newer format and raises an older. Format 1 is laid out alike, so that is one write. */
     void claimDeployment() {

@@ -6,6 +6,7 @@ import dev.millrace.internal.task.Scheduler;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -20,7 +21,7 @@ final class ChannelListener implements AutoCloseable {
     private final String channel;
     private final Runnable onConnect;
     private final Consumer<String> onMessage;
-    private final String probeChannel = ListenConnection.newProbeChannel();
+    private final String probeChannel = "millrace.probe." + UUID.randomUUID();
     private final Signal tried = new Signal();
     private final Scheduler.Running running;
     private volatile @Nullable MillraceException failure;

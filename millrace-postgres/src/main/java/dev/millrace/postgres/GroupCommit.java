@@ -41,20 +41,14 @@ final class GroupCommit {
         WRITE_ALONE
     }
 
-    private static final class QueuedWrite {
-        final SqlTable table;
-        final String key;
-        final int bytes;
-        final String template;
-        final @Nullable Object[] parameters;
-        final CompletableFuture<WriteReply> answer = new CompletableFuture<>();
-
-        QueuedWrite(SqlTable table, String key, String template, @Nullable Object[] parameters) {
-            this.table = table;
-            this.key = key;
-            this.template = template;
-            this.parameters = parameters;
-            this.bytes = Arrays.stream(parameters)
+    private record QueuedWrite(
+            SqlTable table,
+            String key,
+            String template,
+            List<@Nullable Object> parameters,
+            CompletableFuture<WriteReply> answer) {
+        int bytes() {
+            return parameters.stream()
                     .mapToInt(parameter -> parameter instanceof byte[] document ? document.length : 0)
                     .sum();
         }
@@ -70,7 +64,7 @@ final class GroupCommit {
 
     /** As {@link SqlTable#update}, for a statement that changes no row but that of the key. */
     int update(SqlTable table, String key, String template, @Nullable Object... parameters) {
-        var write = new QueuedWrite(table, key, template, parameters);
+        var write = new QueuedWrite(table, key, template, Arrays.asList(parameters), new CompletableFuture<>());
         enqueue(write);
         WriteReply answer = write.answer.join();
         if (answer == NextStep.COMMIT_NEXT_GROUP) {
@@ -136,7 +130,7 @@ final class GroupCommit {
         var group = new ArrayList<QueuedWrite>();
         long bytes = 0;
         for (QueuedWrite next = queue.peek(); next != null && group.size() < maxWrites; next = queue.peek()) {
-            bytes += next.bytes;
+            bytes += next.bytes();
             if (!group.isEmpty() && bytes > maxBytes) {
                 break;
             }
@@ -149,12 +143,9 @@ final class GroupCommit {
         String sql = group.stream()
                 .map(write -> write.table.sql(write.template))
                 .collect(Collectors.joining("; ", IMPATIENT, ""));
-        try (PreparedStatement statements = connection.prepareStatement(sql)) {
-            SqlTable.bind(
-                    statements,
-                    group.stream()
-                            .flatMap(write -> Arrays.stream(write.parameters))
-                            .toArray());
+        Object[] parameters =
+                group.stream().flatMap(write -> write.parameters.stream()).toArray();
+        try (PreparedStatement statements = SqlTable.prepare(connection, sql, parameters)) {
             statements.execute();
             var answers = new ArrayList<RowsWritten>();
             while (answers.size() < group.size()) {

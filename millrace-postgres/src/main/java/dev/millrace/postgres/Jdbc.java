@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a statement and closes it. */
 final class Jdbc {
@@ -21,6 +22,15 @@ final class Jdbc {
         try (Statement statement = connection.createStatement()) {
             return statement.execute(sql);
         }
+    }
+
+    static PreparedStatement prepare(Connection connection, String sql, @Nullable Object... parameters)
+            throws SQLException {
+        PreparedStatement statement = connection.prepareStatement(sql);
+        for (int i = 0; i < parameters.length; i++) {
+            statement.setObject(i + 1, parameters[i]);
+        }
+        return statement;
     }
 
     static <T> List<T> rows(PreparedStatement query, RowReader<T> reader) throws SQLException {

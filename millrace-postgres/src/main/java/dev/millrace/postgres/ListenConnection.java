@@ -1,6 +1,5 @@
 package dev.millrace.postgres;
 
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
@@ -36,10 +35,6 @@ final class ListenConnection {
         this.probeChannel = probeChannel;
         this.onMessage = onMessage;
         this.session = database.occupy();
-    }
-
-    static String newProbeChannel() {
-        return "millrace.probe." + UUID.randomUUID();
     }
 
     /**
@@ -98,12 +93,8 @@ final class ListenConnection {
 
     private void sendProbe() throws SQLException {
         String probe = UUID.randomUUID().toString();
-        database.attempt(connection -> {
-            try (PreparedStatement notify = connection.prepareStatement("SELECT pg_notify(?, ?)")) {
-                SqlTable.bind(notify, probeChannel, probe);
-                return notify.execute();
-            }
-        });
+        database.attempt(connection ->
+                Jdbc.rows(SqlTable.prepare(connection, "SELECT pg_notify(?, ?)", probeChannel, probe), row -> 1));
         awaitedProbe = probe;
         silentWaits = 0;
     }

@@ -22,7 +22,7 @@ public final class Postgres {
      * connections.
      */
     public static Opener<DocumentStore> documents(DataSource pool) {
-        return deployment ->
-                PostgresDocumentsBackend.open(SqlDatabase.borrow("documents", pool, deployment), deployment);
+        return deployment -> SqlDatabase.borrow("documents", pool, deployment)
+                .handTo(database -> new PostgresStore(database, deployment));
     }
 }

@@ -1,7 +1,6 @@
 package dev.millrace.postgres;
 
 import dev.millrace.backend.AbstractBackend;
-import dev.millrace.backend.Deployment;
 import dev.millrace.backend.Opener;
 import dev.millrace.document.DocumentStore;
 
@@ -14,10 +13,7 @@ public final class PostgresDocumentsBackend extends AbstractBackend<DocumentStor
     @Override
     public Opener<DocumentStore> at(String address) {
         var parsed = new PostgresAddress("documents", address);
-        return deployment -> open(SqlDatabase.connect(parsed, deployment), deployment);
-    }
-
-    static DocumentStore open(SqlDatabase database, Deployment deployment) {
-        return database.handTo(same -> new PostgresStore(same, deployment.site()));
+        return deployment ->
+                SqlDatabase.connect(parsed, deployment).handTo(database -> new PostgresStore(database, deployment));
     }
 }

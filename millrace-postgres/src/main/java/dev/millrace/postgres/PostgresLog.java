@@ -29,6 +29,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The log on PostgreSQL. Its positions are whole numbers with {@link Gaps}. */
@@ -246,13 +247,8 @@ final class PostgresLog implements LogStore {
 
     /** Prepares a call of one of the log's routines, whose first two arguments are always the same. */
     private PreparedStatement prepare(Connection connection, String sql, Object... arguments) throws SQLException {
-        PreparedStatement statement = connection.prepareStatement(sql);
-        statement.setObject(1, known.id());
-        statement.setLong(2, known.seen());
-        for (int i = 0; i < arguments.length; i++) {
-            statement.setObject(i + 3, arguments[i]);
-        }
-        return statement;
+        Stream<Object> all = Stream.concat(Stream.of(known.id(), known.seen()), Arrays.stream(arguments));
+        return Jdbc.prepare(connection, sql, all.toArray());
     }
 
     private <T> T call(SqlDatabase.SqlWork<T> work) {

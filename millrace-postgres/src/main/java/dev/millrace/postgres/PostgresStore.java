@@ -2,6 +2,7 @@ package dev.millrace.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.backend.Deployment;
 import dev.millrace.document.Catalog;
 import dev.millrace.document.CollectionStore;
 import dev.millrace.document.DocumentStore;
@@ -40,9 +41,9 @@ final class PostgresStore implements DocumentStore {
     private final CollectionChanges changes;
     private final GroupCommit writes;
 
-    PostgresStore(SqlDatabase database, String site) {
+    PostgresStore(SqlDatabase database, Deployment deployment) {
         this.database = database;
-        this.site = site;
+        this.site = deployment.site();
         this.changes = new CollectionChanges(database);
         this.writes = new GroupCommit(database);
         new SchemaInstaller(database, "document store")

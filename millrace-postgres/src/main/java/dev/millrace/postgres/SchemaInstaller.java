@@ -74,8 +74,7 @@ record SchemaInstaller(SqlDatabase database, String part) {
     }
 
     private Optional<String> ask(Connection connection, String query, String parameter) throws SQLException {
-        PreparedStatement statement = connection.prepareStatement(database.sql(query));
-        statement.setString(1, parameter);
+        PreparedStatement statement = Jdbc.prepare(connection, database.sql(query), parameter);
         return Jdbc.rows(statement, row -> row.getString(1)).stream().findFirst();
     }
 }

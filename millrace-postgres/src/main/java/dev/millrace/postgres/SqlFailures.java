@@ -14,7 +14,7 @@ import java.util.Set;
 import javax.net.ssl.SSLHandshakeException;
 
 /** Turns the driver's failures into one line that names the setting, the cause and the cure. */
-final class SqlFailures {
+record SqlFailures(Service service, String subject) {
     static final String READ_ONLY = "25006";
 
     private static final String REJECTED = "08004";
@@ -25,12 +25,8 @@ final class SqlFailures {
     private static final String NO_PRIVILEGE = "42501";
     private static final String BAD_LOGIN_CLASS = "28";
 
-    private final Service service;
-    private final String subject;
-
     SqlFailures(String setting, String server) {
-        this.service = Service.valueOf(setting.toUpperCase(Locale.ROOT));
-        this.subject = setting + ": " + server;
+        this(Service.valueOf(setting.toUpperCase(Locale.ROOT)), setting + ": " + server);
     }
 
     /** Returns whether the connection broke or was ended, so that a commit on it may or may not have happened. */
@@ -121,20 +117,16 @@ final class SqlFailures {
     }
 
     MillraceException notListening() {
-        return new MillraceException(
-                Code.UNAVAILABLE,
-                service,
-                subject + " has not let Millrace LISTEN; check that it can be reached",
-                null);
+        return unavailable("has not let Millrace LISTEN; check that it can be reached");
     }
 
     MillraceException noNotifications() {
-        return new MillraceException(
-                Code.UNAVAILABLE,
-                service,
-                subject + " does not deliver notifications, as behind PgBouncer in transaction mode; "
-                        + "connect to it directly, or through a pool in session mode",
-                null);
+        return unavailable("does not deliver notifications, as behind PgBouncer in transaction mode; "
+                + "connect to it directly, or through a pool in session mode");
+    }
+
+    MillraceException unavailable(String fault) {
+        return new MillraceException(Code.UNAVAILABLE, service, subject + " " + fault, null);
     }
 
     MillraceException misconfigured(String fault) {

@@ -65,13 +65,13 @@ record SqlTable(SqlDatabase database, String name) {
     }
 
     <T> List<T> query(String template, Jdbc.RowReader<T> reader, @Nullable Object... parameters) {
-        return database.call(connection -> Jdbc.rows(prepare(connection, template, parameters), reader));
+        return database.call(connection -> Jdbc.rows(prepare(connection, sql(template), parameters), reader));
     }
 
     /** Returns the number of rows changed. */
     int update(String template, @Nullable Object... parameters) {
         return database.call(connection -> {
-            try (PreparedStatement statement = prepare(connection, template, parameters)) {
+            try (PreparedStatement statement = prepare(connection, sql(template), parameters)) {
                 return statement.executeUpdate();
             }
         });
@@ -91,19 +91,12 @@ record SqlTable(SqlDatabase database, String name) {
         database.call(connection -> Jdbc.execute(connection, sql(guarded)));
     }
 
-    private PreparedStatement prepare(Connection connection, String template, @Nullable Object... parameters)
+    /** Prepares a statement that is planned anew. */
+    static PreparedStatement prepare(Connection connection, String sql, @Nullable Object... parameters)
             throws SQLException {
-        PreparedStatement statement = connection.prepareStatement(sql(template));
-        bind(statement, parameters);
-        return statement;
-    }
-
-    /** Sets a statement's parameters, and has it planned anew. */
-    static void bind(PreparedStatement statement, @Nullable Object... parameters) throws SQLException {
+        PreparedStatement statement = Jdbc.prepare(connection, sql, parameters);
         statement.unwrap(PGStatement.class).setPrepareThreshold(0);
-        for (int i = 0; i < parameters.length; i++) {
-            statement.setObject(i + 1, parameters[i]);
-        }
+        return statement;
     }
 
     String sql(String template) {

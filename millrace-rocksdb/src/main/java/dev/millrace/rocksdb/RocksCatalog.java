@@ -11,15 +11,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps each record as its stamp and then its JSON. */
-final class RocksCatalog implements Catalog {
-    private final RocksDirectory rocks;
-    private final KeyPrefix space;
-    private final KeyLocks locks = new KeyLocks();
-
-    RocksCatalog(RocksDirectory rocks, KeyPrefix space) {
-        this.space = space;
-        this.rocks = rocks;
-    }
+record RocksCatalog(RocksDirectory rocks, KeyPrefix space, KeyLocks locks) implements Catalog {
 
     @Override
     public Optional<Stamped> get(String name) {

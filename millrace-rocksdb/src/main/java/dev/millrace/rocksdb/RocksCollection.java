@@ -122,29 +122,25 @@ final class RocksCollection implements CollectionStore {
     /** Replaces or else removes each key whose entry passes a test, in one synced write, and says whether any did. */
     private boolean write(
             Collection<String> keys, Predicate<Optional<EntryHeader>> test, Map<String, NewEntry> replacements) {
-        return locks.holding(
-                keys,
-                () -> rocks.write(open -> {
-                    var changed = new ArrayList<String>();
-                    try (var batch = new WriteBatch()) {
-                        for (String key : keys) {
-                            Optional<EntryHeader> held = headerOf(open, key);
-                            if (test.test(held)) {
-                                replace(
-                                        batch,
-                                        key,
-                                        held.map(EntryHeader::expiresAt).orElse(EntryHeader.NEVER),
-                                        replacements.get(key));
-                                changed.add(key);
-                            }
-                        }
-                        if (!changed.isEmpty()) {
-                            open.commit(batch);
-                            relay.changed(changed);
-                        }
+        RocksDirectory.RocksWork<Boolean> work = open -> {
+            var changed = new ArrayList<String>();
+            try (var batch = new WriteBatch()) {
+                for (String key : keys) {
+                    Optional<EntryHeader> held = headerOf(open, key);
+                    if (test.test(held)) {
+                        long heldExpiry = held.map(EntryHeader::expiresAt).orElse(EntryHeader.NEVER);
+                        replace(batch, key, heldExpiry, replacements.get(key));
+                        changed.add(key);
                     }
-                    return !changed.isEmpty();
-                }));
+                }
+                if (!changed.isEmpty()) {
+                    open.commit(batch);
+                    relay.changed(changed);
+                }
+            }
+            return !changed.isEmpty();
+        };
+        return locks.holding(keys, () -> rocks.write(work));
     }
 
     private void replace(WriteBatch batch, String key, long heldExpiry, @Nullable NewEntry entry)

@@ -28,7 +28,7 @@ final class RocksDocuments implements DocumentStore {
     RocksDocuments(Path directory, String site) {
         this.site = site;
         rocks = RocksDirectory.open(directory, Service.DOCUMENTS, FORMAT);
-        catalog = new RocksCatalog(rocks, KeyPrefix.catalog(site));
+        catalog = new RocksCatalog(rocks, KeyPrefix.catalog(site), new KeyLocks());
     }
 
     @Override

@@ -39,8 +39,12 @@ final class RocksLog implements LogStore {
     private RocksLog(RocksDirectory rocks) {
         this.rocks = rocks;
         this.id = rocks.write(open -> {
-            writer.open(open, open.db().get(LogKeys.LOG_ID) == null);
-            return identify(open);
+            boolean isNew = open.db().get(LogKeys.LOG_ID) == null;
+            writer.open(open, isNew);
+            if (isNew) {
+                open.commit(LogKeys.LOG_ID, UUID.randomUUID().toString().getBytes(UTF_8));
+            }
+            return new String(open.db().get(LogKeys.LOG_ID), UTF_8);
         });
     }
 
@@ -201,15 +205,5 @@ final class RocksLog implements LogStore {
         } else {
             iterator.prev();
         }
-    }
-
-    private static String identify(OpenRocks open) throws RocksDBException {
-        byte[] stored = open.db().get(LogKeys.LOG_ID);
-        if (stored != null) {
-            return new String(stored, UTF_8);
-        }
-        String fresh = UUID.randomUUID().toString();
-        open.commit(LogKeys.LOG_ID, fresh.getBytes(UTF_8));
-        return fresh;
     }
 }

@@ -3,10 +3,10 @@ package dev.millrace.hazelcast.network;
 import com.hazelcast.cluster.Address;
 import com.hazelcast.instance.AddressPicker;
 import com.hazelcast.instance.EndpointQualifier;
+import com.hazelcast.internal.nio.IOUtil;
 import com.hazelcast.internal.util.AddressUtil;
 import dev.millrace.failure.Code;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
@@ -17,18 +17,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A member's one address and its socket, if it has one. Hazelcast's own pickers always open a port, and guess where. */
-final class MemberEndpoint implements AddressPicker, AutoCloseable {
+record MemberEndpoint(
+        Address bound, Address advertised, @Nullable ServerSocketChannel socket)
+        implements AddressPicker, AutoCloseable {
     private static final int BACKLOG = 100;
-
-    private final Address bound;
-    private final Address advertised;
-    private final @Nullable ServerSocketChannel socket;
-
-    private MemberEndpoint(Address bound, Address advertised, @Nullable ServerSocketChannel socket) {
-        this.bound = bound;
-        this.advertised = advertised;
-        this.socket = socket;
-    }
 
     /** Returns the endpoint of a member that nobody can reach. */
     static MemberEndpoint none(int port) {
@@ -117,12 +109,6 @@ final class MemberEndpoint implements AddressPicker, AutoCloseable {
 
     @Override
     public void close() {
-        try {
-            if (socket != null) {
-                socket.close();
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        IOUtil.closeResource(socket);
     }
 }
