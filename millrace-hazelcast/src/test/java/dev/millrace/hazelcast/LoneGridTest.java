@@ -15,9 +15,11 @@ import dev.millrace.spi.query.Condition;
 import dev.millrace.spi.query.QueryPlan;
 import dev.millrace.spi.query.QueryRow;
 import dev.millrace.spi.query.Schema;
+import dev.millrace.spi.query.Seek;
 import dev.millrace.spi.query.Tally;
 import dev.millrace.testkit.contract.GridContract;
 import dev.millrace.testkit.contract.GridFixture;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -99,13 +101,19 @@ class LoneGridTest extends GridContract {
         }
 
         @Override
+        public Optional<Seek> seek() {
+            return Optional.empty();
+        }
+
+        @Override
         public Tally<Integer> tally() {
             return new Tally<>() {
                 private int rows;
 
                 @Override
-                public void add(QueryRow row) {
+                public boolean add(QueryRow row) {
                     rows++;
+                    return true;
                 }
 
                 @Override

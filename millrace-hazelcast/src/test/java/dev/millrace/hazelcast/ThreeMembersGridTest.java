@@ -11,10 +11,12 @@ import dev.millrace.spi.grid.GridMap;
 import dev.millrace.spi.query.Condition;
 import dev.millrace.spi.query.QueryPlan;
 import dev.millrace.spi.query.Schema;
+import dev.millrace.spi.query.Seek;
 import dev.millrace.spi.query.Tally;
 import dev.millrace.testkit.contract.GridContract;
 import dev.millrace.testkit.contract.GridFixture;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -60,6 +62,11 @@ class ThreeMembersGridTest extends GridContract {
         @Override
         public Condition where() {
             return plan.where();
+        }
+
+        @Override
+        public Optional<Seek> seek() {
+            return plan.seek();
         }
 
         @Override

@@ -71,15 +71,16 @@ final class GroupTally implements Tally<Rows> {
     }
 
     @Override
-    public void add(QueryRow row) {
+    public boolean add(QueryRow row) {
         if (overflowed) {
-            return;
+            return true;
         }
         if (unnesting.appliesTo(row)) {
             addUnnested(row);
         } else if (matcher.test(row)) {
             forEachGroup(row, new ArrayList<>(groupReaders.size()), group -> accumulate(row, true, group));
         }
+        return true;
     }
 
     private void addUnnested(QueryRow row) {

@@ -9,11 +9,13 @@ import dev.millrace.spi.query.Conditions;
 import dev.millrace.spi.query.QueryPlan;
 import dev.millrace.spi.query.QueryRow;
 import dev.millrace.spi.query.Schema;
+import dev.millrace.spi.query.Seek;
 import dev.millrace.spi.query.SortOrder;
 import dev.millrace.spi.query.Tally;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,14 @@ record PagePlan(
     }
 
     @Override
+    public Optional<Seek> seek() {
+        return Optional.of(
+                after == null
+                        ? new Seek(order, null, null, limit)
+                        : new Seek(order, after.value(), after.key(), limit));
+    }
+
+    @Override
     public Tally<Documents<Json>> tally() {
         return new PageTally();
     }
@@ -50,13 +60,12 @@ record PagePlan(
                 new TopN<>(comparator, limit, Limits.PAGE_BYTES, (position, document) -> document.size());
 
         @Override
-        public void add(QueryRow row) {
-            if (matcher.test(row)) {
-                var position = new PageCursor(order.sortValue(sortValues.apply(row)), row.key());
-                if (after == null || comparator.compare(position, after) > 0) {
-                    page.offer(position, row::document);
-                }
+        public boolean add(QueryRow row) {
+            if (!matcher.test(row)) {
+                return true;
             }
+            var position = new PageCursor(order.sortValue(sortValues.apply(row)), row.key());
+            return (after != null && comparator.compare(position, after) <= 0) || page.offer(position, row::document);
         }
 
         @Override

@@ -43,15 +43,13 @@ final class RowTally implements Tally<Rows> {
     }
 
     @Override
-    public void add(QueryRow row) {
-        if (matcher.test(row)) {
-            add(read(sortReaders, row), () -> read(cellReaders, row));
-        }
+    public boolean add(QueryRow row) {
+        return !matcher.test(row) || add(read(sortReaders, row), () -> read(cellReaders, row));
     }
 
     /** Adds a row with one sort value for each key of the plan's total order. Its cells are computed if it is kept. */
-    void add(List<Object> sortValues, Supplier<List<Object>> cells) {
-        rows.offer(sortValues, cells);
+    boolean add(List<Object> sortValues, Supplier<List<Object>> cells) {
+        return rows.offer(sortValues, cells);
     }
 
     @Override

@@ -5,10 +5,12 @@ import dev.millrace.query.Rows;
 import dev.millrace.spi.query.Condition;
 import dev.millrace.spi.query.QueryPlan;
 import dev.millrace.spi.query.Schema;
+import dev.millrace.spi.query.Seek;
 import dev.millrace.spi.query.SortOrder;
 import dev.millrace.spi.query.Tally;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -57,6 +59,13 @@ record SelectPlan(
     @Override
     public byte[] encode() {
         return source.encode();
+    }
+
+    @Override
+    public Optional<Seek> seek() {
+        return isGrouped() || sorts.size() > 1
+                ? Optional.empty()
+                : Optional.of(new Seek(totalOrder().get(0).order(), null, null, limit));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.millrace.spi.query;
 
+import java.util.Optional;
+
 /**
  * A query that is ready to run on the members that hold the data.
  *
@@ -10,6 +12,9 @@ public interface QueryPlan<R> {
 
     /** Returns the filter, from which a grid may choose an index. The {@link Tally} applies it in full regardless. */
     Condition where();
+
+    /** Returns nothing if the result needs every matching row, or is ordered by several fields. */
+    Optional<Seek> seek();
 
     /** Returns a new, empty tally. */
     Tally<R> tally();
