@@ -31,6 +31,14 @@ public interface DocumentTable {
     List<Document> scan(PartitionSet partitions, @Nullable String afterKey, int maxDocuments, int maxBytes);
 
     /**
+     * Reads one partition's documents, tombstones too, in the order of their keys' code points. The page is bounded as in
+     * the scan of several partitions, and is empty only at the end.
+     *
+     * @param afterKey any key, of any partition, which the page's keys follow; empty to begin with the first
+     */
+    List<Document> scan(int partition, String afterKey, int maxDocuments, int maxBytes);
+
+    /**
      * Repairs a key whatever the order of the revisions, if it is still as it was seen.
      *
      * @param seen the revision that the key must hold; null if it must be absent

@@ -13,6 +13,11 @@ import org.jspecify.annotations.Nullable;
  * @param endPartition the first partition beyond the stretch; up to 256
  */
 public record KeyRange(int firstPartition, String firstKey, int endPartition) {
+    /** Returns the keys of one partition that follow a key. */
+    public static KeyRange after(int partition, String key) {
+        return new KeyRange(partition, successor(key), partition + 1);
+    }
+
     /** Does a scan's work, given a way to add a range's documents to a page for as long as it has room. */
     public static List<Document> scan(
             PartitionSet partitions,
@@ -20,8 +25,8 @@ public record KeyRange(int firstPartition, String firstKey, int endPartition) {
             PageBuilder<Document> page,
             BiConsumer<KeyRange, PageBuilder<Document>> reader) {
         int partition = afterKey == null ? 0 : Partitions.of(afterKey);
-        // Keys hold no NUL, so none lies between a key and this.
-        String key = afterKey == null ? "" : afterKey + '\1';
+
+        String key = afterKey == null ? "" : successor(afterKey);
         while (partition < Partitions.COUNT && page.hasRoom()) {
             int end = partition;
             while (partitions.contains(end)) {
@@ -34,5 +39,10 @@ public record KeyRange(int firstPartition, String firstKey, int endPartition) {
             key = "";
         }
         return page.items();
+    }
+
+    /** Keys hold no NUL, so none lies between a key and this. */
+    private static String successor(String key) {
+        return key + '\1';
     }
 }

@@ -15,6 +15,7 @@ import java.util.function.Consumer;
  */
 record IndexScan(IndexClient target, SourceFormat source) {
     private static final String KEEP_ALIVE = "5m";
+    private static final int FETCH_BYTES = 4 << 20;
 
     void run(PartitionSet partitions, Consumer<IndexedDocument> receiver) {
         SearchResponse page = target.search(
@@ -53,7 +54,7 @@ record IndexScan(IndexClient target, SourceFormat source) {
 
     private void fetch(SearchResponse ids, Consumer<IndexedDocument> receiver) {
         for (int from = 0, size; from < ids.hits().size(); from += size) {
-            size = ids.fillingPage(from);
+            size = ids.filling(from, FETCH_BYTES);
             List<String> keys = ids.hits().subList(from, from + size).stream()
                     .map(SearchResponse.SearchHit::id)
                     .toList();

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.internal.json.JsonCodec;
-import dev.millrace.internal.limit.Limits;
 import dev.millrace.json.Json;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -80,10 +79,10 @@ record SearchResponse(JsonNode summary, long total, List<SearchHit> hits) {
         return summary.path("aggregations").path(aggregation).path("doc_count").asLong();
     }
 
-    /** Returns how many hits from some one on it takes to fill a page, or to reach the last. */
-    int fillingPage(int from) {
+    /** Returns how many hits from some one on it takes to reach a size, or to reach the last. */
+    int filling(int from, int maxBytes) {
         int end = from;
-        for (long bytes = 0; end < hits.size() && bytes < Limits.PAGE_BYTES; end++) {
+        for (long bytes = 0; end < hits.size() && bytes < maxBytes; end++) {
             bytes += hits.get(end).weight();
         }
         return end - from;

@@ -25,7 +25,7 @@ record ServerLookup(IndexClient target, Map<String, String> analysed) implements
     @Override
     public LookupResult apply(IndexLookup lookup) {
         Object query = QueryDsl.query(lookup, analysed);
-        Object large = Map.of("range", Map.of(SourceFormat.BYTES, Map.of("gt", 2 * Limits.PAGE_BYTES / lookup.size())));
+        Object large = Map.of("range", Map.of(SourceFormat.BYTES, Map.of("gt", Limits.PAGE_BYTES / lookup.size())));
         SearchResponse small = search(
                 lookup,
                 Map.of(
@@ -42,7 +42,7 @@ record ServerLookup(IndexClient target, Map<String, String> analysed) implements
         }
         SearchResponse sizes = search(
                 lookup, Map.of("query", query, "_source", false, "docvalue_fields", List.of(SourceFormat.BYTES)));
-        int size = Math.min(lookup.size(), sizes.fillingPage(0) + 1);
+        int size = Math.min(lookup.size(), sizes.filling(0, Limits.PAGE_BYTES) + 1);
         return found(lookup, search(lookup, Map.of("query", query, "size", size)), size, small.count("rejected"));
     }
 

@@ -11,6 +11,7 @@ import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoCursor;
 import com.mongodb.client.cursor.TimeoutMode;
 import com.mongodb.client.model.BulkWriteOptions;
+import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.ReplaceOneModel;
 import com.mongodb.client.model.ReplaceOptions;
 import com.mongodb.client.model.Sorts;
@@ -40,6 +41,7 @@ import org.jspecify.annotations.Nullable;
  */
 record MongoTable(MongoConnection connection, MongoCollection<BsonDocument> documents) implements DocumentTable {
     private static final int PARTITION_DIGITS = 2;
+    private static final int FIRST_QUERY_DOCUMENTS = 16;
     private static final String REVISION = "revision";
 
     @Override
@@ -95,21 +97,38 @@ record MongoTable(MongoConnection connection, MongoCollection<BsonDocument> docu
                 () -> KeyRange.scan(partitions, afterKey, new PageBuilder<>(maxDocuments, maxBytes), this::fill));
     }
 
+    @Override
+    public List<Document> scan(int partition, String afterKey, int maxDocuments, int maxBytes) {
+        var page = new PageBuilder<Document>(maxDocuments, maxBytes);
+        connection.run(() -> fill(KeyRange.after(partition, afterKey), page));
+        return page.items();
+    }
+
+    /** MongoDB cuts a reply only at 16 MiB, so each query asks for as many as the sizes seen so far leave room for. */
     private void fill(KeyRange range, PageBuilder<Document> page) {
         Bson from = gte("_id", prefix(range.firstPartition()) + range.firstKey());
-        try (MongoCursor<BsonDocument> cursor = documents
-                .find(
-                        range.endPartition() == Partitions.COUNT
-                                ? from
-                                : and(from, lt("_id", prefix(range.endPartition()))))
-                .sort(Sorts.ascending("_id"))
-                .limit(page.itemsLeft())
-                .batchSize(page.itemsLeft())
-                .cursor()) {
-            while (page.hasRoom() && cursor.hasNext()) {
-                Document document = read(cursor.next());
-                page.add(document, document.size());
+        Bson to = range.endPartition() == Partitions.COUNT ? Filters.empty() : lt("_id", prefix(range.endPartition()));
+        for (long wanted = FIRST_QUERY_DOCUMENTS; page.hasRoom(); ) {
+            int limit = (int) Math.min(wanted, page.itemsLeft());
+            int found = 0;
+            long bytes = 0;
+            try (MongoCursor<BsonDocument> cursor = documents
+                    .find(and(from, to))
+                    .sort(Sorts.ascending("_id"))
+                    .limit(limit)
+                    .batchSize(limit)
+                    .cursor()) {
+                for (; page.hasRoom() && cursor.hasNext(); found++) {
+                    Document document = read(cursor.next());
+                    page.add(document, document.size());
+                    bytes += document.size();
+                    from = Filters.gt("_id", id(document.key()));
+                }
             }
+            if (found < limit) {
+                return;
+            }
+            wanted = page.bytesLeft() * found / bytes + 1;
         }
     }
 

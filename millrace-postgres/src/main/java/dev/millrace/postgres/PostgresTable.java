@@ -86,6 +86,13 @@ record PostgresTable(SqlTable table) implements DocumentTable {
         return KeyRange.scan(partitions, afterKey, new PageBuilder<>(maxDocuments, maxBytes), this::fill);
     }
 
+    @Override
+    public List<Document> scan(int partition, String afterKey, int maxDocuments, int maxBytes) {
+        var page = new PageBuilder<Document>(maxDocuments, maxBytes);
+        fill(KeyRange.after(partition, afterKey), page);
+        return page.items();
+    }
+
     private void fill(KeyRange range, PageBuilder<Document> page) {
         table.query(
                         SCAN,

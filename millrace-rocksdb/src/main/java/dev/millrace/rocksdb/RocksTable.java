@@ -61,6 +61,13 @@ record RocksTable(RocksDirectory rocks, KeyPrefix space) implements DocumentTabl
         return KeyRange.scan(partitions, afterKey, new PageBuilder<>(maxDocuments, maxBytes), this::fill);
     }
 
+    @Override
+    public List<Document> scan(int partition, String afterKey, int maxDocuments, int maxBytes) {
+        var page = new PageBuilder<Document>(maxDocuments, maxBytes);
+        fill(KeyRange.after(partition, afterKey), page);
+        return page.items();
+    }
+
     private void fill(KeyRange range, PageBuilder<Document> page) {
         byte[] end = range.endPartition() == Partitions.COUNT ? space.end() : rowKey(range.endPartition(), "");
         KeyPrefix.walk(rocks, rowKey(range.firstPartition(), range.firstKey()), end, row -> {

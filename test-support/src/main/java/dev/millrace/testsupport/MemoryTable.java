@@ -5,6 +5,7 @@ import dev.millrace.cluster.Partitions;
 import dev.millrace.document.Document;
 import dev.millrace.document.DocumentTable;
 import dev.millrace.document.PageBuilder;
+import dev.millrace.spi.query.ValueOrder;
 import dev.millrace.view.Revision;
 import java.util.Collection;
 import java.util.Comparator;
@@ -16,8 +17,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 final class MemoryTable implements DocumentTable {
-    private final NavigableMap<String, Document> documents = new ConcurrentSkipListMap<>(
-            Comparator.comparingInt(Partitions::of).thenComparing(Comparator.naturalOrder()));
+    private final NavigableMap<String, Document> documents =
+            new ConcurrentSkipListMap<>(Comparator.comparingInt(Partitions::of).thenComparing(ValueOrder::compare));
 
     @Override
     public void get(Collection<String> keys, Consumer<Document> receiver) {
@@ -42,6 +43,17 @@ final class MemoryTable implements DocumentTable {
                         .filter(document -> partitions.contains(document.partition()))
                         .takeWhile(document -> page.hasRoom())
                         .forEachOrdered(document -> page.add(document, document.size()));
+        return page.items();
+    }
+
+    @Override
+    public List<Document> scan(int partition, String afterKey, int maxDocuments, int maxBytes) {
+        var page = new PageBuilder<Document>(maxDocuments, maxBytes);
+        documents.values().stream()
+                .filter(document ->
+                        document.partition() == partition && ValueOrder.compare(document.key(), afterKey) > 0)
+                .takeWhile(document -> page.hasRoom())
+                .forEachOrdered(document -> page.add(document, document.size()));
         return page.items();
     }
 

@@ -3,6 +3,7 @@ package dev.millrace.testkit.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.cluster.PartitionSet;
+import dev.millrace.cluster.Partitions;
 import dev.millrace.document.Catalog;
 import dev.millrace.document.Document;
 import dev.millrace.document.DocumentStore;
@@ -11,6 +12,7 @@ import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.json.Json;
 import dev.millrace.log.Position;
+import dev.millrace.spi.query.ValueOrder;
 import dev.millrace.view.Revision;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -138,6 +140,46 @@ public abstract class DocumentsContract extends DocumentStoreFixture {
                     .isSortedAccordingTo(Comparator.comparingInt(Document::partition));
         }
         assertThat(scanAll(table, PartitionSet.NONE, 10)).isEmpty();
+    }
+
+    @Test
+    void aScanOfOnePartitionFollowsAnyKeyInTheOrderOfCodePoints() {
+        DocumentTable table = store().table("t");
+        // In UTF-16 the last two would change places.
+        List<String> stems = List.of("\1", "A", "a", "a ", "\u00e9", "\uff5e", "\ud83d\ude00");
+        for (int partition : List.of(0, 1, Partitions.COUNT - 1)) {
+            List<Document> documents = stems.stream()
+                    .flatMap(stem -> Stream.iterate(0, number -> number + 1)
+                            .map(number -> stem + number)
+                            .filter(key -> Partitions.of(key) == partition)
+                            .limit(4))
+                    .sorted(ValueOrder::compare)
+                    .map(key -> key.startsWith("A")
+                            ? new Document(
+                                    key, new Revision(1), Position.START, Document.State.DELETED, Json.NULL, Json.NULL)
+                            : document(key, 1))
+                    .toList();
+            table.put(documents);
+        }
+        for (int partition : List.of(0, Partitions.COUNT - 1)) {
+            List<Document> all = table.scan(partition, "", 100, Limits.PAGE_BYTES);
+            assertThat(all)
+                    .hasSize(28)
+                    .allMatch(document -> document.partition() == partition)
+                    .isSortedAccordingTo(Comparator.comparing(Document::key, ValueOrder::compare));
+            for (String after : Stream.concat(
+                            stems.stream(),
+                            Stream.of(all.get(9).key(), all.get(27).key()))
+                    .toList()) {
+                assertThat(table.scan(partition, after, 6, Limits.PAGE_BYTES))
+                        .containsExactlyElementsOf(all.stream()
+                                .filter(document -> ValueOrder.compare(document.key(), after) > 0)
+                                .limit(6)
+                                .toList());
+            }
+            assertThat(table.scan(partition, "", 100, 1)).containsExactly(all.get(0));
+        }
+        assertThat(table.scan(2, "", 100, Limits.PAGE_BYTES)).isEmpty();
     }
 
     @Test

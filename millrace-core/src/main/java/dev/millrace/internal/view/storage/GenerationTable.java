@@ -53,6 +53,16 @@ public final class GenerationTable implements DocumentTable, HistoryRecord {
     }
 
     @Override
+    public List<Document> scan(int partition, String afterKey, int maxDocuments, int maxBytes) {
+        List<Document> page = table.get().scan(partition, afterKey, maxDocuments, maxBytes);
+        List<Document> documents =
+                page.stream().filter(each -> !each.key().equals(HISTORY_KEY)).toList();
+        return documents.isEmpty() && !page.isEmpty()
+                ? scan(partition, HISTORY_KEY, maxDocuments, maxBytes)
+                : documents;
+    }
+
+    @Override
     public boolean replace(String key, @Nullable Revision seen, @Nullable Document replacement) {
         return table.get().replace(key, seen, replacement);
     }
