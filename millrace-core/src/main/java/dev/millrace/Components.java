@@ -106,6 +106,10 @@ final class Components implements AutoCloseable {
         }
     }
 
+    Duration queryTimeout() {
+        return settings.queryTimeout;
+    }
+
     UserTypes types() {
         return types;
     }

@@ -14,6 +14,7 @@ import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.collection.CollectionEngine;
 import dev.millrace.internal.concurrent.Backoff;
+import dev.millrace.internal.concurrent.ReadScope;
 import dev.millrace.internal.concurrent.Wait;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.internal.plan.Statement;
@@ -76,12 +77,12 @@ public final class Millrace implements MillraceApi {
 
     @Override
     public <T> ViewReader<T> view(View<T> view) {
-        return components.views().reader(view);
+        return new BoundedReader<>(components.views().reader(view), components.queryTimeout());
     }
 
     @Override
     public ViewReader<Json> view(String name) {
-        return viewsWith(name).reader(name);
+        return new BoundedReader<>(viewsWith(name).reader(name), components.queryTimeout());
     }
 
     @Override
@@ -141,10 +142,12 @@ public final class Millrace implements MillraceApi {
     @Override
     public Rows sql(String statement, List<?> parameters, After after) {
         Statement parsed = Statement.parse(statement, new ArrayList<>(parameters));
-        return components
-                .collectionsWith(parsed.source())
-                .map(collections -> collections.sql(parsed))
-                .orElseGet(() -> viewsWith(parsed.source()).sql(parsed, after));
+        return ReadScope.query(
+                components.queryTimeout(),
+                () -> components
+                        .collectionsWith(parsed.source())
+                        .map(collections -> collections.sql(parsed))
+                        .orElseGet(() -> viewsWith(parsed.source()).sql(parsed, after)));
     }
 
     /**
@@ -196,10 +199,8 @@ public final class Millrace implements MillraceApi {
     }
 
     private <T> DocumentCollection<T> collection(String name, Class<T> type) {
-        return components
-                .collectionsWith(name)
-                .orElseThrow(() -> CollectionEngine.notFound(name))
-                .collection(name, type);
+        CollectionEngine engine = components.collectionsWith(name).orElseThrow(() -> CollectionEngine.notFound(name));
+        return new BoundedCollection<>(engine.collection(name, type), components.queryTimeout());
     }
 
     private ViewEngine viewsWith(String name) {
@@ -300,6 +301,17 @@ public final class Millrace implements MillraceApi {
         /** Lets this member fold the views that the catalog keeps as text. */
         public Builder viewCompiler(ViewSource.Compiler compiler) {
             return with(changed -> changed.compiler = compiler);
+        }
+
+        /**
+         * Sets how long a query may work on rows before it fails with {@code query_timeout}; by default, 30 seconds. Time
+         * spent waiting for a view to catch up, or for the document store, does not count.
+         */
+        public Builder queryTimeout(Duration limit) {
+            if (limit.compareTo(Duration.ofMillis(1)) < 0 || limit.compareTo(Duration.ofDays(1)) > 0) {
+                throw Code.INVALID_CONFIGURATION.failure("the time limit of queries is out of range; give 1ms to 1d");
+            }
+            return with(changed -> changed.queryTimeout = limit);
         }
 
         /** Sets where metrics go; by default, nowhere. */

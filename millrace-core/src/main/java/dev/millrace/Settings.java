@@ -13,6 +13,7 @@ import dev.millrace.view.ViewSource;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,7 @@ final class Settings implements Cloneable {
 
     MeterRegistry meters = new CompositeMeterRegistry();
     InstantSource clock = InstantSource.system();
+    Duration queryTimeout = Duration.ofSeconds(30);
 
     void chooseDocuments(@Nullable Opener<DocumentStore> chosen) {
         documents = chosen;

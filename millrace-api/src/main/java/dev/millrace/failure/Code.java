@@ -38,7 +38,7 @@ public enum Code {
     UNAVAILABLE,
     /** The search index has vanished and is being rebuilt. */
     INDEX_MISSING,
-    /** A bounded queue is full. Nothing was done; try again later. */
+    /** A bounded queue is full, or other reads hold the memory for reads. Nothing was done; try again later. */
     OVERLOADED,
     /** The disk is full. */
     STORAGE_FULL,
@@ -48,8 +48,11 @@ public enum Code {
     NEWER_FORMAT,
     /** Another process holds the data directory. */
     DATA_IN_USE,
-    /** Millrace has been closed. */
-    CLOSED;
+    /** Millrace has been closed, or the calling thread was interrupted. */
+    CLOSED,
+
+    /** A query was stopped at its time limit. */
+    QUERY_TIMEOUT;
 
     /** Returns the code as HTTP replies spell it, such as {@code version_conflict}. */
     public String id() {

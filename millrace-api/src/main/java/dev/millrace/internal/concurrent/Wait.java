@@ -32,11 +32,21 @@ public final class Wait {
         return System.nanoTime() - deadline >= 0;
     }
 
-    /** Pauses, but not beyond the end of the wait, and returns whether the signal was raised. */
+    /**
+     * Pauses, but not beyond the end of the wait, and returns whether the signal was raised. A {@linkplain ReadScope read}
+     * holds no permit meanwhile, and fails if its caller has gone.
+     */
     public boolean pause() {
         long before = seen;
-        signal.awaitChange(
-                before, Duration.ofNanos(Math.min(backoff.nanosAfter(pauses++), deadline - System.nanoTime())));
+        long now = System.nanoTime();
+        long end = now + Math.min(backoff.nanosAfter(pauses++), deadline - now);
+        ReadScope scope = ReadScope.current();
+        scope.withoutPermit(() -> {
+            do {
+                signal.awaitChange(before, Duration.ofNanos(Math.min(end - System.nanoTime(), ReadScope.POLL_NANOS)));
+                scope.checkAbandoned();
+            } while (signal.count() == before && end - System.nanoTime() > 0);
+        });
         seen = signal.count();
         return seen != before;
     }

@@ -7,10 +7,13 @@ import dev.millrace.collection.CollectionDefinition;
 import dev.millrace.collection.Entries;
 import dev.millrace.collection.Entry;
 import dev.millrace.document.CollectionStore;
+import dev.millrace.document.StoredEntry;
 import dev.millrace.failure.Code;
 import dev.millrace.internal.collection.mirror.FeedLease;
 import dev.millrace.internal.collection.mirror.GridMirror;
 import dev.millrace.internal.concurrent.Backoff;
+import dev.millrace.internal.concurrent.ReadMemory;
+import dev.millrace.internal.concurrent.ReadScope;
 import dev.millrace.internal.concurrent.Wait;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.limit.Names;
@@ -29,6 +32,7 @@ import io.micrometer.core.instrument.Counter;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -108,12 +112,24 @@ final class CollectionReader {
     }
 
     Entries<Json> scan(@Nullable String cursor, int limit) {
-        CollectionStore.Slice slice = mirror.store()
-                .scan(cursor == null ? null : decode(cursor), Limits.checkPageItems(limit), Limits.PAGE_BYTES);
+        Limits.checkPageItems(limit);
+        String next = cursor == null ? null : decode(cursor);
+        var stored = new ArrayList<StoredEntry>();
+        long bytes = 0;
+        do {
+            CollectionStore.Slice slice = mirror.store().scan(next, limit - stored.size(), (int)
+                    Math.min(ReadMemory.BATCH_BYTES, Limits.PAGE_BYTES - bytes));
+            long more = slice.entries().stream()
+                    .mapToLong(entry -> entry.document().size())
+                    .sum();
+            ReadScope.current().memory().add(more);
+            bytes += more;
+            stored.addAll(slice.entries());
+            next = slice.cursor();
+        } while (next != null && stored.size() < limit && bytes < Limits.PAGE_BYTES);
         Instant now = clock.instant();
-        String next = slice.cursor();
         return new Entries<>(
-                slice.entries().stream()
+                stored.stream()
                         .filter(entry -> !entry.hasExpired(now))
                         .map(TypedCollection::entry)
                         .toList(),

@@ -1,6 +1,7 @@
 package dev.millrace.internal.log;
 
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.concurrent.ReadScope;
 import dev.millrace.internal.event.EventMapping;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.log.append.AppendMeters;
@@ -50,7 +51,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /**
  * The log, on any store. It starts no thread until appends overlap, one is asynchronous, or a publisher has a subscriber.
  *
- * <p>Up to 100,000 appends and 64 MiB may wait for their commit; more are refused with {@code overloaded}. When a commit
+ * <p>Up to 100,000 appends and 64 MiB, or an eighth of the heap, may wait for their commit; more are refused with
+ * {@code overloaded}. When a commit
  * fails with {@code unavailable}, so do the appends that wait behind it. A blocking append is not ended by an interrupt.
  */
 public final class EventLog implements Log, AutoCloseable {
@@ -140,7 +142,7 @@ public final class EventLog implements Log, AutoCloseable {
 
     @Override
     public Page<Version> read(String stream, Range<Version> range) {
-        Page<Version> page = LogPages.ofStream(store, new StreamId(stream), range);
+        Page<Version> page = ReadScope.run(() -> LogPages.ofStream(store, new StreamId(stream), range));
         return new Page<>(page.events().stream().map(mapping::present).toList(), page.next(), page.end());
     }
 
@@ -219,8 +221,8 @@ public final class EventLog implements Log, AutoCloseable {
     }
 
     private Page<Position> pageOfLog(Filter filter, Range<Position> range) {
-        Page<Position> page = LogPages.ofLog(
-                store, filter.equals(Filter.ALL) ? null : event -> mapping.select(filter, event) != null, range);
+        Page<Position> page = ReadScope.run(() -> LogPages.ofLog(
+                store, filter.equals(Filter.ALL) ? null : event -> mapping.select(filter, event) != null, range));
         return new Page<>(page.events().stream().map(mapping::present).toList(), page.next(), page.end());
     }
 

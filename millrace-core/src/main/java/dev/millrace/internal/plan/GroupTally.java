@@ -2,6 +2,7 @@ package dev.millrace.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.concurrent.ReadScope;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.plan.Aggregate.Accumulator;
 import dev.millrace.query.Rows;
@@ -39,6 +40,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class GroupTally implements Tally<Rows> {
     private static final int BYTES_OF_AN_AGGREGATE = 32;
+    private static final int BYTES_OF_A_SET_ELEMENT = 48;
 
     private final SelectPlan plan;
     private final Predicate<QueryRow> matcher;
@@ -50,7 +52,13 @@ final class GroupTally implements Tally<Rows> {
     /** For each aggregate, the index of its field among the grouped ones; -1 if it has none. */
     private final int[] groupedAt;
 
+    private final ReadScope scope = ReadScope.current();
+
     private long bytes;
+
+    /** What the groups have taken of the read's memory. */
+    private long held;
+
     private boolean overflowed;
 
     GroupTally(SelectPlan plan) {
@@ -86,6 +94,7 @@ final class GroupTally implements Tally<Rows> {
     private void addUnnested(QueryRow row) {
         Map<List<Object>, Set<FieldValues>> taken = new TreeMap<>(groups.comparator());
         boolean fits = unnesting.forEach(row, combination -> {
+            scope.worked(combination.objects().size());
             if (!overflowed && matcher.test(combination)) {
                 forEachGroup(combination, new ArrayList<>(groupReaders.size()), group -> {
                     Set<FieldValues> known = taken.computeIfAbsent(new ArrayList<>(group), first -> new HashSet<>());
@@ -93,12 +102,20 @@ final class GroupTally implements Tally<Rows> {
                         // The document itself comes first in every combination.
                         boolean isDocument = known.isEmpty();
                         if (!overflowed && known.add(object.fields())) {
+                            scope.memory().add(isDocument ? 2 * Footprint.ENTRY_BYTES : BYTES_OF_A_SET_ELEMENT);
                             accumulate(object, isDocument, group);
                         }
                     }
                 });
             }
         });
+        for (Set<FieldValues> known : taken.values()) {
+            scope.memory()
+                    .add(
+                            known.isEmpty()
+                                    ? 0
+                                    : -2L * Footprint.ENTRY_BYTES - (known.size() - 1L) * BYTES_OF_A_SET_ELEMENT);
+        }
         overflowed |= !fits;
     }
 
@@ -144,6 +161,7 @@ final class GroupTally implements Tally<Rows> {
         for (int i = 0; i < accumulators.size(); i++) {
             if (withKey || !aggregates.get(i).field().equals(Schema.KEY)) {
                 for (Object value : aggregateReaders.get(i).apply(row)) {
+                    scope.worked(1);
                     // A grouped field's other values belong to other groups.
                     if (groupedAt[i] < 0 || ValueOrder.NULLS_LAST.compare(value, group.get(groupedAt[i])) == 0) {
                         bytes += accumulators.get(i).add(1, value);
@@ -162,6 +180,7 @@ final class GroupTally implements Tally<Rows> {
         }
         for (Object value : distinctOrNull(groupReaders.get(chosen.size()).apply(row))) {
             if (!overflowed) {
+                scope.worked(1);
                 chosen.add(value);
                 forEachGroup(row, chosen, receiver);
                 chosen.remove(chosen.size() - 1);
@@ -185,6 +204,12 @@ final class GroupTally implements Tally<Rows> {
         if (groups.size() > Limits.SQL_ROWS || bytes > SelectPlan.MEMORY_BYTES) {
             overflowed = true;
             groups.clear();
+        }
+        // A weight leaves out headers, and counts a character as one byte.
+        long footprint = overflowed ? 0 : 2 * bytes + (long) Footprint.ENTRY_BYTES * groups.size();
+        if (footprint != held) {
+            scope.memory().add(footprint - held);
+            held = footprint;
         }
     }
 

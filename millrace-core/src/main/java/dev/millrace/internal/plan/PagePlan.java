@@ -49,7 +49,7 @@ record PagePlan(
 
     @Override
     public Tally<Documents<Json>> tally() {
-        return new PageTally();
+        return new BoundedTally<>(PageTally::new);
     }
 
     private final class PageTally implements Tally<Documents<Json>> {
@@ -80,6 +80,7 @@ record PagePlan(
 
         @Override
         public Documents<Json> result() {
+            page.keepAlone();
             var documents = new ArrayList<Keyed<Json>>();
             page.entries().forEach((position, document) -> documents.add(new Keyed<>(position.key(), document)));
             boolean more = page.isTruncated() && !documents.isEmpty();

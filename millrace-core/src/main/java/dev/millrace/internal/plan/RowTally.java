@@ -33,7 +33,8 @@ final class RowTally implements Tally<Rows> {
                 SelectPlan.comparator(plan.totalOrder()),
                 plan.limit(),
                 SelectPlan.MEMORY_BYTES,
-                (sortValues, cells) -> ValueOrder.weight(sortValues) + ValueOrder.weight(cells));
+                (sortValues, cells) -> ValueOrder.weight(sortValues) + ValueOrder.weight(cells),
+                (sortValues, cells) -> Footprint.of(sortValues) + Footprint.of(cells));
         for (SelectPlan.SortKey sort : plan.totalOrder()) {
             sortReaders.add(plan.schema().reader(sort.term().field()).andThen(sort.order()::sortValue));
         }
@@ -69,6 +70,7 @@ final class RowTally implements Tally<Rows> {
             throw QueryErrors.invalid("the result has over 100,000 rows or 128 MiB; narrow it with WHERE or LIMIT, or"
                     + " page through the documents with a cursor");
         }
+        rows.keepAlone();
         return new Rows(
                 plan.columns(), kept.stream().map(Collections::unmodifiableList).toList(), 0);
     }

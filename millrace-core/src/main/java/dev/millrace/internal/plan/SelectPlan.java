@@ -70,7 +70,7 @@ record SelectPlan(
 
     @Override
     public Tally<Rows> tally() {
-        return isGrouped() ? new GroupTally(this) : new RowTally(this);
+        return new BoundedTally<>(() -> isGrouped() ? new GroupTally(this) : new RowTally(this));
     }
 
     boolean isGrouped() {

@@ -1,5 +1,6 @@
 package dev.millrace.internal.plan;
 
+import dev.millrace.internal.concurrent.ReadScope;
 import dev.millrace.spi.query.ValueReader;
 import dev.millrace.spi.query.ValueWriter;
 import java.util.Comparator;
@@ -20,10 +21,37 @@ public final class TopN<K, V> {
     private final int maxEntries;
     private final long maxBytes;
     private final ToLongBiFunction<K, V> weight;
+    private final ToLongBiFunction<K, V> footprint;
+    private final ReadScope scope = ReadScope.current();
     private long bytes;
+    private long held;
     private boolean truncated;
 
+    /** Begins a page of documents, which takes over the memory of any earlier attempt of the same read. */
     public TopN(Comparator<K> order, int maxEntries, long maxBytes, ToLongBiFunction<K, V> weight) {
+        this(
+                order,
+                maxEntries,
+                maxBytes,
+                weight,
+                (key, value) -> weight.applyAsLong(key, value)
+                        + (key instanceof PageCursor place
+                                ? Footprint.of(place.key()) + Footprint.of(place.value())
+                                : 0));
+        scope.restart();
+    }
+
+    /**
+     * @param weight what an entry counts for against {@code maxBytes}
+     * @param footprint what it takes of the read's memory
+     */
+    TopN(
+            Comparator<K> order,
+            int maxEntries,
+            long maxBytes,
+            ToLongBiFunction<K, V> weight,
+            ToLongBiFunction<K, V> footprint) {
+        this.footprint = footprint;
         this.entries = new TreeMap<>(order);
         this.maxEntries = maxEntries;
         this.maxBytes = maxBytes;
@@ -40,10 +68,15 @@ public final class TopN<K, V> {
         V computed = value.get();
         entries.put(key, computed);
         bytes += weight.applyAsLong(key, computed);
+        long growth = footprint.applyAsLong(key, computed) + Footprint.ENTRY_BYTES;
         while (entries.size() > maxEntries || (bytes >= maxBytes && bytes - weigh(entries.lastEntry()) >= maxBytes)) {
-            bytes -= weigh(entries.pollLastEntry());
+            Map.Entry<K, V> last = entries.pollLastEntry();
+            bytes -= weigh(last);
+            growth -= footprint.applyAsLong(last.getKey(), last.getValue()) + Footprint.ENTRY_BYTES;
             truncated = true;
         }
+        held += growth;
+        scope.memory().add(growth);
         return true;
     }
 
@@ -56,12 +89,19 @@ public final class TopN<K, V> {
         return truncated;
     }
 
+    /** Gives back all of the read's memory but that of these entries, once they are its result. */
+    void keepAlone() {
+        scope.memory().add(held - scope.memory().used());
+    }
+
+    /** Empties this as it writes, so that the entries are not in memory twice. */
     byte[] encode(BiConsumer<ValueWriter, K> writeKey, BiConsumer<ValueWriter, V> writeValue) {
         var out = new ValueWriter().value(truncated).count(entries.size());
-        entries.forEach((key, value) -> {
-            writeKey.accept(out, key);
-            writeValue.accept(out, value);
-        });
+        while (!entries.isEmpty()) {
+            Map.Entry<K, V> first = entries.pollFirstEntry();
+            writeKey.accept(out, first.getKey());
+            writeValue.accept(out, first.getValue());
+        }
         return out.toBytes();
     }
 
@@ -72,6 +112,7 @@ public final class TopN<K, V> {
             K key = readKey.apply(in);
             V value = readValue.apply(in);
             offer(key, () -> value);
+            scope.worked(1);
         }
     }
 

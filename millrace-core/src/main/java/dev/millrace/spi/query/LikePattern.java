@@ -4,6 +4,7 @@ import dev.millrace.query.Field;
 import java.util.Arrays;
 import java.util.List;
 import java.util.PrimitiveIterator;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
 /** The patterns of {@code LIKE}. Matching takes at worst the product of the two lengths, and no stack. */
@@ -60,8 +61,12 @@ public final class LikePattern {
         return pattern.toString();
     }
 
-    /** On a mismatch it backtracks only to the last {@code %}, which can match all that an earlier one could. */
-    public boolean matches(String text) {
+    /**
+     * On a mismatch it backtracks only to the last {@code %}, which can match all that an earlier one could.
+     *
+     * @param backtracked told, each time, how many characters are read again
+     */
+    public boolean matches(String text, IntConsumer backtracked) {
         int step = 0;
         int at = 0;
         int retryStep = -1;
@@ -75,6 +80,9 @@ public final class LikePattern {
                 step++;
                 at += Character.charCount(point);
             } else if (retryStep >= 0) {
+                if (at > retryAt) {
+                    backtracked.accept(at - retryAt);
+                }
                 step = retryStep;
                 retryAt += Character.charCount(text.codePointAt(retryAt));
                 at = retryAt;

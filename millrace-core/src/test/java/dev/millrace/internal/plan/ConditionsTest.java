@@ -197,7 +197,7 @@ class ConditionsTest {
                     random.ints(random.nextInt(6), 0, 3).mapToObj(pieces::get).collect(Collectors.joining());
             String pattern =
                     random.ints(random.nextInt(6), 0, 5).mapToObj(pieces::get).collect(Collectors.joining());
-            assertThat(new LikePattern(pattern, "").matches(text))
+            assertThat(new LikePattern(pattern, "").matches(text, characters -> {}))
                     .as("%s LIKE %s", text, pattern)
                     .isEqualTo(text.matches("(?s)" + pattern.replace("_", ".").replace("%", ".*")));
         }
@@ -205,7 +205,7 @@ class ConditionsTest {
 
     @Test
     void likeFinishesOnAPatternThatDefeatsBacktracking() {
-        assertThat(new LikePattern("%a".repeat(200) + "b", "").matches("a".repeat(50_000)))
+        assertThat(new LikePattern("%a".repeat(200) + "b", "").matches("a".repeat(50_000), characters -> {}))
                 .isFalse();
     }
 }

@@ -79,7 +79,9 @@ public final class MessageSerializer implements StreamSerializer<Message> {
                     PartitionRequests.ListEntries.class,
                     PartitionRequests.Evict.class,
                     PartitionRequests.Oldest.class,
-                    PartitionRequests.Destroy.class)
+                    PartitionRequests.Destroy.class,
+                    QueryShare.class,
+                    QueryShare.Cancel.class)
             .map(RecordCodec::of)
             .toList();
 

@@ -10,6 +10,8 @@ import com.hazelcast.spi.impl.operationservice.CallStatus;
 import com.hazelcast.spi.impl.operationservice.Offload;
 import com.hazelcast.spi.impl.operationservice.Operation;
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The one Hazelcast operation that carries every {@link GridRequest}. */
@@ -17,12 +19,19 @@ final class RequestOperation extends Operation implements IdentifiedDataSerializ
     static final int FACTORY = 0x4d494c;
 
     private @Nullable GridRequest<?> request;
+    private @Nullable QueryShare share;
     private @Nullable Message response;
 
     RequestOperation() {}
 
     RequestOperation(GridRequest<?> request) {
+        this(request, null);
+    }
+
+    /** @param share null unless the request is part of a query */
+    RequestOperation(GridRequest<?> request, @Nullable QueryShare share) {
         this.request = request;
+        this.share = share;
         setServiceName(MemberService.NAME);
     }
 
@@ -48,8 +57,15 @@ final class RequestOperation extends Operation implements IdentifiedDataSerializ
 
     private void runAndRespond() {
         try {
-            run();
-            sendResponse(response);
+            if (share == null) {
+                run();
+                sendResponse(response);
+            } else {
+                share.run(
+                        () -> getNodeEngine().getClusterService().getMember(getCallerUuid()) == null,
+                        this::run,
+                        () -> sendResponse(response));
+            }
         } catch (RuntimeException | Error e) {
             sendResponse(e);
         }
@@ -72,11 +88,13 @@ final class RequestOperation extends Operation implements IdentifiedDataSerializ
 
     @Override
     protected void writeInternal(ObjectDataOutput out) throws IOException {
-        out.writeObject(new Message(request));
+        out.writeObject(new Message(Arrays.asList(request, share)));
     }
 
     @Override
     protected void readInternal(ObjectDataInput in) throws IOException {
-        request = (GridRequest<?>) in.<Message>readObject().content();
+        var parts = (List<?>) requireNonNull(in.<Message>readObject().content());
+        request = (GridRequest<?>) parts.get(0);
+        share = (QueryShare) parts.get(1);
     }
 }

@@ -9,6 +9,8 @@ import dev.millrace.failure.MillraceException;
 import dev.millrace.failure.Service;
 import dev.millrace.hazelcast.storage.PartialAnswer;
 import dev.millrace.internal.concurrent.Backoff;
+import dev.millrace.internal.concurrent.QueryClock;
+import dev.millrace.internal.concurrent.ReadScope;
 import dev.millrace.internal.concurrent.Signal;
 import dev.millrace.internal.concurrent.Wait;
 import java.time.Duration;
@@ -36,10 +38,15 @@ public final class RequestSender {
     static final Duration LONG_LIMIT = Duration.ofSeconds(30);
 
     private static final Backoff PAUSES = Backoff.ofMillis(10, 10);
+    private static final long CANCEL_AGAIN_MILLIS = 100;
 
     private final MemberService service;
     private final NodeEngine engine;
     private final Signal closed = new Signal();
+
+    /** @param share null unless the call is part of a query */
+    private record RemoteCall<R>(
+            Address holder, @Nullable QueryShare share, CompletableFuture<PartialAnswer<R>> answer) {}
 
     public RequestSender(MemberService service) {
         this.service = service;
@@ -48,8 +55,12 @@ public final class RequestSender {
 
     /** Sends a request to one member, once. */
     public <R> CompletableFuture<R> send(Address member, GridRequest<R> request) {
+        return send(member, new RequestOperation(request));
+    }
+
+    private <R> CompletableFuture<R> send(Address member, RequestOperation operation) {
         return open(engine.getOperationService()
-                .createInvocationBuilder(MemberService.NAME, new RequestOperation(request), member)
+                .createInvocationBuilder(MemberService.NAME, operation, member)
                 .setTryCount(1)
                 .invoke());
     }
@@ -126,7 +137,7 @@ public final class RequestSender {
     private <R> List<PartialAnswer<R>> askHolders(
             PartitionSet partitions, long deadline, Function<PartitionSet, GridRequest<PartialAnswer<R>>> request) {
         if (engine.getClusterService().getSize() == 1) {
-            return List.of(request.apply(partitions).serve(service));
+            return List.of(serveHere(request.apply(partitions)));
         }
         Map<Address, List<Integer>> shares = new HashMap<>();
         for (int partition : partitions) {
@@ -137,15 +148,82 @@ public final class RequestSender {
             }
         }
         List<Integer> mine = shares.remove(engine.getThisAddress());
-        var remote = new ArrayList<CompletableFuture<PartialAnswer<R>>>();
-        shares.forEach((holder, share) -> remote.add(send(holder, request.apply(PartitionSet.of(share)))
-                .exceptionallyCompose(RequestSender::nothingIfGone)));
-        var served = new ArrayList<PartialAnswer<R>>();
-        if (mine != null) {
-            served.add(request.apply(PartitionSet.of(mine)).serve(service));
+        var remote = new ArrayList<RemoteCall<R>>();
+        try {
+            shares.forEach((holder, share) -> remote.add(call(holder, request.apply(PartitionSet.of(share)))));
+            var served = new ArrayList<PartialAnswer<R>>();
+            if (mine != null) {
+                served.add(serveHere(request.apply(PartitionSet.of(mine))));
+            }
+            remote.forEach(call ->
+                    served.add(call.share == null ? await(call.answer, deadline) : awaitShare(call.answer, deadline)));
+            return served;
+        } finally {
+            remote.forEach(this::cancelIfUnfinished);
         }
-        remote.forEach(answer -> served.add(await(answer, deadline)));
-        return served;
+    }
+
+    /** A query's clock runs for all of its time in the grid, which spares reading it for each row. */
+    private <R> R serveHere(GridRequest<R> request) {
+        if (!isQuery(request)) {
+            return request.serve(service);
+        }
+        ReadScope scope = ReadScope.current();
+        scope.restart();
+        QueryClock clock = scope.clock();
+        boolean started = clock.start();
+        try {
+            return request.serve(service);
+        } finally {
+            clock.stop(started);
+        }
+    }
+
+    private <R> RemoteCall<R> call(Address holder, GridRequest<PartialAnswer<R>> request) {
+        QueryShare share = null;
+        if (isQuery(request)) {
+            ReadScope scope = ReadScope.current();
+            scope.restart();
+            share = QueryShare.of(scope.clock());
+        }
+        CompletableFuture<PartialAnswer<R>> answer = send(holder, new RequestOperation(request, share));
+        return new RemoteCall<>(holder, share, answer.exceptionallyCompose(RequestSender::nothingIfGone));
+    }
+
+    /** Waits for another member's share of a query, for as long as the query's own bounds allow if it has a time limit. */
+    private <R> PartialAnswer<R> awaitShare(CompletableFuture<PartialAnswer<R>> answer, long deadline) {
+        ReadScope scope = ReadScope.current();
+        boolean started = scope.clock().start();
+        try {
+            while (!awaitUntil(answer, System.nanoTime() + ReadScope.POLL_NANOS / 2)) {
+                scope.check();
+                checkOpen();
+                if (scope.clock().limit().isEmpty() && System.nanoTime() - deadline > 0) {
+                    throw noAnswer();
+                }
+            }
+        } finally {
+            scope.clock().stop(started);
+        }
+        for (R part : answer.join().answers()) {
+            if (part instanceof RunPlan.Tallied tallied && tallied.tally() instanceof byte[] encoded) {
+                scope.memory().add(encoded.length);
+            }
+        }
+        return answer.join();
+    }
+
+    /** Asks again while the member does not know the share, which may still be on its way or in a queue. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A member that cannot be told stops at the time limit.
+    private void cancelIfUnfinished(RemoteCall<?> call) {
+        if (call.share != null && !call.answer.isDone() && !isClosed()) {
+            send(call.holder, new QueryShare.Cancel(call.share.id())).thenAccept(found -> {
+                if (!found) {
+                    engine.getExecutionService()
+                            .schedule(() -> cancelIfUnfinished(call), CANCEL_AGAIN_MILLIS, TimeUnit.MILLISECONDS);
+                }
+            });
+        }
     }
 
     private static <R> CompletableFuture<PartialAnswer<R>> nothingIfGone(Throwable failure) {
@@ -182,10 +260,19 @@ public final class RequestSender {
     }
 
     private <R> R await(CompletableFuture<R> answer, long deadline) {
+        if (!awaitUntil(answer, deadline)) {
+            throw noAnswer();
+        }
+        return answer.join();
+    }
+
+    /** Returns whether the answer came in time, and throws if it is a failure. */
+    private boolean awaitUntil(CompletableFuture<?> answer, long deadline) {
         try {
-            return answer.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+            answer.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+            return true;
         } catch (TimeoutException e) {
-            throw unavailable("a member did not answer in time", e);
+            return false;
         } catch (ExecutionException e) {
             checkOpen();
             throw e.getCause() instanceof MillraceException known
@@ -195,6 +282,14 @@ public final class RequestSender {
             Thread.currentThread().interrupt();
             throw Code.CLOSED.failure("the thread was interrupted while it waited for the grid", e);
         }
+    }
+
+    private static boolean isQuery(GridRequest<?> request) {
+        return request instanceof RunPlan;
+    }
+
+    private static MillraceException noAnswer() {
+        return unavailable("a member did not answer in time", null);
     }
 
     private static MillraceException unavailable(String why, @Nullable Throwable cause) {

@@ -6,6 +6,7 @@ import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
 import dev.millrace.view.View;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -79,6 +80,10 @@ public final class Configuration {
         builder = root.with("documents", builder, (before, documents) -> documents.apply(before::documents));
         builder = root.with("search", builder, Stores::search);
         builder = root.with("cluster", builder, (before, cluster) -> before.cluster(ClusterSection.read(cluster)));
+        builder = root.with("queryTimeout", builder, (before, limit) -> {
+            Duration duration = limit.duration();
+            return limit.blame(() -> before.queryTimeout(duration));
+        });
         for (View<Json> view : ViewDefinitions.readAll(root)) {
             builder = builder.view(view);
         }

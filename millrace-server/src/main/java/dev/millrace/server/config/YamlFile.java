@@ -44,6 +44,7 @@ final class YamlFile {
                             "documents",
                             "search",
                             "cluster",
+                            "queryTimeout",
                             "views",
                             "collections");
         } catch (MarkedYamlEngineException e) {

@@ -3,6 +3,8 @@ package dev.millrace.server.http;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.collection.PreconditionFailedException;
+import dev.millrace.internal.concurrent.ByteBudget;
+import dev.millrace.internal.concurrent.ReadScope;
 import dev.millrace.server.http.message.AccessRole;
 import dev.millrace.server.http.message.ApiRequest;
 import dev.millrace.server.http.message.ApiResponse;
@@ -40,13 +42,14 @@ import org.eclipse.jetty.util.Callback;
  * Takes each request through the same steps: find its route, check the caller, read the body, run the route, send the
  * answer.
  *
- * <p>Only running a route occupies a thread, and those threads are limited for each role. Reading and sending, whose speed
+ * <p>Only running a route occupies a thread, and those threads are limited for each role, and for queries. Reading and sending, whose speed
  * the client decides, occupy only bytes, which are limited too. (Jetty's {@code QoSHandler} counts all the steps, so slow
  * clients could fill it.) Routes that need no token are outside both limits, so probes always answer.
  */
 final class ApiHandler extends Handler.Abstract {
     private final Map<Route, Pattern> routes = new LinkedHashMap<>();
     private final Map<AccessRole, Semaphore> running = new EnumMap<>(AccessRole.class);
+    private final Semaphore queries;
     private final AccessControl access;
     private final Duration idleTimeout;
     private final MeterRegistry meters;
@@ -58,8 +61,9 @@ final class ApiHandler extends Handler.Abstract {
         this.access = access;
         this.idleTimeout = limits.idleTimeout();
         this.meters = meters;
-        this.bodies = budget("request", limits.bodyBytes(), meters);
-        this.replies = budget("reply", limits.replyBytes(), meters);
+        this.bodies = measured("request", new ByteBudget(limits.bodyBytes()), meters);
+        this.replies = measured("reply", limits.reads(), meters);
+        this.queries = new Semaphore(limits.queries());
         for (AccessRole role : EnumSet.range(AccessRole.READ, AccessRole.ADMIN)) {
             running.put(role, new Semaphore(limits.requests()));
         }
@@ -112,8 +116,7 @@ final class ApiHandler extends Handler.Abstract {
                 .respond(() -> CompletableFuture.completedFuture(refusal));
     }
 
-    private static ByteBudget budget(String kind, long bytes, MeterRegistry meters) {
-        var budget = new ByteBudget(bytes);
+    private static ByteBudget measured(String kind, ByteBudget budget, MeterRegistry meters) {
         Gauge.builder("millrace.http.held", budget, ByteBudget::used)
                 .description("Bytes of bodies in flight")
                 .baseUnit("bytes")
@@ -155,16 +158,24 @@ final class ApiHandler extends Handler.Abstract {
         }
 
         private ApiResponse runLimited(RequestTarget target, RequestBody body) {
-            Semaphore free = requireNonNull(running.get(route.role()));
+            Semaphore free = route.isQuery() ? queries : requireNonNull(running.get(route.role()));
             if (!free.tryAcquire()) {
                 throw HttpErrors.overloaded("requests in flight");
             }
             try {
-                return reserve(run(target, body));
+                return reserve(route.role() == AccessRole.READ ? runRead(target, body) : run(target, body));
             } catch (PreconditionFailedException withDocument) {
                 return reserve(HttpErrors.of(withDocument));
             } finally {
                 free.release();
+            }
+        }
+
+        /** Only a read stops when its client has gone. A change is seen through. */
+        private ApiResponse runRead(RequestTarget target, RequestBody body) {
+            ReadScope scope = ReadScope.open(replies, new ClientWatch(response));
+            try (scope) {
+                return run(target, body);
             }
         }
 

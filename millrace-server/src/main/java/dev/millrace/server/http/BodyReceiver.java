@@ -2,6 +2,7 @@ package dev.millrace.server.http;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.concurrent.ByteBudget;
 import dev.millrace.server.http.message.ChunkedBuffer;
 import dev.millrace.server.http.message.HttpErrors;
 import dev.millrace.server.http.message.HttpLimits;

@@ -44,7 +44,7 @@ public final class HttpApi implements AutoCloseable {
         routes = ApiRoutes.all(millrace, meters, limits, live);
         inFlight.setHandler(new ApiHandler(routes, listener.access(), limits, meters));
         var deadline = new HeaderDeadline(inFlight, limits.idleTimeout().multipliedBy(2));
-        var threads = new QueuedThreadPool(3 * limits.requests() + SPARE_THREADS, 8);
+        var threads = new QueuedThreadPool(3 * limits.requests() + limits.queries() + SPARE_THREADS, 8);
         threads.setName("millrace-http");
         jetty = new Server(threads);
         jetty.setHandler(deadline);

@@ -1021,6 +1021,7 @@ components:
         - unavailable
         - index_missing
         - overloaded
+        - query_timeout
         - storage_full
         - log_mismatch
         - newer_format

@@ -3,11 +3,19 @@ package dev.millrace.server.http;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.millrace.internal.concurrent.ByteBudget;
+import dev.millrace.internal.view.read.ReadRouter;
+import dev.millrace.json.Json;
 import dev.millrace.log.Version;
 import dev.millrace.server.http.message.HttpLimits;
+import dev.millrace.spi.query.Conditions;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -26,6 +34,7 @@ class OverloadTest {
 
     private final Served served;
     private final List<Wire> wires = new ArrayList<>();
+    private final ByteBudget reads = new ByteBudget(32_000_000);
     private HttpApi api;
     private Client http;
 
@@ -99,11 +108,11 @@ class OverloadTest {
         Wire hog = open(Wire.get("/streams/" + heavyStream()));
         awaitMeter(REPLY_BYTES, bytes -> bytes > 10_000_000);
 
-        http.get("/streams/heavy?limit=1").fails(429, "overloaded");
+        http.get("/streams/heavy").fails(429, "overloaded");
         http.get("/head").ok();
         hog.close();
         awaitMeter(REPLY_BYTES, bytes -> bytes == 0);
-        http.get("/streams/heavy?limit=1").ok();
+        http.get("/streams/heavy").ok();
     }
 
     @Test
@@ -139,10 +148,84 @@ class OverloadTest {
         List<Wire> readers = waitingReaders(4);
 
         for (int i = 0; i < 10; i++) {
-            http.get("/events?limit=1").ok();
+            http.get("/views/keyed/documents/none").fails(404, "not_found");
         }
         http.post("/views/notes/resume?part=grid").ok();
         readers.forEach(reader -> reader.response().ok());
+    }
+
+    @Test
+    void queriesThatWaitHoldNoPermitAndAFloodOfThemLeavesRoomForOtherReads() {
+        start(2, Client.PATIENCE);
+        pauseBehind();
+        List<Wire> queries = Stream.generate(() -> open(Wire.get("/views/notes/documents?after=head&wait=2m")))
+                .limit(9)
+                .toList();
+        await().atMost(Client.PATIENCE).until(() -> withInput(queries).size() == 1);
+        Wire refused = withInput(queries).get(0);
+        refused.response().fails(429, "overloaded");
+        http.get("/views/keyed/documents").ok();
+        http.get("/views/notes/search").ok();
+        http.get("/head").ok();
+
+        queries.forEach(Wire::close);
+        await().atMost(Client.PATIENCE).until(() -> !isRunning(ReadRouter.class));
+    }
+
+    @Test
+    void aSlowQueryHoldsUpNoOtherViewAndStopsOnceItsClientHasGone() {
+        start(2, Client.PATIENCE);
+        String position = http.append("note-long", "Noted", "{\"author\": \"" + "a".repeat(500_000) + "\"}");
+        String like = "author LIKE '%" + "a".repeat(900) + "b'";
+        String body = Json.of(Map.of(
+                        "after",
+                        position,
+                        "wait",
+                        "2m",
+                        "sql",
+                        "SELECT __key FROM notes WHERE " + String.join(" OR ", Collections.nCopies(100, like))))
+                .toString();
+        Wire slow = open(Wire.post("/sql", "Content-Length: " + body.length()) + body);
+        await().atMost(Client.PATIENCE).until(() -> isRunning(Conditions.class));
+        http.get("/views/keyed/documents").ok();
+        http.get("/collections/requests/documents").ok();
+        assertThat(slow.hasInput()).isFalse();
+
+        slow.close();
+        await().atMost(Client.PATIENCE)
+                .ignoreException(NoSuchElementException.class)
+                .until(() -> http.meter(
+                                "millrace_http_requests_seconds_count{method=\"POST\",route=\"/sql\",status=\"503\"}")
+                        == 1);
+        assertThat(isRunning(Conditions.class)).isFalse();
+        http.append("note-long", "Noted", "null");
+    }
+
+    @Test
+    void aRequestThatIsPipelinedBehindASlowReadIsLeftForANewConnection() {
+        start(2, Client.PATIENCE);
+        pauseBehind();
+        Wire wire = open(Wire.get("/views/notes/documents?after=head&wait=2s"));
+        await().atMost(Client.PATIENCE).until(() -> isRunning(ReadRouter.class) || wire.hasInput());
+        wire.write(Wire.get("/head"));
+        Response first = wire.response();
+        first.fails(503, "not_caught_up");
+        if (!first.headers().allValues("Connection").contains("close")) {
+            // It came too late to be noticed, and so must be answered.
+            wire.response().ok();
+        }
+    }
+
+    @Test
+    void aSubscribersBatchWaitsInTheLogWhileMemoryIsFull() {
+        start(2, Client.PATIENCE);
+        ByteBudget.Reservation others = reads.share();
+        others.take(reads.largestShare());
+        try (var subscriber = new Subscriber(http, "streams=" + heavyStream())) {
+            assertThat(subscriber.wire.lines().limit(4)).isSubsetOf(":", "");
+            others.release();
+            assertThat(subscriber.next().data()).contains("\"version\":0,");
+        }
     }
 
     @Test
@@ -224,7 +307,7 @@ class OverloadTest {
                 1,
                 1,
                 4_000_000,
-                4_000_000,
+                reads,
                 2,
                 patience,
                 Client.PATIENCE,
@@ -255,13 +338,19 @@ class OverloadTest {
 
     private List<Wire> waitingReaders(int count) {
         pauseBehind();
-        return Stream.generate(() -> open(Wire.get("/views/notes/documents?after=head&wait=2m")))
+        return Stream.generate(() -> open(Wire.get("/views/notes/documents/note-behind?after=head&wait=2m")))
                 .limit(count)
                 .toList();
     }
 
     private void awaitMeter(String name, Predicate<Double> condition) {
         await().atMost(Client.PATIENCE).until(() -> http.meter(name), condition);
+    }
+
+    private static boolean isRunning(Class<?> code) {
+        return Thread.getAllStackTraces().values().stream()
+                .flatMap(Arrays::stream)
+                .anyMatch(frame -> frame.getClassName().equals(code.getName()));
     }
 
     private static List<Wire> withInput(List<Wire> wires) {

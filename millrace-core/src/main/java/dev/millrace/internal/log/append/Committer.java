@@ -19,7 +19,8 @@ import java.util.concurrent.locks.LockSupport;
  */
 public final class Committer {
     public static final int QUEUE_APPENDS = 100_000;
-    public static final long QUEUE_BYTES = 64L << 20;
+    public static final long QUEUE_BYTES =
+            Math.max(8L << 20, Math.min(64L << 20, Runtime.getRuntime().maxMemory() / 8));
     private static final int GROUP_EVENTS = 4_096;
 
     /** Waking this many callers takes so long that the next commit had better begin meanwhile. */

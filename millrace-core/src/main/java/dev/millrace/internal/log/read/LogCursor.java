@@ -1,5 +1,6 @@
 package dev.millrace.internal.log.read;
 
+import dev.millrace.internal.concurrent.ReadScope;
 import dev.millrace.internal.event.EventMapping;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.log.Direction;
@@ -40,14 +41,20 @@ public final class LogCursor {
             int wanted = filter.equals(Filter.ALL) ? maxMatches : BATCH_EVENTS;
             List<Event> read = log.read(passed.next(), Direction.FORWARD, wanted, Limits.EVENT_BYTES);
             checkPlace();
-            isAtHead = read.isEmpty();
+            List<Event> selected = new ArrayList<>();
+            long bytes = 0;
             for (Event event : read) {
-                passed = event.position();
-                Event selected = mapping.select(filter, event);
-                if (selected != null) {
-                    surplus.add(selected);
+                Event match = mapping.select(filter, event);
+                if (match != null) {
+                    selected.add(match);
+                    bytes += LogPages.footprint(event);
                 }
             }
+            // If this is refused, the cursor has not moved, and the batch can be read again.
+            ReadScope.current().memory().add(bytes);
+            surplus.addAll(selected);
+            isAtHead = read.isEmpty();
+            passed = isAtHead ? passed : read.get(read.size() - 1).position();
         }
         List<Event> matches = new ArrayList<>();
         while (!surplus.isEmpty() && matches.size() < maxMatches) {

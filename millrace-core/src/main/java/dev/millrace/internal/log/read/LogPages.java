@@ -1,5 +1,7 @@
 package dev.millrace.internal.log.read;
 
+import dev.millrace.internal.concurrent.ReadMemory;
+import dev.millrace.internal.concurrent.ReadScope;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
@@ -19,14 +21,26 @@ import org.jspecify.annotations.Nullable;
 public final class LogPages {
     private static final Version NEWEST = new Version(Long.MAX_VALUE);
 
+    /** What an event takes beyond its payload and metadata. */
+    private static final long EVENT_OVERHEAD_BYTES = 384;
+
     private LogPages() {}
+
+    static long footprint(Event event) {
+        return EVENT_OVERHEAD_BYTES
+                + event.size()
+                + event.id().length()
+                + event.type().length()
+                + event.stream().value().length();
+    }
 
     public static Page<Version> ofStream(LogReader log, StreamId stream, Range<Version> range) {
         boolean isForward = range.direction() == Direction.FORWARD;
+        ReadScope scope = ReadScope.current();
         var page = new EventBuffer(range.limit(), Limits.PAGE_BYTES);
         Version from = Objects.requireNonNullElse(range.from(), isForward ? Version.FIRST : NEWEST);
         while (true) {
-            List<Event> read = log.readStream(stream, from, range.direction(), page.room() + 1, Limits.PAGE_BYTES);
+            List<Event> read = log.readStream(stream, from, range.direction(), page.room() + 1, ReadMemory.BATCH_BYTES);
             if (read.isEmpty()) {
                 return new Page<>(page.events(), isForward ? from : null, true);
             }
@@ -34,6 +48,7 @@ public final class LogPages {
                 if (!page.hasRoom()) {
                     return new Page<>(page.events(), event.version(), false);
                 }
+                scope.memory().add(footprint(event));
                 page.add(event);
             }
             Version last = read.get(read.size() - 1).version();
@@ -47,13 +62,14 @@ public final class LogPages {
     /** Reads the events that pass a filter; without one, all. */
     public static Page<Position> ofLog(LogReader log, @Nullable Predicate<Event> filter, Range<Position> range) {
         boolean isForward = range.direction() == Direction.FORWARD;
+        ReadScope scope = ReadScope.current();
         var page = new EventBuffer(range.limit(), Limits.PAGE_BYTES);
         Position from = Objects.requireNonNullElse(range.from(), isForward ? Position.START : Position.END);
         // Filtered reads grow, so that a filter that matches often reads little and one that matches seldom asks
         // seldom.
         for (int scan = range.limit() + 1; ; scan = Math.min(4 * scan, Limits.PAGE_ITEMS)) {
             int wanted = filter == null ? page.room() + 1 : scan;
-            List<Event> read = log.read(from, range.direction(), wanted, Limits.PAGE_BYTES);
+            List<Event> read = log.read(from, range.direction(), wanted, ReadMemory.BATCH_BYTES);
             if (read.isEmpty()) {
                 return new Page<>(page.events(), isForward ? from : null, true);
             }
@@ -62,11 +78,19 @@ public final class LogPages {
                     if (!page.hasRoom()) {
                         return new Page<>(page.events(), event.position(), false);
                     }
+                    scope.memory().add(footprint(event));
                     page.add(event);
                 }
             }
             Position last = read.get(read.size() - 1).position();
             from = isForward ? last.next() : before(last);
+            if (filter != null) {
+                // Few matches mean a long scan, so other reads go between its batches, and it stops if nobody waits for
+                // it.
+                scope.worked(
+                        read.stream().mapToInt(event -> 1 + event.size() / 256).sum());
+                scope.withoutPermit(() -> {});
+            }
         }
     }
 

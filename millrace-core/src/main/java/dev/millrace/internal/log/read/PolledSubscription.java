@@ -1,5 +1,6 @@
 package dev.millrace.internal.log.read;
 
+import dev.millrace.internal.concurrent.ReadScope;
 import dev.millrace.internal.concurrent.Signal;
 import dev.millrace.log.Event;
 import dev.millrace.log.Subscription;
@@ -31,9 +32,9 @@ public final class PolledSubscription implements Subscription {
             if (!events.isEmpty() || left <= 0) {
                 return events;
             }
-            if (cursor.isAtHead()) {
-                changed.awaitChange(seen, Duration.ofNanos(left));
-            }
+            long before = seen;
+            ReadScope.current()
+                    .withoutPermit(() -> changed.awaitChange(before, Duration.ofNanos(cursor.isAtHead() ? left : 0)));
         }
         return List.of();
     }

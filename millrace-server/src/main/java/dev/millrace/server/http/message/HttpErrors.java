@@ -105,6 +105,7 @@ public final class HttpErrors {
             case VERSION_CONFLICT, EVENT_ID_REUSED, DOCUMENT_PARKED, DEFINITION_CONFLICT, WRONG_STATE -> 409;
             case PRECONDITION_FAILED -> 412;
             case TOO_LARGE -> 413;
+            case QUERY_TIMEOUT -> 422;
             case OVERLOADED -> 429;
             case NOT_CAUGHT_UP, UNAVAILABLE, INDEX_MISSING, LOG_MISMATCH, NEWER_FORMAT, DATA_IN_USE, CLOSED -> 503;
             case STORAGE_FULL -> 507;

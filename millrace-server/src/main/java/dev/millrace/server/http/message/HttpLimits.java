@@ -1,16 +1,17 @@
 package dev.millrace.server.http.message;
 
+import dev.millrace.internal.concurrent.ByteBudget;
 import dev.millrace.internal.limit.Limits;
 import java.time.Duration;
 
 /**
- * The server's limits. At worst, any one kind of load holds a quarter of the heap.
+ * The server's limits.
  *
  * @param requests being processed, for each role, so that a flood of reads delays neither writes nor operators
- * @param pages being read and serialized, for each source; each may take twice 16 MiB
+ * @param pages being read and serialized, for each source
  * @param items single events and documents being read and serialized, for each source
  * @param bodyBytes of request bodies, from their arrival to their answer
- * @param replyBytes of replies that clients have not read yet
+ * @param reads the memory for results, for replies that clients have not read yet, and for subscribers' batches
  * @param subscribers to live events, each of which holds a thread and one batch
  * @param idleTimeout how long a client may be silent in the middle of a request or a reply
  * @param queueing how long a read waits for a permit
@@ -23,7 +24,7 @@ public record HttpLimits(
         int pages,
         int items,
         long bodyBytes,
-        long replyBytes,
+        ByteBudget reads,
         int subscribers,
         Duration idleTimeout,
         Duration queueing,
@@ -38,6 +39,16 @@ public record HttpLimits(
 
     private static final int MEBIBYTE = 1 << 20;
 
+    /** Returns how many queries of one view or collection may be in flight. Many may wait for one scan of the store. */
+    public int queriesOfOneSource() {
+        return 4 * requests;
+    }
+
+    /** Returns how many queries may be in flight, which leaves room for other sources beside one that is flooded. */
+    public int queries() {
+        return queriesOfOneSource() + requests;
+    }
+
     public static HttpLimits ofHeap(long bytes) {
         int mebibytes = (int) Math.min(Math.max(bytes / MEBIBYTE, 256), 16_384);
         return new HttpLimits(
@@ -45,8 +56,8 @@ public record HttpLimits(
                 256,
                 Math.max(mebibytes / 256, 2),
                 mebibytes / 64,
-                (long) mebibytes * MEBIBYTE / 16,
-                (long) mebibytes * MEBIBYTE / 8,
+                (long) mebibytes * MEBIBYTE / 32,
+                ByteBudget.READS,
                 Math.min(mebibytes / 8, 1_024),
                 Duration.ofSeconds(30),
                 Duration.ofSeconds(10),

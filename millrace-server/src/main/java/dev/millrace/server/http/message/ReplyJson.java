@@ -6,8 +6,13 @@ import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.cfg.EnumFeature;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.concurrent.ReadMemory;
+import dev.millrace.internal.concurrent.ReadScope;
 import dev.millrace.internal.json.JsonCodec;
+import java.io.FilterOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 
@@ -26,11 +31,24 @@ final class ReplyJson {
     static ChunkedBuffer write(Object value) {
         var chunks = new ChunkedBuffer();
         try {
-            WRITER.writeValue(chunks, value);
+            WRITER.writeValue(counted(chunks, ReadScope.current().memory()), value);
         } catch (IOException e) {
+            if (e.getCause() instanceof MillraceException refusal) {
+                throw refusal;
+            }
             throw new UncheckedIOException(e);
         }
         return chunks;
+    }
+
+    private static OutputStream counted(ChunkedBuffer chunks, ReadMemory memory) {
+        return new FilterOutputStream(chunks) {
+            @Override
+            public void write(byte[] bytes, int offset, int length) {
+                memory.add(length);
+                chunks.write(bytes, offset, length);
+            }
+        };
     }
 
     /** Writes 100 and not 1E+2, which clients would read as a float. Only a huge exponent stays one. */

@@ -10,6 +10,7 @@ import org.eclipse.jetty.http.HttpMethod;
  *
  * @param parameters the query parameters that it takes; any other is refused
  * @param takesBody whether the handler reads a body
+ * @param isQuery whether it counts against the limit on queries, instead of its role's
  */
 public record Route(
         HttpMethod method,
@@ -17,22 +18,23 @@ public record Route(
         AccessRole role,
         List<String> parameters,
         boolean takesBody,
+        boolean isQuery,
         Function<ApiRequest, ApiResponse> handler) {
 
     public static Route get(String path, AccessRole role, Function<ApiRequest, ApiResponse> handler) {
-        return new Route(HttpMethod.GET, path, role, List.of(), false, handler);
+        return new Route(HttpMethod.GET, path, role, List.of(), false, false, handler);
     }
 
     public static Route post(String path, AccessRole role, Function<ApiRequest, ApiResponse> handler) {
-        return new Route(HttpMethod.POST, path, role, List.of(), false, handler);
+        return new Route(HttpMethod.POST, path, role, List.of(), false, false, handler);
     }
 
     public static Route put(String path, AccessRole role, Function<ApiRequest, ApiResponse> handler) {
-        return new Route(HttpMethod.PUT, path, role, List.of(), true, handler);
+        return new Route(HttpMethod.PUT, path, role, List.of(), true, false, handler);
     }
 
     public static Route delete(String path, AccessRole role, Function<ApiRequest, ApiResponse> handler) {
-        return new Route(HttpMethod.DELETE, path, role, List.of(), false, handler);
+        return new Route(HttpMethod.DELETE, path, role, List.of(), false, false, handler);
     }
 
     /** Returns what matches the raw path. <code>{name}</code> stands for one segment, and {@code <name>} for all the rest. */
@@ -42,10 +44,14 @@ public record Route(
     }
 
     public Route taking(String... parameters) {
-        return new Route(method, path, role, List.of(parameters), takesBody, handler);
+        return new Route(method, path, role, List.of(parameters), takesBody, isQuery, handler);
     }
 
     public Route withBody() {
-        return new Route(method, path, role, parameters, true, handler);
+        return new Route(method, path, role, parameters, true, isQuery, handler);
+    }
+
+    public Route asQuery() {
+        return new Route(method, path, role, parameters, takesBody, true, handler);
     }
 }

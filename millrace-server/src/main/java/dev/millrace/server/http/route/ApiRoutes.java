@@ -13,15 +13,18 @@ public final class ApiRoutes {
 
     public static List<Route> all(
             Millrace millrace, PrometheusMeterRegistry meters, HttpLimits limits, LiveEvents live) {
-        ReadPermits logPages = ReadPermits.forPages(limits);
-        ReadPermits gridPages = ReadPermits.forPages(limits);
+        var queries = new QueryPermits(limits);
         return Stream.of(
                         new AppendRoutes(millrace.log()).routes(),
-                        new LogRoutes(millrace.log(), logPages, ReadPermits.forItems(limits)).routes(),
+                        new LogRoutes(millrace.log(), ReadPermits.forPages(limits), ReadPermits.forItems(limits))
+                                .routes(),
                         live.routes(),
-                        new ReadRoutes(millrace, gridPages, limits).routes(),
-                        new ViewRoutes(millrace, logPages).routes(),
-                        new CollectionRoutes(millrace, gridPages, ReadPermits.forItems(limits)).routes(),
+                        new ReadRoutes(millrace, queries, ReadPermits.forItems(limits), ReadPermits.forPages(limits))
+                                .routes(),
+                        new ViewRoutes(millrace, ReadPermits.forPages(limits)).routes(),
+                        new CollectionRoutes(
+                                        millrace, queries, ReadPermits.forPages(limits), ReadPermits.forItems(limits))
+                                .routes(),
                         new ServerRoutes(millrace, meters).routes(),
                         ConsoleRoutes.routes())
                 .flatMap(List::stream)

@@ -28,7 +28,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reading and writing collections. */
-record CollectionRoutes(Millrace millrace, ReadPermits pages, ReadPermits items) {
+record CollectionRoutes(Millrace millrace, QueryPermits queries, ReadPermits pages, ReadPermits items) {
     private static final String DOCUMENTS = "/collections/{name}/documents";
     private static final String DOCUMENT = DOCUMENTS + "/{key}";
     private static final Allowed BULK =
@@ -56,7 +56,8 @@ record CollectionRoutes(Millrace millrace, ReadPermits pages, ReadPermits items)
                 Route.delete(DOCUMENT, AccessRole.WRITE, this::delete),
                 // A collection never lags behind the log, so `after` is accepted and has no effect.
                 Route.get(DOCUMENTS, AccessRole.READ, this::query)
-                        .taking("where", "order", "limit", "cursor", "after", "wait"),
+                        .taking("where", "order", "limit", "cursor", "after", "wait")
+                        .asQuery(),
                 Route.post(DOCUMENTS, AccessRole.WRITE, this::putAll).withBody(),
                 Route.get("/collections/{name}/entries", AccessRole.READ, this::scan)
                         .taking("cursor", "limit"));
@@ -122,7 +123,7 @@ record CollectionRoutes(Millrace millrace, ReadPermits pages, ReadPermits items)
     private BufferedReply query(ApiRequest call) {
         DocumentCollection<Json> collection = collection(call);
         Query query = call.query();
-        return pages.take(() -> BufferedReply.json(collection.query(query)));
+        return queries.take(call.path("name"), () -> BufferedReply.json(collection.query(query)));
     }
 
     private BufferedReply putAll(ApiRequest call) {

@@ -1,9 +1,14 @@
 package dev.millrace.server.http.route;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.ObjectWriter;
-import com.fasterxml.jackson.databind.SerializationFeature;
+import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.concurrent.Backoff;
+import dev.millrace.internal.concurrent.ByteBudget;
+import dev.millrace.internal.concurrent.ReadScope;
+import dev.millrace.internal.concurrent.Wait;
 import dev.millrace.internal.json.JsonCodec;
 import dev.millrace.internal.task.Daemons;
 import dev.millrace.log.Event;
@@ -15,12 +20,15 @@ import dev.millrace.server.http.message.AccessRole;
 import dev.millrace.server.http.message.ApiRequest;
 import dev.millrace.server.http.message.ApiResponse;
 import dev.millrace.server.http.message.BufferedReply;
+import dev.millrace.server.http.message.ChunkedBuffer;
 import dev.millrace.server.http.message.HttpErrors;
 import dev.millrace.server.http.message.HttpLimits;
 import dev.millrace.server.http.message.Route;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
@@ -35,23 +43,26 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The log as server-sent events. Each subscriber has a thread of its own, outside the pool that serves requests, and
- * holds one batch at most; the log is its buffer. One that stops reading is cut off by the connection's time-out.
+ * holds one batch at most; the log is its buffer. A batch counts against the memory for reads, and while that is full it
+ * stays in the log. One that stops reading is cut off by the connection's time-out.
  */
 public final class LiveEvents {
-    private static final ObjectWriter WRITER = JsonCodec.builder()
-            .disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
-            .build()
-            .writer();
+    private static final ObjectWriter WRITER = JsonCodec.builder().build().writer();
+    private static final Backoff FULL_PAUSES = Backoff.ofMillis(100, 1_000);
 
     private final Log log;
     private final Duration heartbeat;
     private final Semaphore permits;
+    private final ReadPermits batches;
+    private final ByteBudget memory;
     private final Set<EventStream> streams = ConcurrentHashMap.newKeySet();
     private volatile boolean ended;
 
     public LiveEvents(Log log, HttpLimits limits, MeterRegistry meters) {
         this.log = log;
         this.heartbeat = limits.heartbeat();
+        this.batches = ReadPermits.forItems(limits);
+        this.memory = limits.reads();
         this.permits = new Semaphore(limits.subscribers());
         Gauge.builder("millrace.http.subscribers", streams, Set::size)
                 .description("Live streams open")
@@ -120,21 +131,24 @@ public final class LiveEvents {
             streams.add(this);
             try (subscription) {
                 response.getHeaders().put("Content-Type", CONTENT_TYPE).put("X-Accel-Buffering", "no");
-                JsonGenerator out = JsonCodec.generator(Content.Sink.asOutputStream(response));
-                out.setRootValueSeparator(null);
+                OutputStream out = new BufferedOutputStream(Content.Sink.asOutputStream(response));
                 // A message without data is not an event. It sets the id with which the client reconnects.
-                out.writeRaw("id: " + start + "\n\n");
+                out.write(("id: " + start + "\n\n").getBytes(UTF_8));
                 out.flush();
                 while (!ended) {
-                    List<Event> events = subscription.poll(heartbeat);
-                    writing = response.getRequest()
-                            .getConnectionMetaData()
-                            .getConnection()
-                            .getEndPoint();
-                    if (!ended) {
-                        write(events, out);
+                    ReadScope scope = ReadScope.open(memory, () -> ended);
+                    try (scope) {
+                        ChunkedBuffer messages = nextMessages();
+                        writing = response.getRequest()
+                                .getConnectionMetaData()
+                                .getConnection()
+                                .getEndPoint();
+                        if (!ended) {
+                            messages.read().transferTo(out);
+                            out.flush();
+                        }
+                        writing = null;
                     }
-                    writing = null;
                 }
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
@@ -148,16 +162,34 @@ public final class LiveEvents {
             }
         }
 
-        private static void write(List<Event> events, JsonGenerator out) throws IOException {
-            if (events.isEmpty()) {
-                out.writeRaw(":\n\n");
-            }
+        /** Returns the next batch, or a heartbeat if there is none or no room for it. */
+        private ChunkedBuffer nextMessages() {
+            var wait = new Wait(heartbeat, FULL_PAUSES);
+            do {
+                try {
+                    return batches.take(() -> messages(subscription.poll(heartbeat)));
+                } catch (MillraceException e) {
+                    if (e.code() != Code.OVERLOADED) {
+                        throw e;
+                    }
+                    wait.pause();
+                }
+            } while (!wait.isOver());
+            return messages(List.of());
+        }
+
+        private static ChunkedBuffer messages(List<Event> events) {
+            var messages = new ChunkedBuffer();
             for (Event event : events) {
-                out.writeRaw("id: " + event.position() + "\ndata: ");
-                WRITER.writeValue(out, event);
-                out.writeRaw("\n\n");
+                messages.add(("id: " + event.position() + "\ndata: ").getBytes(UTF_8));
+                try {
+                    WRITER.writeValue(messages, event);
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+                messages.add("\n\n".getBytes(UTF_8));
             }
-            out.flush();
+            return events.isEmpty() ? messages.add(":\n\n".getBytes(UTF_8)) : messages;
         }
     }
 }

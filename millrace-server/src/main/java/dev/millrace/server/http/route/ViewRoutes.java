@@ -18,7 +18,7 @@ import dev.millrace.view.ViewStatus;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** Operating views: their status and definitions, and commands such as pause and rebuild. */
@@ -119,12 +119,10 @@ record ViewRoutes(Millrace millrace, ReadPermits pages) {
     }
 
     /** Waits for the view by making a read and discarding the result. */
-    private void await(ApiRequest call, Consumer<ViewReader<Json>> read) {
-        ViewReader<Json> view = millrace.view(call.path("view"));
-        pages.take(ApiRequest.freshness(call::text, millrace.log()), after -> {
-            read.accept(view.after(after));
-            return BufferedReply.noContent();
-        });
+    private void await(ApiRequest call, Function<ViewReader<Json>, Object> read) {
+        ViewReader<Json> view =
+                millrace.view(call.path("view")).after(ApiRequest.freshness(call::text, millrace.log()));
+        pages.take(() -> read.apply(view));
     }
 
     private ViewControl control(ApiRequest call) {

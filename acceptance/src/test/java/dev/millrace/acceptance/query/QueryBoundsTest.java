@@ -1,0 +1,75 @@
+package dev.millrace.acceptance.query;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.Millrace;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.concurrent.ByteBudget;
+import dev.millrace.json.Json;
+import dev.millrace.log.Expected;
+import dev.millrace.log.NewEvent;
+import dev.millrace.log.Range;
+import dev.millrace.query.Query;
+import dev.millrace.server.config.Configuration;
+import dev.millrace.view.After;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class QueryBoundsTest {
+    private static final String COSTLY =
+            String.join(" OR ", Collections.nCopies(100, "text LIKE '%" + "a".repeat(900) + "b'"));
+    private static final String SETTINGS = """
+            queryTimeout: 1s
+            views: {notes: {fold: latest, fields: {text: keyword}}}
+            collections: {drafts: {fields: {text: keyword}}}
+            """;
+
+    @Test
+    void everyWayToQueryHasTheTimeLimitAndSharesTheMemoryForReads(@TempDir Path directory) throws IOException {
+        Path file = Files.writeString(directory.resolve("millrace.yaml"), SETTINGS);
+        try (Millrace millrace =
+                Configuration.load(file, Map.of()).builder().start().awaitReady(Duration.ofMinutes(2))) {
+            Json document = Json.of(Map.of("text", "a".repeat(500_000)));
+            millrace.log().append("note", Expected.any(), NewEvent.of("Noted", document));
+            millrace.collection("drafts").put("draft", document);
+            After fresh = After.HEAD.waitingUpTo(Duration.ofMinutes(2));
+
+            assertFails(
+                    Code.QUERY_TIMEOUT,
+                    () -> millrace.view("notes").after(fresh).query(Query.where(COSTLY)));
+            assertFails(Code.QUERY_TIMEOUT, () -> millrace.collection("drafts").query(Query.where(COSTLY)));
+            assertFails(
+                    Code.QUERY_TIMEOUT,
+                    () -> millrace.sql("SELECT __key FROM notes WHERE " + COSTLY, List.of(), fresh));
+
+            ByteBudget.Reservation others = ByteBudget.READS.share();
+            others.take(ByteBudget.READS.largestShare());
+            try {
+                assertFails(Code.OVERLOADED, () -> millrace.view("notes").query(Query.all()));
+                assertFails(Code.OVERLOADED, () -> millrace.collection("drafts").query(Query.all()));
+                assertFails(Code.OVERLOADED, () -> millrace.collection("drafts").scan(null, 10));
+                assertFails(Code.OVERLOADED, () -> millrace.sql("SELECT text FROM notes", List.of(), fresh));
+                assertFails(Code.OVERLOADED, () -> millrace.log().read("note", Range.forward()));
+            } finally {
+                others.release();
+            }
+            assertThat(ByteBudget.READS.used()).isZero();
+        }
+    }
+
+    private static void assertFails(Code code, ThrowingCallable read) {
+        assertThatThrownBy(read)
+                .isInstanceOfSatisfying(
+                        MillraceException.class, e -> assertThat(e.code()).isEqualTo(code));
+    }
+}
