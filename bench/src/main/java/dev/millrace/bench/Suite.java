@@ -19,6 +19,7 @@ enum Suite {
     SEARCH(Searches::run, "reindex-elasticsearch", "reindex-same-bodies", "searchable-delay"),
     GRID(Grids::run, "grid-get", "grid-indexed", "grid-memory"),
     GROWTH(Growth::run, "growth"),
+    FOLD_GROWTH(FoldGrowth::run, "growth-keys", "growth-keys-java", "growth-array", "growth-array-java"),
     FOLDS(Folds::run, "fold-jq", "ready", "idle-cpu"),
     HTTP(HttpLatency::run, "http-append-p50", "http-append-p99", "http-get-p50", "http-get-p99"),
     FOUNDATIONDB(FoundationDbAppends::run, "append-foundationdb-64");

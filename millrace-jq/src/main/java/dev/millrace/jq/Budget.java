@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
@@ -61,6 +60,14 @@ final class Budget {
         current().take(steps);
     }
 
+    /** Charges for what is also done outside any run, such as reading a string to store it. */
+    static void spendIfRunning(long steps) {
+        Budget budget = CURRENT.get();
+        if (budget != null) {
+            budget.take(steps);
+        }
+    }
+
     /** Begins to evaluate an expression, and returns what to give to {@link #leave}. */
     int enter() {
         take(1);
@@ -77,10 +84,10 @@ final class Budget {
         nesting = outer;
     }
 
-    /** Charges the budget for passing a value on. A string costs by its length, as whatever takes it may read all of it. */
+    /** Charges the budget for passing a value on.  */
     void pass(JsonNode value) {
         latest = value;
-        take(value instanceof TextNode text ? 1 + text.textValue().length() / 32 : 1);
+        take(1);
     }
 
     /** Charges the budget for an error of the library, which records the stack and prints the whole value that it met. */

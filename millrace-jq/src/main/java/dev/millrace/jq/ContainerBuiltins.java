@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.NullNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -40,25 +39,19 @@ final class ContainerBuiltins {
 
     private static JsonNode length(JsonNode in) throws JqError {
         if (in.isTextual()) {
-            return LongNode.valueOf(
-                    in.textValue().codePointCount(0, in.textValue().length()));
+            return LongNode.valueOf(in.textValue().codePointCount(0, LongText.length(in)));
         }
         return in.isContainerNode() || in.isNull() ? LongNode.valueOf(in.size()) : MathBuiltins.abs(in);
     }
 
     private static JsonNode sum(JsonNode items) throws JqError {
         JsonNode sum = NullNode.instance;
-        var rest = new StringBuilder();
+
         for (JsonNode item : items.isNull() ? items : iterable(items)) {
             Budget.spend(1 + item.size() / 4);
-            // Once a sum of strings is too long to be a number, the others are gathered and added in one go.
-            if (item.isTextual() && sum.isTextual() && sum.textValue().length() > Numbers.MOST_DIGITS) {
-                StringBuiltins.append(rest, item.textValue());
-            } else {
-                sum = Operators.add(sum, item);
-            }
+            sum = Operators.add(sum, item);
         }
-        return rest.isEmpty() ? sum : Operators.add(sum, TextNode.valueOf(rest.toString()));
+        return sum;
     }
 
     private static JsonNode group(JsonNode items, JsonNode keys) throws JqError {
@@ -98,8 +91,10 @@ final class ContainerBuiltins {
             return part.valueStream().allMatch(wanted -> whole.valueStream().anyMatch(item -> contains(item, wanted)));
         }
         if (whole.isTextual() && part.isTextual()) {
-            StringBuiltins.payForSearch(whole.textValue(), part.textValue());
-            return whole.textValue().contains(part.textValue());
+            String text = whole.textValue();
+            String sought = part.textValue();
+            StringBuiltins.payForSearch(text, sought);
+            return text.contains(sought);
         }
         return JqOrder.compare(whole, part) == 0;
     }

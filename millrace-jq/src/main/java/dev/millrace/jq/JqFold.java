@@ -2,15 +2,16 @@ package dev.millrace.jq;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
+import dev.millrace.internal.definition.MeasuredFold;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.json.Json;
 import dev.millrace.log.Event;
-import dev.millrace.view.Fold;
+import java.io.UncheckedIOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A jq program as a fold. Values are immutable, so a failed event leaves the document as it was. */
-record JqFold(JqProgram program) implements Fold<JsonNode> {
+record JqFold(JqProgram program) implements MeasuredFold<JsonNode> {
     @Override
     public @Nullable JsonNode apply(@Nullable JsonNode document, Event event) {
         List<JsonNode> results = program.run(document == null ? NullNode.instance : document, JqJson.read(event), 2);
@@ -31,7 +32,22 @@ record JqFold(JqProgram program) implements Fold<JsonNode> {
 
     @Override
     public Json encode(JsonNode document) {
-        return JqJson.write(document, Limits.NESTING_DEPTH);
+        Json json = JqJson.write(document, Limits.NESTING_DEPTH);
+        if (!surelyFits(document)) {
+            // The next batch must be able to go on from it.
+            try {
+                decode(json);
+            } catch (UncheckedIOException e) {
+                throw JqProgram.failed(
+                        "a property's name has half of a surrogate pair, or is over 1 MiB; give a shorter name of whole characters");
+            }
+        }
+        return json;
+    }
+
+    @Override
+    public boolean surelyFits(JsonNode document) {
+        return JqValues.bytes(document) <= Limits.DOCUMENT_BYTES && JqValues.depth(document) <= Limits.NESTING_DEPTH;
     }
 
     @Override

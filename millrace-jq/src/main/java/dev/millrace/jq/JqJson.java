@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.NullNode;
-import com.fasterxml.jackson.databind.node.TextNode;
+import dev.millrace.internal.event.EventCache;
 import dev.millrace.internal.json.JsonCodec;
 import dev.millrace.json.Json;
 import dev.millrace.log.Event;
@@ -25,12 +25,16 @@ final class JqJson {
 
     /** Returns what a program sees of an event. It omits position and recording time, which a restore changes. */
     static JsonNode read(Event event) {
+        return EventCache.get(event, JqJson.class, () -> parse(event));
+    }
+
+    private static JsonNode parse(Event event) {
         Map<String, JsonNode> members = new LinkedHashMap<>();
-        members.put("stream", TextNode.valueOf(event.stream().value()));
+        members.put("stream", LongText.of(event.stream().value()));
         members.put("version", LongNode.valueOf(event.version().value()));
-        members.put("id", TextNode.valueOf(event.id()));
-        members.put("type", TextNode.valueOf(event.type()));
-        members.put("time", TextNode.valueOf(event.time().toString()));
+        members.put("id", LongText.of(event.id()));
+        members.put("type", LongText.of(event.type()));
+        members.put("time", LongText.of(event.time().toString()));
         members.put("data", read(event.data()));
         members.put("metadata", read(event.metadata()));
         return JqValues.object(members).measured();
@@ -74,7 +78,7 @@ final class JqJson {
                 }
                 yield JqValues.array(items).measured();
             }
-            case VALUE_STRING -> TextNode.valueOf(parser.getText());
+            case VALUE_STRING -> LongText.of(parser.getText());
             case VALUE_NUMBER_INT ->
                 parser.getTextLength() <= Numbers.LONG_DIGITS
                         ? LongNode.valueOf(parser.getLongValue())

@@ -24,7 +24,7 @@ final class JqOrder {
                 left.isIntegralNumber() && right.isIntegralNumber()
                         ? Long.compare(left.longValue(), right.longValue())
                         : left.decimalValue().compareTo(right.decimalValue());
-            case STRING -> left.textValue().compareTo(right.textValue());
+            case STRING -> LongText.compare(left, right);
             case ARRAY -> compareArrays(left, right);
             case OBJECT -> compareObjects(left, right);
             default -> 0;

@@ -1,5 +1,7 @@
 package dev.millrace.jq;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -28,29 +30,49 @@ final class JqValues {
     static final int MOST_DEPTH = 256;
     static final int SCALAR_WEIGHT = 8;
 
+    /** A larger container is changed through an {@link Overlay}. */
+    private static final int LARGEST_COPIED = 32;
+
     private JqValues() {}
 
     static DraftableArray array(List<JsonNode> items) {
-        return new DraftableArray(items);
+        return new DraftableArray(items, null);
     }
 
     static DraftableObject object(Map<String, JsonNode> members) {
-        return new DraftableObject(members);
+        return new DraftableObject(members, null);
     }
 
-    /** Returns an array that the caller may change: a draft itself, or else a copy. */
+    /** Returns an array in which the caller may replace and append items: a draft itself, or else a copy or an overlay. */
+    static DraftableArray editArray(JsonNode node) {
+        if (node instanceof DraftableArray array && (array.isDraft() || array.size() > LARGEST_COPIED)) {
+            return array.isDraft() ? array : new DraftableArray(new Overlay.Items(array.items), array.measure);
+        }
+        return draftArray(node);
+    }
+
+    /** Returns an array that the caller may change in any way. */
     static DraftableArray draftArray(JsonNode node) {
         if (node instanceof DraftableArray array) {
-            return array.measure.isDraft() ? array : array(new ArrayList<>(array.items));
+            return array.isDraft() && array.earlier == null ? array : array(new ArrayList<>(array.items));
         }
         List<JsonNode> items = new ArrayList<>(node.size());
         node.forEach(items::add);
         return array(items);
     }
 
-    /** Returns an object that the caller may change: a draft itself, or else a copy. */
-    static DraftableObject draftObject(JsonNode node) {
-        if (node instanceof DraftableObject object && object.measure.isDraft()) {
+    /** Returns an object in which the caller may set properties: a draft itself, or else a copy or an overlay. */
+    static DraftableObject editObject(JsonNode node) {
+        if (node instanceof DraftableObject object && (object.isDraft() || object.size() > LARGEST_COPIED)) {
+            return object.isDraft()
+                    ? object
+                    : new DraftableObject(new Overlay.Properties(object.members), object.measure);
+        }
+        return draftObject(node);
+    }
+
+    private static DraftableObject draftObject(JsonNode node) {
+        if (node instanceof DraftableObject object && object.isDraft() && object.earlier == null) {
             return object;
         }
         Map<String, JsonNode> members = new LinkedHashMap<>(2 * node.size() + 2);
@@ -64,27 +86,56 @@ final class JqValues {
         if (node == null) {
             return NullNode.instance;
         }
-        Measure known = measureOf(node);
-        if (known == null ? !node.isContainerNode() : !known.isDraft()) {
+        if (node instanceof TextNode && LongText.isLong(node.textValue())) {
+            Budget.spend(node.textValue().length() / 32);
+            return LongText.of(node.textValue());
+        }
+        if (!node.isContainerNode() || measureOf(node) != null) {
             return node;
         }
-        JsonNode sealed;
-        if (node.isArray()) {
-            Budget.spend(2 + node.size() / 8);
-            DraftableArray array = draftArray(node);
-            array.items.removeIf(JsonNode::isMissingNode);
-            array.items.replaceAll(JqValues::seal);
-            sealed = array.measured();
-        } else {
-            Budget.spend(4 + node.size() / 4);
-            DraftableObject object = draftObject(node);
-            object.members.values().removeIf(JsonNode::isMissingNode);
-            object.members.replaceAll((name, value) -> seal(value));
-            sealed = object.measured();
-        }
+        JsonNode sealed = node.isArray() ? sealArray(node) : sealObject(node);
         checkWeight(weight(sealed));
         checkDepth(depth(sealed), MOST_DEPTH);
         return sealed;
+    }
+
+    private static JsonNode sealArray(JsonNode node) {
+        if (node instanceof DraftableArray draft && draft.items instanceof Overlay.Items items) {
+            draft.measure = settle(items.overlay, draft.earlier, node.size() / 8);
+            if (!draft.isDraft()) {
+                return draft;
+            }
+        }
+        Budget.spend(2 + node.size() / 8);
+        DraftableArray array = draftArray(node);
+        array.items.removeIf(JsonNode::isMissingNode);
+        array.items.replaceAll(JqValues::seal);
+        return array.measured();
+    }
+
+    private static JsonNode sealObject(JsonNode node) {
+        if (node instanceof DraftableObject draft && draft.members instanceof Overlay.Properties properties) {
+            draft.measure = settle(properties.overlay, draft.earlier, node.size() / 4);
+            if (!draft.isDraft()) {
+                return draft;
+            }
+        }
+        Budget.spend(4 + node.size() / 4);
+        DraftableObject object = draftObject(node);
+        object.members.values().removeIf(JsonNode::isMissingNode);
+        object.members.replaceAll((name, value) -> seal(value));
+        return object.measured();
+    }
+
+    /** Seals an overlay and returns its measure, or null if a copy is needed or costs less. */
+    private static @Nullable Measure settle(Overlay<?> overlay, @Nullable Measure earlier, int stepsToCopy) {
+        Measure measure = requireNonNull(earlier).copy();
+        long steps = 4L * overlay.changes();
+        if (steps > stepsToCopy || !overlay.settle(measure)) {
+            return null;
+        }
+        Budget.spend(2 + steps);
+        return measure;
     }
 
     /** Returns the weight of a scalar or a sealed container. */
@@ -93,7 +144,19 @@ final class JqValues {
         if (measure != null) {
             return measure.weight;
         }
-        return SCALAR_WEIGHT + (node instanceof TextNode text ? text.textValue().length() : Numbers.length(node));
+        return SCALAR_WEIGHT + (node.isTextual() ? LongText.length(node) : Numbers.length(node));
+    }
+
+    /** Returns no less than the length of a sealed value's JSON. */
+    static long bytes(JsonNode node) {
+        Measure measure = measureOf(node);
+        if (measure != null) {
+            return measure.bytes;
+        }
+        if (node.isTextual()) {
+            return 2 + (node instanceof LongText text ? text.bytes : LongText.bytes(node.textValue()));
+        }
+        return node.isNumber() ? Numbers.bytes(node) : "false".length();
     }
 
     static int depth(JsonNode node) {
@@ -137,41 +200,31 @@ final class JqValues {
         return node instanceof DraftableArray array ? array.measure : null;
     }
 
-    private static final class Measure {
-        private long weight;
-        private int depth;
-
-        boolean isDraft() {
-            return depth == 0;
-        }
-
-        void begin() {
-            weight = 2 * SCALAR_WEIGHT;
-            depth = 1;
-        }
-
-        void add(int extra, JsonNode member) {
-            weight += extra + weight(member);
-            depth = Math.max(depth, 1 + depth(member));
-        }
-    }
-
     @SuppressWarnings("unchecked") // Jackson's own deepCopy narrows a generic return type.
     static final class DraftableArray extends ArrayNode {
         private static final long serialVersionUID = 1;
 
         final transient List<JsonNode> items;
-        private final transient Measure measure = new Measure();
 
-        private DraftableArray(List<JsonNode> items) {
+        /** Of the version that an overlay lies on. */
+        private final transient @Nullable Measure earlier;
+
+        private transient @Nullable Measure measure;
+
+        private DraftableArray(List<JsonNode> items, @Nullable Measure earlier) {
             super(JsonNodeFactory.instance, items);
             this.items = items;
+            this.earlier = earlier;
+        }
+
+        boolean isDraft() {
+            return measure == null;
         }
 
         /** Seals an array of sealed items, outside any budget. */
         JsonNode measured() {
-            measure.begin();
-            items.forEach(item -> measure.add(0, item));
+            measure = new Measure();
+            items.forEach(measure::add);
             return this;
         }
     }
@@ -181,17 +234,27 @@ final class JqValues {
         private static final long serialVersionUID = 1;
 
         final transient Map<String, JsonNode> members;
-        private final transient Measure measure = new Measure();
 
-        private DraftableObject(Map<String, JsonNode> members) {
+        /** Of the version that an overlay lies on. */
+        private final transient @Nullable Measure earlier;
+
+        private transient @Nullable Measure measure;
+
+        private DraftableObject(Map<String, JsonNode> members, @Nullable Measure earlier) {
             super(JsonNodeFactory.instance, members);
             this.members = members;
+            this.earlier = earlier;
+        }
+
+        boolean isDraft() {
+            return measure == null;
         }
 
         /** Seals an object of sealed properties, outside any budget. */
         JsonNode measured() {
-            measure.begin();
-            members.forEach((name, value) -> measure.add(SCALAR_WEIGHT + name.length(), value));
+            measure = new Measure();
+            members.keySet().forEach(measure::addName);
+            members.values().forEach(measure::add);
             return this;
         }
     }

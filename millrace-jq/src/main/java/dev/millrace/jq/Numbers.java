@@ -82,6 +82,18 @@ final class Numbers {
         return scalar instanceof PlainNumber ? digits(scalar.decimalValue()) : SMALL_LENGTH;
     }
 
+    /** Returns no less than the length of a number's JSON. */
+    static long bytes(JsonNode number) {
+        if (!number.isIntegralNumber()) {
+            return length(number) + "-0.".length();
+        }
+        long length = number.longValue() < 0 ? 2 : 1;
+        for (long rest = number.longValue() / 10; rest != 0; rest /= 10) {
+            length++;
+        }
+        return length;
+    }
+
     static MillraceException tooLong() {
         return Code.TOO_LARGE.failure("a number has over 1,000 digits; round it, or keep it as a text");
     }

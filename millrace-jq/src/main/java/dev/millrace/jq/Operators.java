@@ -53,9 +53,11 @@ final class Operators {
         }
         return switch (left.getNodeType()) {
             case NUMBER -> Numbers.of(left.decimalValue().add(right.decimalValue()));
-            case STRING -> concatenate(left.textValue(), right.textValue());
-            case ARRAY -> JqValues.draftArray(left).addAll((ArrayNode) right);
-            case OBJECT -> JqValues.draftObject(left).setAll((ObjectNode) right);
+            case STRING -> concatenate(left, right);
+            case ARRAY ->
+                (right.size() > left.size() / 32 ? JqValues.draftArray(left) : JqValues.editArray(left))
+                        .addAll((ArrayNode) right);
+            case OBJECT -> JqValues.editObject(left).setAll((ObjectNode) right);
             default -> throw mismatch(left, right, "added");
         };
     }
@@ -122,13 +124,19 @@ final class Operators {
         return right.decimalValue();
     }
 
-    private static JsonNode concatenate(String left, String right) throws JqError {
-        if (Numbers.looksLikeOne(right) && Numbers.looksLikeOne(left)) {
+    private static JsonNode concatenate(JsonNode first, JsonNode second) throws JqError {
+        if (looksLikeNumber(second) && looksLikeNumber(first)) {
             throw new JqError("+ was given two texts that both look like numbers. To add them, import their CSV column"
                     + " with --numbers, or use tonumber; to join them, write \"\\(.a)\\(.b)\"");
         }
-        StringBuiltins.reserve((long) left.length() + right.length());
-        return TextNode.valueOf(left + right);
+        if (first instanceof LongText || second instanceof LongText) {
+            return LongText.join(first, second);
+        }
+        return JqValues.seal(TextNode.valueOf(first.textValue() + second.textValue()));
+    }
+
+    private static boolean looksLikeNumber(JsonNode text) {
+        return LongText.length(text) <= Numbers.MOST_DIGITS && Numbers.looksLikeOne(text.textValue());
     }
 
     private static JsonNode repeat(String text, JsonNode times) throws JqError {
@@ -146,7 +154,7 @@ final class Operators {
     }
 
     private static JsonNode merge(JsonNode left, JsonNode right) {
-        ObjectNode merged = JqValues.draftObject(left);
+        ObjectNode merged = JqValues.editObject(left);
         for (Map.Entry<String, JsonNode> member : right.properties()) {
             JsonNode old = merged.path(member.getKey());
             JsonNode value = member.getValue();

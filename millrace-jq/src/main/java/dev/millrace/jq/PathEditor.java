@@ -9,7 +9,7 @@ import java.util.List;
 import net.thisptr.jackson.jq.exception.JsonQueryException;
 
 /**
- * Changes a value at any number of paths. Each container on the way is copied once and then changed in place, so that
+ * Changes a value at any number of paths. Each container on the way becomes a draft once and then changed in place, so that
  * {@code .[] |= f} takes linear time.
  */
 final class PathEditor {
@@ -59,7 +59,7 @@ final class PathEditor {
         JsonNode step = path.get(at);
         Update rest = inner -> change(inner, path, at + 1, change);
         if (step.isTextual() && (absent || node.isObject())) {
-            return JqValues.draftObject(node).set(step.textValue(), rest.apply(node.path(step.textValue())));
+            return JqValues.editObject(node).set(step.textValue(), rest.apply(node.path(step.textValue())));
         }
         if (step.isNumber() && (absent || node.isArray())) {
             return changeItem(node, Numbers.count(step), rest, removing);
@@ -80,7 +80,7 @@ final class PathEditor {
             throw new JqError("a negative index lies before the start of the array");
         }
         JqValues.checkWeight((long) index * JqValues.SCALAR_WEIGHT);
-        JqValues.DraftableArray array = JqValues.draftArray(node);
+        JqValues.DraftableArray array = JqValues.editArray(node);
         while (array.size() <= index) {
             Budget.spend(1);
             array.addNull();

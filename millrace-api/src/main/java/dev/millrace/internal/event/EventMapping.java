@@ -3,6 +3,7 @@ package dev.millrace.internal.event;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.json.Copier;
 import dev.millrace.internal.json.Mapping;
 import dev.millrace.json.Json;
 import dev.millrace.log.Append;
@@ -152,6 +153,10 @@ public final class EventMapping {
     }
 
     public <T> T read(Event event, Class<T> type) {
+        return EventCache.get(event, type, () -> parse(event, type), Copier::of);
+    }
+
+    private <T> T parse(Event event, Class<T> type) {
         Json data = event.data();
         if (EventClasses.findName(type).isEmpty()) {
             return mapping.read(data, type);

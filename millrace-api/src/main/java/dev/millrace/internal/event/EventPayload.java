@@ -7,6 +7,7 @@ import dev.millrace.internal.concurrent.Lazy;
 import dev.millrace.internal.json.Mapping;
 import dev.millrace.json.Json;
 import dev.millrace.log.Payload;
+import java.lang.ref.SoftReference;
 import java.util.Arrays;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,9 @@ public final class EventPayload implements Payload {
     private final boolean binary;
     private final @Nullable SourceValue origin;
     private final @Nullable EventMapping reader;
+
+    /** Only for {@link EventCache}. */
+    volatile @Nullable SoftReference<EventCache> cache;
 
     /** The application's value that a payload was written from. Another instance's modules may write it differently. */
     private record SourceValue(Object value, Mapping mapping) {}

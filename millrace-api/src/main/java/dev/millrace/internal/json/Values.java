@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a final class the equality and spelling of a record. Unlike a record, such a class can gain a property compatibly. */
 public final class Values {
-    private static final ClassValue<List<Field>> FIELDS = new ClassValue<>() {
+    static final ClassValue<List<Field>> FIELDS = new ClassValue<>() {
         @Override
         protected List<Field> computeValue(Class<?> type) {
             return Arrays.stream(type.getDeclaredFields())
@@ -43,7 +43,7 @@ public final class Values {
         }
     }
 
-    private static Object[] of(Object value) {
+    static Object[] of(Object value) {
         return FIELDS.get(value.getClass()).stream()
                 .map(field -> read(field, value))
                 .toArray();

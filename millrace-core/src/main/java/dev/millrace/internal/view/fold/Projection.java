@@ -2,6 +2,9 @@ package dev.millrace.internal.view.fold;
 
 import dev.millrace.document.Document;
 import dev.millrace.failure.Code;
+import dev.millrace.internal.concurrent.Lazy;
+import dev.millrace.internal.definition.MeasuredFold;
+import dev.millrace.internal.event.EventCache;
 import dev.millrace.internal.event.EventMapping;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.limit.Names;
@@ -10,10 +13,12 @@ import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
 import dev.millrace.view.Fold;
 import dev.millrace.view.Problem;
+import dev.millrace.view.Revision;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -97,8 +102,11 @@ public final class Projection {
     /** One key while its events are folded. */
     public final class KeyFold<S> {
         private final Fold<S> fold;
+        /** Its body is not yet the present one while that is {@code unencoded}. */
         private Document document;
+
         private @Nullable S decoded;
+        private @Nullable Lazy<Json> unencoded;
 
         private KeyFold(Fold<S> fold, Document document) {
             this.fold = fold;
@@ -106,7 +114,20 @@ public final class Projection {
         }
 
         public Document document() {
-            return document;
+            return snapshot().get();
+        }
+
+        public Revision revision() {
+            return document.revision();
+        }
+
+        /** Returns the document as it is now, and puts off the cost of encoding it until it is asked for. */
+        public Supplier<Document> snapshot() {
+            Document now = document;
+            Lazy<Json> body = unencoded;
+            return () -> body == null
+                    ? now
+                    : new Document(now.key(), now.revision(), now.position(), now.state(), body.get(), now.memo());
         }
 
         /** Takes the key's next event in, unless the document has seen it. */
@@ -115,11 +136,12 @@ public final class Projection {
                 return;
             }
             try {
-                document = next(events.present(event));
+                document = next(EventCache.get(event, events, () -> events.present(event)));
             } catch (Exception | StackOverflowError | AssertionError e) {
                 String key = isUnrouted(document.key()) ? null : document.key();
                 String message = (key == null ? "the key failed: " : "the fold failed: ") + Problem.describe(e);
                 Json cause = Json.of(new Problem(key, event.stream(), event.version(), message));
+                unencoded = null;
                 document = after(event, Document.State.PARKED, cause, Json.NULL);
             }
         }
@@ -132,17 +154,24 @@ public final class Projection {
             if (document.state() == Document.State.PARKED) {
                 return unchanged(event);
             }
-            Json memo = rank == null ? Json.NULL : Json.of(rank.apply(event));
+            Json memo = rank == null ? Json.NULL : EventCache.get(event, rank, () -> Json.of(rank.apply(event)));
             if (rank != null && !Ranks.isAbove(memo, document.memo())) {
                 return unchanged(event);
             }
             if (decoded == null && document.state() == Document.State.PRESENT) {
                 decoded = fold.decode(document.body());
             }
-            decoded = fold.apply(decoded, event);
-            return decoded == null
-                    ? after(event, Document.State.DELETED, Json.NULL, memo)
-                    : after(event, Document.State.PRESENT, checked(fold.encode(decoded)), memo);
+            S next = fold.apply(decoded, event);
+            decoded = next;
+            unencoded = null;
+            if (next == null) {
+                return after(event, Document.State.DELETED, Json.NULL, memo);
+            }
+            if (fold instanceof MeasuredFold<S> measured && measured.surelyFits(next)) {
+                unencoded = new Lazy<>(() -> fold.encode(next));
+                return after(event, Document.State.PRESENT, Json.NULL, memo);
+            }
+            return after(event, Document.State.PRESENT, checked(fold.encode(next)), memo);
         }
 
         private Json checked(Json body) {

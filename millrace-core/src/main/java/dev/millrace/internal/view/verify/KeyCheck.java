@@ -11,6 +11,7 @@ import dev.millrace.view.Verification.Kind;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +32,9 @@ final class KeyCheck {
         final @Nullable Held held;
 
         /** The replay as far as the copy's progress or, if that is later, its revision. */
-        Document expected;
+        Supplier<Document> expected;
 
-        InCopy(ViewCopy copy, Position reached, @Nullable Held held, Document unborn) {
+        InCopy(ViewCopy copy, Position reached, @Nullable Held held, Supplier<Document> unborn) {
             this.copy = copy;
             this.reached = reached;
             this.held = held;
@@ -47,15 +48,15 @@ final class KeyCheck {
 
     /** Adds a copy, before the first event. */
     void add(ViewCopy copy, Position reached, @Nullable Held held) {
-        copies.add(new InCopy(copy, reached, held, replay.document()));
+        copies.add(new InCopy(copy, reached, held, replay.snapshot()));
     }
 
     void take(Event event) {
         replay.take(event);
-        Document now = replay.document();
+        Supplier<Document> now = replay.snapshot();
         for (InCopy each : copies) {
             if (!event.position().isAfter(each.reached)
-                    || (each.held != null && each.held.revision().equals(now.revision()))) {
+                    || (each.held != null && each.held.revision().equals(replay.revision()))) {
                 each.expected = now;
             }
         }
@@ -68,7 +69,7 @@ final class KeyCheck {
     /** Returns the key's document after the whole replay, or null if no event goes to it. */
     @Nullable
     Document correct() {
-        return replay.document().revision().equals(Revision.NONE) ? null : replay.document();
+        return replay.revision().equals(Revision.NONE) ? null : replay.document();
     }
 
     /** Returns the faults, beginning with the document store's, from which the other copies are filled. */
@@ -81,17 +82,18 @@ final class KeyCheck {
 
     private @Nullable Kind faultOf(InCopy each) {
         Held held = each.held;
-        boolean isUnborn = each.expected.revision().equals(Revision.NONE);
+        Document expected = each.expected.get();
+        boolean isUnborn = expected.revision().equals(Revision.NONE);
         if (held == null) {
             return isUnborn || !each.copy.takes(key()) ? null : Kind.MISSING;
         }
         if (isUnborn) {
             return correct() == null ? Kind.EXTRA : Kind.DIFFERENT;
         }
-        if (held.revision().equals(each.expected.revision()) && held.agreesWith(each.expected)) {
+        if (held.revision().equals(expected.revision()) && held.agreesWith(expected)) {
             return null;
         }
-        boolean shouldServe = each.expected.state() == Document.State.PRESENT;
+        boolean shouldServe = expected.state() == Document.State.PRESENT;
         return held.isServed() == shouldServe ? Kind.DIFFERENT : shouldServe ? Kind.MISSING : Kind.EXTRA;
     }
 }
