@@ -28,6 +28,7 @@ import { get, send } from "./api.js";
  * @property {{name: string, type: string, indexed: boolean}[]} fields
  * @property {boolean} searchable
  * @property {boolean} loaded
+ * @property {boolean} cached
  * @property {boolean} stalled
  * @property {string | null} error
  *

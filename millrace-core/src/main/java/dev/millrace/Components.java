@@ -14,7 +14,11 @@ import dev.millrace.internal.collection.CollectionServices;
 import dev.millrace.internal.concurrent.Lazy;
 import dev.millrace.internal.consumer.RunningConsumer;
 import dev.millrace.internal.definition.ViewDefinition;
+import dev.millrace.internal.follower.LogTail;
+import dev.millrace.internal.grid.GridMeters;
+import dev.millrace.internal.grid.GridSpace;
 import dev.millrace.internal.log.EventLog;
+import dev.millrace.internal.scan.TableScans;
 import dev.millrace.internal.task.Scheduler;
 import dev.millrace.internal.task.TaskFailure;
 import dev.millrace.internal.view.ViewEngine;
@@ -58,6 +62,9 @@ final class Components implements AutoCloseable {
     private final Lazy<DocumentStore> documents;
     private final Lazy<SearchStore> search;
     private final Lazy<Cluster> cluster = new Lazy<>(this::joinCluster);
+    private final Lazy<LogTail> tail = new Lazy<>(() -> LogTail.start(log.get().reader, scheduler, engines::keep));
+    private final Lazy<GridSpace> space = new Lazy<>(this::keepGridSpace);
+    private final TableScans scans = new TableScans(scheduler.errands());
     private final Lazy<ViewEngine> views = new Lazy<>(this::startViews);
     private final Lazy<CollectionEngine> collections = new Lazy<>(this::startCollectionEngine);
 
@@ -165,7 +172,7 @@ final class Components implements AutoCloseable {
         Registration name = names.get().takeForConsumer(definition.name());
         try {
             return engines.keep(new RunningConsumer(
-                    definition, log.get().reader, documents.get(), cluster(), scheduler, deployment, closed -> {
+                    definition, tail.get(), documents.get(), cluster(), scheduler, deployment, closed -> {
                         engines.forget(closed);
                         name.close();
                     }));
@@ -238,6 +245,7 @@ final class Components implements AutoCloseable {
             member = member.secret(StoredSecret.in(documents.get().catalog()));
         }
         Cluster joined = engines.keep(member.start());
+        Grid.of(joined).limitTo(settings.memory);
         Meter members = Gauge.builder(
                         "millrace.cluster.members", () -> joined.members().size())
                 .description("Members of the cluster, as this one sees it")
@@ -246,21 +254,33 @@ final class Components implements AutoCloseable {
         return joined;
     }
 
+    private GridSpace keepGridSpace() {
+        var kept = new GridSpace(Grid.of(cluster()), scheduler.clock());
+        engines.keep(scheduler.start("Keeping the grid within its memory", kept));
+        engines.keep(GridMeters.register(kept.grid(), deployment.meters()));
+        return kept;
+    }
+
+    private ViewStores.SearchSetting searchSetting() {
+        if (settings.search == null && settings.documents != null) {
+            return ViewStores.SearchSetting.PRIVATE;
+        }
+        return settings.search != null || canEmbed(StoreKind.SEARCH)
+                ? ViewStores.SearchSetting.SHARED
+                : ViewStores.SearchSetting.MISSING;
+    }
+
     private ViewEngine startViews() {
-        var opened = new ViewStores(
-                log.get().reader,
-                documents.get(),
-                Grid.of(cluster()),
-                search,
-                settings.search == null && settings.documents != null);
+        var opened = new ViewStores(tail.get(), documents.get(), space.get(), search, searchSetting());
         return engines.keep(
-                new ViewEngine(opened, cluster(), types.events(), settings.compiler, scheduler, deployment));
+                new ViewEngine(opened, cluster(), types.events(), settings.compiler, scans, scheduler, deployment));
     }
 
     private CollectionEngine startCollectionEngine() {
         var opened = new CollectionServices(
                 documents.get(),
-                Grid.of(cluster()),
+                space.get(),
+                scans,
                 cluster(),
                 scheduler,
                 deployment.clock(),

@@ -134,6 +134,14 @@ public final class Millrace implements MillraceApi {
         return collection(name, Json.class);
     }
 
+    /** Returns whether the grid holds all of a collection's entries, so that its queries need no scan of the store. */
+    public boolean isCached(String collection) {
+        return components
+                .collectionsWith(collection)
+                .orElseThrow(() -> CollectionEngine.notFound(collection))
+                .isCached(collection);
+    }
+
     /** Returns the definition of every collection, in order of name. */
     public List<CollectionDefinition<?>> collections() {
         return components.collectionsIfAny().map(CollectionEngine::definitions).orElse(List.of());
@@ -170,14 +178,13 @@ public final class Millrace implements MillraceApi {
         return components.cluster();
     }
 
-    /** Says, without waiting on any store, whether the grid runs and has been loaded, and the stores answer. */
+    /** Says, without waiting on any store, whether the grid runs, the stores answer and the views can be read. */
     public Health health() {
         return components.health();
     }
 
     /**
-     * Waits until {@link #health} is ready. A read waits a few seconds for that by itself, so this is for starts that
-     * load a large grid.
+     * Waits until {@link #health} is ready. A read waits a few seconds for that by itself, so this is for starts that have much to fold. It does not wait for the grid to load.
      *
      * @throws MillraceException {@code not_caught_up} with the reasons, once the time is up or it is not live
      */
@@ -312,6 +319,15 @@ public final class Millrace implements MillraceApi {
                 throw Code.INVALID_CONFIGURATION.failure("the time limit of queries is out of range; give 1ms to 1d");
             }
             return with(changed -> changed.queryTimeout = limit);
+        }
+
+        /**
+         * Sets how much the grid may hold on this member: a share of the heap such as {@code 50%}, which is the default, or a
+         * size such as {@code 2GiB}. What does not fit is read from the store.
+         */
+        public Builder memory(String budget) {
+            return with(changed -> changed.memory =
+                    MemorySetting.bytesOf(budget, Runtime.getRuntime().maxMemory()));
         }
 
         /** Sets where metrics go; by default, nowhere. */

@@ -18,13 +18,15 @@ export function race(controls) {
   const indexing = reach(controls, "search", "indexing");
   const documents = h("span", "figure");
   const fields = h("span", "figure");
-  const index = basin("Search", fields, "fields");
+  const index = basin(h("span", "label", "Search"), fields, "fields");
+  const holder = h("span", "label");
   const element = h("div", "race", h("div", "basin source", h("span", "label", "Log")),
-    folding.element, basin("Grid", documents, "documents"), indexing.element, index);
+    folding.element, basin(holder, documents, "documents"), indexing.element, index);
   /** @param {Status} status */
   const update = (status) => {
     folding.update(status);
     indexing.update(status);
+    setText(holder, status.loaded && !status.cached ? "Store" : "Grid");
     setText(documents, whole(status.documents));
     setText(fields, whole(status.fields.length));
     index.hidden = indexing.element.hidden = !status.searchable;
@@ -40,11 +42,11 @@ export const isBehind = (status, part) =>
   status.lag[part] !== 0 && (status.lagSeconds[part] ?? CURRENT_SECONDS) >= CURRENT_SECONDS;
 
 /**
- * @param {string} name
+ * @param {HTMLElement} name
  * @param {HTMLElement} figure
  * @param {string} unit
  */
-const basin = (name, figure, unit) => h("div", "basin", h("span", "label", name), figure, h("span", "faint", unit));
+const basin = (name, figure, unit) => h("div", "basin", name, figure, h("span", "faint", unit));
 
 /**
  * @param {Controls} controls

@@ -4,6 +4,7 @@ import dev.millrace.failure.Code;
 import dev.millrace.internal.definition.FieldLists;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.json.Json;
+import dev.millrace.query.Cache;
 import dev.millrace.query.Field;
 import java.time.Duration;
 import java.util.List;
@@ -24,39 +25,51 @@ public final class CollectionDefinition<T> {
     private final Class<T> type;
     private final List<Field> fields;
     private final Expiry expiry;
+    private final Cache cache;
     private final OptionalInt cacheSize;
 
-    private CollectionDefinition(String name, Class<T> type, List<Field> fields, Expiry expiry, OptionalInt cacheSize) {
+    private CollectionDefinition(
+            String name, Class<T> type, List<Field> fields, Expiry expiry, Cache cache, OptionalInt cacheSize) {
         this.name = name;
         this.type = type;
         this.fields = fields;
         this.expiry = expiry;
+        this.cache = cache;
         this.cacheSize = cacheSize;
     }
 
-    /** Begins a collection whose entries never expire and are all held in the grid. */
+    /** Begins a collection whose entries never expire, and are held in the grid while they fit. */
     public static <T> CollectionDefinition<T> of(String name, Class<T> type) {
         return new CollectionDefinition<>(
-                Names.checkName("collection", name), type, List.of(), Expiry.NEVER, OptionalInt.empty());
+                Names.checkName("collection", name), type, List.of(), Expiry.NEVER, Cache.AUTO, OptionalInt.empty());
     }
 
     /** Sets how long an entry lives unless its put says otherwise. Entries that are stored already keep their expiry. */
     public CollectionDefinition<T> ttl(Duration ttl) {
-        return new CollectionDefinition<>(name, type, fields, Expiry.after(ttl), cacheSize);
+        return new CollectionDefinition<>(name, type, fields, Expiry.after(ttl), cache, cacheSize);
     }
 
     /** Declares a field that queries can name. */
     public CollectionDefinition<T> field(Field field) {
-        return new CollectionDefinition<>(name, type, FieldLists.plus(fields, field), expiry, cacheSize);
+        return new CollectionDefinition<>(name, type, FieldLists.plus(fields, field), expiry, cache, cacheSize);
     }
 
-    /** Holds only about this many entries in the grid: the newest at first, others on a miss. Queries are refused. */
+    /** Holds only about this many entries in the grid: the newest at first, others on a miss. Queries scan the store. */
     public CollectionDefinition<T> cache(int entries) {
         if (entries < 1) {
-            throw Code.INVALID_CONFIGURATION.failure(
-                    "collection " + name + " has cache " + entries + "; give a number of entries from 1, or all");
+            throw Code.INVALID_CONFIGURATION.failure("collection " + name + " has cache " + entries
+                    + "; give a number of entries from 1, auto, all or none");
         }
-        return new CollectionDefinition<>(name, type, fields, expiry, OptionalInt.of(entries));
+        return new CollectionDefinition<>(name, type, fields, expiry, Cache.AUTO, OptionalInt.of(entries));
+    }
+
+    /** Says whether the grid holds the entries; by default it does while they fit. */
+    public CollectionDefinition<T> cache(Cache cache) {
+        return new CollectionDefinition<>(name, type, fields, expiry, cache, OptionalInt.empty());
+    }
+
+    public Cache cache() {
+        return cache;
     }
 
     public String name() {
@@ -76,7 +89,7 @@ public final class CollectionDefinition<T> {
         return expiry;
     }
 
-    /** Returns how many entries the grid holds, or nothing if it holds all. */
+    /** Returns how many entries the grid holds at most, if that is set. */
     public OptionalInt cacheSize() {
         return cacheSize;
     }

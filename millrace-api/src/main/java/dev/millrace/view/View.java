@@ -6,6 +6,7 @@ import dev.millrace.internal.definition.Folding;
 import dev.millrace.internal.definition.LatestFold;
 import dev.millrace.internal.definition.ViewDefinition;
 import dev.millrace.log.Event;
+import dev.millrace.query.Cache;
 import dev.millrace.query.Field;
 import java.util.Collection;
 import java.util.HashMap;
@@ -38,7 +39,8 @@ public final class View<T> {
 
     /** Begins version 1 of a view over all streams, keyed by stream. */
     public static <T> View<T> of(String name, Class<T> type) {
-        return new View<>(new ViewDefinition<>(name, 1, Folding.of(type), List.of(), null, false, null, Map.of()));
+        return new View<>(
+                new ViewDefinition<>(name, 1, Folding.of(type), List.of(), null, false, Cache.AUTO, null, Map.of()));
     }
 
     /** Sets the version. Raise it with any change: a higher one is built beside the live one, and then replaces it. */
@@ -116,6 +118,11 @@ public final class View<T> {
 
     public View<T> searchable(SearchOptions options) {
         return new View<>(definition.withSearch(options));
+    }
+
+    /** Says whether the grid holds the documents; by default it does while they fit. */
+    public View<T> cache(Cache cache) {
+        return new View<>(definition.withCache(cache));
     }
 
     /** Holds each build until {@link ViewControl#switchOver} releases it. */

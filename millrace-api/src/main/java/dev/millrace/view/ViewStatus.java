@@ -27,6 +27,7 @@ public final class ViewStatus {
     private final List<Field> fields;
     private final boolean searchable;
     private final boolean loaded;
+    private final boolean cached;
     private final boolean stalled;
     private final @Nullable String error;
 
@@ -45,6 +46,7 @@ public final class ViewStatus {
             @JsonProperty("fields") List<Field> fields,
             @JsonProperty("searchable") boolean searchable,
             @JsonProperty("loaded") boolean loaded,
+            @JsonProperty("cached") boolean cached,
             @JsonProperty("stalled") boolean stalled,
             @JsonProperty("error") @Nullable String error) {
         this.name = name;
@@ -61,6 +63,7 @@ public final class ViewStatus {
         this.fields = fields;
         this.searchable = searchable;
         this.loaded = loaded;
+        this.cached = cached;
         this.stalled = stalled;
         this.error = error;
     }
@@ -121,9 +124,14 @@ public final class ViewStatus {
         return searchable;
     }
 
-    /** Whether the whole grid is loaded, so that reads are answered. */
+    /** False while the grid is being loaded, or the documents are first counted. Reads are answered meanwhile, more slowly. */
     public boolean loaded() {
         return loaded;
+    }
+
+    /** Whether the grid holds all the documents. If not, they are read from the document store and the search index. */
+    public boolean cached() {
+        return cached;
     }
 
     /** Whether no member holds the live generation's definition, so that it does not follow the log. */

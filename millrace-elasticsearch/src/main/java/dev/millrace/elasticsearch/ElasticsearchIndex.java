@@ -8,6 +8,7 @@ import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.search.SearchRunner;
 import dev.millrace.json.Json;
 import dev.millrace.query.Query;
+import dev.millrace.spi.search.IndexLookup;
 import dev.millrace.spi.search.SearchIndex;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -68,6 +69,11 @@ record ElasticsearchIndex(IndexClient target, BulkWriter bulks, SourceFormat sou
     @Override
     public Hits<Json> search(String text, Query query) {
         return SearchRunner.run(finder, source.layout(), text, query);
+    }
+
+    @Override
+    public IndexLookup.LookupResult find(IndexLookup lookup) {
+        return finder.apply(lookup);
     }
 
     @Override

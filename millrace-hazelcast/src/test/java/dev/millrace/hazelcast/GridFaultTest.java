@@ -17,7 +17,6 @@ import dev.millrace.cluster.Partitions;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.failure.Service;
-import dev.millrace.spi.grid.Census;
 import dev.millrace.spi.grid.Grid;
 import dev.millrace.spi.grid.GridEntry;
 import dev.millrace.spi.grid.MarkChange;
@@ -55,11 +54,34 @@ class GridFaultTest {
         long allBatches = useUntilDone(seenBySecond, CompletableFuture.runAsync(first::close), batches);
 
         assertThat(seenBySecond.keys("tag = 't3'")).hasSize(DOCUMENTS / 10);
-        assertThat(seenBySecond.map().census()).isEqualTo(new Census(DOCUMENTS, 0));
+        assertThat(seenBySecond.counts()).containsExactly((long) DOCUMENTS, 0L);
         assertThat(seenBySecond.map().marks(PartitionSet.ALL))
                 .hasSize(Partitions.COUNT)
                 .allSatisfy((partition, mark) -> assertThat(mark.ticket()).isEqualTo(allBatches));
         assertFails(Code.CLOSED, () -> map.get("k0"));
+    }
+
+    @Test
+    void partitionsThatArriveAndDoNotFitAreDroppedWhole() {
+        Cluster staying = members.add();
+        Cluster leaving = members.add();
+        settle(staying, leaving);
+        Grid grid = Grid.of(staying);
+        GridFixture map = GridFixture.fresh(grid).load(numbered(DOCUMENTS));
+        long budget = map.map().census().orElseThrow().bytes() * 3 / 4;
+        grid.limitTo(budget);
+
+        leaving.close();
+        settle(staying);
+
+        Set<Integer> marked = map.map().marks(PartitionSet.ALL).keySet();
+        assertThat(marked).hasSizeBetween(Partitions.COUNT / 2, Partitions.COUNT - 1);
+        assertThat(grid.usage().get(0).bytes()).isLessThanOrEqualTo(budget);
+        assertThat(PartitionSet.ALL.stream().boxed().flatMap(partition -> map.map().entries(partition).stream()))
+                .containsExactlyInAnyOrderElementsOf(numbered(DOCUMENTS).stream()
+                        .filter(entry -> marked.contains(Partitions.of(entry.key())))
+                        .toList());
+        assertThat(map.map().misindexed()).isEmpty();
     }
 
     @Test
@@ -113,7 +135,7 @@ class GridFaultTest {
                 .isNotEmpty()
                 .containsExactlyInAnyOrderElementsOf(whole);
         assertThat(map.load(numbered(DOCUMENTS)).keys("size >= 0")).hasSize(DOCUMENTS);
-        assertThat(map.map().census()).isEqualTo(new Census(DOCUMENTS, 0));
+        assertThat(map.counts()).containsExactly((long) DOCUMENTS, 0L);
     }
 
     @Test
@@ -142,7 +164,7 @@ class GridFaultTest {
         assertThat(map.keys("tag = 'side'")).containsExactly(stayed);
         assertThat(map.keys("note IS NULL")).hasSize(DOCUMENTS + 1);
         assertThat(map.keys("size >= 0")).hasSize(DOCUMENTS);
-        assertThat(map.map().census()).isEqualTo(new Census(DOCUMENTS + 1, 0));
+        assertThat(map.counts()).containsExactly(DOCUMENTS + 1L, 0L);
         eventually()
                 .untilAsserted(() -> assertThat(groups)
                         .allSatisfy(group -> assertThat(group.assignment().owners())

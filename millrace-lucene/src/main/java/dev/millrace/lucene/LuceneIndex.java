@@ -7,6 +7,7 @@ import dev.millrace.internal.search.SearchRunner;
 import dev.millrace.json.Json;
 import dev.millrace.query.Query;
 import dev.millrace.spi.search.IndexLayout;
+import dev.millrace.spi.search.IndexLookup;
 import dev.millrace.spi.search.SearchIndex;
 import dev.millrace.view.Revision;
 import java.io.IOException;
@@ -84,6 +85,11 @@ record LuceneIndex(LuceneStore store, String name, IndexLayout layout) implement
     @Override
     public Hits<Json> search(String text, Query query) {
         return read(searcher -> SearchRunner.run(new LuceneLookup(searcher), layout, text, query));
+    }
+
+    @Override
+    public IndexLookup.LookupResult find(IndexLookup lookup) {
+        return read(searcher -> new LuceneLookup(searcher).apply(lookup));
     }
 
     @Override

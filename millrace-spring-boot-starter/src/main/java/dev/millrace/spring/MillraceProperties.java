@@ -14,6 +14,7 @@ import org.springframework.core.io.Resource;
  *
  * @param name Name of the deployment. Deployments with different names can share servers.
  * @param site Name of this site. Sites share the log and the collections, and each keeps its own views.
+ * @param memory How much the grid may hold on this member: a share of the heap, or a size such as 2GiB.
  * @param data Directory of the embedded parts.
  * @param log Where events are kept: embedded, a postgresql:// or foundationdb: address, or datasource[:BEAN] for the
  *     application's own pool.
@@ -33,6 +34,7 @@ public record MillraceProperties(
         @DefaultValue("embedded") String log,
         @Nullable String documents,
         @DefaultValue SearchProperties search,
+        @DefaultValue("50%") String memory,
         @Nullable ClusterProperties cluster,
         @DefaultValue HazelcastProperties hazelcast,
         @DefaultValue Map<String, CollectionProperties> collections) {
@@ -111,11 +113,11 @@ public record MillraceProperties(
      * @param ttl How long an entry lives unless its put says otherwise. By default for ever.
      * @param fields Type of each field that queries can name.
      * @param indexes Fields that get an index.
-     * @param cache Either all, or how many entries the grid holds.
+     * @param cache Whether the grid holds the entries: auto, all, none, or how many.
      */
     public record CollectionProperties(
             @Nullable Duration ttl,
             @DefaultValue Map<String, Field.Type> fields,
             @DefaultValue List<String> indexes,
-            @DefaultValue("all") String cache) {}
+            @DefaultValue("auto") String cache) {}
 }

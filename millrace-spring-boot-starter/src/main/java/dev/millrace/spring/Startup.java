@@ -9,12 +9,14 @@ import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
 import dev.millrace.log.Events;
+import dev.millrace.query.Cache;
 import dev.millrace.query.Field;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +58,7 @@ final class Startup {
         Millrace.Builder builder = Millrace.builder()
                 .name(properties.name())
                 .site(properties.site())
+                .memory(properties.memory())
                 .data(data)
                 .cluster(customized(
                         cluster(properties.cluster()), properties.hazelcast().config(), beans));
@@ -130,9 +133,13 @@ final class Startup {
                     new Field(field.getKey(), field.getValue(), given.indexes().contains(field.getKey())));
         }
         definition = given.ttl() == null ? definition : definition.ttl(given.ttl());
-        if (!given.cache().matches("all|\\d{1,9}")) {
-            throw invalid("collections." + name + ".cache", "is neither all nor a number of entries; give one of them");
+        if (!given.cache().matches("(?i)auto|all|none|\\d{1,9}")) {
+            throw invalid(
+                    "collections." + name + ".cache",
+                    "is not auto, all, none or a number of entries; give one of them");
         }
-        return given.cache().equals("all") ? definition : definition.cache(Integer.parseInt(given.cache()));
+        return given.cache().matches("\\d+")
+                ? definition.cache(Integer.parseInt(given.cache()))
+                : definition.cache(Cache.valueOf(given.cache().toUpperCase(Locale.ROOT)));
     }
 }

@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
 import dev.millrace.document.Document;
+import dev.millrace.failure.Code;
 import dev.millrace.json.Json;
 import dev.millrace.log.Position;
 import dev.millrace.spi.grid.Census;
 import dev.millrace.spi.grid.GridEntry;
 import dev.millrace.spi.grid.GridMap;
+import dev.millrace.spi.grid.GridUsage;
 import dev.millrace.spi.grid.Mark;
 import dev.millrace.spi.grid.MarkChange;
 import dev.millrace.spi.query.Condition;
@@ -33,13 +35,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One map of a {@link MemoryGrid}. It has no indexes. */
 final class MemoryGridMap implements GridMap {
-    private final Schema schema;
+    private Schema schema = Schema.EMPTY;
+    private final MemoryGrid grid;
     private final Map<Integer, Mark> marks = new TreeMap<>();
     private final List<Map<String, Held>> partitions = Stream.<Map<String, Held>>generate(TreeMap::new)
             .limit(Partitions.COUNT)
             .toList();
 
-    private record Held(GridEntry entry, FieldValues fields) implements QueryRow {
+    private record Held(GridEntry entry, FieldValues fields, Census census) implements QueryRow {
         @Override
         public String key() {
             return entry.key();
@@ -54,19 +57,21 @@ final class MemoryGridMap implements GridMap {
         public Json document() {
             return entry.body();
         }
-
-        Census census() {
-            return Census.of(entry.state(), fields);
-        }
     }
 
-    MemoryGridMap(Schema schema) {
+    MemoryGridMap(MemoryGrid grid) {
+        this.grid = grid;
+    }
+
+    synchronized GridMap openedWith(Schema schema) {
         this.schema = schema;
+        return this;
     }
 
     synchronized void lose(PartitionSet lost) {
         for (int partition : lost) {
             marks.remove(partition);
+            grid.count(-censusOf(PartitionSet.of(partition)).bytes());
             partitions.get(partition).clear();
         }
     }
@@ -93,6 +98,10 @@ final class MemoryGridMap implements GridMap {
             if (token == null || !Mark.admits(marks.get(partition), token, entry.revision())) {
                 refused.add(partition);
             } else if (entry.supersedes(revisionOf(entry.key()))) {
+                Held held = partitions.get(partition).get(entry.key());
+                if (!grid.hasRoomFor(Census.of(entry, schema).bytes() - (held == null ? 0 : held.census.bytes()))) {
+                    throw Code.STORAGE_FULL.failure("the grid is full");
+                }
                 set(entry.key(), entry);
             }
         }
@@ -113,7 +122,7 @@ final class MemoryGridMap implements GridMap {
         }
         Tally<R> tally = plan.tally();
         in(PartitionSet.ALL).filter(held -> held.entry().isVisible(now)).forEach(tally::add);
-        return Optional.of(new Answer<>(tally.result(), census()));
+        return Optional.of(new Answer<>(tally.result(), censusOf(PartitionSet.ALL)));
     }
 
     @Override
@@ -130,8 +139,37 @@ final class MemoryGridMap implements GridMap {
     public void repairIndexes() {}
 
     @Override
-    public synchronized Census census() {
-        return in(PartitionSet.ALL).map(Held::census).reduce(Census.EMPTY, Census::plus);
+    public synchronized Optional<Census> census() {
+        return marks.values().stream().filter(Mark::loaded).count() < Partitions.COUNT
+                ? Optional.empty()
+                : Optional.of(censusOf(PartitionSet.ALL));
+    }
+
+    synchronized void readmit() {
+        marks.values().removeIf(Mark::isEvicted);
+    }
+
+    synchronized void evict() {
+        lose(PartitionSet.ALL);
+        PartitionSet.ALL.forEach(partition -> marks.put(partition, Mark.EVICTED));
+    }
+
+    synchronized Optional<GridUsage.MapUsage> usage() {
+        return marks.values().stream()
+                .map(mark -> GridUsage.MapUsage.of(mark, Census.EMPTY))
+                .reduce(GridUsage.MapUsage::plus)
+                .map(counted -> new GridUsage.MapUsage(
+                        censusOf(PartitionSet.ALL).bytes(), counted.loaded(), counted.evicted()));
+    }
+
+    private Census censusOf(PartitionSet asked) {
+        Census sum = Census.EMPTY;
+        for (int partition : asked) {
+            for (Held held : partitions.get(partition).values()) {
+                sum = sum.plus(held.census);
+            }
+        }
+        return sum;
     }
 
     @Override
@@ -149,7 +187,8 @@ final class MemoryGridMap implements GridMap {
 
     @Override
     public synchronized boolean replace(String key, @Nullable Revision seen, @Nullable GridEntry replacement) {
-        boolean isAsSeen = marks.containsKey(Partitions.of(key)) && Objects.equals(seen, revisionOf(key));
+        boolean isAsSeen = !marks.getOrDefault(Partitions.of(key), Mark.EVICTED).isEvicted()
+                && Objects.equals(seen, revisionOf(key));
         if (isAsSeen) {
             set(key, replacement);
         }
@@ -157,7 +196,7 @@ final class MemoryGridMap implements GridMap {
     }
 
     @Override
-    public synchronized void evict(PartitionSet asked, long keep) {
+    public synchronized void trim(PartitionSet asked, long keep) {
         belowFloor(asked).stream()
                 .filter(entry -> entry.state() == Document.State.DELETED)
                 .forEach(entry -> set(entry.key(), null));
@@ -190,8 +229,10 @@ final class MemoryGridMap implements GridMap {
     }
 
     private void set(String key, @Nullable GridEntry entry) {
-        partitions
-                .get(Partitions.of(key))
-                .compute(key, (same, held) -> entry == null ? null : new Held(entry, schema.read(entry.body())));
+        partitions.get(Partitions.of(key)).compute(key, (same, held) -> {
+            Held next = entry == null ? null : new Held(entry, schema.read(entry.body()), Census.of(entry, schema));
+            grid.count((next == null ? 0 : next.census.bytes()) - (held == null ? 0 : held.census.bytes()));
+            return next;
+        });
     }
 }

@@ -10,6 +10,7 @@ import dev.millrace.json.Json;
 import dev.millrace.query.Query;
 import dev.millrace.spi.search.IndexDefinition;
 import dev.millrace.spi.search.IndexLayout;
+import dev.millrace.spi.search.IndexLookup;
 import dev.millrace.spi.search.SearchIndex;
 import dev.millrace.spi.search.SearchStore;
 import java.util.List;
@@ -153,6 +154,11 @@ public final class MemoryIndex implements SearchStore {
         @Override
         public Hits<Json> search(String text, Query query) {
             return shard(name).search(text, query);
+        }
+
+        @Override
+        public IndexLookup.LookupResult find(IndexLookup lookup) {
+            return shard(name).find(lookup);
         }
 
         @Override

@@ -115,7 +115,7 @@ final class MemoryShard {
         return SearchRunner.run(this::find, layout, text, query);
     }
 
-    private LookupResult find(IndexLookup lookup) {
+    LookupResult find(IndexLookup lookup) {
         SortOrder order = lookup.order();
         SortOrder byTerm = order == null ? SortOrder.BY_KEY : order;
         Comparator<SortPosition> places = ((Comparator<SortPosition>)

@@ -1,7 +1,6 @@
 package dev.millrace.acceptance.collection;
 
 import static dev.millrace.acceptance.collection.Item.ITEMS;
-import static dev.millrace.testsupport.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.collection.DocumentCollection;
@@ -30,12 +29,12 @@ class FeedOutageTest {
     }
 
     @Test
-    void getsGoToTheStoreAndQueriesFailUntilTheFeedIsBack() {
+    void readsGoToTheStoreUntilTheFeedIsBack() {
         failFor(60, FEED);
         rig.writeElsewhere("a", Item.of(2));
 
         assertThat(items.get("a").map(Entry::document)).contains(Item.of(2));
-        assertFails(Code.UNAVAILABLE, () -> Item.inGrid(items)).contains("items", "the cause");
+        assertThat(Item.inGrid(items)).isEqualTo(Map.of("a", Item.of(2)));
 
         rig.beforeCall = call -> {};
         rig.settle();

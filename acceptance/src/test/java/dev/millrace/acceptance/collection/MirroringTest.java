@@ -14,7 +14,10 @@ import dev.millrace.collection.Put;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.collection.CollectionEngine;
+import dev.millrace.internal.plan.Statement;
+import dev.millrace.query.Cache;
 import dev.millrace.query.Field;
+import dev.millrace.query.Keyed;
 import dev.millrace.query.Query;
 import java.time.Duration;
 import java.util.List;
@@ -28,16 +31,57 @@ class MirroringTest {
     private final Rig rig = new Rig();
 
     @Test
-    void aCollectionLoadsAtTheStartAndIsNotReadyUntilThen() {
+    void aCollectionIsReadFromTheStoreUntilItHasLoaded() {
         IntStream.range(0, 5_000).forEach(n -> rig.writeElsewhere("k" + n, Item.of(n)));
+
         CollectionEngine engine = rig.start(ITEMS);
-        assertThat(engine.reasonsNotReady()).singleElement().asString().contains("items is loading");
+
+        Statement count = Statement.parse("SELECT count(*) FROM items", List.of());
+        Statement explain = Statement.parse("EXPLAIN SELECT count(*) FROM items", List.of());
+        assertThat(engine.reasonsNotReady()).isEmpty();
         assertThat(engine.collection("items", Item.class).get("k1")).isPresent();
+        assertThat(engine.sql(count).rows()).hasToString("[[5000]]");
+        assertThat(engine.sql(explain).rows().get(0)).containsExactly("scan of items in the document store");
 
         rig.settle();
 
-        assertThat(engine.reasonsNotReady()).isEmpty();
         assertThat(rig.keysHeld()).hasSize(5_000);
+        assertThat(engine.sql(explain).rows().get(0)).containsExactly("full scan of items");
+    }
+
+    @Test
+    void aCollectionThatOutgrowsTheGridLeavesItAndReturnsOnceItHasShrunk() {
+        rig.grid.limitTo(50_000);
+        DocumentCollection<Item> items = loaded(ITEMS);
+
+        for (int n = 0; n < 500; n++) {
+            items.put("k" + n, Item.of(n));
+            assertThat(items.get("k" + n).map(Entry::document)).contains(Item.of(n));
+        }
+        rig.settle();
+
+        assertThat(rig.keysHeld()).isEmpty();
+        assertThat(rig.meters.get("millrace.collection.cached").gauge().value()).isZero();
+        assertThat(items.query(Query.all().limit(1_000)).documents()).hasSize(500);
+
+        IntStream.range(10, 500).forEach(n -> items.delete("k" + n));
+        rig.now = rig.now.plusSeconds(60);
+        rig.settle();
+
+        assertThat(rig.keysHeld()).hasSize(10);
+        assertThat(rig.meters.get("millrace.collection.cached").gauge().value()).isOne();
+    }
+
+    @Test
+    void aCollectionWithoutACacheIsNeverInTheGrid() {
+        DocumentCollection<Item> items = loaded(ITEMS.cache(Cache.NONE));
+
+        items.put("a", Item.of(1));
+        rig.settle();
+
+        assertThat(rig.keysHeld()).isEmpty();
+        assertThat(items.get("a").map(Entry::document)).contains(Item.of(1));
+        assertThat(items.query(Query.all()).documents()).containsExactly(new Keyed<>("a", Item.of(1)));
     }
 
     @Test
@@ -133,13 +177,13 @@ class MirroringTest {
     }
 
     @Test
-    void aQueryFailsRatherThanLeaveOutALostPartition() {
+    void aQueryDoesNotLeaveOutALostPartition() {
         DocumentCollection<Item> items = loaded(ITEMS);
         items.put("a", Item.of(1));
 
         rig.grid.lose(PartitionSet.of(Partitions.of("a")));
 
-        assertFails(Code.NOT_CAUGHT_UP, () -> items.query(Query.all())).contains("items is still loading");
+        assertThat(items.query(Query.all()).documents()).containsExactly(new Keyed<>("a", Item.of(1)));
     }
 
     @Test
@@ -158,7 +202,7 @@ class MirroringTest {
     }
 
     @Test
-    void aCacheStartsWithTheNewestLoadsOnAMissAndRefusesQueries() {
+    void aCacheStartsWithTheNewestLoadsOnAMissAndIsQueriedInTheStore() {
         for (int n = 0; n < 10; n++) {
             rig.now = rig.now.plusSeconds(1);
             rig.writeElsewhere("k" + n, Item.of(n));
@@ -171,7 +215,7 @@ class MirroringTest {
         rig.settle();
 
         assertThat(rig.keysHeld()).hasSize(3).contains("k0");
-        assertFails(Code.INVALID_QUERY, () -> items.query(Query.all())).contains("cache: all");
+        assertThat(items.query(Query.all()).documents()).hasSize(10);
     }
 
     @Test

@@ -13,7 +13,9 @@ import dev.millrace.document.DocumentStore;
 import dev.millrace.document.NewEntry;
 import dev.millrace.internal.collection.CollectionEngine;
 import dev.millrace.internal.collection.CollectionServices;
+import dev.millrace.internal.grid.GridSpace;
 import dev.millrace.internal.json.Mapping;
+import dev.millrace.internal.scan.TableScans;
 import dev.millrace.internal.task.Scheduler;
 import dev.millrace.internal.task.Task;
 import dev.millrace.internal.task.TaskFailure;
@@ -57,12 +59,16 @@ final class Rig {
     boolean isSplit;
 
     private final Map<String, List<Member>> groups = new HashMap<>();
+    private final List<GridSpace> keepers = new ArrayList<>();
     private int started;
 
     CollectionEngine start(CollectionDefinition<?> definition) {
+        var space = new GridSpace(watched(Grid.class, grid), () -> now);
+        keepers.add(space);
         var parts = new CollectionServices(
                 watched(DocumentStore.class, documents),
-                watched(Grid.class, grid),
+                space,
+                new TableScans(Runnable::run),
                 new View(new Member("m" + started++, "")),
                 new Scheduler() {
                     @Override
@@ -91,6 +97,7 @@ final class Rig {
     void settle() {
         for (int round = 0; round < 40; round++) {
             tasks.forEach(Step::step);
+            keepers.forEach(GridSpace::step);
         }
     }
 

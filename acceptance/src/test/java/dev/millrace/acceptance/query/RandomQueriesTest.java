@@ -1,5 +1,6 @@
 package dev.millrace.acceptance.query;
 
+import static dev.millrace.acceptance.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -7,6 +8,7 @@ import dev.millrace.Millrace;
 import dev.millrace.cluster.Cluster;
 import dev.millrace.elasticsearch.Elasticsearch;
 import dev.millrace.json.Json;
+import dev.millrace.query.Cache;
 import dev.millrace.query.Field;
 import dev.millrace.query.Query;
 import dev.millrace.query.Rows;
@@ -35,9 +37,16 @@ class RandomQueriesTest {
     private static final View<Json> PLAIN = Things.view("plain", false);
     private static final View<Json> INDEXED = Things.view("with-indexes", true);
 
+    private static final View<Json> STORED = Things.view("stored", false).cache(Cache.NONE);
+    private static final View<Json> STORED_WITH_INDEX =
+            Things.view("stored-with-index", true).cache(Cache.NONE);
+
     @RegisterExtension
-    static final MillraceExtension ONE =
-            MillraceExtension.of(Millrace.builder().view(PLAIN).view(INDEXED.searchable()));
+    static final MillraceExtension ONE = MillraceExtension.of(Millrace.builder()
+            .view(PLAIN)
+            .view(INDEXED.searchable())
+            .view(STORED)
+            .view(STORED_WITH_INDEX));
 
     private static Things things;
 
@@ -51,11 +60,23 @@ class RandomQueriesTest {
     void indexesNeverChangeAnAnswer(Millrace one) {
         int usedAnIndex = 0;
         for (RandomSql sql : randomSql(Things.FIELDS, QUERIES)) {
-            assertSameAnswers(one, one, sql);
+            assertSameAnswers(one, one, INDEXED, sql);
             Rows plan = Answers.sql(one, "EXPLAIN " + sql.statement(INDEXED.name()), sql.parameters());
             usedAnIndex += plan.rows().toString().contains("index lookup") ? 1 : 0;
         }
         assertThat(usedAnIndex).isGreaterThan(QUERIES / 10);
+    }
+
+    @Test
+    void aScanOfTheStoreAnswersAsTheGridDoes(Millrace one) {
+        for (RandomSql sql : randomSql(Things.FIELDS, QUERIES)) {
+            assertSameAnswers(one, one, STORED, sql);
+        }
+    }
+
+    @Test
+    void theEmbeddedIndexAnswersAsTheGridDoes(Millrace one) {
+        assertIndexAnswersAlike(one, QUERIES);
     }
 
     @Test
@@ -91,7 +112,7 @@ class RandomQueriesTest {
                                     .count()
                             == 3);
             for (RandomSql sql : randomSql(Things.FIELDS, QUERIES / 2)) {
-                assertSameAnswers(one, things.oneOf(List.of(first, second, third)), sql);
+                assertSameAnswers(one, things.oneOf(List.of(first, second, third)), INDEXED, sql);
             }
         }
     }
@@ -110,10 +131,13 @@ class RandomQueriesTest {
                 .name(name)
                 .data(data)
                 .search(search)
+                .view(PLAIN)
                 .view(INDEXED.searchable())
+                .view(STORED_WITH_INDEX)
                 .start()) {
             things.appendTo(millrace);
             assertSearchAgrees(millrace, QUERIES / 3);
+            assertIndexAnswersAlike(millrace, QUERIES / 6);
         } finally {
             try (SearchStore store = search.open(Deployments.named(name, "main", data))) {
                 store.identities().keySet().forEach(store::drop);
@@ -121,12 +145,22 @@ class RandomQueriesTest {
         }
     }
 
-    private static void assertSameAnswers(Millrace plain, Millrace indexed, RandomSql sql) {
-        assertThat(Answers.sql(indexed, sql.statement(INDEXED.name()), sql.parameters()))
+    private static void assertIndexAnswersAlike(Millrace millrace, int queries) {
+        String explain = "EXPLAIN SELECT name FROM \"" + STORED_WITH_INDEX.name() + "\" WHERE name = 'a'";
+        eventually(() -> assertThat(
+                        Answers.sql(millrace, explain, List.of()).rows().toString())
+                .contains("search index lookup"));
+        for (RandomSql sql : randomSql(Things.FIELDS, queries)) {
+            assertSameAnswers(millrace, millrace, STORED_WITH_INDEX, sql);
+        }
+    }
+
+    private static void assertSameAnswers(Millrace plain, Millrace other, View<Json> view, RandomSql sql) {
+        assertThat(Answers.sql(other, sql.statement(view.name()), sql.parameters()))
                 .as("%s", sql)
                 .isEqualTo(Answers.sql(plain, sql.statement(PLAIN.name()), sql.parameters()));
         Query query = sql.query();
-        assertThat(Answers.queried(indexed, INDEXED.name(), query))
+        assertThat(Answers.queried(other, view.name(), query))
                 .as("%s", query)
                 .isEqualTo(Answers.queried(plain, PLAIN.name(), query));
     }

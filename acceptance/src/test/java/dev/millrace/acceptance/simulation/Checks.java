@@ -12,6 +12,7 @@ import dev.millrace.view.DocumentParkedException;
 import dev.millrace.view.Versioned;
 import dev.millrace.view.ViewControl;
 import dev.millrace.view.ViewStatus;
+import java.math.BigDecimal;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
@@ -50,6 +51,15 @@ record Checks(World world, Ledger ledger) {
                 after);
     }
 
+    /** Outside the grid, this takes a scan where {@link #assertQueryIsComplete} takes the index. */
+    void assertSqlIsComplete(SimulatedMember member, Position after) {
+        assertComplete(
+                member.sql("SELECT __key, max(sum) FROM accounts GROUP BY __key", after).rows().stream()
+                        .collect(Collectors.toMap(
+                                row -> (String) row.get(0), row -> ((BigDecimal) row.get(1)).longValue())),
+                after);
+    }
+
     void assertSearchIsComplete(SimulatedMember member, Position after) {
         assertComplete(
                 member.reader(after).search("").hits().stream()
@@ -74,6 +84,11 @@ record Checks(World world, Ledger ledger) {
                 .isEqualTo(ledger.keys().stream()
                         .filter(key -> ledger.latest(key).parked())
                         .count());
+        assertThat(status.documents())
+                .isEqualTo(ledger.keys().stream()
+                        .filter(key -> ledger.latest(key).sum() != null)
+                        .count());
+        assertThat(control.problems(100)).hasSize((int) status.problems());
         Set<String> kept = new HashSet<>(Set.of(Ledger.VIEW + "." + status.generation()));
         if (status.previous() != null) {
             kept.add(Ledger.VIEW + "." + status.previous().generation());
@@ -84,7 +99,7 @@ record Checks(World world, Ledger ledger) {
                 .hasSizeLessThanOrEqualTo(kept.size());
         assertThat(world.documents.catalog().list("checkpoint/view.")).hasSizeLessThanOrEqualTo(kept.size());
         assertThat(world.documents.catalog().list("checkpoint/index.")).hasSizeLessThanOrEqualTo(kept.size());
-        assertThat(world.grid.maps()).hasSize(1);
+        assertThat(world.grid.usage().get(0).maps()).hasSizeLessThanOrEqualTo(1);
     }
 
     private void assertComplete(Map<String, Long> sums, Position after) {

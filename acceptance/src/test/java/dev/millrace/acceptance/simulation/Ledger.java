@@ -3,6 +3,7 @@ package dev.millrace.acceptance.simulation;
 import dev.millrace.log.Expected;
 import dev.millrace.log.Log;
 import dev.millrace.log.Position;
+import dev.millrace.query.Cache;
 import dev.millrace.query.Field;
 import dev.millrace.view.View;
 import java.util.ArrayList;
@@ -65,6 +66,7 @@ final class Ledger {
                     throw new IllegalStateException("garbled");
                 })
                 .field(field)
+                .cache(version % 3 == 0 ? Cache.NONE : Cache.AUTO)
                 .searchable();
     }
 

@@ -9,7 +9,6 @@ import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
 import dev.millrace.failure.Code;
 import dev.millrace.log.Position;
-import dev.millrace.query.Query;
 import dev.millrace.testsupport.MemoryGrid;
 import dev.millrace.view.Part;
 import java.time.Duration;
@@ -119,12 +118,13 @@ class RacesTest {
     }
 
     @Test
-    void readsFailRatherThanAnswerFromAPartitionThatIsStillLoading() {
+    void readsGoPastAPartitionThatIsStillLoading() {
         world.grid.lose(PartitionSet.of(Partitions.of(KEY)));
         var wasLoading = new AtomicBoolean();
         world.onceAt(first, "before DocumentTable.scan", () -> {
-            assertFails(Code.NOT_CAUGHT_UP, () -> first.reader(Position.START).get(KEY));
-            assertFails(Code.NOT_CAUGHT_UP, () -> first.reader(Position.START).query(Query.all()));
+            checks.assertKeyIsRight(first, KEY, world.log.head());
+            checks.assertQueryIsComplete(first, world.log.head());
+            checks.assertSqlIsComplete(first, world.log.head());
             wasLoading.set(true);
         });
         world.settle();

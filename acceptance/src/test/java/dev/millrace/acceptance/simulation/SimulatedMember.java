@@ -10,11 +10,16 @@ import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.concurrent.Lazy;
 import dev.millrace.internal.consumer.RunningConsumer;
 import dev.millrace.internal.event.EventMapping;
+import dev.millrace.internal.follower.LogTail;
+import dev.millrace.internal.grid.GridSpace;
+import dev.millrace.internal.plan.Statement;
+import dev.millrace.internal.scan.TableScans;
 import dev.millrace.internal.task.Scheduler;
 import dev.millrace.internal.task.Task;
 import dev.millrace.internal.view.ViewEngine;
 import dev.millrace.internal.view.storage.ViewStores;
 import dev.millrace.log.Position;
+import dev.millrace.query.Rows;
 import dev.millrace.spi.grid.Grid;
 import dev.millrace.spi.log.LogReader;
 import dev.millrace.spi.search.SearchStore;
@@ -49,7 +54,7 @@ final class SimulatedMember implements Scheduler {
     private final Deployment deployment;
     private final List<SimulatedTask> tasks = new ArrayList<>();
     private final Set<Class<?>> broken = new HashSet<>();
-    private final LogReader log;
+    private final LogTail tail;
     private final DocumentStore documents;
     private MemoryGrid grid;
     private MemoryIndex indexes;
@@ -63,7 +68,7 @@ final class SimulatedMember implements Scheduler {
         this.deployment = new Deployment("simulation", "main", Path.of("unused"), world, new CompositeMeterRegistry());
         this.grid = world.grid;
         this.indexes = world.search;
-        this.log = intercept(LogReader.class, () -> world.logStore);
+        this.tail = LogTail.start(intercept(LogReader.class, () -> world.logStore), this, kept -> {});
         this.documents = intercept(DocumentStore.class, () -> world.documents);
     }
 
@@ -73,12 +78,21 @@ final class SimulatedMember implements Scheduler {
 
     void start(List<View<?>> declared) {
         var search = new Lazy<>(() -> intercept(SearchStore.class, () -> indexes));
+        var space = new GridSpace(intercept(Grid.class, () -> grid), world);
+        start("The grid's space", space);
         views = new ViewEngine(
                 new ViewStores(
-                        log, documents, intercept(Grid.class, () -> grid), search, !indexes.equals(world.search)),
+                        tail,
+                        documents,
+                        space,
+                        search,
+                        indexes.equals(world.search)
+                                ? ViewStores.SearchSetting.SHARED
+                                : ViewStores.SearchSetting.PRIVATE),
                 groups,
                 EventMapping.plain(),
                 null,
+                new TableScans(errands()),
                 this,
                 deployment);
         views.declare(declared);
@@ -101,8 +115,12 @@ final class SimulatedMember implements Scheduler {
         return views.reader(view).after(After.of(after).waitingUpTo(Duration.ZERO));
     }
 
+    Rows sql(String statement, Position after) {
+        return views.sql(Statement.parse(statement, List.of()), After.of(after).waitingUpTo(Duration.ZERO));
+    }
+
     EventConsumer consume(ConsumerDefinition definition) {
-        return new RunningConsumer(definition, log, documents, groups, this, deployment, closed -> {});
+        return new RunningConsumer(definition, tail, documents, groups, this, deployment, closed -> {});
     }
 
     /** Learns who else there is on its side of any split. A member that is frozen counts as gone. */
@@ -154,6 +172,11 @@ final class SimulatedMember implements Scheduler {
 
     Stream<SimulatedTask> dueTasks() {
         return frozen ? Stream.of() : tasks.stream().filter(SimulatedTask::isDue);
+    }
+
+    @Override
+    public Duration patience(Duration wanted) {
+        return Duration.ZERO;
     }
 
     @Override

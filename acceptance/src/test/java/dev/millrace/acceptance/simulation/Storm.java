@@ -136,9 +136,10 @@ final class Storm {
     private void read(SimulatedMember member) {
         List<Position> positions = ledger.positions();
         Position after = positions.get(Math.max(0, positions.size() - 1 - random.nextInt(12)));
-        switch (random.nextInt(3)) {
+        switch (random.nextInt(4)) {
             case 0 -> checks.assertKeyIsRight(member, random.nextInt(4) == 0 ? Ledger.BANK : anAccount(), after);
             case 1 -> checks.assertQueryIsComplete(member, after);
+            case 2 -> checks.assertSqlIsComplete(member, after);
             default -> checks.assertSearchIsComplete(member, after);
         }
         answered++;
@@ -159,17 +160,26 @@ final class Storm {
     }
 
     private void strike(SimulatedMember member) {
-        switch (random.nextInt(8)) {
+        switch (random.nextInt(11)) {
             case 0, 1 -> losePartitions();
-            case 2 -> {
-                member.useGrid(new MemoryGrid());
-                member.look();
-            }
+            case 2 -> split(List.of(member));
+            case 7 ->
+                split(world.members.stream()
+                        .filter(other -> other.isAwake() && !other.equals(member))
+                        .toList());
+            // A document counts some 250 bytes, so the view may fit, alone or beside a build, or not at all.
+            case 8, 9 -> world.grid.limitTo(random.nextInt(10_000));
             case 3, 4, 5 -> world.members.forEach(each -> each.useGrid(world.grid));
             case 6 -> crash(member);
             default ->
                 world.search.identities().keySet().stream().sorted().findFirst().ifPresent(world.search::drop);
         }
+    }
+
+    private static void split(List<SimulatedMember> side) {
+        var grid = new MemoryGrid();
+        side.forEach(member -> member.useGrid(grid));
+        side.forEach(SimulatedMember::look);
     }
 
     /** The log never goes back alone, which stops everything; nor under a read, which could then be of either history. */

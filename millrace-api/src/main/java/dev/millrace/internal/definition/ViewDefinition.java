@@ -4,6 +4,7 @@ import dev.millrace.failure.Code;
 import dev.millrace.internal.json.Mapping;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.json.Json;
+import dev.millrace.query.Cache;
 import dev.millrace.query.Field;
 import dev.millrace.view.SearchOptions;
 import dev.millrace.view.View;
@@ -27,6 +28,7 @@ public record ViewDefinition<T>(
         List<Field> fields,
         @Nullable SearchOptions search,
         boolean manualSwitch,
+        Cache cache,
         @Nullable ViewSource source,
         Map<Integer, Conversion<?, T>> conversions) {
     /** Makes a document of one of an older version. */
@@ -49,30 +51,34 @@ public record ViewDefinition<T>(
     }
 
     public ViewDefinition<T> withVersion(int version) {
-        return new ViewDefinition<>(name, version, folding, fields, search, manualSwitch, source, conversions);
+        return new ViewDefinition<>(name, version, folding, fields, search, manualSwitch, cache, source, conversions);
     }
 
     public ViewDefinition<T> withFolding(Folding<T> folding) {
-        return new ViewDefinition<>(name, version, folding, fields, search, manualSwitch, source, conversions);
+        return new ViewDefinition<>(name, version, folding, fields, search, manualSwitch, cache, source, conversions);
     }
 
     public ViewDefinition<T> withFields(List<Field> fields) {
-        return new ViewDefinition<>(name, version, folding, fields, search, manualSwitch, source, conversions);
+        return new ViewDefinition<>(name, version, folding, fields, search, manualSwitch, cache, source, conversions);
     }
 
     public ViewDefinition<T> withSearch(SearchOptions search) {
-        return new ViewDefinition<>(name, version, folding, fields, search, manualSwitch, source, conversions);
+        return new ViewDefinition<>(name, version, folding, fields, search, manualSwitch, cache, source, conversions);
     }
 
     public ViewDefinition<T> withManualSwitch() {
-        return new ViewDefinition<>(name, version, folding, fields, search, true, source, conversions);
+        return new ViewDefinition<>(name, version, folding, fields, search, true, cache, source, conversions);
     }
 
     public ViewDefinition<T> withSource(ViewSource source) {
-        return new ViewDefinition<>(name, version, folding, fields, search, manualSwitch, source, conversions);
+        return new ViewDefinition<>(name, version, folding, fields, search, manualSwitch, cache, source, conversions);
     }
 
     public ViewDefinition<T> withConversions(Map<Integer, Conversion<?, T>> conversions) {
-        return new ViewDefinition<>(name, version, folding, fields, search, manualSwitch, source, conversions);
+        return new ViewDefinition<>(name, version, folding, fields, search, manualSwitch, cache, source, conversions);
+    }
+
+    public ViewDefinition<T> withCache(Cache cache) {
+        return new ViewDefinition<>(name, version, folding, fields, search, manualSwitch, cache, source, conversions);
     }
 }

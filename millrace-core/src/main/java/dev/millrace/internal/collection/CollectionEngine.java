@@ -19,6 +19,10 @@ public final class CollectionEngine implements AutoCloseable {
 
     public CollectionEngine(CollectionServices services) {
         this.services = services;
+        services.space()
+                .register(() -> collections.values().stream()
+                        .flatMap(open -> open.tenant().stream())
+                        .toList());
     }
 
     public static MillraceException notFound(String name) {
@@ -56,18 +60,20 @@ public final class CollectionEngine implements AutoCloseable {
         return collections.containsKey(name);
     }
 
+    public boolean isCached(String name) {
+        OpenCollection collection = find(name);
+        return collection.definition().cacheSize().isEmpty() && collection.isCached();
+    }
+
     /** Runs or explains an SQL statement over the collection that it names, and fails as a query does. */
     public Rows sql(Statement statement) {
         return find(statement.source()).reader().sql(statement);
     }
 
-    /**
-     * Returns why this member should get no traffic. Loading counts only until a collection is first readable: a later
-     * load would otherwise make every member unready at once, though gets and writes go on.
-     */
+    /** Returns why this member should get no traffic. */
     public List<String> reasonsNotReady() {
         return collections.values().stream()
-                .flatMap(collection -> collection.reasonsNotReady().stream())
+                .flatMap(collection -> collection.reasonNotReady().stream())
                 .toList();
     }
 

@@ -9,16 +9,15 @@ import dev.millrace.collection.Entry;
 import dev.millrace.document.CollectionStore;
 import dev.millrace.document.StoredEntry;
 import dev.millrace.failure.Code;
-import dev.millrace.internal.collection.mirror.FeedLease;
 import dev.millrace.internal.collection.mirror.GridMirror;
-import dev.millrace.internal.concurrent.Backoff;
 import dev.millrace.internal.concurrent.ReadMemory;
 import dev.millrace.internal.concurrent.ReadScope;
-import dev.millrace.internal.concurrent.Wait;
+import dev.millrace.internal.grid.GridSpace;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.internal.plan.QueryPlans;
 import dev.millrace.internal.plan.Statement;
+import dev.millrace.internal.scan.TableScans;
 import dev.millrace.json.Json;
 import dev.millrace.log.Position;
 import dev.millrace.query.Documents;
@@ -29,83 +28,86 @@ import dev.millrace.spi.grid.GridMap;
 import dev.millrace.spi.query.QueryPlan;
 import dev.millrace.spi.query.Schema;
 import io.micrometer.core.instrument.Counter;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Answers gets and queries from the grid, and scans from the store. */
+/** Answers gets and queries from the grid where it can, and otherwise from the store. */
 final class CollectionReader {
-    private static final Duration WAIT = Duration.ofSeconds(5);
-    /** Another member may be loading, and says nothing when it is done. */
-    private static final Backoff LOOK_AGAIN = Backoff.ofMillis(25, 25);
 
     private final CollectionDefinition<?> definition;
     private final Schema schema;
     private final GridMirror mirror;
-    private final FeedLease lease;
+    private final TableScans scans;
     private final InstantSource clock;
     private final Counter misses;
 
     CollectionReader(
             CollectionDefinition<?> definition,
             GridMirror mirror,
-            FeedLease lease,
+            TableScans scans,
             InstantSource clock,
             Counter misses) {
         this.definition = definition;
         this.schema = new Schema(definition.fields());
         this.mirror = mirror;
-        this.lease = lease;
+        this.scans = scans;
         this.clock = clock;
         this.misses = misses;
     }
 
     Optional<Entry<Json>> get(String key, boolean fresh) {
-        GridEntry held = mirror.map()
-                .get(Names.checkId("key", key), Position.START)
-                .map(GridMap.Lookup::entry)
-                .orElse(null);
+        Names.checkId("key", key);
+        Optional<GridMap.Lookup> lookup = askGrid(grid -> grid.get(key, Position.START));
+        GridEntry held = lookup.map(GridMap.Lookup::entry).orElse(null);
         if (!fresh) {
             if (held != null && held.isVisible(clock.instant())) {
                 return Optional.of(new Entry<>(key, held.body(), held.expiresAt(), requireNonNull(held.tag())));
             }
             misses.increment();
         }
-        return mirror.readThrough(key, held == null ? null : held.tag())
+        return (lookup.isPresent()
+                        ? mirror.readThrough(key, held == null ? null : held.tag())
+                        : mirror.store().get(key))
                 .filter(stored -> !stored.hasExpired(clock.instant()))
                 .map(TypedCollection::entry);
     }
 
     Documents<Json> query(Query query) {
-        checkQueryable();
+
         GridMap.Answer<Documents<Json>> answer = run(QueryPlans.page(schema, query));
         return answer.result().withProblems(answer.census().problems());
     }
 
     private <R> GridMap.Answer<R> run(QueryPlan<R> plan) {
-        for (var wait = new Wait(WAIT, LOOK_AGAIN); !wait.isOver(); wait.pause()) {
-            Optional<GridMap.Answer<R>> answer = mirror.map().run(plan, Position.START, clock.instant());
-            if (answer.isPresent()) {
-                return answer.get();
-            }
-            lease.outage().ifPresent(outage -> {
-                throw Code.UNAVAILABLE.failure("collection " + definition.name()
-                        + " cannot be queried while its change feed is down: " + outage.cause());
-            });
-        }
-        throw Code.NOT_CAUGHT_UP.failure(
-                "collection " + definition.name() + " is still loading; try again once it is ready");
+        return askWholeGrid(grid -> grid.run(plan, Position.START, clock.instant()))
+                .or(() -> scans.run(new CollectionScan(mirror.store(), schema, clock), plan, Position.START))
+                .orElseThrow();
+    }
+
+    /** Asks the grid, unless it holds only some of the entries by design. */
+    private <T> Optional<T> askWholeGrid(Function<GridMap, Optional<T>> question) {
+        return definition.cacheSize().isPresent() ? Optional.empty() : askGrid(question);
+    }
+
+    private <T> Optional<T> askGrid(Function<GridMap, Optional<T>> question) {
+        return mirror.mayBeInGrid() ? GridSpace.askOrMiss(mirror.map(), question) : Optional.empty();
     }
 
     Rows sql(Statement statement) {
-        checkQueryable();
+
         QueryPlan<Rows> plan = statement.plan(schema);
         if (statement.isExplain()) {
-            return statement.explain(schema, mirror.map().indexesFor(plan.where()));
+            return statement.explain(
+                    schema,
+                    askWholeGrid(grid -> grid.census()
+                                    .map(complete ->
+                                            Statement.accessInGrid(statement.source(), grid.indexesFor(plan.where()))))
+                            .orElse(Statement.accessByScan(statement.source())));
         }
         GridMap.Answer<Rows> answer = run(plan);
         return answer.result().withProblems(answer.census().problems());
@@ -146,13 +148,5 @@ final class CollectionReader {
             // Refused below, like any other text that no scan returned.
         }
         throw Code.INVALID_QUERY.failure("that is not a cursor; give one exactly as a scan returned it");
-    }
-
-    private void checkQueryable() {
-        if (definition.cacheSize().isPresent()) {
-            throw Code.INVALID_QUERY.failure("collection " + definition.name() + " keeps only "
-                    + definition.cacheSize().getAsInt()
-                    + " entries in the grid, so a query could miss some; get by key, or set cache: all");
-        }
     }
 }

@@ -1,23 +1,27 @@
 package dev.millrace.internal.collection;
 
 import dev.millrace.cluster.Group;
-import dev.millrace.cluster.Partitions;
 import dev.millrace.collection.CollectionDefinition;
 import dev.millrace.document.CollectionStore;
 import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.collection.mirror.CollectionMeters;
+import dev.millrace.internal.collection.mirror.CollectionTenant;
 import dev.millrace.internal.collection.mirror.FeedFollower;
 import dev.millrace.internal.collection.mirror.FeedLease;
 import dev.millrace.internal.collection.mirror.GridMapNames;
 import dev.millrace.internal.collection.mirror.GridMirror;
 import dev.millrace.internal.collection.mirror.GridUpkeep;
 import dev.millrace.internal.collection.mirror.OutageWatch;
+import dev.millrace.internal.grid.GridSpace;
+import dev.millrace.internal.grid.GridTenant;
 import dev.millrace.internal.task.Scheduler;
 import dev.millrace.internal.task.TaskFailure;
+import dev.millrace.query.Cache;
+import dev.millrace.spi.grid.Grid;
+import dev.millrace.spi.grid.GridMap;
 import dev.millrace.spi.query.Schema;
-import java.util.ArrayList;
-import java.util.List;
+import dev.millrace.task.Registration;
+import io.micrometer.core.instrument.Gauge;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -26,6 +30,8 @@ final class OpenCollection {
     private final CollectionDefinition<?> definition;
     private final GridMirror mirror;
     private final FeedLease lease;
+    private final CollectionTenant tenant;
+    private final Registration gauge;
     private final CollectionReader reader;
     private final CollectionWriter writer;
     private final Group group;
@@ -42,10 +48,12 @@ final class OpenCollection {
         CollectionMeters meters = CollectionMeters.of(definition.name(), services.meters());
         // Joining comes first, since the maps of an empty group are freed.
         group = services.groups().join(names.entries());
-        mirror = new GridMirror(
-                store, services.grid().map(names.entries(), new Schema(definition.fields())), services.clock());
-        lease = new FeedLease(services.grid().map(names.lease(), Schema.EMPTY), group);
-        reader = new CollectionReader(definition, mirror, lease, services.clock(), meters.misses());
+        mirror = new GridMirror(store, definition, services.space(), services.clock());
+        tenant = new CollectionTenant(
+                definition, mirror, services.space(), services.scheduler().clock());
+        Grid grid = services.space().grid();
+        lease = new FeedLease(grid.map(names.lease(), Schema.EMPTY), group);
+        reader = new CollectionReader(definition, mirror, services.scans(), services.clock(), meters.misses());
         writer = new CollectionWriter(definition, mirror, services.clock(), services.mapping());
         var feedTask = new CompletableFuture<Scheduler.Running>();
         follower = new FeedFollower(
@@ -60,13 +68,19 @@ final class OpenCollection {
                         "the upkeep of collection " + definition.name(),
                         new GridUpkeep(
                                 mirror,
+                                tenant,
                                 definition.cacheSize(),
                                 services.clock(),
                                 meters,
                                 follower::isFollowing,
-                                () -> GridMapNames.freeUnused(services.grid(), services.groups())));
+                                () -> GridMapNames.freeUnused(grid, services.groups())));
         following = services.scheduler().start("the change feed of collection " + definition.name(), follower);
         feedTask.complete(following);
+        Gauge cached = Gauge.builder("millrace.collection.cached", () -> isCached() ? 1 : 0)
+                .description("1 while the grid holds the collection")
+                .tag("collection", definition.name())
+                .register(services.meters());
+        gauge = () -> services.meters().remove(cached);
         // The listener goes when the group is closed.
         group.onChange(assignment -> {
             following.wake();
@@ -76,6 +90,10 @@ final class OpenCollection {
 
     CollectionDefinition<?> definition() {
         return definition;
+    }
+
+    Optional<GridTenant> tenant() {
+        return definition.cache() == Cache.NONE ? Optional.empty() : Optional.of(tenant);
     }
 
     CollectionReader reader() {
@@ -88,27 +106,13 @@ final class OpenCollection {
         return writer;
     }
 
-    List<String> reasonsNotReady() {
-        var reasons = new ArrayList<String>();
-        following
+    Optional<String> reasonNotReady() {
+        return following
                 .failure()
                 .or(upkeep::failure)
                 .map(TaskFailure::message)
                 .or(this::outageBeforeLoad)
-                .ifPresent(failure -> reasons.add("waits: " + failure));
-        try {
-            int unloaded = hasLoaded ? 0 : mirror.unloaded().size();
-            if (unloaded == 0) {
-                hasLoaded = true;
-            } else {
-                reasons.add("is loading " + unloaded + " of its " + Partitions.COUNT + " partitions");
-            }
-        } catch (MillraceException e) {
-            reasons.add("cannot be read: " + e.getMessage());
-        }
-        return reasons.stream()
-                .map(reason -> "collection " + definition.name() + " " + reason)
-                .toList();
+                .map(failure -> "collection " + definition.name() + " waits: " + failure);
     }
 
     /** Refuses further calls and tells the tasks to end, without waiting for them. */
@@ -123,10 +127,17 @@ final class OpenCollection {
         upkeep.close();
         follower.close();
         group.close();
+        gauge.close();
     }
 
     private Optional<String> outageBeforeLoad() {
+        hasLoaded = hasLoaded || isCached();
         return lease.outage().filter(outage -> !hasLoaded).map(FeedLease.Outage::cause);
+    }
+
+    boolean isCached() {
+        return mirror.mayBeInGrid()
+                && GridSpace.askOrMiss(mirror.map(), GridMap::census).isPresent();
     }
 
     private static void wake(CompletableFuture<Scheduler.Running> task) {

@@ -16,8 +16,10 @@ import dev.millrace.internal.follower.Backlog;
 import dev.millrace.internal.follower.Checkpoint;
 import dev.millrace.internal.follower.Checkpoints;
 import dev.millrace.internal.follower.Follower;
+import dev.millrace.internal.follower.LogTail;
 import dev.millrace.internal.follower.Pace;
 import dev.millrace.internal.follower.RunningFollower;
+import dev.millrace.internal.follower.TailWatch;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.task.Scheduler;
 import dev.millrace.internal.task.Task;
@@ -43,6 +45,7 @@ public final class RunningConsumer implements EventConsumer {
     private final String name;
     private final String storage;
     private final LogReader log;
+    private final TailWatch watch;
     private final CatalogRecord<Pace> pace;
     private final Deployment deployment;
     private final DocumentTable holds;
@@ -59,7 +62,7 @@ public final class RunningConsumer implements EventConsumer {
 
     public RunningConsumer(
             ConsumerDefinition definition,
-            LogReader log,
+            LogTail tail,
             DocumentStore store,
             Groups groups,
             Scheduler scheduler,
@@ -68,9 +71,10 @@ public final class RunningConsumer implements EventConsumer {
         this.onClose = onClose;
         this.name = definition.name();
         this.storage = PREFIX + name.toLowerCase(Locale.ROOT);
-        this.log = log;
+        this.log = tail.log();
         this.pace = new CatalogRecord<>(new Records<>(store.catalog(), new PaceFormat()), storage, Pace.FREE);
         this.deployment = deployment;
+        this.watch = tail.watch(definition.filter(), () -> {});
         this.holds = store.table(storage);
         this.checkpoints = new Checkpoints(store.catalog(), log, storage);
         checkpoints.beginAt(definition.startsAtHead() ? Checkpoint.at(log, Position.END) : Checkpoint.START);
@@ -86,11 +90,12 @@ public final class RunningConsumer implements EventConsumer {
                 : null;
         Supplier<Pace> paces = () -> lease == null || lease.isHeld() ? pace.read() : Pace.PAUSED;
         var follower =
-                new Follower(log, new ConsumerWork(delivery, holds, checkpoints, log), ownership, paces, scheduler);
+                new Follower(tail, new ConsumerWork(delivery, holds, checkpoints, log), ownership, paces, scheduler);
         var retries = new HoldRetries(delivery, holds, log, ownership, paces);
+        var reviewing = new PeriodicReview(follower, scheduler.clock());
         // One task does both, so that the handler is never called by two threads at once.
-        Task both = () -> Collections.min(List.of(follower.step(), retries.step()));
-        this.following = new RunningFollower(follower, scheduler.start("Consumer " + name, both), group).wokenBy(log);
+        Task both = () -> Collections.min(List.of(reviewing.step(), retries.step()));
+        this.following = new RunningFollower(follower, scheduler.start("Consumer " + name, both), group);
         this.leasing =
                 lease == null ? null : new Leasing(lease, scheduler.start("The lease of consumer " + name, lease));
     }
@@ -169,7 +174,8 @@ public final class RunningConsumer implements EventConsumer {
     }
 
     private Backlog backlog() {
-        return Backlog.after(checkpoints.read().lowest(PartitionSet.ALL).position(), log, deployment.clock());
+        return Backlog.after(
+                watch.raise(checkpoints.read().lowest(PartitionSet.ALL).position()), log, deployment.clock());
     }
 
     private HeldStreams held() {

@@ -4,6 +4,8 @@ import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
 import dev.millrace.log.Position;
 import dev.millrace.spi.log.LogReader;
+import java.util.List;
+import java.util.Optional;
 
 /** A place in the log, with the id of the event there, by which a log that has lost that event is recognised. */
 public record Checkpoint(Position position, String eventId) {
@@ -28,5 +30,19 @@ public record Checkpoint(Position position, String eventId) {
                 .findFirst()
                 .map(Checkpoint::of)
                 .orElse(START);
+    }
+
+    /** Reads the events after this one, beginning with itself to see that the log still has it. Returns nothing if not. */
+    Optional<List<Event>> readOn(LogReader log, int count, int bytes) {
+        if (equals(START)) {
+            return Optional.of(log.read(Position.START, Direction.FORWARD, count, bytes));
+        }
+        List<Event> read = log.read(position, Direction.FORWARD, count + 1, bytes);
+        if (read.size() == 1 && read.get(0).size() >= bytes) {
+            read = log.read(position, Direction.FORWARD, 2, read.get(0).size() + 1);
+        }
+        return read.isEmpty() || !of(read.get(0)).equals(this)
+                ? Optional.empty()
+                : Optional.of(read.subList(1, read.size()));
     }
 }

@@ -9,7 +9,9 @@ import dev.millrace.internal.catalog.Records;
 import dev.millrace.log.Position;
 import dev.millrace.spi.log.LogReader;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One follower's checkpoints: a single record of the catalog, shared by all members. It is safe for any number of threads. */
@@ -105,14 +107,29 @@ public final class Checkpoints {
      *     before its end
      */
     public boolean raise(PartitionSet partitions, Position from, Checkpoint to, long writes) {
+        return raise(partitions, from, to, writes, Progress::counts);
+    }
+
+    /** As the other {@code raise}, and saves in the same write the counts that a function makes of the progress before. */
+    public boolean raise(
+            PartitionSet partitions,
+            Position from,
+            Checkpoint to,
+            long writes,
+            Function<Progress, Map<String, Counts>> counts) {
         // A failover during a slow batch would otherwise leave a checkpoint that no start accepts.
         if (!to.equals(Checkpoint.START) && !to.isIn(log)) {
             return false;
         }
         return record.updateCached(progress -> progress.covers(partitions, from) && isStillInLog(progress)
-                        ? progress.raise(partitions, to).withWrites(writes)
+                        ? progress.raise(partitions, to).withWrites(writes).withCounts(counts.apply(progress))
                         : progress)
                 .covers(partitions, to.position());
+    }
+
+    /** Changes the counts alone, to what a function makes of the stored progress. */
+    public void recount(Function<Progress, Map<String, Counts>> counts) {
+        record.update(progress -> progress.copy().isEmpty() ? progress : progress.withCounts(counts.apply(progress)));
     }
 
     /** A restored catalog gives its stamps out again, so a write could otherwise bring back checkpoints that were lost. */

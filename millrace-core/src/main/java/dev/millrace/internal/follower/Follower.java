@@ -13,7 +13,9 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a batch after the checkpoint, hands it to the work, and has the checkpoint saved.
@@ -34,12 +36,16 @@ public final class Follower implements Task {
     /** Where writing a batch out is slow, the next gathers for this many times as long. */
     private static final int GATHERING_TO_WRITING = 8;
 
-    /** How often it looks for what nothing wakes it for: a lost partition, a replaced log, another member's resume. */
-    private static final Duration REVIEW_INTERVAL = Duration.ofSeconds(1);
+    /** How often it looks again while it waits for something that does not wake it, such as another member's work. */
+    private static final Duration RETRY = Duration.ofSeconds(1);
+
+    private static final Duration UNTIL_WOKEN = Duration.ofHours(1);
 
     private static final Duration THROTTLED_REST = Duration.ofMillis(50);
 
     private final LogReader log;
+    private final LogTail tail;
+    private final TailWatch watch;
     private final FollowerWork work;
     private final Supplier<PartitionSet> ownership;
     private final Supplier<Pace> paces;
@@ -48,22 +54,30 @@ public final class Follower implements Task {
     private final ReadAhead reading;
 
     private volatile boolean mustReview = true;
-    private Instant reviewedAt = Instant.MIN;
+    private volatile Runnable wake = () -> {};
+    /** Since when it has had work that the ceiling keeps it from; null if it has none. */
+    private @Nullable Instant blockedAt;
+    /** From a review until the head, it reads the log itself and saves its place, whether or not an event matches. */
+    private boolean isCatchingUp;
+
     private PartitionSet owned = PartitionSet.NONE;
     private Pace pace = Pace.FREE;
     private Checkpoint place = Checkpoint.START;
+    private long reviewedAtRewinds;
     private boolean isPlaced;
     private boolean tookAll = true;
     private Duration batchTime = SHORTEST_BATCH;
 
     /** Creates a follower that asks {@code paces}, which reads the catalog, before it acts on anything that it read. */
     public Follower(
-            LogReader log,
+            LogTail tail,
             FollowerWork work,
             Supplier<PartitionSet> ownership,
             Supplier<Pace> paces,
             Scheduler scheduler) {
-        this.log = log;
+        this.log = tail.log();
+        this.tail = tail;
+        this.watch = tail.watch(work.filter(), () -> wake.run());
         this.work = work;
         this.ownership = ownership;
         this.paces = paces;
@@ -72,7 +86,15 @@ public final class Follower implements Task {
         this.reading = new ReadAhead(log, scheduler.errands());
     }
 
-    /** Makes the next step begin by finding out anew what it owns, where it is in the log and how fast it may go. */
+    /** Sets what is called when an event that matches has been appended. */
+    void onMatch(Runnable wake) {
+        this.wake = wake;
+    }
+
+    /**
+     * Makes the next step begin by finding out anew what it owns, where it is in the log and how fast it may go. A follower
+     * that has nothing to do calls no store, so whoever runs it calls this from time to time.
+     */
     public void review() {
         mustReview = true;
     }
@@ -81,7 +103,7 @@ public final class Follower implements Task {
     public Duration step() {
         boolean failed = true;
         try {
-            Duration rest = isReviewDue() ? resume() : follow();
+            Duration rest = BatchMemory.during(() -> isReviewDue() ? resume() : follow());
             failed = false;
             return rest;
         } finally {
@@ -93,17 +115,19 @@ public final class Follower implements Task {
 
     private boolean isReviewDue() {
         return mustReview
-                || hasPassed(reviewedAt, REVIEW_INTERVAL)
+                || log.rewinds() != reviewedAtRewinds
+                || (blockedAt != null && hasPassed(blockedAt, RETRY))
                 || !ownership.get().equals(owned);
     }
 
     private Duration resume() {
         mustReview = false;
         isPlaced = false;
+        blockedAt = null;
+        reviewedAtRewinds = log.rewinds();
         owned = ownership.get();
-        reviewedAt = clock.instant();
         if (owned.isEmpty()) {
-            return REVIEW_INTERVAL;
+            return UNTIL_WOKEN;
         }
         pace = paces.get();
         double share = (double) owned.size() / Partitions.COUNT;
@@ -112,28 +136,34 @@ public final class Follower implements Task {
         if (standing instanceof FollowerWork.ResumePoint.Ready at) {
             place = Checkpoint.at(log, at.position());
             isPlaced = true;
+            isCatchingUp = true;
+            if (at.isPreparing()) {
+                review();
+            }
             return follow();
         }
-        mustReview = !pace.paused() || standing instanceof FollowerWork.ResumePoint.Preparing;
+        if (!pace.paused() || standing instanceof FollowerWork.ResumePoint.Preparing) {
+            review();
+        }
         if (standing instanceof FollowerWork.ResumePoint.Preparing preparing) {
             throttle.spend(pace, preparing.documents() / share);
             return preparing.documents() > 0 && pace.perSecond() != null ? THROTTLED_REST : Duration.ZERO;
         }
-        return allowance == 0 && !pace.paused() ? THROTTLED_REST : REVIEW_INTERVAL;
+        return pace.paused() ? UNTIL_WOKEN : allowance == 0 ? THROTTLED_REST : RETRY;
     }
 
     private Duration follow() {
-        if (!isPlaced || pace.paused()) {
-            return REVIEW_INTERVAL;
+        Position from = place.position();
+        if (!isPlaced || pace.paused() || (!isCatchingUp && watch.isQuietAfter(from))) {
+            return mustReview ? Duration.ZERO : UNTIL_WOKEN;
         }
         Position ceiling = work.ceiling(owned);
-        Position from = place.position();
         Instant began = clock.instant();
         FollowerWork.WorkBatch batch = work.begin(owned, from);
         Duration rest;
         do {
             rest = feed(batch, ceiling);
-        } while (rest.isZero() && !mustReview && !hasPassed(began, batchTime));
+        } while (rest.isZero() && !mustReview && !batch.isFull() && !hasPassed(began, batchTime));
         if (place.position().isAfter(from)) {
             commit(batch);
         }
@@ -143,6 +173,7 @@ public final class Follower implements Task {
     private void commit(FollowerWork.WorkBatch batch) {
         Instant began = clock.instant();
         if (!batch.commit(place)) {
+            tail.wake();
             review();
         }
         Duration gathering = Duration.between(began, clock.instant()).multipliedBy(GATHERING_TO_WRITING);
@@ -151,17 +182,24 @@ public final class Follower implements Task {
 
     /** Gives a batch one read's worth of events, and returns how long to rest before the next. */
     private Duration feed(FollowerWork.WorkBatch batch, Position ceiling) {
+        skipQuiet(ceiling);
         if (!ceiling.isAfter(place.position())) {
-            return REVIEW_INTERVAL;
+            return atCeiling();
         }
+        blockedAt = null;
         int allowance = throttle.allowance(pace);
         if (allowance == 0) {
             return THROTTLED_REST;
         }
         int wanted = Math.max(THROTTLED_READ_EVENTS, Math.min(allowance, READ_EVENTS));
-        List<Event> read = reading.after(place, wanted);
+        // The tail may have yet to read what lies below a ceiling.
+        Optional<List<Event>> shared = isCatchingUp
+                ? Optional.empty()
+                : tail.after(place, wanted).filter(events -> !events.isEmpty() || ceiling.equals(Position.END));
+        List<Event> read = shared.orElseGet(() -> reading.after(place, wanted));
         if (read.isEmpty()) {
-            return REVIEW_INTERVAL;
+            isCatchingUp = false;
+            return UNTIL_WOKEN;
         }
         // Asked after the read, so that no event appended after a pause was acknowledged is ever acted on.
         Pace ordered = paces.get();
@@ -171,9 +209,9 @@ public final class Follower implements Task {
         }
         List<Event> offered = cut(read, ceiling, allowance);
         if (offered.isEmpty()) {
-            return REVIEW_INTERVAL;
+            return atCeiling();
         }
-        if (offered.size() == READ_EVENTS && tookAll) {
+        if (offered.size() == READ_EVENTS && tookAll && shared.isEmpty()) {
             reading.fetchAhead(Checkpoint.of(offered.get(READ_EVENTS - 1)), READ_EVENTS);
         }
         List<Event> taken = offered.subList(0, batch.take(offered));
@@ -186,8 +224,31 @@ public final class Follower implements Task {
         if (taken.size() < read.size()) {
             return pace.perSecond() == null ? Duration.ZERO : THROTTLED_REST;
         }
+        if (read.size() == wanted || taken.stream().mapToLong(Event::size).sum() >= ReadAhead.bytes() / 2) {
+            return Duration.ZERO;
+        }
         // A short read has most likely reached the head: finish the batch, and then look again at once.
-        return read.size() < wanted ? Duration.ofNanos(1) : Duration.ZERO;
+        isCatchingUp = false;
+        return Duration.ofNanos(1);
+    }
+
+    private void skipQuiet(Position ceiling) {
+        Checkpoint skipped = watch.skip(place);
+        if (!skipped.position().isAfter(ceiling)) {
+            place = skipped;
+        } else if (skipped.position().isAfter(place.position()) && ceiling.isAfter(place.position())) {
+            place = place.max(Checkpoint.at(log, ceiling));
+        }
+    }
+
+    private Duration atCeiling() {
+        isCatchingUp = false;
+        if (watch.isQuietAfter(place.position())) {
+            blockedAt = null;
+            return UNTIL_WOKEN;
+        }
+        blockedAt = blockedAt == null ? clock.instant() : blockedAt;
+        return RETRY;
     }
 
     private List<Event> cut(List<Event> events, Position ceiling, int allowance) {

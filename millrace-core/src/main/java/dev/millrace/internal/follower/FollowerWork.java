@@ -28,8 +28,12 @@ public interface FollowerWork {
 
     /** Where the follower goes on in some partitions. */
     sealed interface ResumePoint {
-        /** All is done up to here, and the log is followed from there. */
-        record Ready(Position position) implements ResumePoint {}
+        /** All is done up to here, and the log is followed from there. Between batches, preparation may go on. */
+        record Ready(Position position, boolean isPreparing) implements ResumePoint {
+            public Ready(Position position) {
+                this(position, false);
+            }
+        }
 
         /** A step of preparation took so many throttled documents, and there may be more to do. */
         record Preparing(int documents) implements ResumePoint {}
@@ -43,10 +47,15 @@ public interface FollowerWork {
         /** Takes in the next events of the log, matching or not, and returns how many of them; at least one. */
         int take(List<Event> events);
 
+        /** Returns whether the batch must end before it takes more. */
+        default boolean isFull() {
+            return false;
+        }
+
         /**
          * Finishes the run up to an event and saves its checkpoint.
          *
-         * @return false if the partitions were not at the position that the batch began at
+         * @return false if the work must be resumed, as when the partitions were not where the batch began
          */
         boolean commit(Checkpoint to);
     }

@@ -5,6 +5,7 @@ import dev.millrace.log.Position;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -14,11 +15,12 @@ import java.util.Optional;
  * @param spans the partitions that have a checkpoint, grouped by it
  * @param copy the random id of the table or index that the work went into; empty until that has one
  * @param writes how many writes that copy's history had counted when the checkpoints were saved
+ * @param counts for a table, its census under each schema that is in use, by {@link Counts#nameOf}
  */
-public record Progress(String log, List<Span> spans, String copy, long writes) {
+public record Progress(String log, List<Span> spans, String copy, long writes, Map<String, Counts> counts) {
     /** Makes progress that says nothing of a copy. */
     public Progress(String log, List<Span> spans) {
-        this(log, spans, "", 0);
+        this(log, spans, "", 0, Map.of());
     }
 
     /** Partitions that share a checkpoint. */
@@ -91,15 +93,25 @@ public record Progress(String log, List<Span> spans, String copy, long writes) {
                         .map(group -> new Span(group.getValue(), group.getKey()))
                         .toList(),
                 copy,
-                writes);
+                writes,
+                counts);
+    }
+
+    public Counts countsOf(String schema) {
+        Counts saved = counts.get(schema);
+        return saved != null ? saved : Counts.ofEmpty(PartitionSet.ALL.minus(begun()));
+    }
+
+    public Progress withCounts(Map<String, Counts> changed) {
+        return new Progress(log, spans, copy, writes, changed);
     }
 
     /** Names the copy, unless it has a name. */
     Progress ofCopy(String id) {
-        return copy.isEmpty() ? new Progress(log, spans, id, writes) : this;
+        return copy.isEmpty() ? new Progress(log, spans, id, writes, counts) : this;
     }
 
     Progress withWrites(long atLeast) {
-        return new Progress(log, spans, copy, Math.max(writes, atLeast));
+        return new Progress(log, spans, copy, Math.max(writes, atLeast), counts);
     }
 }

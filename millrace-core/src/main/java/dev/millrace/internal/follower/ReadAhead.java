@@ -1,9 +1,7 @@
 package dev.millrace.internal.follower;
 
 import dev.millrace.failure.Code;
-import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
-import dev.millrace.log.Position;
 import dev.millrace.spi.log.LogReader;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -25,6 +23,10 @@ final class ReadAhead {
         this.background = background;
     }
 
+    static int bytes() {
+        return BatchMemory.upTo(BYTES);
+    }
+
     /** Returns up to so many events after a place. */
     List<Event> after(Checkpoint place, int count) {
         Prefetch fetched = ahead;
@@ -40,15 +42,8 @@ final class ReadAhead {
         ahead = new Prefetch(place, CompletableFuture.supplyAsync(() -> read(place, count), background));
     }
 
-    /** Begins with the place's own event, to see that the log still has it. */
     private List<Event> read(Checkpoint place, int count) {
-        if (place.equals(Checkpoint.START)) {
-            return log.read(Position.START, Direction.FORWARD, count, BYTES);
-        }
-        List<Event> read = log.read(place.position(), Direction.FORWARD, count + 1, BYTES);
-        if (read.isEmpty() || !Checkpoint.of(read.get(0)).equals(place)) {
-            throw Code.LOG_MISMATCH.failure("the log has lost the event at " + place.position());
-        }
-        return read.subList(1, read.size());
+        return place.readOn(log, count, bytes())
+                .orElseThrow(() -> Code.LOG_MISMATCH.failure("the log has lost the event at " + place.position()));
     }
 }

@@ -3,36 +3,28 @@ package dev.millrace.internal.follower;
 import dev.millrace.cluster.Group;
 import dev.millrace.internal.task.Scheduler;
 import dev.millrace.internal.task.TaskFailure;
-import dev.millrace.spi.log.LogReader;
 import dev.millrace.task.Registration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 
-/** A follower that is running, and is woken by appends and by changes of ownership. */
+/** A follower that is running, and is woken by the events that it takes and by changes of ownership. */
 public final class RunningFollower implements AutoCloseable {
     private final Follower follower;
     private final Scheduler.Running running;
-    private final List<Registration> registrations = new ArrayList<>();
+    private final Registration ownership;
 
     public RunningFollower(Follower follower, Scheduler.Running running, Group group) {
         this.follower = follower;
         this.running = running;
-        registrations.add(group.onChange(assignment -> review()));
-    }
-
-    /** Makes appends wake it. A follower that trails another is better woken by that one. */
-    public RunningFollower wokenBy(LogReader log) {
-        registrations.add(log.onAppend(running::wake));
+        this.ownership = group.onChange(assignment -> review());
+        follower.onMatch(running::wake);
         running.wake();
-        return this;
     }
 
     public void wake() {
         running.wake();
     }
 
-    /** Makes it read its pause and throttle settings again at once. */
+    /** Makes it check its copy, read its pause and throttle settings again and save its place, at once. */
     public void review() {
         follower.review();
         running.wake();
@@ -45,7 +37,7 @@ public final class RunningFollower implements AutoCloseable {
 
     /** Lets no further batch begin, and returns at once. */
     public void stop() {
-        registrations.forEach(Registration::close);
+        ownership.close();
         running.stop();
         follower.review();
     }

@@ -49,15 +49,12 @@ public record Statement(SelectSyntax select, Query text) {
     /**
      * Describes how the statement would run, one step to a row.
      *
-     * @param indexesUsed the fields whose indexes the grid would use for the plan's filter
+     * @param access the first step, which says where the rows come from
      */
-    public Rows explain(Schema schema, List<String> indexesUsed) {
+    public Rows explain(Schema schema, String access) {
         SelectPlan plan = selectPlan(schema);
         var steps = new ArrayList<String>();
-        steps.add(
-                indexesUsed.isEmpty()
-                        ? "full scan of " + source()
-                        : "index lookup in " + source() + " on " + String.join(", ", indexesUsed));
+        steps.add(access);
         if (!plan.where().equals(Condition.ALWAYS)) {
             steps.add("filter by WHERE");
         }
@@ -73,6 +70,17 @@ public record Statement(SelectSyntax select, Query text) {
             steps.add("limit " + plan.limit());
         }
         return new Rows(List.of("plan"), steps.stream().map(List::<Object>of).toList(), 0);
+    }
+
+    /** Describes the first step in the grid, given the fields whose indexes it would use. */
+    public static String accessInGrid(String source, List<String> indexesUsed) {
+        return indexesUsed.isEmpty()
+                ? "full scan of " + source
+                : "index lookup in " + source + " on " + String.join(", ", indexesUsed);
+    }
+
+    public static String accessByScan(String source) {
+        return "scan of " + source + " in the document store";
     }
 
     private SelectPlan selectPlan(Schema schema) {

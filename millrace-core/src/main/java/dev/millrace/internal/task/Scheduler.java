@@ -1,5 +1,6 @@
 package dev.millrace.internal.task;
 
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Optional;
 import java.util.concurrent.Executor;
@@ -26,6 +27,11 @@ public interface Scheduler {
     /** Returns where a step may have something done while it goes on with its own work; by default, in place. */
     default Executor errands() {
         return Runnable::run;
+    }
+
+    /** Returns how long a caller may block for something that tasks do. Tasks that run on its own thread allow no time. */
+    default Duration patience(Duration wanted) {
+        return wanted;
     }
 
     /** A task that has been started. */

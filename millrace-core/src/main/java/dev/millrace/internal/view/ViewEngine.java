@@ -6,7 +6,9 @@ import dev.millrace.cluster.Groups;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.concurrent.Signal;
 import dev.millrace.internal.event.EventMapping;
+import dev.millrace.internal.grid.GridTenant;
 import dev.millrace.internal.plan.Statement;
+import dev.millrace.internal.scan.TableScans;
 import dev.millrace.internal.task.Independently;
 import dev.millrace.internal.task.Scheduler;
 import dev.millrace.internal.task.TaskFailure;
@@ -16,9 +18,11 @@ import dev.millrace.internal.view.catalog.ViewCatalog;
 import dev.millrace.internal.view.catalog.ViewEntry;
 import dev.millrace.internal.view.fold.BoundView;
 import dev.millrace.internal.view.fold.ViewOutline;
+import dev.millrace.internal.view.operate.GenerationTenant;
 import dev.millrace.internal.view.operate.IndexKeeper;
 import dev.millrace.internal.view.operate.IndexLease;
 import dev.millrace.internal.view.operate.PinKeeper;
+import dev.millrace.internal.view.operate.Readiness;
 import dev.millrace.internal.view.operate.StatusReport;
 import dev.millrace.internal.view.operate.Sweeper;
 import dev.millrace.internal.view.operate.Switcher;
@@ -26,6 +30,7 @@ import dev.millrace.internal.view.operate.ViewDeployer;
 import dev.millrace.internal.view.operate.ViewMeters;
 import dev.millrace.internal.view.operate.ViewOperator;
 import dev.millrace.internal.view.read.ReadRouter;
+import dev.millrace.internal.view.read.ReadServices;
 import dev.millrace.internal.view.read.ReaderType;
 import dev.millrace.internal.view.read.RoutedReader;
 import dev.millrace.internal.view.storage.CopyChecks;
@@ -33,12 +38,11 @@ import dev.millrace.internal.view.storage.ViewStorage;
 import dev.millrace.internal.view.storage.ViewStores;
 import dev.millrace.internal.view.write.FollowerSupervisor;
 import dev.millrace.json.Json;
+import dev.millrace.query.Cache;
 import dev.millrace.query.Rows;
 import dev.millrace.spi.grid.GridMap;
 import dev.millrace.spi.log.LogReader;
-import dev.millrace.spi.query.Schema;
 import dev.millrace.view.After;
-import dev.millrace.view.Part;
 import dev.millrace.view.View;
 import dev.millrace.view.ViewControl;
 import dev.millrace.view.ViewReader;
@@ -48,8 +52,6 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -77,8 +79,7 @@ public final class ViewEngine implements AutoCloseable {
     private final Scheduler.Running keepingIndexes;
     private final List<Scheduler.Running> tasks;
 
-    /** The views that have not been readable since this member started. */
-    private final Set<String> awaited = ConcurrentHashMap.newKeySet();
+    private final Readiness readiness;
 
     /**
      * Starts the work on the views that the catalog has.
@@ -91,6 +92,7 @@ public final class ViewEngine implements AutoCloseable {
             Groups groups,
             EventMapping events,
             ViewSource.@Nullable Compiler compiler,
+            TableScans scans,
             Scheduler scheduler,
             Deployment deployment) {
         this.log = stores.log();
@@ -101,24 +103,27 @@ public final class ViewEngine implements AutoCloseable {
         for (ViewEntry entry : catalog.read()) {
             if (entry.live() != null) {
                 storage.of(entry.requireLive()).documents().checkpoints().readChecked();
-                awaited.add(entry.name());
             }
         }
         this.definitions = new LocalDefinitions(groups, compiler);
         this.deployer = new ViewDeployer(log, stores.search(), catalog, definitions);
         this.everyone = groups.join("millrace.views");
         var checks = new CopyChecks(log, catalog, scheduler.clock());
-        this.followers =
-                new FollowerSupervisor(storage, log, progress, checks, catalog, definitions, everyone, scheduler);
+        this.followers = new FollowerSupervisor(storage, progress, checks, catalog, definitions, everyone, scheduler);
         this.switcher = new Switcher(storage, log, catalog, definitions, scheduler.clock());
         this.reads = new ReadRouter(
-                storage,
-                log,
-                progress,
-                checks,
+                new ReadServices(storage, checks, progress, scans, scheduler, this::storeIsUp, this::searchIsUp),
                 catalog,
-                this::storeIsUp,
                 view -> failure(view).map(TaskFailure::message));
+        this.readiness = new Readiness(storage, catalog, definitions, reads);
+        existing(catalog.cached()).forEach(entry -> readiness.await(entry.name()));
+        stores.space()
+                .register(() -> tenants()
+                        .filter(tenant -> tenant.generation().outline().cache() != Cache.NONE)
+                        .map(GridTenant.class::cast)
+                        .toList());
+        // A new member knows nothing of the events that the others have skipped without saving their places.
+        everyone.onChange(assignment -> catalog.cached().forEach(entry -> followers.review(entry.name())));
         this.meters = new ViewMeters(deployment.meters(), this::status);
         this.lease = new IndexLease(stores, definitions, scheduler.clock());
         this.keepingIndexes = scheduler.start(
@@ -146,7 +151,7 @@ public final class ViewEngine implements AutoCloseable {
         deployer.declare(views.stream()
                 .<BoundView<?>>map(view -> BoundView.of(view, events))
                 .toList());
-        views.forEach(view -> awaited.add(ViewCatalog.keyOf(view.name())));
+        views.forEach(view -> readiness.await(ViewCatalog.keyOf(view.name())));
         tasks.forEach(Scheduler.Running::wake);
     }
 
@@ -198,14 +203,7 @@ public final class ViewEngine implements AutoCloseable {
     public Rows sql(Statement statement, After after) {
         String view = ViewCatalog.keyOf(statement.source());
         if (statement.isExplain()) {
-            Generation live = reads.entry(view).requireLive();
-            Schema schema = live.outline().schema();
-            return statement.explain(
-                    schema,
-                    storage.of(live)
-                            .grid()
-                            .map()
-                            .indexesFor(statement.plan(schema).where()));
+            return new RoutedReader<>(reads, view, ReaderType.JSON, after).explain(statement);
         }
         GridMap.Answer<Rows> answer = new RoutedReader<>(reads, view, ReaderType.JSON, after)
                 .run(statement::plan)
@@ -213,19 +211,14 @@ public final class ViewEngine implements AutoCloseable {
         return answer.result().withProblems(answer.census().problems());
     }
 
-    /**
-     * Returns why this member should get no traffic. A view counts only until it is first readable: one that is added
-     * or loses a member later would otherwise make every member unready at once.
-     */
+    /** Returns why this member should get no traffic. */
     public List<String> reasonsNotReady() {
         Optional<TaskFailure> failure = watching.failure();
         if (failure.isPresent()) {
             return List.of(failure.get().message());
         }
-        awaited.removeIf(view -> isReadable(catalog.cached(view)));
-        return awaited.stream()
-                .sorted()
-                .map(view -> "view " + view + " is loading or being built"
+        return readiness.awaited().stream()
+                .map(view -> "view " + view + " is being built or counted"
                         + followers
                                 .failure(view)
                                 .map(why -> ": " + why.message())
@@ -253,14 +246,19 @@ public final class ViewEngine implements AutoCloseable {
     }
 
     private ViewStatus statusOf(ViewEntry entry) {
-        boolean stalled = !definitions.isHeldSomewhere(entry.requireLive().outline());
+        Generation live = entry.requireLive();
+        boolean stalled = !definitions.isHeldSomewhere(live.outline());
+        Optional<TaskFailure> shortage = storage.stores()
+                .space()
+                .shortage(new GenerationTenant(entry, live, storage, catalog, followers))
+                .map(why -> new TaskFailure(why, null));
         return new StatusReport(
                         storage,
-                        log,
+                        reads.serving(entry, live).watch(),
                         entry,
                         clock,
-                        keepingIndexes.failure().isEmpty(),
-                        failure(entry.name()).orElse(null))
+                        searchIsUp(),
+                        failure(entry.name()).or(() -> shortage).orElse(null))
                 .make(switcher, stalled, storeIsUp());
     }
 
@@ -270,29 +268,23 @@ public final class ViewEngine implements AutoCloseable {
         meters.cover(entries.stream().map(ViewEntry::name).collect(Collectors.toSet()));
         Independently.forEach(
                 entries, entry -> reads.serving(entry, entry.requireLive()).settle());
+        Independently.forEach(
+                tenants()
+                        .filter(tenant -> tenant.generation().outline().cache() == Cache.NONE)
+                        .toList(),
+                GridTenant::lacksRoom);
+        readiness.refresh();
         return rest;
     }
 
-    /** Returns whether the newest version that this member has can be read, which is the one that it is taken to use. */
-    private boolean isReadable(ViewEntry entry) {
-        ReaderType<?> type = definitions
-                .newest(entry.name())
-                .<ReaderType<?>>map(view -> ReaderType.of(view, definitions))
-                .orElse(ReaderType.JSON);
-        return entry.live() == null || type.choose(entry).stream().anyMatch(each -> isReadable(entry, each));
+    private Stream<GenerationTenant> tenants() {
+        return catalog.cached().stream()
+                .flatMap(entry -> entry.active().stream()
+                        .map(each -> new GenerationTenant(entry, each, storage, catalog, followers)));
     }
 
-    private boolean isReadable(ViewEntry entry, Generation generation) {
-        boolean willCatchUp = !generation.equals(entry.live())
-                || (!entry.pace(Part.GRID).paused() && definitions.isHeldSomewhere(generation.outline()));
-        try {
-            return storage.of(generation)
-                    .watermark()
-                    .filter(reached -> !willCatchUp || !generation.floor().isAfter(reached))
-                    .isPresent();
-        } catch (MillraceException gridIsMoving) {
-            return false;
-        }
+    private boolean searchIsUp() {
+        return keepingIndexes.failure().isEmpty();
     }
 
     private boolean storeIsUp() {
@@ -300,8 +292,9 @@ public final class ViewEngine implements AutoCloseable {
     }
 
     private Optional<TaskFailure> failure(String view) {
-        boolean searches = catalog.cached(view).active().stream().anyMatch(Generation::searchable);
+        boolean searches = catalog.cached(view).active().stream().anyMatch(Generation::hasIndex);
         return watching.failure()
+                .or(storage.stores().tail()::failure)
                 .or(() -> followers.failure(view))
                 .or(() -> keepingIndexes.failure().filter(any -> searches));
     }

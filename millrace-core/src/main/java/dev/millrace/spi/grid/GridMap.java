@@ -1,6 +1,7 @@
 package dev.millrace.spi.grid;
 
 import dev.millrace.cluster.PartitionSet;
+import dev.millrace.failure.MillraceException;
 import dev.millrace.log.Position;
 import dev.millrace.spi.query.Condition;
 import dev.millrace.spi.query.QueryPlan;
@@ -38,6 +39,7 @@ public interface GridMap {
      *
      * @param tokens the token that the writer knows of each entry's partition
      * @return the partitions that did not admit some entry
+     * @throws MillraceException {@code storage_full} if an entry would take a member past its budget; others may be written
      */
     PartitionSet put(Map<Integer, Long> tokens, List<GridEntry> entries);
 
@@ -54,8 +56,8 @@ public interface GridMap {
     /** Returns the names of the fields whose indexes {@link #run} would use for a filter. */
     List<String> indexesFor(Condition where);
 
-    /** Counts the entries of all partitions, without a scan. */
-    Census census();
+    /** Counts the entries without a scan, or returns nothing unless all partitions are loaded. */
+    Optional<Census> census();
 
     /** Returns a partition's entries, tombstones too. */
     List<GridEntry> entries(int partition);
@@ -82,7 +84,7 @@ public interface GridMap {
      * Removes entries whose revision lies below their partition's {@linkplain Mark#floor floor}: every such tombstone,
      * and then the lowest revisions until these partitions together hold at most {@code keep} entries.
      */
-    void evict(PartitionSet partitions, long keep);
+    void trim(PartitionSet partitions, long keep);
 
     /** A key's entry, which may be a tombstone, or null if the partition has none. */
     record Lookup(@Nullable GridEntry entry) {}

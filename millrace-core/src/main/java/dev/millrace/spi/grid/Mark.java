@@ -20,6 +20,13 @@ import org.jspecify.annotations.Nullable;
  * @param mayReflect no entry reflects an event after this; writers raise it before they write
  */
 public record Mark(long token, boolean loaded, Position watermark, long ticket, long floor, Position mayReflect) {
+    /** Of a partition whose map has left the grid. It holds nothing, admits nothing and is not to be loaded. */
+    public static final Mark EVICTED = new Mark(0, false, Position.START, 0, Long.MAX_VALUE, Position.START);
+
+    public boolean isEvicted() {
+        return floor == Long.MAX_VALUE;
+    }
+
     /** Returns whether a partition with this mark, if any, may answer a read that needs the position. */
     public static boolean covers(@Nullable Mark mark, Position atLeast) {
         return mark != null && mark.loaded && !atLeast.isAfter(mark.watermark);
@@ -27,10 +34,13 @@ public record Mark(long token, boolean loaded, Position watermark, long ticket, 
 
     /** Returns whether a partition with this mark, if any, takes a write. */
     public static boolean admits(@Nullable Mark mark, long token, Revision revision) {
-        return mark != null && mark.token == token && revision.value() >= mark.floor;
+        return mark != null && !mark.isEvicted() && mark.token == token && revision.value() >= mark.floor;
     }
 
+    /** Returns the tokens of the partitions that take writes. */
     public static Map<Integer, Long> tokensOf(Map<Integer, Mark> marks) {
-        return marks.entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, each -> each.getValue().token));
+        return marks.entrySet().stream()
+                .filter(each -> !each.getValue().isEvicted())
+                .collect(Collectors.toMap(Map.Entry::getKey, each -> each.getValue().token));
     }
 }

@@ -21,7 +21,7 @@ public sealed interface MarkChange {
     record Loaded(long token, Position watermark) implements MarkChange {
         @Override
         public @Nullable Mark apply(@Nullable Mark mark) {
-            if (mark == null || mark.token() != token) {
+            if (mark == null || mark.isEvicted() || mark.token() != token) {
                 return mark;
             }
             return new Mark(
@@ -44,8 +44,8 @@ public sealed interface MarkChange {
     record TakeTicket(long atLeast) implements MarkChange {
         @Override
         public @Nullable Mark apply(@Nullable Mark mark) {
-            if (mark == null) {
-                return null;
+            if (mark == null || mark.isEvicted()) {
+                return mark;
             }
             long ticket = Math.max(mark.ticket() + 1, atLeast);
             return new Mark(mark.token(), mark.loaded(), mark.watermark(), ticket, mark.floor(), mark.mayReflect());
@@ -56,7 +56,7 @@ public sealed interface MarkChange {
     record RaiseFloor(long token, long floor) implements MarkChange {
         @Override
         public @Nullable Mark apply(@Nullable Mark mark) {
-            if (mark == null || mark.token() != token) {
+            if (mark == null || mark.isEvicted() || mark.token() != token) {
                 return mark;
             }
             return new Mark(
@@ -73,7 +73,7 @@ public sealed interface MarkChange {
     record Reflect(long token, Position newest) implements MarkChange {
         @Override
         public @Nullable Mark apply(@Nullable Mark mark) {
-            if (mark == null || mark.token() != token) {
+            if (mark == null || mark.isEvicted() || mark.token() != token) {
                 return mark;
             }
             return new Mark(
@@ -85,7 +85,7 @@ public sealed interface MarkChange {
     record Unload(long token) implements MarkChange {
         @Override
         public @Nullable Mark apply(@Nullable Mark mark) {
-            if (mark == null || mark.token() == token) {
+            if (mark == null || mark.isEvicted() || mark.token() == token) {
                 return mark;
             }
             return new Mark(token, false, Position.START, mark.ticket(), mark.floor(), mark.mayReflect());

@@ -61,6 +61,9 @@ public interface SearchIndex extends HistoryRecord {
      */
     Hits<Json> search(String text, Query query);
 
+    /** Answers one lookup, from all documents or not at all. */
+    IndexLookup.LookupResult find(IndexLookup lookup);
+
     long countRejections();
 
     /** Returns some of the rejected documents, in order of key. */

@@ -76,10 +76,16 @@ class StatementTest {
         Statement statement = Statement.parse(
                 "explain SELECT who FROM v WHERE who = 'a' GROUP BY who ORDER BY count(*) DESC LIMIT 3", List.of());
         assertThat(statement.isExplain()).isTrue();
-        assertThat(statement.explain(sample.schema(), List.of("who")).rows())
+        assertThat(statement
+                        .explain(sample.schema(), Statement.accessInGrid("v", List.of("who")))
+                        .rows())
                 .hasToString(
                         "[[index lookup in v on who], [filter by WHERE], [group by who], [order by count(*) desc, who], [limit 3]]");
-        assertThat(statement.explain(sample.schema(), List.of()).rows().get(0)).containsExactly("full scan of v");
+        assertThat(statement
+                        .explain(sample.schema(), Statement.accessInGrid("v", List.of()))
+                        .rows()
+                        .get(0))
+                .containsExactly("full scan of v");
     }
 
     @ParameterizedTest

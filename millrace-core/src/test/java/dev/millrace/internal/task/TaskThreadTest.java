@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -30,6 +31,23 @@ class TaskThreadTest {
                             () -> assertThat(task.failure()).get().asString().contains("the work", "memory"));
             isFailing.set(false);
             await().until(() -> task.failure().isEmpty());
+        }
+    }
+
+    @Test
+    void aTaskThatRestsForLongHasNoThreadUntilItIsWokenOrDue() {
+        var steps = new CopyOnWriteArrayList<Thread>();
+        try (Scheduler.Running task = Scheduler.threads().start("the sleeper", () -> {
+            steps.add(Thread.currentThread());
+            return steps.size() == 1 ? Duration.ofMillis(3_100) : Duration.ofDays(1);
+        })) {
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> steps.size() == 2 && steps.stream().noneMatch(Thread::isAlive));
+
+            task.wake();
+
+            await().atMost(Duration.ofMinutes(1)).until(() -> steps.size() == 3);
+            assertThat(steps.get(2)).isNotSameAs(steps.get(1));
         }
     }
 

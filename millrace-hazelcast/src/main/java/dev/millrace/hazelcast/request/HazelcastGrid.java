@@ -4,6 +4,7 @@ import dev.millrace.cluster.PartitionSet;
 import dev.millrace.hazelcast.storage.LocalMaps;
 import dev.millrace.spi.grid.Grid;
 import dev.millrace.spi.grid.GridMap;
+import dev.millrace.spi.grid.GridUsage;
 import dev.millrace.spi.query.Schema;
 import java.util.List;
 import java.util.Set;
@@ -27,12 +28,40 @@ public record HazelcastGrid(MemberService service, RequestSender sender) impleme
                 .collect(Collectors.toUnmodifiableSet());
     }
 
-    /** Each partition drops its mark and entries in one step, so no migration or late write can separate them. */
     @Override
     public void destroy(String name) {
-        String map = LocalMaps.PREFIX + name;
+        free(name, false);
+        sender.askAll(new MemberRequests.Forget(LocalMaps.PREFIX + name));
+    }
+
+    @Override
+    public void evict(String name) {
+        free(name, true);
+    }
+
+    @Override
+    public void readmit(String name) {
         sender.onPartitions(
-                PartitionSet.ALL, RequestSender.LONG_LIMIT, partition -> new PartitionRequests.Destroy(map, partition));
-        sender.askAll(new MemberRequests.Forget(map));
+                PartitionSet.ALL,
+                RequestSender.LIMIT,
+                partition -> new PartitionRequests.Readmit(LocalMaps.PREFIX + name, partition));
+    }
+
+    @Override
+    public void limitTo(long bytes) {
+        service.slots().limitTo(bytes);
+    }
+
+    @Override
+    public List<GridUsage> usage() {
+        return List.copyOf(sender.askAll(new MemberRequests.ReadUsage()));
+    }
+
+    /** Each partition drops its mark and entries in one step, so no migration or late write can separate them. */
+    private void free(String name, boolean evicts) {
+        sender.onPartitions(
+                PartitionSet.ALL,
+                RequestSender.LONG_LIMIT,
+                partition -> new PartitionRequests.Free(LocalMaps.PREFIX + name, partition, evicts));
     }
 }

@@ -6,11 +6,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
-import dev.millrace.hazelcast.request.PartitionRequests.Evict;
+import dev.millrace.failure.Code;
 import dev.millrace.hazelcast.request.PartitionRequests.ListEntries;
 import dev.millrace.hazelcast.request.PartitionRequests.Oldest;
 import dev.millrace.hazelcast.request.PartitionRequests.PutEntries;
 import dev.millrace.hazelcast.request.PartitionRequests.Replace;
+import dev.millrace.hazelcast.request.PartitionRequests.Trim;
 import dev.millrace.hazelcast.storage.IndexProbes;
 import dev.millrace.hazelcast.storage.IndexedField;
 import dev.millrace.hazelcast.storage.PackedEntry;
@@ -83,7 +84,7 @@ final class HazelcastGridMap implements GridMap {
                     .add(new KeyedEntry(entry.key(), PackedEntry.of(entry, schema)));
         }
         PartitionSet written = PartitionSet.of(shares.keySet());
-        Map<Integer, Boolean> admitted = sender.onPartitions(
+        Map<Integer, PartitionRequests.PutOutcome> outcomes = sender.onPartitions(
                 written.filter(tokens::containsKey),
                 LIMIT,
                 partition -> new PutEntries(
@@ -92,7 +93,11 @@ final class HazelcastGridMap implements GridMap {
                         requireNonNull(tokens.get(partition)),
                         indexes,
                         requireNonNull(shares.get(partition))));
-        return written.filter(partition -> !admitted.getOrDefault(partition, false));
+        if (outcomes.values().stream().anyMatch(PartitionRequests.PutOutcome::isFull)) {
+            throw Code.STORAGE_FULL.failure("a member's part of the grid has used up its `memory`");
+        }
+        return written.filter(partition ->
+                !outcomes.containsKey(partition) || !outcomes.get(partition).admittedAll());
     }
 
     @Override
@@ -139,11 +144,15 @@ final class HazelcastGridMap implements GridMap {
     }
 
     @Override
-    public Census census() {
-        return slots(PartitionSet.ALL).stream()
+    public Optional<Census> census() {
+        List<Census> loaded = slots(PartitionSet.ALL).stream()
                 .flatMap(slots -> slots.values().stream())
+                .filter(slot -> slot.mark().loaded())
                 .map(Slot::census)
-                .reduce(Census.EMPTY, Census::plus);
+                .toList();
+        return loaded.size() < Partitions.COUNT
+                ? Optional.empty()
+                : loaded.stream().reduce(Census::plus);
     }
 
     @Override
@@ -178,9 +187,9 @@ final class HazelcastGridMap implements GridMap {
     }
 
     @Override
-    public void evict(PartitionSet partitions, long keep) {
+    public void trim(PartitionSet partitions, long keep) {
         Map<Integer, Long> sizes =
-                sender.onPartitions(partitions, LONG_LIMIT, partition -> new Evict(map, partition, 0));
+                sender.onPartitions(partitions, LONG_LIMIT, partition -> new Trim(map, partition, 0));
         long excess = sizes.values().stream().mapToLong(Long::longValue).sum() - keep;
         if (excess <= 0) {
             return;
@@ -198,7 +207,7 @@ final class HazelcastGridMap implements GridMap {
         sender.onPartitions(
                 PartitionSet.of(counts.keySet()),
                 LONG_LIMIT,
-                partition -> new Evict(map, partition, requireNonNull(counts.get(partition))));
+                partition -> new Trim(map, partition, requireNonNull(counts.get(partition))));
     }
 
     private Set<String> checkIndexes(boolean repairs) {

@@ -3,10 +3,12 @@ package dev.millrace.hazelcast.request;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
 import dev.millrace.hazelcast.storage.IndexedField;
+import dev.millrace.hazelcast.storage.LocalMaps;
 import dev.millrace.hazelcast.storage.PackedEntry;
 import dev.millrace.hazelcast.storage.PartialAnswer;
 import dev.millrace.hazelcast.storage.Slot;
 import dev.millrace.log.Position;
+import dev.millrace.spi.grid.GridUsage;
 import dev.millrace.spi.grid.Mark;
 import dev.millrace.spi.grid.MarkChange;
 import java.util.ArrayList;
@@ -49,6 +51,16 @@ public final class MemberRequests {
         public List<String> serve(MemberService member) {
             return Stream.concat(member.opened().keySet().stream(), member.slots().maps().stream())
                     .toList();
+        }
+    }
+
+    record ReadUsage() implements GridRequest<GridUsage> {
+        @Override
+        public GridUsage serve(MemberService member) {
+            GridUsage usage = member.slots().usage();
+            var byName = new HashMap<String, GridUsage.MapUsage>();
+            usage.maps().forEach((map, part) -> byName.put(map.substring(LocalMaps.PREFIX.length()), part));
+            return new GridUsage(usage.budget(), usage.partitions(), byName);
         }
     }
 

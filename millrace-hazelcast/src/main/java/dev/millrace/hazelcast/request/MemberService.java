@@ -61,6 +61,14 @@ public final class MemberService implements ManagedService, MigrationAwareServic
         return presences;
     }
 
+    /** Drops a partition's mark and then its entries. Only on its thread, and under its lock. */
+    void free(String map, int partition) {
+        if (slots().get(map, partition) != null) {
+            slots().drop(map, partition);
+            localMaps().free(map, partition);
+        }
+    }
+
     /** Returns the maps that this member has opened, by their names in the grid. */
     Map<String, GridMap> opened() {
         return opened;
@@ -89,6 +97,17 @@ public final class MemberService implements ManagedService, MigrationAwareServic
     public void commitMigration(PartitionMigrationEvent event) {
         if (event.getNewReplicaIndex() != HOLDER) {
             slots().drop(event.getPartitionId());
+        } else if (!slots().hasRoomFor(0)) {
+            // Hazelcast cannot be refused a partition. Loading it again finds out which map has to leave.
+            int partition = event.getPartitionId();
+            slots().locked(partition, () -> {
+                slots().in(partition).forEach((map, slot) -> {
+                    if (slot.census().bytes() > 0) {
+                        free(map, partition);
+                    }
+                });
+                return true;
+            });
         }
     }
 

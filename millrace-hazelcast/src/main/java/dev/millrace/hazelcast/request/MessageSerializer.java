@@ -16,6 +16,7 @@ import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.plan.QueryPlans;
 import dev.millrace.log.Position;
 import dev.millrace.spi.grid.Census;
+import dev.millrace.spi.grid.GridUsage;
 import dev.millrace.spi.grid.Mark;
 import dev.millrace.spi.grid.MarkChange;
 import dev.millrace.spi.query.QueryPlan;
@@ -58,6 +59,10 @@ public final class MessageSerializer implements StreamSerializer<Message> {
                     MarkChange.RaiseFloor.class,
                     MarkChange.Reflect.class,
                     MarkChange.Unload.class,
+                    GridUsage.class,
+                    GridUsage.MapUsage.class,
+                    MemberRequests.ReadUsage.class,
+                    PartitionRequests.PutOutcome.class,
                     Presence.class,
                     PartialAnswer.class,
                     Slot.class,
@@ -77,11 +82,12 @@ public final class MessageSerializer implements StreamSerializer<Message> {
                     PartitionRequests.PutEntries.class,
                     PartitionRequests.Replace.class,
                     PartitionRequests.ListEntries.class,
-                    PartitionRequests.Evict.class,
+                    PartitionRequests.Trim.class,
                     PartitionRequests.Oldest.class,
-                    PartitionRequests.Destroy.class,
                     QueryShare.class,
-                    QueryShare.Cancel.class)
+                    QueryShare.Cancel.class,
+                    PartitionRequests.Readmit.class,
+                    PartitionRequests.Free.class)
             .map(RecordCodec::of)
             .toList();
 

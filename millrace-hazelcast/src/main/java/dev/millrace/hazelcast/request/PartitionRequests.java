@@ -6,6 +6,7 @@ import dev.millrace.hazelcast.storage.IndexedField;
 import dev.millrace.hazelcast.storage.LocalMaps;
 import dev.millrace.hazelcast.storage.PackedEntry;
 import dev.millrace.hazelcast.storage.Slot;
+import dev.millrace.spi.grid.Census;
 import dev.millrace.spi.grid.Mark;
 import dev.millrace.view.Revision;
 import java.util.ArrayList;
@@ -39,11 +40,14 @@ final class PartitionRequests {
         }
     }
 
-    /** Answers whether every entry was admitted. */
+    /** What became of a partition's entries: all were admitted, some were not, or the member had no room for one. */
+    record PutOutcome(boolean admittedAll, boolean isFull) {}
+
     record PutEntries(String map, int partition, long token, List<IndexedField> indexes, List<KeyedEntry> entries)
-            implements OnPartition<Boolean> {
+            implements OnPartition<PutOutcome> {
+
         @Override
-        public Boolean serve(MemberService member, Slot slot) {
+        public PutOutcome serve(MemberService member, Slot slot) {
             LocalMaps localMaps = member.localMaps();
             localMaps.index(map, indexes);
             boolean admittedAll = true;
@@ -56,19 +60,24 @@ final class PartitionRequests {
                     if (!Mark.admits(slot.mark(), token, revision)) {
                         admittedAll = false;
                     } else if (held == null || revision.supersedes(held.revision())) {
+                        Slot next = now.replacing(held, keyed.entry());
+                        long growth = next.census().bytes() - slot.census().bytes();
+                        if (growth > 0 && !member.slots().hasRoomFor(growth)) {
+                            return new PutOutcome(false, true);
+                        }
                         localMaps.set(map, key, keyed.entry());
-                        now = now.replacing(held, keyed.entry());
+                        now = next;
                     }
                 }
             } finally {
                 member.slots().set(map, partition, now);
             }
-            return admittedAll;
+            return new PutOutcome(admittedAll, false);
         }
 
         @Override
-        public Boolean unmarked() {
-            return false;
+        public PutOutcome unmarked() {
+            return new PutOutcome(false, false);
         }
     }
 
@@ -84,7 +93,7 @@ final class PartitionRequests {
         public Boolean serve(MemberService member, Slot slot) {
             Data pinned = member.localMaps().pin(key);
             PackedEntry held = member.localMaps().get(map, pinned);
-            if (!Objects.equals(seen, held == null ? null : held.revision())) {
+            if (slot.mark().isEvicted() || !Objects.equals(seen, held == null ? null : held.revision())) {
                 return false;
             }
             member.localMaps().index(map, indexes);
@@ -120,7 +129,7 @@ final class PartitionRequests {
     }
 
     /** Removes the tombstones below the floor and up to {@code count} other entries there, and answers with the size. */
-    record Evict(String map, int partition, long count) implements OnPartition<Long> {
+    record Trim(String map, int partition, long count) implements OnPartition<Long> {
         @Override
         public Long serve(MemberService member, Slot slot) {
             Slot now = slot;
@@ -157,17 +166,34 @@ final class PartitionRequests {
         }
     }
 
-    record Destroy(String map, int partition) implements OnPartition<Boolean> {
+    record Readmit(String map, int partition) implements OnPartition<Boolean> {
+
         @Override
         public Boolean serve(MemberService member, Slot slot) {
-            member.slots().drop(map, partition);
-            member.localMaps().free(map, partition);
+            if (slot.mark().isEvicted()) {
+                member.slots().drop(map, partition);
+            }
             return true;
         }
 
         @Override
         public Boolean unmarked() {
             return false;
+        }
+    }
+
+    /** Frees a partition, and leaves it the mark of an evicted one or none. */
+    record Free(String map, int partition, boolean evicts) implements GridRequest<Boolean> {
+
+        @Override
+        public Boolean serve(MemberService member) {
+            return member.slots().locked(partition, () -> {
+                member.free(map, partition);
+                if (evicts) {
+                    member.slots().set(map, partition, new Slot(Mark.EVICTED, Census.EMPTY, 0));
+                }
+                return true;
+            });
         }
     }
 

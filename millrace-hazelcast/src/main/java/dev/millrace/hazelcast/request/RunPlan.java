@@ -52,7 +52,7 @@ record RunPlan(String map, PartitionSet partitions, QueryPlan<?> plan, Position 
         }
         Tally<?> tally = plan.tally();
         offerRows(member.localMaps(), here, tally);
-        return new Tallied(tally, new Census(documents, problems));
+        return new Tallied(tally, new Census(documents, problems, 0));
     }
 
     private void offerRows(LocalMaps localMaps, PartitionSet here, Tally<?> tally) {

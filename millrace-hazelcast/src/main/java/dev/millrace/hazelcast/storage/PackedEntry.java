@@ -12,6 +12,7 @@ import dev.millrace.spi.query.Schema;
 import dev.millrace.spi.query.ValueReader;
 import dev.millrace.spi.query.ValueWriter;
 import dev.millrace.view.Revision;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.List;
 
@@ -20,7 +21,8 @@ import java.util.List;
  * neither an index nor a query parses JSON.
  *
  * <p>Format 1: format, state, problems (0 or 1), revision, expiry, position, tag, body, and for a document that is
- * present the values of each field: null for none, a list for several.
+ * present the values of each field: null for none, a list for several. The last four bytes are what the entry counts against the
+ * budget.
  */
 public final class PackedEntry {
     private static final int FORMAT = 1;
@@ -41,10 +43,11 @@ public final class PackedEntry {
     public static PackedEntry of(GridEntry entry, Schema schema) {
         boolean isPresent = entry.state() == Document.State.PRESENT;
         FieldValues fields = schema.read(isPresent ? entry.body() : Json.NULL);
+        Census census = Census.of(entry, schema, fields);
         ValueWriter out = new ValueWriter()
                 .count(FORMAT)
                 .count(STATES.indexOf(entry.state()))
-                .count(Census.of(entry.state(), fields).problems())
+                .count(census.problems())
                 .count(entry.revision().value())
                 .value(entry.expiresAt())
                 .count(entry.position().major())
@@ -55,7 +58,10 @@ public final class PackedEntry {
             List<Object> values = fields.values(field);
             out.value(values.isEmpty() ? null : values.size() == 1 ? values.get(0) : values);
         }
-        return new PackedEntry(out.toBytes());
+        return new PackedEntry(out.bytes(ByteBuffer.allocate(Integer.BYTES)
+                        .putInt((int) Math.min(census.bytes(), Integer.MAX_VALUE))
+                        .array())
+                .toBytes());
     }
 
     public GridEntry toEntry(String key) {
@@ -72,7 +78,10 @@ public final class PackedEntry {
     }
 
     public Census census() {
-        return new Census(state() == Document.State.PRESENT ? 1 : 0, bytes[PROBLEMS_AT]);
+        return new Census(
+                state() == Document.State.PRESENT ? 1 : 0,
+                bytes[PROBLEMS_AT],
+                ByteBuffer.wrap(bytes).getInt(bytes.length - Integer.BYTES));
     }
 
     public Revision revision() {

@@ -6,11 +6,13 @@ import com.hazelcast.spi.impl.NodeEngine;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
 import dev.millrace.spi.grid.Census;
+import dev.millrace.spi.grid.GridUsage;
 import dev.millrace.spi.grid.Mark;
 import dev.millrace.spi.grid.MarkChange;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -39,6 +41,8 @@ public final class Slots {
     private final Object[] locks =
             Stream.generate(Object::new).limit(Partitions.COUNT).toArray();
     private final AtomicLong stamp = new AtomicLong();
+    private final AtomicLong bytes = new AtomicLong();
+    private volatile long budget = Runtime.getRuntime().maxMemory() / 2;
 
     public Slots(NodeEngine engine, MemberHealth health) {
         this.health = health;
@@ -118,18 +122,39 @@ public final class Slots {
         maps.compute(map, (name, known) -> {
             AtomicReferenceArray<@Nullable Slot> slots =
                     known != null ? known : new AtomicReferenceArray<>(Partitions.COUNT);
-            slots.set(partition, slot);
+            bytes.addAndGet(slot.census().bytes() - bytesOf(slots.getAndSet(partition, slot)));
             return slots;
         });
     }
 
     public void drop(String map, int partition) {
         maps.computeIfPresent(map, (name, slots) -> {
-            if (slots.getAndSet(partition, null) != null) {
+            Slot dropped = slots.getAndSet(partition, null);
+            if (dropped != null) {
                 stamp.incrementAndGet();
+                bytes.addAndGet(-bytesOf(dropped));
             }
             return IntStream.range(0, Partitions.COUNT).allMatch(other -> slots.get(other) == null) ? null : slots;
         });
+    }
+
+    public void limitTo(long budget) {
+        this.budget = budget;
+    }
+
+    /** Returns whether this member stays within its budget with so many more bytes. */
+    public boolean hasRoomFor(long more) {
+        return bytes.get() + more <= budget;
+    }
+
+    public GridUsage usage() {
+        var usage = new HashMap<String, GridUsage.MapUsage>();
+        maps.forEach((map, slots) -> IntStream.range(0, Partitions.COUNT)
+                .mapToObj(slots::get)
+                .filter(Objects::nonNull)
+                .forEach(slot ->
+                        usage.merge(map, GridUsage.MapUsage.of(slot.mark(), slot.census()), GridUsage.MapUsage::plus)));
+        return new GridUsage(budget, PartitionSet.ALL.filter(this::isHere).size(), usage);
     }
 
     /** Before a partition migrates away, invalidates the reads under way and waits for any change of its marks. */
@@ -152,5 +177,9 @@ public final class Slots {
     private boolean isHere(int partition) {
         IPartition state = engine.getPartitionService().getPartition(partition, false);
         return state.isLocal() && !state.isMigrating();
+    }
+
+    private static long bytesOf(@Nullable Slot slot) {
+        return slot == null ? 0 : slot.census().bytes();
     }
 }

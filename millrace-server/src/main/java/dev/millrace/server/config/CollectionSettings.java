@@ -2,7 +2,9 @@ package dev.millrace.server.config;
 
 import dev.millrace.collection.CollectionDefinition;
 import dev.millrace.json.Json;
+import dev.millrace.query.Cache;
 import java.time.Duration;
+import java.util.Locale;
 
 /** Reads one of the {@code collections}. */
 final class CollectionSettings {
@@ -25,12 +27,12 @@ final class CollectionSettings {
     }
 
     private static CollectionDefinition<Json> withCache(CollectionDefinition<Json> collection, Setting cache) {
-        if (cache.text().equals("all")) {
-            return collection;
+        if (cache.text().matches("\\d+")) {
+            return collection.cache(cache.integer(1, Integer.MAX_VALUE));
         }
-        if (!cache.text().matches("\\d+")) {
-            throw cache.refuse("expected all, or a number of entries");
+        if (!cache.text().matches("(?i)auto|all|none")) {
+            throw cache.refuse("expected auto, all, none, or a number of entries");
         }
-        return collection.cache(cache.integer(1, Integer.MAX_VALUE));
+        return collection.cache(Cache.valueOf(cache.text().toUpperCase(Locale.ROOT)));
     }
 }

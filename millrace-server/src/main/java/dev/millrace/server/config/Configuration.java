@@ -76,6 +76,7 @@ public final class Configuration {
         Millrace.Builder builder = Millrace.builder();
         builder = root.with("name", builder, (before, name) -> name.apply(before::name));
         builder = root.with("site", builder, (before, site) -> site.apply(before::site));
+        builder = root.with("memory", builder, (before, memory) -> memory.apply(before::memory));
         builder = root.with("log", builder, Stores::log);
         builder = root.with("documents", builder, (before, documents) -> documents.apply(before::documents));
         builder = root.with("search", builder, Stores::search);

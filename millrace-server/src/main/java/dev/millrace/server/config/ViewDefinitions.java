@@ -12,6 +12,7 @@ import dev.millrace.internal.view.fold.ViewOutline;
 import dev.millrace.jq.BrokenProgramException;
 import dev.millrace.jq.Jq;
 import dev.millrace.json.Json;
+import dev.millrace.query.Cache;
 import dev.millrace.query.Field;
 import dev.millrace.view.SearchOptions;
 import dev.millrace.view.View;
@@ -19,6 +20,7 @@ import dev.millrace.view.ViewSource;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -71,7 +73,7 @@ public final class ViewDefinitions implements ViewSource.Compiler {
     static View<Json> read(String name, Setting definition, int dialect) {
         Section section = definition.section(
                 "version", "streams", "types", "key", "fold", "newest", "dialect", "fields", "indexes", "search",
-                "switch");
+                "cache", "switch");
         View<Json> view = definition
                 .blame(() -> View.of(name, Json.class))
                 .version(section.find("version")
@@ -92,6 +94,11 @@ public final class ViewDefinitions implements ViewSource.Compiler {
                 .equals("manual")) {
             view = view.manualSwitch();
         }
+        view = section.with(
+                "cache",
+                view,
+                (before, cache) -> before.cache(Cache.valueOf(
+                        cache.choice(List.of("auto", "all", "none")).toUpperCase(Locale.ROOT))));
         ObjectNode programs = JsonNodeFactory.instance.objectNode().put("key", Jq.BY_STREAM);
         Stream.of("key", "fold", "newest")
                 .forEach(part -> section.find(part).ifPresent(program -> programs.put(part, source(program))));
@@ -171,6 +178,9 @@ public final class ViewDefinitions implements ViewSource.Compiler {
             }
         }
         definition.putPOJO("search", outline.search() == null ? false : outline.search());
+        if (outline.cache() != Cache.AUTO) {
+            definition.put("cache", outline.cache().name().toLowerCase(Locale.ROOT));
+        }
         return Json.of(definition.put("switch", outline.manualSwitch() ? "manual" : "auto"));
     }
 }

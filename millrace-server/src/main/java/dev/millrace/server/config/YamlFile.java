@@ -45,6 +45,7 @@ final class YamlFile {
                             "search",
                             "cluster",
                             "queryTimeout",
+                            "memory",
                             "views",
                             "collections");
         } catch (MarkedYamlEngineException e) {

@@ -838,7 +838,7 @@ components:
     Status:
       type: object
       additionalProperties: false
-      required: [name, version, generation, documents, problems, lag, lagSeconds, paused, throttles, building, previous, pinned, fields, searchable, loaded, stalled, error]
+      required: [name, version, generation, documents, problems, lag, lagSeconds, paused, throttles, building, previous, pinned, fields, searchable, loaded, cached, stalled, error]
       properties:
         name: {type: string}
         version: {type: integer}
@@ -855,6 +855,7 @@ components:
         fields: {type: array, items: {$ref: "#/components/schemas/Field"}}
         searchable: {type: boolean}
         loaded: {type: boolean}
+        cached: {type: boolean}
         stalled: {type: boolean}
         error: {type: [string, "null"]}
     Views:
@@ -898,10 +899,11 @@ components:
     Collection:
       type: object
       additionalProperties: false
-      required: [name, fields, documents]
+      required: [name, fields, cached, documents]
       properties:
         name: {type: string}
         fields: {type: array, items: {$ref: "#/components/schemas/Field"}}
+        cached: {type: boolean}
         documents: {type: [integer, "null"]}
     Collections:
       type: object

@@ -8,10 +8,13 @@ import static dev.millrace.testkit.contract.GridFixture.entry;
 import static dev.millrace.testkit.contract.GridFixture.numbered;
 import static dev.millrace.testkit.contract.GridFixture.present;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
 import dev.millrace.document.Document.State;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.plan.QueryPlans;
 import dev.millrace.json.Json;
 import dev.millrace.log.Position;
@@ -20,6 +23,7 @@ import dev.millrace.spi.grid.Census;
 import dev.millrace.spi.grid.Grid;
 import dev.millrace.spi.grid.GridEntry;
 import dev.millrace.spi.grid.GridMap;
+import dev.millrace.spi.grid.GridUsage;
 import dev.millrace.spi.grid.Mark;
 import dev.millrace.spi.grid.MarkChange;
 import dev.millrace.view.Revision;
@@ -164,18 +168,19 @@ public abstract class GridContract {
         GridEntry misfit = present("misfit", 1, "{\"size\":\"large\"}");
         GridEntry parked = entry("parked", 1, State.PARKED, "\"why\"");
         GridFixture map = loaded(present("fine", 1, "{}"), misfit, parked);
-        assertThat(map.map().census()).isEqualTo(new Census(2, 2));
+        assertThat(map.counts()).containsExactly(2L, 2L);
         assertThat(PartitionSet.ALL.stream().boxed().flatMap(partition -> map.map().problems(partition).stream()))
                 .containsExactlyInAnyOrder(misfit, parked);
 
         map.put(TOKEN, List.of(present("misfit", 2, "{\"size\":1}"), entry("fine", 2, State.DELETED, "null")));
 
-        assertThat(map.map().census()).isEqualTo(new Census(1, 1));
+        assertThat(map.counts()).containsExactly(1L, 1L);
         assertThat(map.map()
                         .run(QueryPlans.page(SCHEMA, Query.where("size = 9")), LOADED, NOW)
                         .orElseThrow()
-                        .census())
-                .isEqualTo(new Census(1, 1));
+                        .census()
+                        .problems())
+                .isEqualTo(1);
     }
 
     @Test
@@ -191,7 +196,7 @@ public abstract class GridContract {
 
         assertThat(map.map().replace("a", new Revision(2), null)).isTrue();
         assertThat(map.keys("tag = 'new'")).isEmpty();
-        assertThat(map.map().census()).isEqualTo(Census.EMPTY);
+        assertThat(map.map().census()).contains(Census.EMPTY);
     }
 
     @Test
@@ -205,13 +210,90 @@ public abstract class GridContract {
                 entry("r6", 6, State.DELETED, "null"));
         map.changeAll(new MarkChange.RaiseFloor(TOKEN, 5));
 
-        map.map().evict(PartitionSet.ALL, Long.MAX_VALUE);
+        map.map().trim(PartitionSet.ALL, Long.MAX_VALUE);
         assertThat(map.get("r4")).isNull();
-        map.map().evict(PartitionSet.ALL, 3);
+        map.map().trim(PartitionSet.ALL, 3);
         assertThat(map.keys("note IS NULL")).containsExactly("r3", "r5");
-        map.map().evict(PartitionSet.ALL, 0);
+        map.map().trim(PartitionSet.ALL, 0);
         assertThat(map.keys("note IS NULL")).containsExactly("r5");
         assertThat(map.get("r6")).isNotNull();
+    }
+
+    @Test
+    void bytesAreCountedAsCoreCountsThemAndFreedWithTheirEntries() {
+        List<GridEntry> entries = numbered(100);
+        GridFixture map = GridFixture.fresh(grid()).load(entries);
+        long bytes = entries.stream()
+                .mapToLong(entry -> Census.of(entry, SCHEMA).bytes())
+                .sum();
+        assertThat(map.map().census()).contains(new Census(100, 0, bytes));
+        assertThat(usageOf(map)).isEqualTo(new GridUsage.MapUsage(bytes, Partitions.COUNT, 0));
+
+        grid().destroy(map.name());
+
+        assertThat(usageOf(map)).isEqualTo(GridUsage.MapUsage.NONE);
+    }
+
+    @Test
+    void anEvictedMapHoldsTakesAndAnswersNothingUntilItIsReadmitted() {
+        GridFixture map = GridFixture.fresh(grid()).load(numbered(100));
+
+        grid().evict(map.name());
+
+        assertThat(usageOf(map)).isEqualTo(new GridUsage.MapUsage(0, 0, Partitions.COUNT));
+        for (MarkChange change : List.of(
+                new MarkChange.Plant(TOKEN),
+                new MarkChange.Loaded(0, LOADED),
+                new MarkChange.Unload(TOKEN),
+                new MarkChange.TakeTicket(1),
+                new MarkChange.Reflect(0, LOADED))) {
+            assertThat(map.changeAll(change).values()).containsOnly(Mark.EVICTED);
+        }
+        assertThat(map.put(0, List.of(present("a", Long.MAX_VALUE, "{}")))).containsExactly(Partitions.of("a"));
+        assertThat(map.map().replace("a", null, present("a", 1, "{}"))).isFalse();
+        assertThat(map.map().get("k1", Position.START)).isEmpty();
+        assertThat(map.map().census()).isEmpty();
+        assertThat(map.tryKeys("size >= 0")).isEmpty();
+
+        grid().readmit(map.name());
+
+        assertThat(map.map().marks(PartitionSet.ALL)).isEmpty();
+        assertThat(map.load(numbered(1)).keys("size >= 0")).containsExactly("k0");
+        grid().readmit(map.name());
+        assertThat(map.keys("size >= 0")).containsExactly("k0");
+    }
+
+    @Test
+    void aWritePastTheBudgetIsRefusedAndOneThatShrinksIsNot() {
+        String large = "{\"text\":\"" + "x".repeat(1_000) + "\"}";
+        GridFixture map = GridFixture.fresh(grid())
+                .load(IntStream.range(0, 100)
+                        .mapToObj(i -> present("k" + i, 1, large))
+                        .toList());
+        grid().limitTo(0);
+        try {
+            assertThatThrownBy(() -> map.put(
+                            TOKEN,
+                            IntStream.range(100, 200)
+                                    .mapToObj(i -> present("k" + i, 1, large))
+                                    .toList()))
+                    .isInstanceOfSatisfying(
+                            MillraceException.class, e -> assertThat(e.code()).isEqualTo(Code.STORAGE_FULL));
+            assertThat(map.put(
+                            TOKEN,
+                            IntStream.range(0, 100)
+                                    .mapToObj(i -> present("k" + i, 2, "{}"))
+                                    .toList()))
+                    .isEmpty();
+        } finally {
+            grid().limitTo(Runtime.getRuntime().maxMemory() / 2);
+        }
+    }
+
+    private GridUsage.MapUsage usageOf(GridFixture map) {
+        return grid().usage().stream()
+                .map(member -> member.of(map.name()))
+                .reduce(GridUsage.MapUsage.NONE, GridUsage.MapUsage::plus);
     }
 
     @Test

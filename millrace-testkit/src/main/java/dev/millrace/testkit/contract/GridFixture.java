@@ -11,6 +11,7 @@ import dev.millrace.log.Position;
 import dev.millrace.query.Field;
 import dev.millrace.query.Keyed;
 import dev.millrace.query.Query;
+import dev.millrace.spi.grid.Census;
 import dev.millrace.spi.grid.Grid;
 import dev.millrace.spi.grid.GridEntry;
 import dev.millrace.spi.grid.GridMap;
@@ -98,5 +99,11 @@ public record GridFixture(String name, GridMap map) {
 
     public List<String> keys(String condition) {
         return tryKeys(condition).orElseThrow();
+    }
+
+    /** Returns the numbers of documents and of problems. */
+    public List<Long> counts() {
+        Census census = map.census().orElseThrow();
+        return List.of(census.documents(), census.problems());
     }
 }

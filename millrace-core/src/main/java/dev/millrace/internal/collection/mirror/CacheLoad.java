@@ -17,7 +17,7 @@ final class CacheLoad implements GridLoad {
         this.mirror = mirror;
         this.tickets = tickets;
         mirror.map().change(tickets.partitions(), tickets::floor);
-        mirror.map().evict(tickets.partitions(), 0);
+        mirror.map().trim(tickets.partitions(), 0);
         newestFirst =
                 mirror.store().newest(size, now).stream().filter(tickets::cover).toList();
         keysAStep = Math.min(MOST_KEYS_A_STEP, 1 + size / LEAST_STEPS);

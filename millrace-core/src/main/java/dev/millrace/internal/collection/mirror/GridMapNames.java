@@ -3,8 +3,10 @@ package dev.millrace.internal.collection.mirror;
 import dev.millrace.cluster.Groups;
 import dev.millrace.collection.CollectionDefinition;
 import dev.millrace.document.CollectionNames;
+import dev.millrace.internal.grid.GridSpace;
 import dev.millrace.internal.task.Sweep;
 import dev.millrace.json.Json;
+import dev.millrace.query.Cache;
 import dev.millrace.spi.grid.Grid;
 import java.util.List;
 import java.util.UUID;
@@ -17,10 +19,11 @@ import java.util.UUID;
  */
 public record GridMapNames(String entries) {
     private static final String PREFIX = "collection:";
-    private static final String LEASE = ":lease";
+    private static final String LEASE = GridSpace.RESIDENT_SUFFIX;
 
     public static GridMapNames of(CollectionDefinition<?> definition) {
-        Json shape = Json.of(List.of(definition.fields(), definition.cacheSize().orElse(0)));
+        Json shape = Json.of(
+                List.of(definition.fields(), definition.cacheSize().orElse(definition.cache() == Cache.NONE ? -1 : 0)));
         return new GridMapNames(
                 PREFIX + CollectionNames.fold(definition.name()) + ":" + UUID.nameUUIDFromBytes(shape.bytes()));
     }

@@ -2,17 +2,21 @@ package dev.millrace.internal.collection.mirror;
 
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
+import dev.millrace.collection.CollectionDefinition;
 import dev.millrace.document.CollectionStore;
 import dev.millrace.document.Document;
 import dev.millrace.document.StoredEntry;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.failure.Service;
+import dev.millrace.internal.grid.GridSpace;
 import dev.millrace.log.Position;
+import dev.millrace.query.Cache;
 import dev.millrace.spi.grid.GridEntry;
 import dev.millrace.spi.grid.GridMap;
 import dev.millrace.spi.grid.Mark;
 import dev.millrace.spi.grid.MarkChange;
+import dev.millrace.spi.query.Schema;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -40,12 +44,18 @@ public final class GridMirror {
 
     private final CollectionStore store;
     private final GridMap map;
+    private final String name;
+    private final GridSpace space;
+    private final boolean wantsGrid;
     private final InstantSource clock;
     private final AtomicLong tombstones = new AtomicLong();
 
-    public GridMirror(CollectionStore store, GridMap map, InstantSource clock) {
+    public GridMirror(CollectionStore store, CollectionDefinition<?> definition, GridSpace space, InstantSource clock) {
+        this.name = GridMapNames.of(definition).entries();
+        this.space = space;
+        this.wantsGrid = definition.cache() != Cache.NONE;
         this.store = store;
-        this.map = map;
+        this.map = space.grid().map(name, new Schema(definition.fields()));
         this.clock = clock;
     }
 
@@ -55,6 +65,16 @@ public final class GridMirror {
 
     public GridMap map() {
         return map;
+    }
+
+    /** Returns false if the collection was not in the grid when this member last looked. Writers go by the marks instead. */
+    public boolean mayBeInGrid() {
+        return wantsGrid && !space.isOut(name);
+    }
+
+    /** Returns whether a load may begin. */
+    boolean isAdmitted() {
+        return space.admits(name);
     }
 
     /** Once this returns, the grid answers with nothing older than what the store held for the keys when it was called. */
@@ -82,10 +102,12 @@ public final class GridMirror {
         return stored;
     }
 
-    /** A partition without a mark gives no ticket and needs no write: its load has yet to begin reading. */
+    /** A partition without a mark gives no ticket and needs no write: its load has yet to begin reading. Nor does one that is evicted. */
     Tickets takeTickets(PartitionSet partitions) {
         var take = new MarkChange.TakeTicket(TimeUnit.MILLISECONDS.toMicros(clock.millis()));
-        return new Tickets(map.change(partitions, partition -> take));
+        var marks = new HashMap<>(wantsGrid ? map.change(partitions, partition -> take) : Map.of());
+        marks.values().removeIf(Mark::isEvicted);
+        return new Tickets(marks);
     }
 
     /** Returns the partitions that refused an entry. */
@@ -93,13 +115,17 @@ public final class GridMirror {
         tombstones.addAndGet(entries.stream()
                 .filter(entry -> entry.state() == Document.State.DELETED)
                 .count());
-        return entries.isEmpty() ? PartitionSet.NONE : map.put(Mark.tokensOf(tickets.marks()), entries);
+        return entries.isEmpty()
+                ? PartitionSet.NONE
+                : space.write(name, () -> map.put(Mark.tokensOf(tickets.marks()), entries));
     }
 
-    /** Returns the partitions that cannot answer yet. */
-    public PartitionSet unloaded() {
+    /** Returns the partitions that are to be loaded. */
+    PartitionSet unloaded() {
         Map<Integer, Mark> marks = map.marks(PartitionSet.ALL);
-        return PartitionSet.where(partition -> !Mark.covers(marks.get(partition), Position.START));
+        return PartitionSet.where(partition -> wantsGrid
+                && !Mark.covers(marks.get(partition), Position.START)
+                && !Mark.EVICTED.equals(marks.get(partition)));
     }
 
     /** Returns how many tombstones this member has written since it last purged. */
@@ -117,7 +143,7 @@ public final class GridMirror {
             }
         });
         map.change(floors);
-        map.evict(PartitionSet.of(floors.keySet()), keep);
+        map.trim(PartitionSet.of(floors.keySet()), keep);
         tombstones.addAndGet(-counted);
     }
 

@@ -21,6 +21,7 @@ public final class GridUpkeep implements Task {
     private static final int MOST_TOMBSTONES = 50_000;
 
     private final GridMirror mirror;
+    private final CollectionTenant tenant;
     private final OptionalInt cacheSize;
     private final InstantSource clock;
     private final CollectionMeters meters;
@@ -32,12 +33,14 @@ public final class GridUpkeep implements Task {
     /** Only the member that {@code isFollowing} the feed loads and sweeps. */
     public GridUpkeep(
             GridMirror mirror,
+            CollectionTenant tenant,
             OptionalInt cacheSize,
             InstantSource clock,
             CollectionMeters meters,
             BooleanSupplier isFollowing,
             Runnable freeUnusedMaps) {
         this.mirror = mirror;
+        this.tenant = tenant;
         this.cacheSize = cacheSize;
         this.clock = clock;
         this.meters = meters;
@@ -60,15 +63,19 @@ public final class GridUpkeep implements Task {
             load = load.advance() ? null : load;
             return Duration.ZERO;
         }
-        tidy(cacheSize.isPresent() && mirror.map().census().documents() > cacheSize.getAsInt());
+        tidy(cacheSize.isPresent()
+                && mirror.map()
+                        .census()
+                        .filter(census -> census.documents() > cacheSize.getAsInt())
+                        .isPresent());
         int swept = mirror.store().sweep(clock.instant(), SWEEP_ENTRIES);
         meters.expired().increment(swept);
-        return swept == SWEEP_ENTRIES ? Duration.ZERO : REST;
+        return tenant.measure() || swept == SWEEP_ENTRIES ? Duration.ZERO : REST;
     }
 
     private @Nullable GridLoad beginLoad() {
         PartitionSet unloaded = mirror.unloaded();
-        if (unloaded.isEmpty()) {
+        if (unloaded.isEmpty() || !mirror.isAdmitted()) {
             return null;
         }
         var plant = new MarkChange.Plant(ThreadLocalRandom.current().nextLong());

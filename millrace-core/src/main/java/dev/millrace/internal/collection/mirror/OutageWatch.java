@@ -2,6 +2,7 @@ package dev.millrace.internal.collection.mirror;
 
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.spi.grid.Mark;
 import dev.millrace.spi.grid.MarkChange;
 import java.time.Duration;
 import java.time.Instant;
@@ -10,7 +11,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stops the grid from answering once the feed has been down for a while, so that gets go to the store and queries fail.
+ * Stops the grid from answering once the feed has been down for a while, so that reads go to the store.
  * Every member watches, since the follower may be the only one that cannot reach the store. While none can, the grid
  * goes on serving what it has.
  */
@@ -34,7 +35,7 @@ public final class OutageWatch {
             watched = outage;
             since = clock.instant();
         } else if (Duration.between(since, clock.instant()).abs().compareTo(GRACE) >= 0
-                && mirror.unloaded().size() < PartitionSet.ALL.size()
+                && mirror.map().marks(PartitionSet.ALL).values().stream().anyMatch(Mark::loaded)
                 && storeAnswers()) {
             var unload = new MarkChange.Unload(ThreadLocalRandom.current().nextLong());
             mirror.map().change(PartitionSet.ALL, partition -> unload);

@@ -1,11 +1,12 @@
 package dev.millrace.internal.view.catalog;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.internal.view.fold.ViewOutline;
 import dev.millrace.log.Position;
+import dev.millrace.query.Cache;
+import dev.millrace.query.Field;
 import dev.millrace.spi.search.IndexDefinition;
 import dev.millrace.view.SearchOptions;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param grid the name of its map, shared too if the fields are the same
  * @param floor the log's head when its documents were begun; until a copy gets there, its answers would be partial
  * @param indexIdentity null until its search index has been created
+ * @param hasIndex whether it has a search index: for search, or for its indexed fields while it is not in the grid
  */
 public record Generation(
         int number,
@@ -23,7 +25,12 @@ public record Generation(
         String documents,
         String grid,
         Position floor,
-        @Nullable String indexIdentity) {
+        @Nullable String indexIdentity,
+        boolean hasIndex) {
+
+    public Generation {
+        hasIndex |= outline.search() != null;
+    }
     /** Begins the names of tables, maps and their checkpoints. */
     public static final String STORAGE_PREFIX = "view.";
 
@@ -33,25 +40,27 @@ public record Generation(
     /** Returns a generation that folds the log from its start. */
     public static Generation fresh(int number, ViewOutline outline, Position head) {
         String storage = STORAGE_PREFIX + nameOf(outline, number);
-        return new Generation(number, outline, storage, storage, head, null);
+        return new Generation(number, outline, storage, storage, head, null, false);
     }
 
     /** Returns a generation that shares this one's documents. */
     Generation successor(int number, ViewOutline next) {
-        String map = next.schema().equals(outline.schema()) ? grid : STORAGE_PREFIX + nameOf(next, number);
-        return new Generation(number, next, documents, map, floor, null);
+        boolean sharesMap = next.schema().equals(outline.schema())
+                && (next.cache() == Cache.NONE) == (outline.cache() == Cache.NONE);
+        String map = sharesMap ? grid : STORAGE_PREFIX + nameOf(next, number);
+        return new Generation(number, next, documents, map, floor, null, hasIndex && next.equals(outline));
     }
 
     Generation withGrid(String map) {
-        return new Generation(number, outline, documents, map, floor, indexIdentity);
+        return new Generation(number, outline, documents, map, floor, indexIdentity, hasIndex);
     }
 
     Generation withOutline(ViewOutline changed) {
-        return new Generation(number, changed, documents, grid, floor, indexIdentity);
+        return new Generation(number, changed, documents, grid, floor, indexIdentity, hasIndex);
     }
 
     Generation withFloor(Position head) {
-        return new Generation(number, outline, documents, grid, head, indexIdentity);
+        return new Generation(number, outline, documents, grid, head, indexIdentity, hasIndex);
     }
 
     /** Returns whether a reader with this definition gets documents of its own type here. */
@@ -67,7 +76,16 @@ public record Generation(
     }
 
     Generation withIndexIdentity(String identity) {
-        return new Generation(number, outline, documents, grid, floor, identity);
+        return new Generation(number, outline, documents, grid, floor, identity, hasIndex);
+    }
+
+    Generation withIndex() {
+        return new Generation(number, outline, documents, grid, floor, indexIdentity, true);
+    }
+
+    /** Returns whether queries would use an index in the grid, and have none outside it. */
+    public boolean lacksIndex() {
+        return !hasIndex && outline.schema().fields().stream().anyMatch(Field::hasIndex);
     }
 
     public boolean searchable() {
@@ -83,7 +101,7 @@ public record Generation(
     }
 
     public IndexDefinition indexDefinition() {
-        SearchOptions options = requireNonNull(outline.search());
+        SearchOptions options = Objects.requireNonNullElse(outline.search(), SearchOptions.DEFAULT);
         return new IndexDefinition(outline.schema(), options.settings(), options.mappings());
     }
 

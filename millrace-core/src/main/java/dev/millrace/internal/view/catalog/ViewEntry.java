@@ -154,7 +154,7 @@ public record ViewEntry(
 
     public ViewEntry reindexing() {
         Generation current = requireIdle();
-        if (!current.searchable()) {
+        if (!current.hasIndex()) {
             throw wrongState("has no search index; give it one with `search: true` and a higher version");
         }
         Generation next = current.successor(lastNumber + 1, current.outline());
@@ -185,6 +185,10 @@ public record ViewEntry(
     /** Makes a build live, unless it has been cancelled or replaced since it was found ready. */
     public ViewEntry switchedTo(PendingBuild ready) {
         return ready.equals(building) ? with(ready.generation(), null, live).withBuildResumed() : this;
+    }
+
+    public ViewEntry withIndexFor(Generation generation) {
+        return replacing(generation, generation.withIndex());
     }
 
     public ViewEntry withIndexCreated(Generation generation, String identity) {

@@ -8,6 +8,7 @@ import dev.millrace.internal.view.fold.ViewOutline;
 import dev.millrace.json.Json;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
+import dev.millrace.query.Cache;
 import dev.millrace.query.Field;
 import dev.millrace.spi.query.Schema;
 import dev.millrace.view.Part;
@@ -48,6 +49,7 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
             Map<String, StoredField> fields,
             @Nullable StoredSearch search,
             boolean manualSwitch,
+            @Nullable String cache,
             @Nullable StoredSource source,
             @Nullable Map<String, String> shape,
             @Nullable List<String> upcasts,
@@ -64,7 +66,8 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
             String documents,
             String grid,
             String floor,
-            @Nullable String indexIdentity) {}
+            @Nullable String indexIdentity,
+            @Nullable Boolean hasIndex) {}
 
     private record StoredBuild(int generation, String kind, boolean released) {}
 
@@ -84,7 +87,8 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
                             each.documents(),
                             each.grid(),
                             each.floor().toString(),
-                            each.indexIdentity()));
+                            each.indexIdentity(),
+                            each.hasIndex()));
         }
         ViewOutline highest = entry.highest();
         if (highest != null) {
@@ -137,7 +141,8 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
                     it.documents,
                     it.grid,
                     Position.parse(it.floor),
-                    it.indexIdentity);
+                    it.indexIdentity,
+                    Boolean.TRUE.equals(it.hasIndex));
         };
         OperatorSettings controls = OperatorSettings.NONE;
         for (Part part : Part.values()) {
@@ -171,6 +176,7 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
                 fields,
                 map(outline.search(), it -> new StoredSearch(it.rate(), it.settings(), it.mappings())),
                 outline.manualSwitch(),
+                outline.cache().name(),
                 map(outline.source(), it -> new StoredSource(it.definition(), it.programs())),
                 map(outline.shape(), TypeShape::properties),
                 outline.upcasts().stream().sorted().toList(),
@@ -188,6 +194,7 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
                 new Schema(fields),
                 map(stored.search, it -> new SearchOptions(it.rate, it.settings, it.mappings)),
                 stored.manualSwitch,
+                stored.cache == null ? Cache.AUTO : Cache.valueOf(stored.cache),
                 map(stored.source, it -> new ViewSource(it.definition, it.programs)),
                 map(stored.shape, TypeShape::new),
                 stored.upcasts == null ? Set.of() : Set.copyOf(stored.upcasts),

@@ -34,6 +34,7 @@ public record BoundView<T>(ViewDefinition<T> definition, EventMapping events) {
                 new Schema(definition.fields()),
                 definition.search(),
                 definition.manualSwitch(),
+                definition.cache(),
                 definition.source(),
                 shape().orElse(null),
                 events.upcastsOf(taken),

@@ -3,6 +3,7 @@ package dev.millrace.internal.view.fold;
 import dev.millrace.internal.json.TypeShape;
 import dev.millrace.json.Json;
 import dev.millrace.log.Filter;
+import dev.millrace.query.Cache;
 import dev.millrace.spi.query.Schema;
 import dev.millrace.view.SearchOptions;
 import dev.millrace.view.ViewSource;
@@ -29,6 +30,7 @@ public record ViewOutline(
         Schema schema,
         @Nullable SearchOptions search,
         boolean manualSwitch,
+        Cache cache,
         @Nullable ViewSource source,
         @Nullable TypeShape shape,
         Set<String> upcasts,
@@ -46,7 +48,8 @@ public record ViewOutline(
                 && filter.equals(other.filter)
                 && Set.copyOf(schema.fields()).equals(Set.copyOf(other.schema.fields()))
                 && Json.of(search).sameValue(Json.of(other.search))
-                && manualSwitch == other.manualSwitch;
+                && manualSwitch == other.manualSwitch
+                && cache == other.cache;
     }
 
     /** Says what has changed out of sight of the view's own code: its document type, or its aliases and upcasters. */
@@ -62,7 +65,7 @@ public record ViewOutline(
 
     public ViewOutline withShape(@Nullable TypeShape shape) {
         return new ViewOutline(
-                name, version, filter, schema, search, manualSwitch, source, shape, upcasts, convertsFrom);
+                name, version, filter, schema, search, manualSwitch, cache, source, shape, upcasts, convertsFrom);
     }
 
     /** Returns whether the other is known to make the same documents. Of Java code that is never known. */

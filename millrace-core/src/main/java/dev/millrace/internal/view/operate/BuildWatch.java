@@ -1,8 +1,8 @@
 package dev.millrace.internal.view.operate;
 
+import dev.millrace.internal.follower.TailWatch;
 import dev.millrace.internal.view.catalog.Generation;
 import dev.millrace.internal.view.storage.CopyProgress;
-import dev.millrace.internal.view.storage.ViewCopy;
 import dev.millrace.internal.view.storage.ViewStorage;
 import dev.millrace.log.Position;
 import dev.millrace.spi.log.LogReader;
@@ -13,6 +13,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ final class BuildWatch {
      */
     private static final Duration CLOSE_BEHIND = Duration.ofSeconds(3);
 
+    private static final int REST_TO_SEARCH = 20;
     private static final Duration RATE_WINDOW = Duration.ofSeconds(5);
 
     /** Of a build that both folds and indexes. */
@@ -31,9 +33,11 @@ final class BuildWatch {
 
     private final ViewStorage storage;
     private final LogReader log;
+    private final TailWatch tail;
     private final InstantSource clock;
     private final Deque<Sample> samples = new ArrayDeque<>();
     private double progress;
+    private Instant hasProblemsUntil = Instant.MIN;
 
     private record Sample(Instant time, Position goal, double progress, double items) {}
 
@@ -46,9 +50,10 @@ final class BuildWatch {
         static final Sighting NONE = new Sighting(0, false, 0, null);
     }
 
-    BuildWatch(ViewStorage storage, LogReader log, InstantSource clock) {
+    BuildWatch(ViewStorage storage, Generation build, InstantSource clock) {
+        this.tail = storage.stores().tail().watch(build.outline().filter(), () -> {});
         this.storage = storage;
-        this.log = log;
+        this.log = storage.stores().log();
         this.clock = clock;
     }
 
@@ -59,9 +64,7 @@ final class BuildWatch {
      */
     Sighting look(Generation build, Generation live, Position goal) {
         boolean folds = !build.documents().equals(live.documents());
-        List<CopyProgress> copies = storage.of(build).servingCopies().stream()
-                .map(ViewCopy::progress)
-                .toList();
+        List<CopyProgress> copies = storage.of(build).servingProgress();
         CopyProgress folded = copies.get(0);
         Optional<Position> reached = folded.reached();
         double items = 0;
@@ -78,15 +81,27 @@ final class BuildWatch {
             reached = reached.flatMap(others -> copy.reached().map(others::min));
         }
         if (!folds) {
-            items = done * storage.of(live).grid().map().census().documents();
+            items = done * storage.of(live).cachedCounts().total().documents();
         }
         progress = Math.max(progress, Math.min(done, 0.99));
-        var now = new Sample(clock.instant(), goal.max(build.floor()), progress, items);
+        var now = new Sample(clock.instant(), tail.lower(goal.max(build.floor())), progress, items);
         samples.removeIf(old -> old.time.isBefore(now.time.minus(RATE_WINDOW)));
         samples.add(now);
         return reached.filter(position -> isCloseBehind(position, now.time)).isPresent()
                 ? new Sighting(1, true, rateOf(Sample::items), Duration.ZERO)
                 : new Sighting(progress, false, rateOf(Sample::items), timeLeft());
+    }
+
+    /** Runs a search for new problems, unless one has lately found some. Outside the grid it may read much of the store. */
+    boolean hasNewProblems(BooleanSupplier search) {
+        Instant began = clock.instant();
+        if (began.isBefore(hasProblemsUntil)) {
+            return true;
+        }
+        boolean found = search.getAsBoolean();
+        hasProblemsUntil =
+                found ? began.plus(Duration.between(began, clock.instant()).multipliedBy(REST_TO_SEARCH)) : Instant.MIN;
+        return found;
     }
 
     private boolean isCloseBehind(Position reached, Instant now) {

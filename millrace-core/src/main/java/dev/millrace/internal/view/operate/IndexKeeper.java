@@ -32,6 +32,8 @@ public final class IndexKeeper implements Task {
     private final ViewCatalog catalog;
     private final IndexLease lease;
     private final Map<String, String> aliased = new HashMap<>();
+    private final Map<String, ViewEntry> aliasedFor = new HashMap<>();
+    private int turns;
     private boolean isFilling;
 
     public IndexKeeper(ViewStorage storage, Lazy<SearchStore> search, ViewCatalog catalog, IndexLease lease) {
@@ -48,7 +50,7 @@ public final class IndexKeeper implements Task {
         List<ViewEntry> before = catalog.cached();
         List<Generation> searchable = before.stream()
                 .flatMap(entry -> entry.active().stream())
-                .filter(Generation::searchable)
+                .filter(this::hasIndex)
                 .toList();
         if ((searchable.isEmpty() && search.ifOpen().isEmpty()) || !lease.renew(searchable)) {
             return INTERVAL;
@@ -56,17 +58,30 @@ public final class IndexKeeper implements Task {
         SearchStore store = search.get();
         Map<String, String> existing = store.identities();
         isFilling = false;
+        // Aliases that have been pointed are looked at in turn, so that idle views cost no more than one does.
+        String inTurn = before.isEmpty()
+                ? ""
+                : before.get(Math.floorMod(turns++, before.size())).name();
         try {
             Independently.forEach(before, entry -> {
                 entry.active().stream()
-                        .filter(Generation::searchable)
+                        .filter(this::hasIndex)
                         .forEach(each -> provide(store, entry.name(), each, existing));
-                pointAlias(store, entry.name());
+                if (!entry.equals(aliasedFor.get(entry.name())) || entry.name().equals(inTurn)) {
+                    aliasedFor.remove(entry.name());
+                    if (pointAlias(store, entry.name())) {
+                        aliasedFor.put(entry.name(), entry);
+                    }
+                }
             });
         } finally {
             sweep(store, existing.keySet());
         }
         return isFilling ? WHILE_FILLING : INTERVAL;
+    }
+
+    private boolean hasIndex(Generation generation) {
+        return storage.of(generation).hasIndex();
     }
 
     private void sweep(SearchStore store, Set<String> listed) {
@@ -93,7 +108,8 @@ public final class IndexKeeper implements Task {
         }
     }
 
-    private void pointAlias(SearchStore store, String view) {
+    /** Returns whether the alias is now as the record says. */
+    private boolean pointAlias(SearchStore store, String view) {
         ViewEntry entry = catalog.read(view);
         Generation live = entry.live();
         if (live == null || !live.searchable()) {
@@ -102,18 +118,19 @@ public final class IndexKeeper implements Task {
                 store.removeAlias(view);
             }
             aliased.remove(view);
-            return;
+            return true;
         }
         if (!live.index().equals(aliased.get(view))) {
             // Outside clients must never meet an index that is only partly filled.
             if (storage.of(live).indexCheckpoints().read().overall().isEmpty()) {
                 isFilling = true;
-                return;
+                return false;
             }
             storage.of(live).index().index().refresh();
         }
         store.alias(view, live.index());
         aliased.put(view, live.index());
+        return true;
     }
 
     /** After two switches in quick succession, the alias may still point at an index that the catalog has dropped. */

@@ -39,7 +39,7 @@ public final class IndexLease {
      * @throws MillraceException {@code unavailable} while another holds the lease
      */
     boolean renew(List<Generation> searchable) {
-        if (!stores.searchIsPrivate() || searchable.isEmpty()) {
+        if (stores.searchSetting() != ViewStores.SearchSetting.PRIVATE || searchable.isEmpty()) {
             return true;
         }
         if (searchable.stream()

@@ -7,10 +7,12 @@ import dev.millrace.failure.Service;
 import dev.millrace.internal.follower.Backlog;
 import dev.millrace.internal.follower.Checkpoints;
 import dev.millrace.internal.follower.Progress;
+import dev.millrace.internal.follower.TailWatch;
 import dev.millrace.internal.task.TaskFailure;
 import dev.millrace.internal.view.catalog.Generation;
 import dev.millrace.internal.view.catalog.PendingBuild;
 import dev.millrace.internal.view.catalog.ViewEntry;
+import dev.millrace.internal.view.storage.GenerationStorage;
 import dev.millrace.internal.view.storage.ViewStorage;
 import dev.millrace.log.Position;
 import dev.millrace.spi.grid.Census;
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class StatusReport {
     private final ViewStorage storage;
     private final LogReader log;
+    private final TailWatch tail;
     private final ViewEntry entry;
     private final InstantSource clock;
     private final boolean searchIsUp;
@@ -36,13 +39,14 @@ public final class StatusReport {
 
     public StatusReport(
             ViewStorage storage,
-            LogReader log,
+            TailWatch tail,
             ViewEntry entry,
             InstantSource clock,
             boolean searchIsUp,
             @Nullable TaskFailure error) {
         this.storage = storage;
-        this.log = log;
+        this.log = storage.stores().log();
+        this.tail = tail;
         this.entry = entry;
         this.clock = clock;
         this.searchIsUp = searchIsUp;
@@ -52,7 +56,7 @@ public final class StatusReport {
     public ViewStatus make(Switcher switcher, boolean stalled, boolean storeIsUp) {
         Generation live = entry.requireLive();
         Optional<Position> watermark = ask(() -> storage.of(live).watermark(), Optional.empty());
-        Census census = census(live);
+        Census census = census(live, storeIsUp);
         Optional<Backlog> grid = backlog(
                 watermark.orElseGet(() -> lowest(storage.of(live).documents().checkpoints(), storeIsUp)));
         Optional<Backlog> search = live.searchable()
@@ -77,7 +81,7 @@ public final class StatusReport {
                         search.map(Backlog::age).orElse(null)),
                 Set.copyOf(entry.controls().paused()),
                 Map.copyOf(throttles),
-                build == null ? null : describe(build, switcher.stateOf(build)),
+                build == null ? null : describe(build, switcher.stateOf(build), storeIsUp),
                 previous == null
                         ? null
                         : new ViewStatus.Previous(
@@ -88,12 +92,15 @@ public final class StatusReport {
                         .toList(),
                 live.outline().schema().fields(),
                 live.searchable(),
+                watermark.isPresent()
+                        || (!storage.of(live).mayBeInGrid()
+                                && storage.of(live).cachedCounts().isKnown()),
                 watermark.isPresent(),
                 stalled,
                 error == null ? null : error.message());
     }
 
-    private ViewStatus.Build describe(PendingBuild build, Switcher.BuildState state) {
+    private ViewStatus.Build describe(PendingBuild build, Switcher.BuildState state, boolean storeIsUp) {
         Generation generation = build.generation();
         BuildWatch.Sighting seen = state.sighting();
         return new ViewStatus.Build(
@@ -102,7 +109,7 @@ public final class StatusReport {
                 build.kind(),
                 seen.progress(),
                 // Counting them is a search, which would make the server refresh an index that is being filled.
-                census(generation).problems() + (seen.caughtUp() ? rejections(generation) : 0),
+                census(generation, storeIsUp).problems() + (seen.caughtUp() ? rejections(generation) : 0),
                 seen.caughtUp(),
                 seen.rate(),
                 seen.timeLeft(),
@@ -110,23 +117,29 @@ public final class StatusReport {
     }
 
     private Position lowest(Checkpoints checkpoints, boolean storeIsUp) {
-        Progress progress = storeIsUp ? ask(checkpoints::read, checkpoints.cached()) : checkpoints.cached();
-        return progress.lowest(PartitionSet.ALL).position();
+        return progressOf(checkpoints, storeIsUp).lowest(PartitionSet.ALL).position();
     }
 
-    private Census census(Generation generation) {
-        return ask(() -> storage.of(generation).grid().map().census(), Census.EMPTY);
+    private Progress progressOf(Checkpoints checkpoints, boolean storeIsUp) {
+        return storeIsUp ? ask(checkpoints::read, checkpoints.cached()) : checkpoints.cached();
+    }
+
+    private Census census(Generation generation, boolean storeIsUp) {
+        GenerationStorage copies = storage.of(generation);
+        return ask(copies::gridCensus, Optional.<Census>empty())
+                .orElseGet(() -> copies.countsIn(progressOf(copies.documents().checkpoints(), storeIsUp))
+                        .total());
     }
 
     private Optional<Backlog> backlog(Position reached) {
         // A log that is known not to answer would keep the status for a whole time-out.
         return error != null && error.service() == Service.LOG
                 ? Optional.empty()
-                : ask(() -> Optional.of(Backlog.after(reached, log, clock)), Optional.empty());
+                : ask(() -> Optional.of(Backlog.after(tail.raise(reached), log, clock)), Optional.empty());
     }
 
     private long rejections(Generation generation) {
-        return generation.indexIdentity() == null || !searchIsUp
+        return !generation.searchable() || generation.indexIdentity() == null || !searchIsUp
                 ? 0
                 : ask(() -> storage.of(generation).index().index().countRejections(), 0L);
     }

@@ -12,6 +12,7 @@ import dev.millrace.internal.view.fold.ViewOutline;
 import dev.millrace.internal.view.read.ProblemFinder;
 import dev.millrace.internal.view.storage.ViewStorage;
 import dev.millrace.log.Position;
+import dev.millrace.query.Cache;
 import dev.millrace.spi.log.LogReader;
 import dev.millrace.view.Part;
 import dev.millrace.view.ViewStatus;
@@ -20,6 +21,7 @@ import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
@@ -90,9 +92,10 @@ public final class Switcher implements Task {
 
     private void judge(ViewEntry entry) {
         PendingBuild build = entry.requireBuild();
-        BuildWatch.Sighting sighting = watches.computeIfAbsent(idOf(build), id -> new BuildWatch(storage, log, clock))
-                .look(build.generation(), entry.requireLive(), goalOf(entry));
-        String held = holdOn(entry, sighting.caughtUp());
+        BuildWatch watch =
+                watches.computeIfAbsent(idOf(build), id -> new BuildWatch(storage, build.generation(), clock));
+        BuildWatch.Sighting sighting = watch.look(build.generation(), entry.requireLive(), goalOf(entry));
+        String held = holdOn(entry, watch, sighting.caughtUp());
         if (sighting.caughtUp() && held == null) {
             switchTo(entry.name(), build);
         }
@@ -116,10 +119,10 @@ public final class Switcher implements Task {
         if (isHeldBack && !entry.requireBuild().generation().documents().equals(live.documents())) {
             return head;
         }
-        return storage.of(live).watermark().orElse(head).min(head);
+        return storage.of(live).reached().min(head);
     }
 
-    private @Nullable String holdOn(ViewEntry entry, boolean caughtUp) {
+    private @Nullable String holdOn(ViewEntry entry, BuildWatch watch, boolean caughtUp) {
         PendingBuild build = entry.requireBuild();
         Generation generation = build.generation();
         if (!definitions.isHeldSomewhere(generation.outline())) {
@@ -139,12 +142,27 @@ public final class Switcher implements Task {
             return "it no longer takes events of type " + String.join(", ", dropped)
                     + "; if their class has been renamed, give it an alias and raise the version, and otherwise switch";
         }
-        if (caughtUp && new ProblemFinder(storage, log).hasNew(generation, entry.requireLive())) {
+        if (caughtUp
+                && watch.hasNewProblems(
+                        () -> new ProblemFinder(storage, log).hasNew(generation, entry.requireLive()))) {
             return "it has problems that the live generation lacks";
         }
         // Asked afterwards: a partition that was lost meanwhile took its problems with it.
-        if (caughtUp && storage.of(generation).watermark().isEmpty()) {
+        if (caughtUp
+                && storage.of(generation).servingProgress().get(0).reached().isEmpty()) {
             return "its grid is loading";
+        }
+        if (caughtUp
+                && generation.outline().cache() == Cache.ALL
+                && storage.of(generation).gridCensus().isEmpty()) {
+            Optional<String> shortage = storage.stores()
+                    .space()
+                    .shortageReplacing(
+                            entry.requireLive().grid(),
+                            storage.of(generation).cachedCounts().total().bytes());
+            if (shortage.isPresent()) {
+                return shortage.get();
+            }
         }
         return generation.outline().manualSwitch() ? "the view's switch is manual" : null;
     }

@@ -76,7 +76,12 @@ public final class ViewMeters implements AutoCloseable {
                             search,
                             seconds,
                             now -> seconds(now.lag().searchAge())),
-                    gauge("documents", Tags.empty(), "Documents in the grid", ViewStatus::documents),
+                    gauge("documents", Tags.empty(), "Documents of the live generation", ViewStatus::documents),
+                    gauge(
+                            "cached",
+                            Tags.empty(),
+                            "1 while the grid holds all the documents",
+                            now -> now.cached() ? 1 : 0),
                     gauge("problems", Tags.empty(), "Keys and events that have a problem", ViewStatus::problems),
                     gauge(
                             "failing",

@@ -19,6 +19,7 @@ import dev.millrace.internal.view.read.ProblemFinder;
 import dev.millrace.internal.view.read.ReadRouter;
 import dev.millrace.internal.view.read.ReaderType;
 import dev.millrace.internal.view.read.RoutedReader;
+import dev.millrace.internal.view.storage.GenerationStorage;
 import dev.millrace.internal.view.storage.ViewStorage;
 import dev.millrace.internal.view.verify.Verifier;
 import dev.millrace.log.Event;
@@ -33,6 +34,7 @@ import dev.millrace.view.ViewControl;
 import dev.millrace.view.ViewStatus;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -60,14 +62,13 @@ public record ViewOperator(
     @Override
     public List<Problem> problems(int limit) {
         Limits.checkPageItems(limit);
-        return reads.read(
-                view,
-                ReaderType.JSON,
-                After.ANY,
-                Part.GRID,
-                (live, entry, asked, askStore) -> storage.of(live.generation())
-                        .watermark()
-                        .map(loaded -> new ProblemFinder(storage, log).list(entry.requireLive(), limit)));
+        return reads.read(view, ReaderType.JSON, After.ANY, Part.GRID, (live, entry, asked, askStore) -> {
+            GenerationStorage copies = storage.of(live.generation());
+            boolean wasInGrid = copies.gridCensus().isPresent();
+            List<Problem> found = new ProblemFinder(storage, log).list(entry.requireLive(), limit);
+            // A partition that was lost meanwhile took its problems with it.
+            return wasInGrid && copies.gridCensus().isEmpty() ? Optional.empty() : Optional.of(found);
+        });
     }
 
     @Override

@@ -3,37 +3,43 @@ package dev.millrace.internal.view.read;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.document.Document;
 import dev.millrace.failure.Code;
+import dev.millrace.internal.follower.Counts;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.view.catalog.Generation;
 import dev.millrace.internal.view.fold.Projection;
+import dev.millrace.internal.view.storage.GenerationStorage;
 import dev.millrace.internal.view.storage.ViewStorage;
 import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
 import dev.millrace.log.Position;
+import dev.millrace.spi.grid.Census;
 import dev.millrace.spi.grid.GridEntry;
-import dev.millrace.spi.grid.GridMap;
 import dev.millrace.spi.log.LogReader;
+import dev.millrace.spi.query.Schema;
 import dev.millrace.spi.search.SearchIndex;
 import dev.millrace.view.Problem;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * Finds a generation's problems. They are stored nowhere of their own: a parked document holds its cause, a value that
- * does not fit shows in the grid, and the index keeps what it rejected. So a problem clears exactly when its document does.
+ * does not fit shows in the document, and the index keeps what it rejected. So a problem clears exactly when its document does.
  */
 public record ProblemFinder(ViewStorage storage, LogReader log) {
     private static final int REJECTIONS_COMPARED = Limits.PAGE_ITEMS;
 
     public List<Problem> list(Generation generation, int limit) {
         List<Problem> problems = new ArrayList<>();
-        inGrid(generation).limit(limit).forEach(entry -> problems.add(describe(generation, entry)));
+        inDocuments(generation)
+                .flatMap(List::stream)
+                .limit(limit)
+                .forEach(entry -> problems.add(describe(generation, entry)));
         if (problems.size() < limit) {
             for (SearchIndex.Rejection rejected : rejections(generation, limit - problems.size())) {
                 problems.add(
@@ -45,7 +51,7 @@ public record ProblemFinder(ViewStorage storage, LogReader log) {
 
     /** Returns whether a build has a problem that the live generation lacks. */
     public boolean hasNew(Generation build, Generation live) {
-        if (!build.grid().equals(live.grid()) && hasNewInGrid(build, live)) {
+        if (!build.grid().equals(live.grid()) && hasNewInDocuments(build, live)) {
             return true;
         }
         List<SearchIndex.Rejection> rejected = rejections(build, REJECTIONS_COMPARED);
@@ -60,34 +66,50 @@ public record ProblemFinder(ViewStorage storage, LogReader log) {
                         > storage.of(live).index().index().countRejections();
     }
 
-    private boolean hasNewInGrid(Generation build, Generation live) {
-        return withProblems(build).anyMatch(partition -> {
-            Map<String, Document.State> known =
-                    grid(live).problems(partition).stream().collect(Collectors.toMap(GridEntry::key, GridEntry::state));
-            return grid(build).problems(partition).stream().anyMatch(entry -> {
+    private boolean hasNewInDocuments(Generation build, Generation live) {
+        Schema schema = live.outline().schema();
+        return inDocuments(build).filter(found -> !found.isEmpty()).anyMatch(found -> {
+            Map<String, Document.State> known = new HashMap<>();
+            storage.of(live)
+                    .documents()
+                    .table()
+                    .get(found.stream().map(GridEntry::key).toList(), document -> {
+                        if (Census.of(GridEntry.of(document), schema).problems() > 0) {
+                            known.put(document.key(), document.state());
+                        }
+                    });
+            return found.stream().anyMatch(entry -> {
                 Document.State before = known.get(entry.key());
                 return before == null || (entry.state() == Document.State.PARKED && before != Document.State.PARKED);
             });
         });
     }
 
-    private Stream<GridEntry> inGrid(Generation generation) {
-        return withProblems(generation)
-                .boxed()
-                .flatMap(partition ->
-                        grid(generation).problems(partition).stream().sorted(Comparator.comparing(GridEntry::key)));
-    }
-
-    private GridMap grid(Generation generation) {
-        return storage.of(generation).grid().map();
-    }
-
-    private IntStream withProblems(Generation generation) {
-        return grid(generation).census().problems() == 0 ? IntStream.empty() : PartitionSet.ALL.stream();
+    /** Returns the documents that have a problem, a few at a time: from the grid, or else from the partitions that count any. */
+    private Stream<List<GridEntry>> inDocuments(Generation generation) {
+        GenerationStorage copies = storage.of(generation);
+        Census inGrid = copies.gridCensus().orElse(null);
+        if (inGrid != null) {
+            return (inGrid.problems() == 0 ? PartitionSet.NONE : PartitionSet.ALL)
+                    .stream()
+                            .mapToObj(partition -> copies.grid().map().problems(partition).stream()
+                                    .sorted(Comparator.comparing(GridEntry::key))
+                                    .toList());
+        }
+        Counts counts = copies.countsIn(copies.documents().checkpoints().read());
+        Schema schema = generation.outline().schema();
+        return copies.documents()
+                .table()
+                .pages(PartitionSet.where(partition -> !counts.exact().contains(partition)
+                        || counts.partitions().get(partition).problems() != 0))
+                .map(page -> page.stream()
+                        .map(GridEntry::of)
+                        .filter(entry -> Census.of(entry, schema).problems() > 0)
+                        .toList());
     }
 
     private List<SearchIndex.Rejection> rejections(Generation generation, int limit) {
-        if (generation.indexIdentity() == null) {
+        if (!generation.searchable() || generation.indexIdentity() == null) {
             return List.of();
         }
         SearchIndex index = storage.of(generation).index().index();

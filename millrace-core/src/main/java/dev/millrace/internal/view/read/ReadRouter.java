@@ -10,8 +10,6 @@ import dev.millrace.internal.log.read.PositionCheck;
 import dev.millrace.internal.view.catalog.Generation;
 import dev.millrace.internal.view.catalog.ViewCatalog;
 import dev.millrace.internal.view.catalog.ViewEntry;
-import dev.millrace.internal.view.storage.CopyChecks;
-import dev.millrace.internal.view.storage.ViewStorage;
 import dev.millrace.log.Position;
 import dev.millrace.spi.log.LogReader;
 import dev.millrace.view.After;
@@ -30,10 +28,10 @@ public final class ReadRouter {
 
     private static final long CATALOG_INTERVAL_NANOS = 25_000_000;
 
-    private final ViewStorage storage;
+    private final ReadServices services;
     private final LogReader log;
     private final Signal progress;
-    private final CopyChecks checks;
+
     private final ViewCatalog catalog;
     private final BooleanSupplier storeIsUp;
     private final Function<String, Optional<String>> failures;
@@ -53,21 +51,17 @@ public final class ReadRouter {
         Optional<R> read(LiveGeneration live, ViewEntry entry, Position asked, boolean askStore);
     }
 
-    public ReadRouter(
-            ViewStorage storage,
-            LogReader log,
-            Signal progress,
-            CopyChecks checks,
-            ViewCatalog catalog,
-            BooleanSupplier storeIsUp,
-            Function<String, Optional<String>> failures) {
-        this.storage = storage;
-        this.log = log;
-        this.progress = progress;
-        this.checks = checks;
+    public ReadRouter(ReadServices services, ViewCatalog catalog, Function<String, Optional<String>> failures) {
+        this.services = services;
+        this.log = services.log();
+        this.progress = services.progress();
         this.catalog = catalog;
-        this.storeIsUp = storeIsUp;
+        this.storeIsUp = services.storeIsUp();
         this.failures = failures;
+    }
+
+    ReadServices services() {
+        return services;
     }
 
     /** Returns the record of a view that exists, asking the catalog if this member has not heard of it. */
@@ -97,12 +91,7 @@ public final class ReadRouter {
                 name,
                 (same, old) -> old != null && fits.test(old)
                         ? old
-                        : new LiveGeneration(
-                                storage.of(generation),
-                                log,
-                                checks,
-                                storeIsUp,
-                                old != null && old.isCurrent() ? old : null));
+                        : new LiveGeneration(services, generation, old != null && old.isCurrent() ? old : null));
     }
 
     public <R> R read(String view, ReaderType<?> type, After after, Part part, Attempt<R> attempt) {
@@ -204,8 +193,8 @@ public final class ReadRouter {
     }
 
     private MillraceException notCaughtUp(ViewEntry entry, Part part, Position asked) {
-        String copy = part == Part.SEARCH ? "the search index" : "the grid";
-        String fault = asked.equals(Position.START) ? " was not fully loaded" : " did not reach position " + asked;
+        String copy = part == Part.SEARCH ? "the search index" : "the documents";
+        String fault = asked.equals(Position.START) ? " did not catch up" : " did not reach position " + asked;
         String cure = entry.pace(part).paused() || entry.pace(Part.GRID).paused()
                 ? "it is paused, so resume it"
                 : failures.apply(entry.name()).orElse("wait longer, or see the view's status for its lag");

@@ -6,11 +6,15 @@ import dev.millrace.failure.MillraceException;
 import dev.millrace.index.Hits;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.internal.plan.QueryPlans;
+import dev.millrace.internal.plan.Statement;
+import dev.millrace.internal.view.catalog.Generation;
+import dev.millrace.internal.view.catalog.ViewEntry;
 import dev.millrace.internal.view.fold.Projection;
 import dev.millrace.json.Json;
 import dev.millrace.query.Documents;
 import dev.millrace.query.Keyed;
 import dev.millrace.query.Query;
+import dev.millrace.query.Rows;
 import dev.millrace.spi.grid.GridEntry;
 import dev.millrace.spi.grid.GridMap;
 import dev.millrace.spi.query.QueryPlan;
@@ -20,7 +24,6 @@ import dev.millrace.view.DocumentParkedException;
 import dev.millrace.view.Part;
 import dev.millrace.view.Versioned;
 import dev.millrace.view.ViewReader;
-import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -77,9 +80,10 @@ public record RoutedReader<T>(ReadRouter reads, String view, ReaderType<T> type,
                         "view " + view + " has no search index; give it one with `search: true` and a higher version");
             }
             return live.indexAt(entry, asked, askStore)
-                    .map(index -> index.search(text, query))
-                    .map(found -> found.withProblems(
-                            found.problems() + live.grid().census().problems()));
+                    .flatMap(index -> live.censusForIndex().map(census -> {
+                        Hits<Json> found = index.search(text, query);
+                        return found.withProblems(found.problems() + census.problems());
+                    }));
         });
         Hits<Json> page = hits.json;
         return new Hits<>(
@@ -99,19 +103,31 @@ public record RoutedReader<T>(ReadRouter reads, String view, ReaderType<T> type,
 
     public Decodable<GridMap.Lookup, T> lookUp(String key) {
         Names.checkId("key", key);
-        return read(Part.GRID, (live, entry, asked, askStore) -> live.grid().get(key, live.neededOfGrid(entry, asked)));
+        return read(Part.GRID, (live, entry, asked, askStore) -> live.get(key, entry, asked, askStore));
     }
 
     /** Runs a plan, which is made anew for each generation that is tried, since their fields may differ. */
     public <R> Decodable<GridMap.Answer<R>, T> run(Function<Schema, QueryPlan<R>> planner) {
-        // A view's documents never expire, so any time will do.
         return read(
                 Part.GRID,
-                (live, entry, asked, askStore) -> live.grid()
-                        .run(
-                                planner.apply(live.generation().outline().schema()),
-                                live.neededOfGrid(entry, asked),
-                                Instant.EPOCH));
+                (live, entry, asked, askStore) -> routerOf(live, entry, planner).run(asked, askStore));
+    }
+
+    /** Describes how a statement would run on the live generation just now. */
+    public Rows explain(Statement statement) {
+        ViewEntry entry = reads.entry(view);
+        Generation live = entry.requireLive();
+        return statement.explain(
+                live.outline().schema(),
+                routerOf(reads.serving(entry, live), entry, statement::plan).explain(statement.source()));
+    }
+
+    private <R> QueryRouter<R> routerOf(LiveGeneration live, ViewEntry entry, Function<Schema, QueryPlan<R>> planner) {
+        return new QueryRouter<>(
+                reads.services(),
+                live,
+                entry,
+                planner.apply(live.generation().outline().schema()));
     }
 
     private <R> Decodable<R, T> read(Part part, ReadRouter.Attempt<R> attempt) {

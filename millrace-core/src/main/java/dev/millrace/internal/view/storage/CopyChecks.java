@@ -17,8 +17,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Checks that a generation's copies fit the log and the catalog, and has a copy that does not made again. Followers ask
- * about once a second, and readers whenever they have reason to doubt. It is safe for any number of threads.
+ * Checks that a generation's copies fit the log and the catalog, and has a copy that does not made again. Followers ask at each review, and readers whenever they have reason to doubt. It is safe for any number of threads.
  */
 public record CopyChecks(LogReader log, ViewCatalog catalog, InstantSource clock) {
     private static final Logger LOG = LoggerFactory.getLogger(CopyChecks.class);
@@ -38,6 +37,16 @@ public record CopyChecks(LogReader log, ViewCatalog catalog, InstantSource clock
                     entry -> entry.withDocumentsLost(storage.generation(), head));
         }
         return isSound;
+    }
+
+    /** Returns whether reads may use the documents. That needs no log unless they have gone back. */
+    public boolean areDocumentsReadable(GenerationStorage storage) {
+        storage.documents().checkpoints().read();
+        // A table that has been swept comes back empty, and as sound as a new one.
+        return (storage.documents().history().hasOnlyAdvanced() || areDocumentsSound(storage))
+                && catalog.read(ViewCatalog.keyOf(storage.generation().outline().name())).kept().stream()
+                        .anyMatch(each ->
+                                each.documents().equals(storage.generation().documents()));
     }
 
     /** Takes what some of the grid's marks say that their partitions may reflect. */

@@ -117,6 +117,14 @@ public final class CopyHistory {
                         .isPresent();
     }
 
+    /** Returns whether the copy, as it is now, holds all that some checkpoints vouch for. */
+    public boolean holdsAllOf(Progress vouched) {
+        return record.history()
+                .map(StoredHistory::of)
+                .filter(now -> now.holdsAllOf(vouched))
+                .isPresent();
+    }
+
     /** Begins work that relies on some partitions holding all up to a position. */
     public Visit visit(PartitionSet partitions, Position from) {
         return new Visit(partitions, from);

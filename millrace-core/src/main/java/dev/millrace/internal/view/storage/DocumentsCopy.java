@@ -1,6 +1,7 @@
 package dev.millrace.internal.view.storage;
 
 import dev.millrace.cluster.PartitionSet;
+import dev.millrace.cluster.Partitions;
 import dev.millrace.document.Document;
 import dev.millrace.internal.follower.Checkpoints;
 import dev.millrace.internal.follower.Progress;
@@ -9,9 +10,11 @@ import dev.millrace.spi.grid.GridEntry;
 import dev.millrace.view.Revision;
 import dev.millrace.view.Verification;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A generation's table in the document store, from which its other copies are filled. */
@@ -57,17 +60,17 @@ public record DocumentsCopy(GenerationTable table, Checkpoints checkpoints, Copy
     @Override
     public Optional<IntFunction<Position>> scan(PartitionSet partitions, Consumer<Held> receiver) {
         Progress before = checkpoints.readChecked();
-        List<Document> page = table.scan(partitions, null, WriteChunks.DOCUMENTS, WriteChunks.BYTES);
-        while (!page.isEmpty()) {
-            page.forEach(document -> receiver.accept(new HeldDocument(document)));
-            page = table.scan(partitions, page.get(page.size() - 1).key(), WriteChunks.DOCUMENTS, WriteChunks.BYTES);
-        }
+        table.pages(partitions).flatMap(List::stream).forEach(document -> receiver.accept(new HeldDocument(document)));
         return Optional.of(before::of);
     }
 
     @Override
     public boolean repair(String key, @Nullable Held seen, @Nullable Document correct) {
         table.replace(key, seen == null ? null : seen.revision(), correct);
+        PartitionSet repaired = PartitionSet.of(Partitions.of(key));
+        checkpoints.recount(saved -> saved.counts().entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, each -> each.getValue().doubting(repaired))));
         return true;
     }
 }

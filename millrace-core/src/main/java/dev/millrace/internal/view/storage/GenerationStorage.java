@@ -1,35 +1,80 @@
 package dev.millrace.internal.view.storage;
 
+import dev.millrace.cluster.PartitionSet;
+import dev.millrace.cluster.Partitions;
+import dev.millrace.internal.concurrent.Lazy;
 import dev.millrace.internal.follower.Checkpoints;
+import dev.millrace.internal.follower.Counts;
+import dev.millrace.internal.follower.Progress;
 import dev.millrace.internal.view.catalog.Generation;
 import dev.millrace.log.Position;
+import dev.millrace.query.Cache;
+import dev.millrace.spi.grid.Census;
+import dev.millrace.spi.grid.Mark;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The copies of one generation. Each is opened when it is asked for. */
 public final class GenerationStorage {
     private final ViewStorage storage;
     private final Generation generation;
+    private final Lazy<String> countsName;
 
     GenerationStorage(ViewStorage storage, Generation generation) {
         this.storage = storage;
         this.generation = generation;
+        this.countsName = new Lazy<>(() -> Counts.nameOf(generation.outline().schema()));
     }
 
     public Generation generation() {
         return generation;
     }
 
-    /** Returns every copy that has been created. */
+    /** Returns every copy that has been created, and has not left the grid. */
     public List<ViewCopy> copies() {
-        return generation.indexIdentity() == null
-                ? List.of(grid(), documents())
-                : List.of(grid(), documents(), index());
+        var copies = new ArrayList<ViewCopy>();
+        marksInGrid().ifPresent(any -> copies.add(grid()));
+        copies.add(documents());
+        if (isIndexCreated()) {
+            copies.add(index());
+        }
+        return copies;
     }
 
-    /** Returns the copies that answer reads, beginning with the one that the fold writes to. */
-    public List<ViewCopy> servingCopies() {
-        return generation.searchable() ? List.of(grid(), index()) : List.of(grid());
+    /**
+     * Returns the progress of the copies that will answer reads, beginning with the one that the fold completes last: the grid,
+     * or without it the documents and their counts.
+     */
+    public List<CopyProgress> servingProgress() {
+        CopyProgress folded = marksInGrid().map(GridCopy::progressOf).orElseGet(() -> {
+            Progress saved = documents().checkpoints().read();
+            int counted = countsIn(saved).exact().size();
+            return new CopyProgress(
+                    counted,
+                    Optional.of(saved.lowest(PartitionSet.ALL).position()).filter(any -> counted == Partitions.COUNT));
+        });
+        return hasIndex() ? List.of(folded, index().progress()) : List.of(folded);
+    }
+
+    /** Returns whether the definition lets the grid hold it at all. */
+    public boolean wantsGrid() {
+        return generation.outline().cache() != Cache.NONE;
+    }
+
+    /** Returns false if it was not in the grid when this member last looked. */
+    public boolean mayBeInGrid() {
+        return wantsGrid() && !storage.stores().space().isOut(generation.grid());
+    }
+
+    public boolean hasIndex() {
+        return generation.searchable()
+                || (generation.hasIndex() && storage.stores().hasSearch());
+    }
+
+    public boolean isIndexCreated() {
+        return hasIndex() && generation.indexIdentity() != null;
     }
 
     public DocumentsCopy documents() {
@@ -49,8 +94,40 @@ public final class GenerationStorage {
         return storage.checkpoints(generation.indexFollower());
     }
 
-    /** Returns how far the whole grid has got, or nothing while a part of it is not loaded. */
+    /** Returns how far the whole grid has got, or nothing unless it holds every partition. */
     public Optional<Position> watermark() {
-        return grid().progress().reached();
+        return mayBeInGrid() ? grid().progress().reached() : Optional.empty();
+    }
+
+    /** Returns how far reads are answered: by the grid if that is complete, and otherwise by the documents. */
+    public Position reached() {
+        return watermark()
+                .orElseGet(() -> documents()
+                        .checkpoints()
+                        .read()
+                        .lowest(PartitionSet.ALL)
+                        .position());
+    }
+
+    /** Returns the grid's count, or nothing unless it holds every partition. */
+    public Optional<Census> gridCensus() {
+        return mayBeInGrid() ? grid().map().census() : Optional.empty();
+    }
+
+    /** Returns the counts under this generation's fields that were saved with some checkpoints of its documents. */
+    public Counts countsIn(Progress saved) {
+        return saved.countsOf(countsName.get());
+    }
+
+    /** Returns the counts that this member last read or wrote. */
+    public Counts cachedCounts() {
+        return countsIn(documents().checkpoints().cached());
+    }
+
+    private Optional<Map<Integer, Mark>> marksInGrid() {
+        return Optional.of(generation)
+                .filter(any -> wantsGrid())
+                .map(any -> grid().map().marks(PartitionSet.ALL))
+                .filter(marks -> marks.values().stream().noneMatch(Mark::isEvicted));
     }
 }

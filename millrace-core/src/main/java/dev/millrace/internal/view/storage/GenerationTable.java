@@ -7,6 +7,7 @@ import dev.millrace.document.DocumentTable;
 import dev.millrace.document.HistoryRecord;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.concurrent.Lazy;
+import dev.millrace.internal.follower.BatchMemory;
 import dev.millrace.json.Json;
 import dev.millrace.log.Position;
 import dev.millrace.view.Revision;
@@ -16,11 +17,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A generation's documents, and the history record that lies among them under a key that no event can have. */
 public final class GenerationTable implements DocumentTable, HistoryRecord {
     private static final String HISTORY_KEY = "\u0002history";
+    private static final int PAGE_DOCUMENTS = 5_000;
+    private static final int PAGE_BYTES = 4 << 20;
 
     private final DocumentStore store;
     private final String name;
@@ -91,6 +96,16 @@ public final class GenerationTable implements DocumentTable, HistoryRecord {
                 seenTag == null ? null : new Revision(Long.parseLong(seenTag)),
                 new Document(HISTORY_KEY, tag, Position.START, Document.State.DELETED, Json.NULL, value));
         return isWritten ? Optional.of(tag.toString()) : Optional.empty();
+    }
+
+    /** Reads some partitions a page at a time, each when it is asked for. */
+    public Stream<List<Document>> pages(PartitionSet partitions) {
+        Function<@Nullable String, List<Document>> pageAfter =
+                key -> scan(partitions, key, PAGE_DOCUMENTS, BatchMemory.upTo(PAGE_BYTES));
+        return Stream.iterate(
+                pageAfter.apply(null),
+                page -> !page.isEmpty(),
+                page -> pageAfter.apply(page.get(page.size() - 1).key()));
     }
 
     private Lazy<DocumentTable> open() {

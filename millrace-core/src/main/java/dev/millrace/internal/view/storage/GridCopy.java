@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
 import dev.millrace.document.Document;
+import dev.millrace.internal.grid.GridSpace;
 import dev.millrace.log.Position;
 import dev.millrace.spi.grid.GridEntry;
 import dev.millrace.spi.grid.GridMap;
@@ -23,7 +24,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A generation's map in the grid. Its progress is in the marks, which are lost whenever the entries are. */
-public record GridCopy(GridMap map) implements ViewCopy {
+public record GridCopy(String name, GridMap map, GridSpace space) implements ViewCopy {
     private record HeldEntry(GridEntry entry) implements Held {
         @Override
         public String key() {
@@ -73,9 +74,10 @@ public record GridCopy(GridMap map) implements ViewCopy {
                 partition -> new MarkChange.Reflect(requireNonNull(tokens.get(partition)), newest));
     }
 
-    /** Returns the partitions that refused a document, because they have been lost since their tokens were read. */
+    /** Returns the partitions that refused a document, because they have been lost or evicted since their tokens were read. */
     public PartitionSet write(Map<Integer, Long> tokens, List<Document> documents) {
-        return map.put(tokens, documents.stream().map(GridEntry::of).toList());
+        List<GridEntry> entries = documents.stream().map(GridEntry::of).toList();
+        return space.write(name, () -> map.put(tokens, entries));
     }
 
     @Override
@@ -85,7 +87,11 @@ public record GridCopy(GridMap map) implements ViewCopy {
 
     @Override
     public CopyProgress progress() {
-        List<Position> watermarks = map.marks(PartitionSet.ALL).values().stream()
+        return progressOf(map.marks(PartitionSet.ALL));
+    }
+
+    static CopyProgress progressOf(Map<Integer, Mark> marks) {
+        List<Position> watermarks = marks.values().stream()
                 .filter(Mark::loaded)
                 .map(Mark::watermark)
                 .toList();

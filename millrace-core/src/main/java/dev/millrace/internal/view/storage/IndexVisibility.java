@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * wait, and one serves them all. It is safe for any number of threads.
  */
 public final class IndexVisibility {
-    private static final Duration TRUST = Duration.ofSeconds(2);
+    /** No server comes back with older files in so short a time. */
+    public static final Duration TRUST = Duration.ofSeconds(2);
 
     private final AtomicReference<@Nullable CompletableFuture<Void>> refreshing = new AtomicReference<>();
     private volatile @Nullable Position visible;
@@ -26,7 +27,7 @@ public final class IndexVisibility {
     /** When a check began that found the index sound, and how often the log had been put back by then. */
     private record LastCheck(Instant since, long rewinds) {}
 
-    /** Returns whether a check of the index still holds. No server comes back with older files in so short a time. */
+    /** Returns whether a check of the index still holds.  */
     boolean isTrusted(Instant now, long rewinds) {
         LastCheck last = trust;
         return last != null

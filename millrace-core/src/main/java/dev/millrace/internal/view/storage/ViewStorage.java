@@ -6,13 +6,13 @@ import dev.millrace.internal.follower.Checkpoints;
 import dev.millrace.internal.task.Sweep;
 import dev.millrace.internal.view.catalog.Generation;
 import dev.millrace.internal.view.catalog.ViewCatalog;
+import dev.millrace.internal.view.catalog.ViewEntry;
 import dev.millrace.spi.search.SearchIndex;
 import dev.millrace.spi.search.SearchStore;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -38,22 +38,29 @@ public final class ViewStorage {
     public boolean sweep(ViewCatalog views) {
         DocumentStore documents = stores.documents();
         Catalog catalog = documents.catalog();
-        Supplier<Predicate<String>> isKept = () -> among(views.read().stream()
+        // Everything is listed before the catalog is read.
+        List<String> maps = ofViews(stores.grid().maps().stream());
+        List<String> followers = ofViews(catalog.list(Checkpoints.PREFIX).keySet().stream()
+                .map(name -> name.substring(Checkpoints.PREFIX.length())));
+        List<String> opened = List.copyOf(checkpoints.keySet());
+        List<String> stored = ofViews(documents.tables().stream());
+        List<ViewEntry> entries = views.read();
+        Predicate<String> isKept = among(entries.stream()
                 .flatMap(view -> view.kept().stream())
                 .flatMap(generation -> Stream.of(generation.documents(), generation.indexFollower())));
-        Supplier<Predicate<String>> isActive = () -> among(
-                views.read().stream().flatMap(view -> view.active().stream()).map(Generation::grid));
-        boolean found = Sweep.run(ofViews(stores.grid().maps().stream()), isActive, stores.grid()::destroy);
-        found |= Sweep.run(
-                ofViews(catalog.list(Checkpoints.PREFIX).keySet().stream()
-                        .map(name -> name.substring(Checkpoints.PREFIX.length()))),
-                isKept,
-                follower -> catalog.delete(Checkpoints.PREFIX + follower));
+        Predicate<String> isActive =
+                among(entries.stream().flatMap(view -> view.active().stream()).map(Generation::grid));
+        boolean found = Sweep.run(maps, () -> isActive, stores.grid()::destroy);
+        found |= Sweep.run(followers, () -> isKept, follower -> catalog.delete(Checkpoints.PREFIX + follower));
         Sweep.run(
-                List.copyOf(checkpoints.keySet()),
-                isKept,
+                opened,
+                () -> isKept,
                 follower -> Stream.of(checkpoints, tables, indexes).forEach(open -> open.remove(follower)));
-        return Sweep.run(ofViews(documents.tables().stream()), isKept, documents::drop) || found;
+        return Sweep.run(stored, () -> isKept, documents::drop) || found;
+    }
+
+    public ViewStores stores() {
+        return stores;
     }
 
     DocumentsCopy documents(Generation generation) {
@@ -66,12 +73,18 @@ public final class ViewStorage {
 
     GridCopy grid(Generation generation) {
         return new GridCopy(
-                stores.grid().map(generation.grid(), generation.outline().schema()));
+                generation.grid(),
+                stores.grid().map(generation.grid(), generation.outline().schema()),
+                stores.space());
     }
 
     IndexCopy index(Generation generation) {
         SearchStore search = stores.search().get();
         int version = generation.outline().version();
+        IndexCopy open = indexes.get(generation.indexFollower());
+        if (open != null && open.version() == version) {
+            return open;
+        }
         return indexes.compute(generation.indexFollower(), (name, known) -> {
             // A restored catalog may give the name to another version.
             if (known != null && known.version() == version) {

@@ -2,6 +2,8 @@ package dev.millrace.internal.view.storage;
 
 import dev.millrace.document.DocumentStore;
 import dev.millrace.internal.concurrent.Lazy;
+import dev.millrace.internal.follower.LogTail;
+import dev.millrace.internal.grid.GridSpace;
 import dev.millrace.spi.grid.Grid;
 import dev.millrace.spi.log.LogReader;
 import dev.millrace.spi.search.SearchStore;
@@ -10,7 +12,30 @@ import dev.millrace.spi.search.SearchStore;
  * What views run on.
  *
  * @param search opened when the first view needs it
- * @param searchIsPrivate whether other processes can reach the documents but not the indexes
  */
 public record ViewStores(
-        LogReader log, DocumentStore documents, Grid grid, Lazy<SearchStore> search, boolean searchIsPrivate) {}
+        LogTail tail, DocumentStore documents, GridSpace space, Lazy<SearchStore> search, SearchSetting searchSetting) {
+
+    /** Where the search store is. */
+    public enum SearchSetting {
+        /** Every process that reaches the documents reaches it too. */
+        SHARED,
+        /** Embedded, beside documents that other processes can reach. */
+        PRIVATE,
+        /** There is none to open. */
+        MISSING
+    }
+
+    public LogReader log() {
+        return tail.log();
+    }
+
+    public Grid grid() {
+        return space.grid();
+    }
+
+    /** Returns whether a view that asks for no search can be given an index. A private store is not opened just for that. */
+    public boolean hasSearch() {
+        return searchSetting == SearchSetting.SHARED || search.ifOpen().isPresent();
+    }
+}

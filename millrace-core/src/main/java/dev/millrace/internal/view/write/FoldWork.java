@@ -7,9 +7,11 @@ import dev.millrace.cluster.Partitions;
 import dev.millrace.document.Document;
 import dev.millrace.document.DocumentTable;
 import dev.millrace.internal.concurrent.Signal;
+import dev.millrace.internal.follower.BatchMemory;
 import dev.millrace.internal.follower.Checkpoint;
 import dev.millrace.internal.follower.Checkpoints;
 import dev.millrace.internal.follower.FollowerWork;
+import dev.millrace.internal.follower.Progress;
 import dev.millrace.internal.view.fold.Projection;
 import dev.millrace.internal.view.storage.CopyHistory;
 import dev.millrace.internal.view.storage.GenerationStorage;
@@ -23,13 +25,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
+import java.util.stream.Collectors;
 
-/** Folds events into a generation's documents, and keeps its grid in step: first the store, then the grid. */
+/** Folds events into a generation's documents, and keeps the loaded partitions of its grid in step: first the store, then the grid. */
 final class FoldWork implements FollowerWork {
-    /** A batch writes out what it holds at either bound. Documents may safely run ahead of the checkpoint. */
-    private static final long PENDING_BYTES =
-            Math.min(128 << 20, Runtime.getRuntime().maxMemory() / 32);
+    /** A batch that holds this much writes it out, and ends. Documents may safely run ahead of the checkpoint. */
+    private static final int PENDING_BYTES = 128 << 20;
 
     private static final int ROUTED_EVENTS = 100_000;
 
@@ -38,7 +40,7 @@ final class FoldWork implements FollowerWork {
     private final Projection projection;
     private final boolean mirrors;
     private final Runnable onCommit;
-    private final GridLoader loader;
+    private final PartitionLoader loader;
     private Map<Integer, Long> tokens = Map.of();
 
     /**
@@ -49,7 +51,7 @@ final class FoldWork implements FollowerWork {
     FoldWork(
             GenerationStorage storage,
             Signal progress,
-            GridLoader loader,
+            PartitionLoader loader,
             Projection projection,
             boolean mirrors,
             Runnable onCommit) {
@@ -68,15 +70,15 @@ final class FoldWork implements FollowerWork {
 
     @Override
     public ResumePoint resume(PartitionSet owned, int allowance) {
-        Optional<Map<Integer, Mark>> marks = loader.marksOnceLoaded(owned);
-        if (marks.isEmpty()) {
-            return new ResumePoint.Preparing(0);
+        PartitionLoader.Loaded loaded = loader.advance(owned).orElse(null);
+        if (loaded == null) {
+            return new ResumePoint.Waiting();
         }
-        tokens = Mark.tokensOf(marks.get());
+        tokens = Mark.tokensOf(loaded.marks());
         // A checkpoint says nothing of this grid, which may have been apart from the member that saved it.
         Position stored = checkpoints().cached().lowest(owned).position();
         return new ResumePoint.Ready(
-                marks.get().values().stream().map(Mark::watermark).reduce(stored, Position::min));
+                loaded.marks().values().stream().map(Mark::watermark).reduce(stored, Position::min), loaded.hasMore());
     }
 
     @Override
@@ -98,14 +100,22 @@ final class FoldWork implements FollowerWork {
         return storage.documents().table();
     }
 
-    private record Pending(Document document, boolean changed) {}
+    private record Pending(Document document, boolean changed) {
+        long bytes() {
+            return (long) document.size() + WriteChunks.OVERHEAD_BYTES;
+        }
+    }
 
     private final class FoldBatch implements WorkBatch {
         private final PartitionSet owned;
         private final Position from;
         private final CopyHistory.Visit history;
         private final Map<String, Pending> pending = new HashMap<>();
+        private final PartitionSet inGrid = PartitionSet.of(tokens.keySet());
+        private final Progress began = checkpoints().cached();
+        private final Recount changes;
         private long pendingBytes;
+        private boolean hasWritten;
         private PartitionSet refused = PartitionSet.NONE;
 
         private Checkpoint newest = Checkpoint.START;
@@ -116,6 +126,7 @@ final class FoldWork implements FollowerWork {
         FoldBatch(PartitionSet owned, Position from) {
             this.owned = owned;
             this.from = from;
+            this.changes = new Recount(loader.schemas(), owned);
             this.history = storage.documents().history().visit(owned, from);
         }
 
@@ -143,44 +154,69 @@ final class FoldWork implements FollowerWork {
             if (isVoid) {
                 return false;
             }
+            boolean isMirrored = inGrid.isEmpty() || advanceMarks(to.position());
+            boolean isSaved = (history.writes() == 0 || history.note(newest))
+                    && checkpoints()
+                            .raise(
+                                    owned,
+                                    from,
+                                    to,
+                                    history.writes(),
+                                    now -> changes.applyTo(now, began, to.position()));
+            progress.raise();
+            onCommit.run();
+            return isSaved && isMirrored && !loader.isRecountDue(owned);
+        }
+
+        @Override
+        public boolean isFull() {
+            return hasWritten;
+        }
+
+        private boolean advanceMarks(Position to) {
             Map<Integer, Mark> marks = storage.grid()
                     .map()
                     .change(
-                            owned.minus(refused),
-                            partition ->
-                                    new MarkChange.Advance(requireNonNull(tokens.get(partition)), from, to.position()));
+                            inGrid.minus(refused),
+                            partition -> new MarkChange.Advance(requireNonNull(tokens.get(partition)), from, to));
             progress.raise();
-            boolean isSaved = (history.writes() == 0 || history.note(newest))
-                    && checkpoints().raise(owned, from, to, history.writes());
-            onCommit.run();
-            return isSaved && owned.stream().allMatch(partition -> Mark.covers(marks.get(partition), to.position()));
+            return inGrid.stream().allMatch(partition -> Mark.covers(marks.get(partition), to));
         }
 
+        /** Reads each key from the store at most once, so that what is found there was not written by this batch. */
         private void fold(Map<String, List<Event>> routed) {
-            Map<String, List<Event>> unread = new HashMap<>();
-            routed.forEach((key, events) -> {
-                Pending known = pending.get(key);
-                if (known == null) {
-                    unread.put(key, events);
-                } else {
-                    fold(known, events);
-                }
-            });
-            if (!unread.isEmpty()) {
-                table().get(
-                                List.copyOf(unread.keySet()),
-                                stored ->
-                                        fold(new Pending(stored, false), requireNonNull(unread.remove(stored.key()))));
-                unread.forEach((key, events) -> fold(new Pending(Document.unborn(key), false), events));
+            List<Pending> held = routed.keySet().stream()
+                    .map(pending::remove)
+                    .filter(Objects::nonNull)
+                    .collect(Collectors.toCollection(ArrayList::new));
+            held.forEach(each -> pendingBytes -= each.bytes());
+            while (!held.isEmpty()) {
+                Pending known = held.remove(held.size() - 1);
+                fold(known, requireNonNull(routed.remove(known.document.key())));
             }
+            if (!routed.isEmpty()) {
+                table().get(
+                                List.copyOf(routed.keySet()),
+                                stored -> foldInto(stored, requireNonNull(routed.remove(stored.key()))));
+                routed.forEach((key, events) -> foldInto(Document.unborn(key), events));
+            }
+        }
+
+        private void foldInto(Document stored, List<Event> events) {
+            changes.noteFound(stored);
+            fold(new Pending(stored, false), events);
         }
 
         private void fold(Pending before, List<Event> events) {
             Document after = projection.fold(before.document, events);
             boolean changed = before.changed || after.revision().supersedes(before.document.revision());
-            Pending replaced = pending.put(after.key(), new Pending(after, changed));
-            pendingBytes += after.size() + (replaced == null ? WriteChunks.OVERHEAD_BYTES : -replaced.document.size());
-            if (pendingBytes >= PENDING_BYTES) {
+            if (changed && !before.changed) {
+                changes.noteReplaced(before.document);
+            }
+            var folded = new Pending(after, changed);
+            pending.put(after.key(), folded);
+            pendingBytes += folded.bytes();
+            if (pendingBytes >= BatchMemory.upTo(PENDING_BYTES)) {
                 writeOut();
             }
         }
@@ -189,27 +225,28 @@ final class FoldWork implements FollowerWork {
             if (pending.isEmpty()) {
                 return;
             }
-            List<Document> all =
-                    pending.values().stream().map(Pending::document).toList();
-            storage.grid().announce(tokens, all);
+            hasWritten = true;
+            // The unchanged ones too: whoever stored them may have died before it told this grid.
+            List<Document> mirrored = PartitionLoader.in(
+                    inGrid.minus(refused),
+                    pending.values().stream().map(Pending::document).toList());
+            if (!mirrored.isEmpty()) {
+                storage.grid().announce(tokens, mirrored);
+            }
             isVoid = isVoid || !history.note(newest);
             if (!isVoid) {
-                write(all);
+                List<Document> changed = pending.values().stream()
+                        .filter(Pending::changed)
+                        .map(Pending::document)
+                        .toList();
+                changed.forEach(changes::noteWritten);
+                WriteChunks.of(changed).forEach(table()::put);
+                for (List<Document> chunk : WriteChunks.of(mirrored)) {
+                    refused = refused.plus(storage.grid().write(tokens, chunk));
+                }
             }
             pending.clear();
             pendingBytes = 0;
-        }
-
-        private void write(List<Document> all) {
-            List<Document> changed = pending.values().stream()
-                    .filter(Pending::changed)
-                    .map(Pending::document)
-                    .toList();
-            WriteChunks.of(changed).forEach(table()::put);
-            // The unchanged ones too: whoever stored them may have died before it told this grid.
-            for (List<Document> chunk : WriteChunks.of(all)) {
-                refused = refused.plus(storage.grid().write(tokens, chunk));
-            }
         }
     }
 }

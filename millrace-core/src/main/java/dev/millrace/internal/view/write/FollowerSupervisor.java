@@ -3,6 +3,7 @@ package dev.millrace.internal.view.write;
 import dev.millrace.cluster.Group;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.internal.concurrent.Signal;
+import dev.millrace.internal.follower.Counts;
 import dev.millrace.internal.follower.Follower;
 import dev.millrace.internal.follower.FollowerWork;
 import dev.millrace.internal.follower.Pace;
@@ -19,20 +20,27 @@ import dev.millrace.internal.view.storage.CopyChecks;
 import dev.millrace.internal.view.storage.ViewStorage;
 import dev.millrace.log.Position;
 import dev.millrace.spi.log.LogReader;
+import dev.millrace.spi.query.Schema;
 import dev.millrace.view.Part;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Runs, on this member, the followers that the catalog calls for, and no others. */
 public final class FollowerSupervisor implements Task, AutoCloseable {
-    /** A grid that is loaded is looked at this often, since it may lose partitions. */
-    private static final Duration WHILE_LOADED = Duration.ofSeconds(1);
+    /** One view is reviewed this often, each in turn, so that idle views cost the stores no more than one does. */
+    private static final Duration REVIEW_INTERVAL = Duration.ofSeconds(1);
+
+    private static final Duration UNTIL_WOKEN = Duration.ofHours(1);
 
     /** Changes made through other members are noticed this soon. */
     private static final Duration POLL = Duration.ofMillis(500);
@@ -51,7 +59,11 @@ public final class FollowerSupervisor implements Task, AutoCloseable {
     /** Keep the grids loaded, by their names, that no member can fold, so that they can still be read. */
     private final Map<String, Loading> loaders = new ConcurrentHashMap<>();
 
-    private List<ViewEntry> plannedFor = List.of();
+    private final InstantSource clock;
+    private Map<String, ViewEntry> plannedFor = Map.of();
+    private long plannedAtRewinds;
+    private Instant reviewedAt;
+    private String reviewed = "";
 
     private record Loading(String view, Scheduler.Running task) {}
 
@@ -70,7 +82,6 @@ public final class FollowerSupervisor implements Task, AutoCloseable {
 
     public FollowerSupervisor(
             ViewStorage storage,
-            LogReader log,
             Signal progress,
             CopyChecks checks,
             ViewCatalog catalog,
@@ -78,17 +89,23 @@ public final class FollowerSupervisor implements Task, AutoCloseable {
             Group everyone,
             Scheduler scheduler) {
         this.storage = storage;
-        this.log = log;
+        this.log = storage.stores().log();
         this.progress = progress;
         this.checks = checks;
         this.catalog = catalog;
         this.definitions = definitions;
         this.everyone = everyone;
         this.scheduler = scheduler;
+        this.clock = scheduler.clock();
+        this.reviewedAt = clock.instant();
     }
 
     @Override
     public Duration step() {
+        Map<String, ViewEntry> before = plannedFor;
+        long rewinds = log.rewinds();
+        // A store that has failed may come back in an earlier state, so everything is reviewed then.
+        plannedFor = Map.of();
         List<ViewEntry> entries = catalog.read();
         Map<Job, Supplier<RunningFollower>> wanted = new LinkedHashMap<>();
         entries.forEach(entry -> plan(entry, wanted));
@@ -96,18 +113,31 @@ public final class FollowerSupervisor implements Task, AutoCloseable {
             if (!wanted.containsKey(job)) {
                 following.stop();
                 followers.remove(job);
-            } else if (!entries.equals(plannedFor)) {
-                following.review();
             }
         });
+        entries.stream()
+                .filter(entry -> rewinds != plannedAtRewinds || !entry.equals(before.get(entry.name())))
+                .forEach(entry -> review(entry.name()));
+        reviewInTurn(entries);
         wanted.forEach((job, start) -> {
             if (!followers.containsKey(job)) {
                 followers.put(job, start.get());
             }
         });
         superviseLoaders(entries);
-        plannedFor = entries;
+        plannedFor = entries.stream().collect(Collectors.toMap(ViewEntry::name, entry -> entry));
+        plannedAtRewinds = rewinds;
         return POLL;
+    }
+
+    /** Has a view's followers check their copies, load what the grid lacks, and save their places. */
+    public void review(String view) {
+        followers.forEach((job, following) -> {
+            if (job.view.equals(view)) {
+                following.review();
+            }
+        });
+        loaders.values().stream().filter(each -> each.view.equals(view)).forEach(each -> each.task.wake());
     }
 
     /** Returns what one of a view's followers is waiting for, if any is. */
@@ -142,16 +172,45 @@ public final class FollowerSupervisor implements Task, AutoCloseable {
             }
         });
         stalled.forEach((grid, entry) -> loaders.computeIfAbsent(grid, absent -> {
-            GridLoader loader = loaderOf(entry.requireLive());
+            PartitionLoader loader = loaderOf(entry.requireLive());
             return new Loading(entry.name(), scheduler.start("Loading " + grid, () -> {
                 PartitionSet owned = everyone.assignment().partitions();
-                return owned.isEmpty() || loader.marksOnceLoaded(owned).isPresent() ? WHILE_LOADED : Duration.ZERO;
+                return owned.isEmpty()
+                        ? UNTIL_WOKEN
+                        : loader.advance(owned)
+                                .map(loaded -> loaded.hasMore() ? Duration.ZERO : UNTIL_WOKEN)
+                                .orElse(REVIEW_INTERVAL);
             }));
         }));
     }
 
-    private GridLoader loaderOf(Generation generation) {
-        return new GridLoader(storage.of(generation), log, progress, checks);
+    private void reviewInTurn(List<ViewEntry> entries) {
+        Instant now = clock.instant();
+        List<String> views = entries.stream()
+                .filter(entry -> entry.live() != null)
+                .map(ViewEntry::name)
+                .toList();
+        if (!views.isEmpty() && Duration.between(reviewedAt, now).abs().compareTo(REVIEW_INTERVAL) >= 0) {
+            reviewedAt = now;
+            reviewed = views.stream()
+                    .filter(view -> view.compareTo(reviewed) > 0)
+                    .findFirst()
+                    .orElse(views.get(0));
+            review(reviewed);
+        }
+    }
+
+    private PartitionLoader loaderOf(Generation generation) {
+        String view = ViewCatalog.keyOf(generation.outline().name());
+        Map<Schema, String> names = new HashMap<>();
+        // A reindex with other fields shares the documents, and needs counts of its own.
+        Supplier<Map<String, Schema>> schemas = () -> Stream.concat(
+                        Stream.of(generation), catalog.cached(view).active().stream())
+                .filter(each -> each.documents().equals(generation.documents()))
+                .map(each -> each.outline().schema())
+                .collect(Collectors.toMap(
+                        schema -> names.computeIfAbsent(schema, Counts::nameOf), schema -> schema, (one, same) -> one));
+        return new PartitionLoader(storage.of(generation), log, progress, checks, schemas);
     }
 
     private void plan(ViewEntry entry, Map<Job, Supplier<RunningFollower>> wanted) {
@@ -166,8 +225,10 @@ public final class FollowerSupervisor implements Task, AutoCloseable {
             if (held == null) {
                 continue;
             }
-            if (isLive || !generation.grid().equals(live.grid())) {
-                boolean mirrors = !isLive && generation.documents().equals(live.documents());
+            boolean mirrors = !isLive && generation.documents().equals(live.documents());
+            if (isLive
+                    || !(generation.grid().equals(live.grid())
+                            || (mirrors && !storage.of(generation).wantsGrid()))) {
                 var job = new Job(
                         view,
                         mirrors ? Role.MIRROR : Role.FOLD,
@@ -177,7 +238,7 @@ public final class FollowerSupervisor implements Task, AutoCloseable {
                         held.group());
                 wanted.put(job, () -> startFolding(job, generation, held.projection()));
             }
-            if (generation.indexIdentity() != null) {
+            if (storage.of(generation).isIndexCreated()) {
                 var job = new Job(
                         view,
                         Role.INDEX,
@@ -198,7 +259,7 @@ public final class FollowerSupervisor implements Task, AutoCloseable {
 
     private RunningFollower startFolding(Job job, Generation generation, Projection projection) {
         boolean mirrors = job.role == Role.MIRROR;
-        RunningFollower following = start(
+        return start(
                 job,
                 new FoldWork(
                         storage.of(generation),
@@ -208,11 +269,11 @@ public final class FollowerSupervisor implements Task, AutoCloseable {
                         mirrors,
                         () -> wakeDependents(job.view)),
                 () -> catalog.read(job.view).paceOf(each -> each.grid().equals(job.storage), Part.GRID));
-        return mirrors ? following : following.wokenBy(log);
     }
 
     private RunningFollower start(Job job, FollowerWork work, Supplier<Pace> paces) {
-        var follower = new Follower(log, work, () -> job.group.assignment().partitions(), paces, scheduler);
+        var follower = new Follower(
+                storage.stores().tail(), work, () -> job.group.assignment().partitions(), paces, scheduler);
         return new RunningFollower(follower, scheduler.start("Following " + job.storage, follower), job.group);
     }
 

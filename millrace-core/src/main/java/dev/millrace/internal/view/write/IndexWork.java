@@ -138,7 +138,7 @@ final class IndexWork implements FollowerWork {
                         current.partitions,
                         current.afterKey,
                         Math.min(allowance, WriteChunks.DOCUMENTS),
-                        WriteChunks.BYTES);
+                        WriteChunks.bytes());
         String lastKey = page.isEmpty() ? null : page.get(page.size() - 1).key();
         int reached = lastKey == null ? Partitions.COUNT : Partitions.of(lastKey);
         PartitionSet finished = current.partitions.filter(partition -> partition < reached);
@@ -254,7 +254,7 @@ final class IndexWork implements FollowerWork {
         private void hold(Document document) {
             chunk.add(document);
             chunkBytes += document.size();
-            if (chunk.size() >= WriteChunks.DOCUMENTS || chunkBytes >= WriteChunks.BYTES) {
+            if (chunk.size() >= WriteChunks.DOCUMENTS || chunkBytes >= WriteChunks.bytes()) {
                 writeChunk(false);
             }
         }

@@ -77,6 +77,9 @@ final class StatusPrinter {
                 status.get("stalled").asBoolean()
                         ? "stalled"
                         : status.get("loaded").asBoolean() ? "live" : "loading");
+        if (status.get("loaded").asBoolean() && !status.get("cached").asBoolean()) {
+            words.add("not cached");
+        }
         status.get("paused").forEachEntry((part, paused) -> {
             if (paused.asBoolean()) {
                 words.add(part + " paused");

@@ -35,7 +35,10 @@ record CollectionRoutes(Millrace millrace, QueryPermits queries, ReadPermits pag
             Allowed.of().withList("documents", Allowed.of("key", "document", "ttl", "expiresAt"));
 
     private record CollectionJson(
-            String name, List<FieldJson> fields, @Nullable Object documents) {}
+            String name,
+            List<FieldJson> fields,
+            boolean cached,
+            @Nullable Object documents) {}
 
     private record PutJson(String key, @Nullable Instant expiresAt) {}
 
@@ -67,13 +70,14 @@ record CollectionRoutes(Millrace millrace, QueryPermits queries, ReadPermits pag
         return BufferedReply.json(Map.of(
                 "collections",
                 millrace.collections().stream()
-                        .map(each -> new CollectionJson(each.name(), FieldJson.of(each.fields()), count(each)))
+                        .map(each -> new CollectionJson(
+                                each.name(), FieldJson.of(each.fields()), millrace.isCached(each.name()), count(each)))
                         .toList()));
     }
 
     /** Returns null unless the grid holds every document. */
     private @Nullable Object count(CollectionDefinition<?> collection) {
-        if (collection.cacheSize().isPresent()) {
+        if (!millrace.isCached(collection.name())) {
             return null;
         }
         try {

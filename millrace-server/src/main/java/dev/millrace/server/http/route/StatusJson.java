@@ -26,6 +26,7 @@ record StatusJson(
         List<FieldJson> fields,
         boolean searchable,
         boolean loaded,
+        boolean cached,
         boolean stalled,
         @Nullable String error) {
 
@@ -69,6 +70,7 @@ record StatusJson(
                 FieldJson.of(status.fields()),
                 status.searchable(),
                 status.loaded(),
+                status.cached(),
                 status.stalled(),
                 status.error());
     }
