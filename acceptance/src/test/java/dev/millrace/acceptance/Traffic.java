@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.json.Json;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -20,16 +21,23 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Writers that add to, change and delete accounts over HTTP, retry on any member, and read their own writes by key,
  * filter and search. Each account has one writer, so every answer is known exactly.
  */
 public final class Traffic implements AutoCloseable {
+    /** The views of {@link #viewsForEveryWay} that hold the accounts. */
+    public static final List<String> EVERY_WAY = List.of("accounts", "by-index", "by-scan");
+
+    private static final Map<String, Object> TOTALS = Map.of(
+            "types", List.of("Deposited"), "key", "\"all\"", "fold", "{sum: ((.sum // 0) + $event.data.amount)}");
     private static final int ACCOUNTS_A_WRITER = 10;
     private static final Set<Integer> REFUSALS = Set.of(0, 429, 503);
 
     private final List<Http> members;
+    private final List<String> views;
     private final int readPercent;
     private final String patience;
     private final List<Thread> writers = new ArrayList<>();
@@ -49,7 +57,13 @@ public final class Traffic implements AutoCloseable {
      * @param patience what each read gives as {@code wait}
      */
     public Traffic(List<Http> members, int writerCount, int readPercent, String patience) {
+        this(members, List.of("accounts"), writerCount, readPercent, patience);
+    }
+
+    /** Starts writing, and reads each write back from one of some views of the accounts. */
+    public Traffic(List<Http> members, List<String> views, int writerCount, int readPercent, String patience) {
         this.members = members;
+        this.views = views;
         this.readPercent = readPercent;
         this.patience = patience;
         for (int number = 0; number < writerCount; number++) {
@@ -81,9 +95,26 @@ public final class Traffic implements AutoCloseable {
 
     /** Returns the configuration of that view, and of one that sums all deposits under a single key. */
     public static String views(int version) {
-        Map<String, Object> totals = Map.of(
-                "types", List.of("Deposited"), "key", "\"all\"", "fold", "{sum: ((.sum // 0) + $event.data.amount)}");
-        return "views: " + Json.of(Map.of("accounts", accounts(version), "totals", totals)) + "\n";
+        return "views: " + Json.of(Map.of("accounts", accounts(version), "totals", TOTALS)) + "\n";
+    }
+
+    /** Returns those views, and the accounts twice more outside the grid: with an index, and with none. */
+    public static String viewsForEveryWay() {
+        Map<String, Object> indexed = new HashMap<>(accounts(1));
+        indexed.putAll(Map.of("cache", "none", "search", false));
+        Map<String, Object> scanned = new HashMap<>(indexed);
+        scanned.remove("indexes");
+        return "views: "
+                + Json.of(Map.of(
+                        "accounts",
+                        accounts(1),
+                        "totals",
+                        TOTALS,
+                        EVERY_WAY.get(1),
+                        indexed,
+                        EVERY_WAY.get(2),
+                        scanned))
+                + "\n";
     }
 
     /** Waits until so many more writes have been acknowledged. */
@@ -124,14 +155,17 @@ public final class Traffic implements AutoCloseable {
                 .as("the log holds each acknowledged event")
                 .isTrue();
         String fresh = "?after=head&wait=2m";
-        assertThat(sumsIn(http.all("/views/accounts/documents" + fresh))).isEqualTo(sums);
+        for (String view : views) {
+            assertThat(sumsIn(http.all("/views/" + view + "/documents" + fresh)))
+                    .isEqualTo(sums);
+        }
         assertThat(sumsIn(http.all("/views/accounts/search" + fresh))).isEqualTo(sums);
         assertThat(http.get("/views/totals/documents/all" + fresh)
                         .ok()
                         .at("/document/sum")
                         .asLong())
                 .isEqualTo(deposits.get());
-        for (String view : List.of("accounts", "totals")) {
+        for (String view : Stream.concat(views.stream(), Stream.of("totals")).toList()) {
             assertThat(http.post("/views/" + view + "/verify").ok().get("differences"))
                     .isEmpty();
         }
@@ -179,9 +213,13 @@ public final class Traffic implements AutoCloseable {
             acknowledged.add(id);
             if (random.nextInt(100) < readPercent) {
                 String fresh = "?after=" + position + "&wait=" + patience;
-                readKey(random, account, fresh);
-                readAll(random, prefix, "documents" + fresh + "&where=" + Http.encode("writer = 'w" + writer + "'"));
-                readAll(random, prefix, "search" + fresh + "&q=writer:w" + writer);
+                String view = views.get(random.nextInt(views.size()));
+                readKey(random, view, account, fresh);
+                readAll(
+                        random,
+                        prefix,
+                        view + "/documents" + fresh + "&where=" + Http.encode("writer = 'w" + writer + "'"));
+                readAll(random, prefix, "accounts/search" + fresh + "&q=writer:w" + writer);
             }
         }
     }
@@ -197,8 +235,8 @@ public final class Traffic implements AutoCloseable {
         return null;
     }
 
-    private void readKey(Random random, String account, String fresh) {
-        Http.Reply reply = anyMember(random).get("/views/accounts/documents/" + account + fresh);
+    private void readKey(Random random, String view, String account, String fresh) {
+        Http.Reply reply = anyMember(random).get("/views/" + view + "/documents/" + account + fresh);
         if (!isRefusal(reply)) {
             Long found = reply.status() == 404
                     ? null
@@ -208,7 +246,7 @@ public final class Traffic implements AutoCloseable {
     }
 
     private void readAll(Random random, String prefix, String path) {
-        Http.Reply reply = anyMember(random).get("/views/accounts/" + path);
+        Http.Reply reply = anyMember(random).get("/views/" + path);
         if (!isRefusal(reply)) {
             JsonNode page = reply.ok();
             Map<String, Long> found = new TreeMap<>();

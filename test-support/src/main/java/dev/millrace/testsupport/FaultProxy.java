@@ -9,8 +9,10 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -35,6 +37,7 @@ public final class FaultProxy implements AutoCloseable {
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final Signal changed = new Signal();
     private volatile Mode mode = Mode.PASS;
+    private volatile IntPredicate applies = port -> true;
 
     public FaultProxy(String host, int targetPort) {
         this.host = host;
@@ -73,7 +76,15 @@ public final class FaultProxy implements AutoCloseable {
         targetPort = port;
     }
 
+    /** Freezes only the connections, open or new, that come from some ports. */
+    public void freezeFrom(IntPredicate clientPorts) {
+        Map<Integer, Boolean> asked = new ConcurrentHashMap<>();
+        applies = port -> asked.computeIfAbsent(port, clientPorts::test);
+        mode = Mode.FREEZE;
+    }
+
     public void set(Mode mode) {
+        applies = port -> true;
         this.mode = mode;
         if (mode == Mode.CUT) {
             sockets.forEach(this::discard);
@@ -123,7 +134,9 @@ public final class FaultProxy implements AutoCloseable {
                 to) {
             to.setTcpNoDelay(true);
             InputStream in = from.getInputStream();
-            for (int length = in.read(buffer); mayPass(isReply) && length >= 0; length = in.read(buffer)) {
+            for (int length = in.read(buffer);
+                    mayPass(isReply ? to : from, isReply) && length >= 0;
+                    length = in.read(buffer)) {
                 to.getOutputStream().write(buffer, 0, length);
             }
         } catch (IOException ended) {
@@ -132,11 +145,13 @@ public final class FaultProxy implements AutoCloseable {
         sockets.remove(from);
     }
 
-    private boolean mayPass(boolean isReply) {
-        for (long seen = changed.count(); mode == Mode.FREEZE; seen = changed.count()) {
+    private boolean mayPass(Socket client, boolean isReply) {
+        for (long seen = changed.count();
+                mode == Mode.FREEZE && applies.test(client.getPort());
+                seen = changed.count()) {
             changed.awaitChange(seen, Duration.ofMinutes(1));
         }
-        return mode == Mode.PASS || (mode == Mode.LOSE_REPLIES && !isReply);
+        return mode != Mode.CUT && (mode != Mode.LOSE_REPLIES || !isReply);
     }
 
     private void discard(Socket socket) {

@@ -40,7 +40,7 @@ class ChaosTest {
                 var started = new Members(directory, site)) {
             members = started;
             ServerProcess founder = members.all().get(0).launch().awaitReady();
-            try (var writing = new Traffic(members.clients(), 6, 50, "1s")) {
+            try (var writing = new Traffic(members.clients(), Traffic.EVERY_WAY, 6, 50, "1s")) {
                 traffic = writing;
                 traffic.awaitReads(10);
                 restart(members.all().subList(1, 3));
@@ -59,13 +59,14 @@ class ChaosTest {
 
     private List<Runnable> faults() {
         if (!Project.isLongRun()) {
-            return List.of(() -> kill(2), this::freeze, () -> duringARebuild(this::split));
+            return List.of(() -> kill(1), () -> kill(2), this::freeze, () -> duringARebuild(this::splitTwoAgainstOne));
         }
         List<Runnable> faults = new ArrayList<>(List.of(
                 () -> kill(1),
                 () -> kill(2),
                 this::freeze,
                 this::split,
+                this::splitTwoAgainstOne,
                 this::restartOneByOne,
                 () -> duringARebuild(this::split),
                 () -> duringARebuild(this::freeze),
@@ -79,6 +80,7 @@ class ChaosTest {
         List<ServerProcess> victims = order.subList(0, count);
         victims.forEach(victim -> victim.signal("KILL"));
         Members.awaitSize(count + " killed, noticed", order.subList(count, 3), 3 - count);
+        assertEveryReadIsAnswered(order.subList(count, 3));
         traffic.awaitReads(10);
         victims.forEach(ServerProcess::awaitExit);
         restart(victims);
@@ -99,6 +101,30 @@ class ChaosTest {
         traffic.awaitReads(30);
         members.setNetwork(FaultProxy.Mode.PASS);
         Members.awaitSize("healed, merged", members.all(), 3);
+    }
+
+    private void splitTwoAgainstOne() {
+        List<ServerProcess> order = shuffled();
+        members.isolate(order.get(0));
+        Members.awaitSize("one cut off, noticed by the two", order.subList(1, 3), 2);
+        Members.awaitSize("one cut off, noticed by itself", order.subList(0, 1), 1);
+        assertEveryReadIsAnswered(order);
+        traffic.awaitReads(30);
+        members.setNetwork(FaultProxy.Mode.PASS);
+        Members.awaitSize("healed, merged", order, 3);
+    }
+
+    /** Reads keys of every writer, and so of the partitions that have just been lost too, without leave to wait. */
+    private static void assertEveryReadIsAnswered(List<ServerProcess> survivors) {
+        for (ServerProcess member : survivors) {
+            for (int account = 0; account < 60; account++) {
+                Http.Reply reply = member.http()
+                        .get("/views/accounts/documents/account-" + account % 6 + "-" + account / 6 + "?wait=0s");
+                assertThat(reply.status()).as(reply.text()).isIn(200, 404);
+            }
+            Traffic.EVERY_WAY.forEach(view ->
+                    member.http().get("/views/" + view + "/documents?wait=0s").ok());
+        }
     }
 
     private void restartOneByOne() {

@@ -10,12 +10,17 @@ import dev.millrace.acceptance.Traffic;
 import dev.millrace.json.Json;
 import dev.millrace.testsupport.FaultProxy;
 import dev.millrace.testsupport.Ports;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Three server processes that reach each other only through proxies. */
@@ -36,7 +41,7 @@ final class Members implements AutoCloseable {
         for (int number = 0; number < COUNT; number++) {
             Map<String, Object> cluster =
                     Map.of("port", ports.get(number), "advertise", addresses.get(number), "seeds", addresses);
-            String yaml = site.yaml() + Traffic.views(1) + "cluster: " + Json.of(cluster) + "\n";
+            String yaml = site.yaml() + Traffic.viewsForEveryWay() + "cluster: " + Json.of(cluster) + "\n";
             all.add(new ServerProcess(directory.resolve("member-" + number), yaml).withMain(ConsumingServer.class));
         }
     }
@@ -52,6 +57,38 @@ final class Members implements AutoCloseable {
     /** Cuts every member off from every other, or with {@code PASS} joins them again. The stores stay within reach. */
     void setNetwork(FaultProxy.Mode mode) {
         proxies.forEach(proxy -> proxy.set(mode));
+    }
+
+    /** Cuts one member off from the two others, which still reach each other. */
+    void isolate(ServerProcess alone) {
+        for (int number = 0; number < COUNT; number++) {
+            proxies.get(number)
+                    .freezeFrom(all.get(number).equals(alone) ? port -> true : port -> hasPort(alone.pid(), port));
+        }
+    }
+
+    /** Asks Linux whether a process has a TCP socket with a local port. */
+    private static boolean hasPort(long pid, int port) {
+        Path process = Path.of("/proc", Long.toString(pid));
+        try (Stream<Path> descriptors = Files.list(process.resolve("fd"))) {
+            Set<String> open = descriptors.map(Members::targetOf).collect(Collectors.toSet());
+            return Stream.concat(
+                            Files.readAllLines(process.resolve("net/tcp")).stream(),
+                            Files.readAllLines(process.resolve("net/tcp6")).stream())
+                    .map(line -> line.strip().split(" +", -1))
+                    .anyMatch(columns -> columns[1].endsWith(":%04X".formatted(port))
+                            && open.contains("socket:[" + columns[9] + "]"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String targetOf(Path descriptor) {
+        try {
+            return Files.readSymbolicLink(descriptor).toString();
+        } catch (IOException closedMeanwhile) {
+            return "";
+        }
     }
 
     /** Waits until each of some members sees a cluster of a size, and reports how long that took. */

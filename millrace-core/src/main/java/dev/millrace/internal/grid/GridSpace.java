@@ -171,11 +171,14 @@ public final class GridSpace implements Task {
             return;
         }
         Absence absence = noteAbsent(tenant, now);
-        boolean hasRoom =
-                now.fits(tenant.expectedBytes(), tenant.rank(), map, tenant.rank() == GridTenant.Rank.ALL ? 1 : AMPLE);
+        boolean isDue = clock.instant().isAfter(absence.since.plus(RETURNS.after(returns.getOrDefault(map, 0))));
+        if (isDue && hasRoomFor(tenant, now)) {
+            tenant.refresh();
+        }
+        boolean hasRoom = hasRoomFor(tenant, now);
         int looks = hasRoom ? 0 : Math.min(absence.looksWithoutRoom + 1, LOOKS_UNTIL_LACKING);
         absences.put(map, new Absence(absence.since, looks, now.budget()));
-        if (hasRoom && clock.instant().isAfter(absence.since.plus(RETURNS.after(returns.getOrDefault(map, 0))))) {
+        if (hasRoom && isDue) {
             grid.readmit(map);
         } else if (usage.bytes() > 0) {
             grid.evict(map);
@@ -183,6 +186,11 @@ public final class GridSpace implements Task {
         if (looks == LOOKS_UNTIL_LACKING) {
             tenant.lacksRoom();
         }
+    }
+
+    private static boolean hasRoomFor(GridTenant tenant, Occupancy now) {
+        return now.fits(
+                tenant.expectedBytes(), tenant.rank(), tenant.map(), tenant.rank() == GridTenant.Rank.ALL ? 1 : AMPLE);
     }
 
     private Absence noteAbsent(GridTenant tenant, Occupancy now) {

@@ -26,6 +26,9 @@ public interface GridTenant {
     /** Returns about how many bytes it would take in the whole cluster, as far as that is known. */
     long expectedBytes();
 
+    /** Brings what {@link #expectedBytes} knows up to date, before a return. It may call a store. */
+    default void refresh() {}
+
     /** Is told, about once a second, that it is in the grid and has partitions to load. */
     default void hasUnloaded() {}
 

@@ -43,21 +43,27 @@ public final class IndexQuery<R> {
         this.documents = documents;
     }
 
+    /** Returns false for a plan that needs every document, which no index can spare it. */
+    public static boolean canHelp(QueryPlan<?> plan) {
+        return pageOf(plan).isPresent() || !plan.where().equals(Condition.ALWAYS);
+    }
+
     /** Returns whether {@link #run} would begin with the index. */
     public boolean isWorthwhile() {
         LookupResult count = count();
-        return count.rejections() == 0 && (page().isPresent() || isSelective(count));
+        return count.rejections() == 0 && (pageOf(plan).isPresent() || isSelective(count));
     }
 
     /** Returns nothing if the index lacks documents that it has rejected, or a scan would be quicker. */
     public Optional<R> run() {
-        return page().flatMap(this::inOrder)
+        return pageOf(plan)
+                .flatMap(this::inOrder)
                 .or(() -> isSelective(count())
                         ? inOrder(new Seek(SortOrder.BY_KEY, null, null, BATCH), false)
                         : Optional.empty());
     }
 
-    private Optional<Seek> page() {
+    private static Optional<Seek> pageOf(QueryPlan<?> plan) {
         return plan.seek().filter(seek -> seek.rows() <= Limits.PAGE_ITEMS);
     }
 

@@ -36,6 +36,11 @@ public record GenerationTenant(
     }
 
     @Override
+    public void refresh() {
+        storage.of(generation).documents().checkpoints().read();
+    }
+
+    @Override
     public void hasUnloaded() {
         followers.review(entry.name());
     }

@@ -94,7 +94,8 @@ record QueryRouter<R>(ReadServices services, LiveGeneration live, ViewEntry entr
 
     /** Uses the index once it has all that the documents have now, unless it is paused, far behind or down. */
     private <T> Optional<T> withIndex(Position needed, BiFunction<IndexQuery<R>, Census, Optional<T>> use) {
-        if (!live.isIndexCreated(entry)
+        if (!IndexQuery.canHelp(plan)
+                || !live.isIndexCreated(entry)
                 || entry.pace(Part.SEARCH).paused()
                 || !services.searchIsUp().getAsBoolean()) {
             return Optional.empty();
