@@ -72,6 +72,13 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} is turning callers away. Add heap or members."
 
+      - alert: MillraceViewLeftTheGrid
+        expr: max by (view) (millrace_view_cached) == 0 and max by (view) (max_over_time(millrace_view_cached[1d])) == 1
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "View {{ $labels.view }} no longer fits in the grid, and is read more slowly. Add heap or members."
+
       - alert: MillraceHeapNearlyFull
         expr: jvm_gc_live_data_size_bytes / jvm_gc_max_data_size_bytes > 0.8
         for: 15m

@@ -184,7 +184,7 @@ public final class Millrace implements MillraceApi {
     }
 
     /**
-     * Waits until {@link #health} is ready. A read waits a few seconds for that by itself, so this is for starts that have much to fold. It does not wait for the grid to load.
+     * Waits until {@link #health} is ready. A read waits a few seconds for that by itself, so this is for starts that have much to fold. It does not wait for a large grid to load.
      *
      * @throws MillraceException {@code not_caught_up} with the reasons, once the time is up or it is not live
      */

@@ -50,6 +50,17 @@ class MirroringTest {
     }
 
     @Test
+    void aSmallCollectionIsLoadedBeforeTheMemberIsReady() {
+        CollectionEngine engine = rig.start(ITEMS);
+
+        assertThat(engine.reasonsNotReady()).containsExactly("collection items is loading");
+
+        rig.settle();
+
+        assertThat(engine.reasonsNotReady()).isEmpty();
+    }
+
+    @Test
     void aCollectionThatOutgrowsTheGridLeavesItAndReturnsOnceItHasShrunk() {
         rig.grid.limitTo(50_000);
         DocumentCollection<Item> items = loaded(ITEMS);

@@ -3,6 +3,7 @@ package dev.millrace.internal.collection;
 import dev.millrace.cluster.Group;
 import dev.millrace.collection.CollectionDefinition;
 import dev.millrace.document.CollectionStore;
+import dev.millrace.document.StoredEntry;
 import dev.millrace.failure.Code;
 import dev.millrace.internal.collection.mirror.CollectionMeters;
 import dev.millrace.internal.collection.mirror.CollectionTenant;
@@ -22,12 +23,17 @@ import dev.millrace.spi.grid.GridMap;
 import dev.millrace.spi.query.Schema;
 import dev.millrace.task.Registration;
 import io.micrometer.core.instrument.Gauge;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** One collection on one member: its reader and writer, and the two tasks that keep its grid map in step. */
 final class OpenCollection {
+    private static final int SMALL_ENTRIES = 4_000;
+    private static final int SMALL_BYTES = 4 << 20;
+
     private final CollectionDefinition<?> definition;
+    private final boolean wasSmall;
     private final GridMirror mirror;
     private final FeedLease lease;
     private final CollectionTenant tenant;
@@ -44,6 +50,7 @@ final class OpenCollection {
     OpenCollection(CollectionDefinition<?> definition, CollectionServices services) {
         CollectionStore store = services.store().collection(definition.name());
         this.definition = definition;
+        this.wasSmall = isSmall(store);
         GridMapNames names = GridMapNames.of(definition);
         CollectionMeters meters = CollectionMeters.of(definition.name(), services.meters());
         // Joining comes first, since the maps of an empty group are freed.
@@ -106,13 +113,17 @@ final class OpenCollection {
         return writer;
     }
 
+    /** A small collection is in the grid within moments, which is worth the wait. A large one is read from the store meanwhile. */
     Optional<String> reasonNotReady() {
+        hasLoaded = hasLoaded || isCached();
         return following
                 .failure()
                 .or(upkeep::failure)
                 .map(TaskFailure::message)
-                .or(this::outageBeforeLoad)
-                .map(failure -> "collection " + definition.name() + " waits: " + failure);
+                .or(() -> lease.outage().filter(outage -> !hasLoaded).map(FeedLease.Outage::cause))
+                .map(failure -> "waits: " + failure)
+                .or(() -> Optional.of("is loading").filter(any -> wasSmall && !hasLoaded && mirror.mayBeInGrid()))
+                .map(reason -> "collection " + definition.name() + " " + reason);
     }
 
     /** Refuses further calls and tells the tasks to end, without waiting for them. */
@@ -130,9 +141,10 @@ final class OpenCollection {
         gauge.close();
     }
 
-    private Optional<String> outageBeforeLoad() {
-        hasLoaded = hasLoaded || isCached();
-        return lease.outage().filter(outage -> !hasLoaded).map(FeedLease.Outage::cause);
+    private static boolean isSmall(CollectionStore store) {
+        List<StoredEntry> first = store.scan(null, SMALL_ENTRIES, SMALL_BYTES).entries();
+        return first.size() < SMALL_ENTRIES
+                && first.stream().mapToInt(entry -> entry.document().size()).sum() < SMALL_BYTES;
     }
 
     boolean isCached() {

@@ -218,7 +218,7 @@ public final class ViewEngine implements AutoCloseable {
             return List.of(failure.get().message());
         }
         return readiness.awaited().stream()
-                .map(view -> "view " + view + " is being built or counted"
+                .map(view -> "view " + view + " is loading or being built"
                         + followers
                                 .failure(view)
                                 .map(why -> ": " + why.message())

@@ -2,6 +2,7 @@ package dev.millrace.internal.view.operate;
 
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.internal.follower.Progress;
+import dev.millrace.internal.grid.GridSpace;
 import dev.millrace.internal.view.catalog.Generation;
 import dev.millrace.internal.view.catalog.LocalDefinitions;
 import dev.millrace.internal.view.catalog.ViewCatalog;
@@ -10,6 +11,7 @@ import dev.millrace.internal.view.read.ReadRouter;
 import dev.millrace.internal.view.read.ReaderType;
 import dev.millrace.internal.view.storage.GenerationStorage;
 import dev.millrace.internal.view.storage.ViewStorage;
+import dev.millrace.spi.grid.GridMap;
 import dev.millrace.view.Part;
 import java.util.List;
 import java.util.Set;
@@ -20,6 +22,8 @@ import java.util.concurrent.ConcurrentHashMap;
  * is added or loses a member later would otherwise make every member unready at once. It is safe for any number of threads.
  */
 public final class Readiness {
+
+    private static final long SMALL_BYTES = 8 << 20;
 
     private final ViewStorage storage;
     private final ViewCatalog catalog;
@@ -67,9 +71,17 @@ public final class Readiness {
         GenerationStorage copies = storage.of(generation);
         Progress saved = copies.documents().checkpoints().cached();
         return copies.countsIn(saved).isKnown()
+                && !isAboutToLoad(copies)
                 && (!willCatchUp
                         || saved.covers(
                                 PartitionSet.ALL,
                                 reads.serving(entry, generation).watch().lower(generation.floor())));
+    }
+
+    /** A small view is in the grid within moments, which is worth the wait: from there it is read even while the store is down. */
+    private static boolean isAboutToLoad(GenerationStorage copies) {
+        return copies.mayBeInGrid()
+                && copies.cachedCounts().total().bytes() <= SMALL_BYTES
+                && GridSpace.askOrMiss(copies.grid().map(), GridMap::census).isEmpty();
     }
 }
