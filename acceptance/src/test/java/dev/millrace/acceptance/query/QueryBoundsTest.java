@@ -30,7 +30,10 @@ class QueryBoundsTest {
             String.join(" OR ", Collections.nCopies(100, "text LIKE '%" + "a".repeat(900) + "b'"));
     private static final String SETTINGS = """
             queryTimeout: 1s
-            views: {notes: {fold: latest, fields: {text: keyword}}}
+            views:
+              notes: {fold: latest, fields: {text: keyword}}
+              scanned: {fold: latest, fields: {text: keyword}, cache: none}
+              indexed: {fold: latest, fields: {text: keyword}, cache: none, search: true}
             collections: {drafts: {fields: {text: keyword}}}
             """;
 
@@ -52,9 +55,18 @@ class QueryBoundsTest {
                     Code.QUERY_TIMEOUT,
                     () -> millrace.sql("SELECT __key FROM notes WHERE " + COSTLY, List.of(), fresh));
 
+            assertFails(
+                    Code.QUERY_TIMEOUT,
+                    () -> millrace.view("scanned").after(fresh).query(Query.where(COSTLY)));
+            millrace.view("indexed").after(fresh).search("");
+
             ByteBudget.Reservation others = ByteBudget.READS.share();
             others.take(ByteBudget.READS.largestShare());
             try {
+                assertFails(Code.OVERLOADED, () -> millrace.view("scanned").query(Query.all()));
+                assertFails(Code.OVERLOADED, () -> millrace.view("indexed").search(""));
+                // The result is small, but the documents that the index brings are not.
+                assertFails(Code.OVERLOADED, () -> millrace.sql("SELECT __key FROM indexed LIMIT 1", List.of(), fresh));
                 assertFails(Code.OVERLOADED, () -> millrace.view("notes").query(Query.all()));
                 assertFails(Code.OVERLOADED, () -> millrace.collection("drafts").query(Query.all()));
                 assertFails(Code.OVERLOADED, () -> millrace.collection("drafts").scan(null, 10));
