@@ -20,7 +20,7 @@ import java.util.concurrent.RejectedExecutionException;
 /** Cuts writes into bulks of bounded size, and keeps several in flight while the caller's thread prepares the next. */
 final class BulkWriter implements AutoCloseable {
     private static final int ACTIONS = 1_000;
-    private static final int BYTES = 4 << 20;
+    private static final int BYTES = 2 << 20;
     /** A source holds a document, its terms and its words. */
     private static final int SOURCE_GROWTH = 4;
     /** For each write. */

@@ -114,9 +114,9 @@ class FaultsTest extends ServerFixture {
 
         index.write(documents);
 
-        assertThat(proxy.requests).hasSize(4).allSatisfy(bulk -> {
+        assertThat(proxy.requests).hasSize(5).allSatisfy(bulk -> {
             assertThat(bulk.body().lines().count()).isLessThanOrEqualTo(2_000);
-            assertThat(bulk.body().length()).isLessThanOrEqualTo(4 << 20);
+            assertThat(bulk.body().length()).isLessThanOrEqualTo(2 << 20);
         });
     }
 

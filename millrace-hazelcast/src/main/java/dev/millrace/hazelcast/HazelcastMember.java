@@ -52,7 +52,10 @@ final class HazelcastMember implements Membership {
         rosters = new RosterPublisher(service, sender, observer);
         health = service.health();
         health.watchThreadsOf(hazelcast);
-        watch = Scheduler.threads().start("the grid's watch", this::stopIfFailed);
+        watch = Scheduler.threads().start("the grid's watch", () -> {
+            service.localMaps().windows().sweep();
+            return stopIfFailed();
+        });
     }
 
     static HazelcastMember start(ClusterSettings settings, Consumer<Roster> observer) {

@@ -17,20 +17,28 @@ import com.hazelcast.query.impl.Index.OperationSource;
 import com.hazelcast.query.impl.IndexRegistry;
 import com.hazelcast.query.impl.InternalIndex;
 import dev.millrace.cluster.Cluster;
+import dev.millrace.cluster.PartitionSet;
 import dev.millrace.failure.Code;
 import dev.millrace.hazelcast.request.MemberService;
 import dev.millrace.hazelcast.storage.IndexedField;
 import dev.millrace.hazelcast.storage.LocalMaps;
 import dev.millrace.hazelcast.storage.PackedEntry;
+import dev.millrace.internal.plan.QueryPlans;
 import dev.millrace.query.Field;
+import dev.millrace.query.Keyed;
+import dev.millrace.query.Query;
 import dev.millrace.spi.grid.Grid;
+import dev.millrace.spi.query.Condition;
 import dev.millrace.spi.query.Schema;
 import dev.millrace.testkit.contract.GridFixture;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Proxy;
+import java.math.BigDecimal;
+import java.util.AbstractList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -139,6 +147,69 @@ class IndexesTest {
         assertFails(Code.UNAVAILABLE, () -> map.keys("size >= 0")).contains("restart");
         assertThat(member.failure()).get().asString().contains("cut short");
         eventually().until(() -> !hazelcast.getLifecycleService().isRunning());
+    }
+
+    @Test
+    void aRowThatMovesBetweenTheLookupsOfAnOrIsSeenAndItsWriterDoesNotWait() {
+        GridFixture map = GridFixture.fresh(
+                        Grid.of(members.start(members.builder().alone())))
+                .load(numbered(3));
+
+        assertThat(orWithAPause(map, () -> map.put(TOKEN, List.of(present("k2", 2, "{\"size\":1}")))))
+                .containsExactly("k1", "k2");
+    }
+
+    @Test
+    void aRowWhoseWriteOutlastsAnOrIsSeen() throws Exception {
+        Cluster member = members.start(members.builder().alone());
+        GridFixture map = GridFixture.fresh(Grid.of(member)).load(numbered(3));
+        var indexed = new CompletableFuture<Boolean>();
+        var mayEnd = new CompletableFuture<Boolean>();
+        var last = (InternalIndex) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {InternalIndex.class}, (proxy, method, arguments) -> {
+                    indexed.complete(true);
+                    mayEnd.join();
+                    return null;
+                });
+        IndexRegistry registry = container(member, map).getGlobalIndexRegistry();
+        set(
+                "indexes",
+                registry,
+                Stream.concat(Stream.of(registry.getIndexes()), Stream.of(last)).toArray(InternalIndex[]::new));
+        var written = new CompletableFuture<PartitionSet>();
+
+        try {
+            assertThat(orWithAPause(map, () -> {
+                        written.completeAsync(() -> map.put(TOKEN, List.of(present("k2", 2, "{\"size\":1}"))));
+                        indexed.orTimeout(30, TimeUnit.SECONDS).join();
+                    }))
+                    .containsExactly("k1", "k2");
+        } finally {
+            mayEnd.complete(true);
+        }
+        assertThat(written.join()).isEmpty();
+    }
+
+    /** Returns the keys of size 1 or 2, and runs some work between the two lookups. */
+    private static List<String> orWithAPause(GridFixture map, Runnable between) {
+        Field size = GridFixture.SCHEMA.field("size");
+        List<Object> two = new AbstractList<>() {
+            @Override
+            public Object get(int index) {
+                between.run();
+                return BigDecimal.valueOf(2);
+            }
+
+            @Override
+            public int size() {
+                return 1;
+            }
+        };
+        var where =
+                new Condition.Or(List.of(new Condition.In(size, List.of(BigDecimal.ONE)), new Condition.In(size, two)));
+        var plan = new ObservedPlan(
+                QueryPlans.page(GridFixture.SCHEMA, Query.where("size = 1 OR size = 2")), where, row -> {});
+        return plan.runOn(map).documents().stream().map(Keyed::key).toList();
     }
 
     /** Starts work when an index has its name but takes no writes yet, and holds it so until the work waits or is done. */

@@ -1,24 +1,19 @@
 package dev.millrace.hazelcast.request;
 
-import com.hazelcast.internal.serialization.Data;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
-import dev.millrace.hazelcast.storage.IndexProbes;
 import dev.millrace.hazelcast.storage.LocalMaps;
-import dev.millrace.hazelcast.storage.PackedEntry;
 import dev.millrace.hazelcast.storage.PartialAnswer;
 import dev.millrace.hazelcast.storage.Slot;
-import dev.millrace.json.Json;
+import dev.millrace.hazelcast.storage.StoredRow;
 import dev.millrace.log.Position;
 import dev.millrace.spi.grid.Census;
 import dev.millrace.spi.grid.Mark;
 import dev.millrace.spi.query.QueryPlan;
-import dev.millrace.spi.query.QueryRow;
 import dev.millrace.spi.query.Tally;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReferenceArray;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a plan over the partitions that one member holds. */
@@ -50,39 +45,19 @@ record RunPlan(String map, PartitionSet partitions, QueryPlan<?> plan, Position 
                 problems += slot.census().problems();
             }
         }
-        Tally<?> tally = plan.tally();
-        offerRows(member.localMaps(), here, tally);
+        Instant now = Instant.ofEpochSecond(nowSecond, nowNano);
+        LocalMaps localMaps = member.localMaps();
+        Tally<?> tally = localMaps.windows().page(map, here, plan, now).orElseGet(() -> scan(localMaps, here, now));
         return new Tallied(tally, new Census(documents, problems, 0));
     }
 
-    private void offerRows(LocalMaps localMaps, PartitionSet here, Tally<?> tally) {
-        Instant now = Instant.ofEpochSecond(nowSecond, nowNano);
-        BiConsumer<Data, PackedEntry> offer = (key, entry) -> {
-            if (entry.isVisible(now) && here.contains(localMaps.partitionOf(key))) {
+    private Tally<?> scan(LocalMaps localMaps, PartitionSet here, Instant now) {
+        Tally<?> tally = plan.tally();
+        localMaps.forEach(map, here, plan, (key, entry) -> {
+            if (entry.isVisible(now)) {
                 tally.add(new StoredRow(localMaps, key, entry));
             }
-        };
-        IndexProbes.of(plan.where())
-                .ifPresentOrElse(
-                        probes -> localMaps.forEach(map, plan.schema(), probes, offer),
-                        () -> here.forEach(partition -> localMaps.forEach(map, partition, offer)));
-    }
-
-    /** Decodes only what the plan asks for. */
-    private record StoredRow(LocalMaps localMaps, Data pinnedKey, PackedEntry entry) implements QueryRow {
-        @Override
-        public String key() {
-            return localMaps.unpin(pinnedKey);
-        }
-
-        @Override
-        public List<Object> values(int field) {
-            return entry.values(field);
-        }
-
-        @Override
-        public Json document() {
-            return entry.body();
-        }
+        });
+        return tally;
     }
 }

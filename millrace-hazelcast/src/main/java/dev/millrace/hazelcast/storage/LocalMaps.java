@@ -17,18 +17,18 @@ import com.hazelcast.query.impl.InternalIndex;
 import com.hazelcast.query.impl.QueryableEntry;
 import com.hazelcast.spi.impl.NodeEngine;
 import com.hazelcast.wan.impl.CallerProvenance;
+import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
 import dev.millrace.spi.query.Condition;
+import dev.millrace.spi.query.QueryPlan;
 import dev.millrace.spi.query.Schema;
 import dev.millrace.spi.query.ValueOrder;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -56,8 +56,9 @@ public final class LocalMaps {
 
     private final PartitioningStrategy<String> pinning = key -> pins[Partitions.of(key)];
 
-    /** Writers share it. A union of lookups excludes them, or an entry could slip from a later lookup into an earlier. */
-    private final ReadWriteLock indexes = new ReentrantReadWriteLock();
+    private final WriteWatches watches = new WriteWatches();
+    private final PageWindows windows =
+            new PageWindows(this, Runtime.getRuntime().maxMemory());
 
     public LocalMaps(NodeEngine engine, MemberHealth health) {
         this.health = health;
@@ -71,6 +72,19 @@ public final class LocalMaps {
                 pinned++;
             }
         }
+    }
+
+    public PageWindows windows() {
+        return windows;
+    }
+
+    WriteWatches watches() {
+        return watches;
+    }
+
+    /** Returns a number that changes with each migration, which brings entries without a write. */
+    long migrationStamp() {
+        return engine.getPartitionService().getPartitionStateStamp();
     }
 
     public Data pin(String key) {
@@ -101,14 +115,35 @@ public final class LocalMaps {
         }
     }
 
-    /** Visits, once each, the entries that pass a probe: of any partition, also one that is migrating. */
-    public void forEach(String map, Schema schema, IndexProbes probes, BiConsumer<Data, PackedEntry> visitor) {
+    /** Visits, once each, at least the entries of some partitions for which a filter may hold. */
+    public void forEach(String map, PartitionSet partitions, QueryPlan<?> plan, BiConsumer<Data, PackedEntry> visitor) {
+        IndexProbes.of(plan.where())
+                .ifPresentOrElse(
+                        probes -> forEach(map, plan.schema(), probes, (key, entry) -> {
+                            if (partitions.contains(partitionOf(key))) {
+                                visitor.accept(key, entry);
+                            }
+                        }),
+                        () -> partitions.forEach(partition -> forEach(map, partition, visitor)));
+    }
+
+    /**
+     * Visits, once each, at least the entries that pass a probe: of any partition, also one that is migrating. A write can
+     * move an entry from a later lookup into an earlier one, so the keys that are written meanwhile are visited too.
+     */
+    private void forEach(String map, Schema schema, IndexProbes probes, BiConsumer<Data, PackedEntry> visitor) {
         if (probes.tests().size() == 1) {
             lookUp(map, schema, probes.tests().get(0), visitor);
             return;
         }
         var found = new HashMap<Data, PackedEntry>();
-        holding(indexes.writeLock(), () -> probes.tests().forEach(test -> lookUp(map, schema, test, found::put)));
+        try (WriteWatches.Watch watch = watches.watch(map, Long.MAX_VALUE)) {
+            probes.tests().forEach(test -> lookUp(map, schema, test, found::put));
+            Consumer<Data> written = key -> found.computeIfAbsent(key, absent -> get(map, key));
+            // In this order, since a write tells the watch before it ceases to be under way.
+            watches.forEachUnderWay(written);
+            watch.drain(written);
+        }
         found.forEach(visitor);
     }
 
@@ -146,7 +181,7 @@ public final class LocalMaps {
         MapContainer container = maps.getMapContainer(map);
         IndexRegistry registry = container.getGlobalIndexRegistry();
         PackedEntry entry = get(map, key);
-        write(() -> {
+        write(map, key, () -> {
             if (entry == null) {
                 strays.forEach(stray -> registry.removeEntry(key, stray, OperationSource.SYSTEM));
             } else {
@@ -161,7 +196,7 @@ public final class LocalMaps {
     /** Writes a key, or removes it if the entry is null. Only on the partition's thread. */
     public void set(String map, Data key, @Nullable PackedEntry entry) {
         RecordStore<Record> store = maps.getRecordStore(partitionOf(key), map);
-        write(() -> {
+        write(map, key, () -> {
             if (entry == null) {
                 store.delete(key, CallerProvenance.NOT_WAN);
             } else {
@@ -172,6 +207,7 @@ public final class LocalMaps {
 
     /** Frees a partition's entries. Only on its thread. */
     public void free(String map, int partition) {
+        watches.close(map);
         maps.removeRecordStoresFromPartitionMatchingWith(
                 store -> store.getName().equals(map), partition, false, true);
     }
@@ -226,22 +262,13 @@ public final class LocalMaps {
         return ValueOrder.sortableInUtf16(bound.value());
     }
 
-    private void write(Runnable change) {
+    private void write(String map, Data key, Runnable change) {
         try {
-            holding(indexes.readLock(), change);
+            watches.write(map, partitionOf(key), key, change);
         } catch (RuntimeException | Error e) {
             // The entry may be stored and not indexed, and a second try would skip it as already written.
             health.noteFailedWrite();
             throw e;
-        }
-    }
-
-    private static void holding(Lock lock, Runnable work) {
-        lock.lock();
-        try {
-            work.run();
-        } finally {
-            lock.unlock();
         }
     }
 }
