@@ -122,7 +122,8 @@ final class MemoryGridMap implements GridMap {
         }
         Tally<R> tally = plan.tally();
         in(PartitionSet.ALL).filter(held -> held.entry().isVisible(now)).forEach(tally::add);
-        return Optional.of(new Answer<>(tally.result(), censusOf(PartitionSet.ALL)));
+        return Optional.of(
+                new Answer<>(tally.result(), censusOf(PartitionSet.ALL).problems()));
     }
 
     @Override

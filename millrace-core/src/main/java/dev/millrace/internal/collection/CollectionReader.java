@@ -80,7 +80,7 @@ final class CollectionReader {
     Documents<Json> query(Query query) {
 
         GridMap.Answer<Documents<Json>> answer = run(QueryPlans.page(schema, query));
-        return answer.result().withProblems(answer.census().problems());
+        return answer.result().withProblems(answer.problems());
     }
 
     private <R> GridMap.Answer<R> run(QueryPlan<R> plan) {
@@ -110,7 +110,7 @@ final class CollectionReader {
                             .orElse(Statement.accessByScan(statement.source())));
         }
         GridMap.Answer<Rows> answer = run(plan);
-        return answer.result().withProblems(answer.census().problems());
+        return answer.result().withProblems(answer.problems());
     }
 
     Entries<Json> scan(@Nullable String cursor, int limit) {

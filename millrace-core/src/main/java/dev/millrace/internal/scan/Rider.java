@@ -5,7 +5,6 @@ import dev.millrace.internal.concurrent.Backoff;
 import dev.millrace.internal.concurrent.Signal;
 import dev.millrace.internal.concurrent.Wait;
 import dev.millrace.log.Position;
-import dev.millrace.spi.grid.Census;
 import dev.millrace.spi.grid.GridMap;
 import dev.millrace.spi.query.QueryPlan;
 import dev.millrace.spi.query.QueryRow;
@@ -76,7 +75,7 @@ public final class Rider<R> {
             }
             return outcome.join()
                     .filter(scanned -> !needed.isAfter(scanned.reached()))
-                    .map(scanned -> new GridMap.Answer<>(tally.result(), new Census(0, scanned.problems(), 0)));
+                    .map(scanned -> new GridMap.Answer<>(tally.result(), scanned.problems()));
         } catch (CompletionException e) {
             throw e.getCause() instanceof MillraceException known ? known : e;
         } finally {

@@ -208,7 +208,7 @@ public final class ViewEngine implements AutoCloseable {
         GridMap.Answer<Rows> answer = new RoutedReader<>(reads, view, ReaderType.JSON, after)
                 .run(statement::plan)
                 .json();
-        return answer.result().withProblems(answer.census().problems());
+        return answer.result().withProblems(answer.problems());
     }
 
     /** Returns why this member should get no traffic. */

@@ -89,6 +89,6 @@ public interface GridMap {
     /** A key's entry, which may be a tombstone, or null if the partition has none. */
     record Lookup(@Nullable GridEntry entry) {}
 
-    /** A plan's result, and the count of the partitions that it was read from. */
-    public record Answer<R>(R result, Census census) {}
+    /** A plan's result, and how many of the keys that it was read from have a problem. */
+    record Answer<R>(R result, long problems) {}
 }

@@ -115,7 +115,7 @@ final class HazelcastGridMap implements GridMap {
     @SuppressWarnings("unchecked") // A local tally was made by this same plan.
     public <R> Optional<Answer<R>> run(QueryPlan<R> plan, Position atLeast, Instant now) {
         Tally<R> total = null;
-        Census census = Census.EMPTY;
+        long problems = 0;
         for (RunPlan.Tallied part : sender.onHolders(
                 PartitionSet.ALL,
                 LONG_LIMIT,
@@ -129,9 +129,9 @@ final class HazelcastGridMap implements GridMap {
                 total = total == null ? plan.tally() : total;
                 total.merge(part.tally() instanceof Tally<?> local ? local.encode() : (byte[]) part.tally());
             }
-            census = census.plus(part.census());
+            problems += part.problems();
         }
-        return Optional.of(new Answer<>(requireNonNull(total).result(), census));
+        return Optional.of(new Answer<>(requireNonNull(total).result(), problems));
     }
 
     @Override

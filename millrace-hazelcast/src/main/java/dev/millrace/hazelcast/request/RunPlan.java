@@ -7,7 +7,6 @@ import dev.millrace.hazelcast.storage.PartialAnswer;
 import dev.millrace.hazelcast.storage.Slot;
 import dev.millrace.hazelcast.storage.StoredRow;
 import dev.millrace.log.Position;
-import dev.millrace.spi.grid.Census;
 import dev.millrace.spi.grid.Mark;
 import dev.millrace.spi.query.QueryPlan;
 import dev.millrace.spi.query.Tally;
@@ -24,7 +23,7 @@ record RunPlan(String map, PartitionSet partitions, QueryPlan<?> plan, Position 
      *
      * @param tally a {@link Tally}, encoded if it came from another member; null if a mark did not cover the position
      */
-    record Tallied(@Nullable Object tally, Census census) {}
+    record Tallied(@Nullable Object tally, long problems) {}
 
     @Override
     public PartialAnswer<Tallied> serve(MemberService member) {
@@ -33,22 +32,22 @@ record RunPlan(String map, PartitionSet partitions, QueryPlan<?> plan, Position 
 
     private Tallied tally(MemberService member, PartitionSet here) {
         AtomicReferenceArray<@Nullable Slot> slots = member.slots().of(map);
-        long documents = 0;
+
         long problems = 0;
         for (int partition = 0; partition < Partitions.COUNT; partition++) {
             if (here.contains(partition)) {
                 Slot slot = slots.get(partition);
                 if (slot == null || !Mark.covers(slot.mark(), atLeast)) {
-                    return new Tallied(null, Census.EMPTY);
+                    return new Tallied(null, 0);
                 }
-                documents += slot.census().documents();
+
                 problems += slot.census().problems();
             }
         }
         Instant now = Instant.ofEpochSecond(nowSecond, nowNano);
         LocalMaps localMaps = member.localMaps();
         Tally<?> tally = localMaps.windows().page(map, here, plan, now).orElseGet(() -> scan(localMaps, here, now));
-        return new Tallied(tally, new Census(documents, problems, 0));
+        return new Tallied(tally, problems);
     }
 
     private Tally<?> scan(LocalMaps localMaps, PartitionSet here, Instant now) {

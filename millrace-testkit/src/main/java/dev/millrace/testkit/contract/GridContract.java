@@ -178,7 +178,6 @@ public abstract class GridContract {
         assertThat(map.map()
                         .run(QueryPlans.page(SCHEMA, Query.where("size = 9")), LOADED, NOW)
                         .orElseThrow()
-                        .census()
                         .problems())
                 .isEqualTo(1);
     }

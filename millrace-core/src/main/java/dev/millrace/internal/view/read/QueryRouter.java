@@ -45,7 +45,8 @@ record QueryRouter<R>(ReadServices services, LiveGeneration live, ViewEntry entr
         }
         return byKeys(needed)
                 .or(() -> withIndex(
-                        needed, (query, census) -> query.run().map(result -> new GridMap.Answer<>(result, census))))
+                        needed,
+                        (query, census) -> query.run().map(result -> new GridMap.Answer<>(result, census.problems()))))
                 .or(() -> services.scans().run(DocumentScan.of(live.stored(), plan), plan, needed));
     }
 

@@ -69,7 +69,7 @@ public record RoutedReader<T>(ReadRouter reads, String view, ReaderType<T> type,
                         .map(each -> new Keyed<>(each.key(), answer.decode(each.key(), each.document())))
                         .toList(),
                 page.cursor(),
-                answer.json.census().problems());
+                answer.json.problems());
     }
 
     @Override

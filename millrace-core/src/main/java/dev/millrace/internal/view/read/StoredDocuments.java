@@ -75,7 +75,8 @@ final class StoredDocuments {
                     });
                     return confirm(vouched)
                             ? Optional.of(new GridMap.Answer<>(
-                                    tally.result(), storage.countsIn(vouched).total()))
+                                    tally.result(),
+                                    storage.countsIn(vouched).total().problems()))
                             : Optional.empty();
                 });
     }

@@ -69,7 +69,8 @@ public abstract class ListCommands extends ViewCommand {
             ApiCall request = collection
                     ? ApiCall.get("collections", view, "documents")
                     : freshness.of(ApiCall.get("views", view, "documents"), stale);
-            list(client, request, "documents", "document");
+            // A scan of the store takes as long as it takes.
+            list(client, request.withoutTimeout(), "documents", "document");
         }
     }
 

@@ -31,7 +31,7 @@ public final class SqlCommand extends ClientCommand {
         Map<String, Object> body = new HashMap<>(freshness.parameters(stale));
         body.put("sql", statement);
         body.put("parameters", parse("--parameters", parameters, Json::parse));
-        show(client.call(freshness.timed(ApiCall.post("sql")).withBody(body)), SqlResult.class, this::print);
+        show(client.call(ApiCall.post("sql").withoutTimeout().withBody(body)), SqlResult.class, this::print);
     }
 
     private void print(SqlResult answer) {

@@ -28,15 +28,11 @@ final class WaitOptions {
     }
 
     ApiCall of(ApiCall read, boolean stale) {
-        ApiCall request = timed(read);
+        // The server ends a wait that the user chose.
+        ApiCall request = wait == null ? read : read.withoutTimeout();
         for (Map.Entry<String, String> parameter : parameters(stale).entrySet()) {
             request = request.with(parameter.getKey(), parameter.getValue());
         }
         return request;
-    }
-
-    /** Removes the client's timeout if the user chose the wait, which the server then ends. */
-    ApiCall timed(ApiCall request) {
-        return wait == null ? request : request.withoutTimeout();
     }
 }

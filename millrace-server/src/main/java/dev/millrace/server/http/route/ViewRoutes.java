@@ -25,8 +25,10 @@ import java.util.regex.Pattern;
 record ViewRoutes(Millrace millrace, ReadPermits pages) {
     private static final Pattern RATE = Pattern.compile("\\d{1,12}(\\.\\d{1,9})?([eE]-?\\d)?");
 
-    /** A query waits for every partition, where a read by key waits for one. */
     private static final Query ANY_ONE = new Query(null, List.of(), null, 1, null);
+
+    /** A query waits for every partition, where a read by key waits for one. Naming a key spares it a scan. */
+    private static final Query ONE_KEY = Query.where("__key = 'any'");
 
     private enum ProblemsOf {
         LIVE,
@@ -113,7 +115,7 @@ record ViewRoutes(Millrace millrace, ReadPermits pages) {
     /** Waits for the live grid only if asked to, so that a view that is stuck can always be looked at. */
     private ViewControl caughtUp(ApiRequest call) {
         if (call.text("after").isPresent()) {
-            await(call, reader -> reader.query(ANY_ONE));
+            await(call, reader -> reader.query(ONE_KEY));
         }
         return control(call);
     }
