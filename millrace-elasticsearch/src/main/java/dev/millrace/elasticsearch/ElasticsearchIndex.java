@@ -10,6 +10,7 @@ import dev.millrace.json.Json;
 import dev.millrace.query.Query;
 import dev.millrace.spi.search.IndexLookup;
 import dev.millrace.spi.search.SearchIndex;
+import dev.millrace.view.Revision;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -96,7 +97,7 @@ record ElasticsearchIndex(IndexClient target, BulkWriter bulks, SourceFormat sou
     }
 
     @Override
-    public boolean repair(String key, @Nullable IndexedDocument seen, @Nullable Document replacement) {
+    public boolean repair(String key, @Nullable Revision seen, @Nullable Document replacement) {
         return new KeyRepair(target, source, bulks, key).run(seen, replacement);
     }
 

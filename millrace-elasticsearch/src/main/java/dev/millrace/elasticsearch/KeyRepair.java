@@ -3,7 +3,6 @@ package dev.millrace.elasticsearch;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.document.Document;
 import dev.millrace.spi.search.SearchIndex;
-import dev.millrace.spi.search.SearchIndex.IndexedDocument;
 import dev.millrace.view.Revision;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,14 +13,14 @@ import org.jspecify.annotations.Nullable;
  */
 record KeyRepair(IndexClient target, SourceFormat source, BulkWriter bulks, String key) {
     /** Does what {@link SearchIndex#repair} promises. */
-    boolean run(@Nullable IndexedDocument seen, @Nullable Document replacement) {
+    boolean run(@Nullable Revision seen, @Nullable Document replacement) {
         JsonNode held = held();
         if (held == null || seen == null) {
             // Unless both are missing, a write has come in between.
             return held != null || seen != null || replacement == null || restore(replacement);
         }
         long version = held.path("_version").asLong();
-        if (!ExternalVersions.revision(version).equals(seen.revision())) {
+        if (!ExternalVersions.revision(version).equals(seen)) {
             return true;
         }
         if (replacement == null) {

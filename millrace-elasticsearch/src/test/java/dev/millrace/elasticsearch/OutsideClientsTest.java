@@ -128,11 +128,16 @@ class OutsideClientsTest extends ServerFixture {
         assertThat(seen.get("changed").body()).isEqualTo(json("{'paid':2}"));
         assertThat(copies(index, PartitionSet.of(Partitions.of("copied")))).containsKey("copied");
 
-        documents.forEach(document -> assertThat(index.repair(document.key(), seen.get(document.key()), document))
+        documents.forEach(document -> assertThat(index.repair(
+                        document.key(),
+                        seen.containsKey(document.key())
+                                ? seen.get(document.key()).revision()
+                                : null,
+                        document))
                 .isTrue());
         List.of("added", "copied")
-                .forEach(key ->
-                        assertThat(index.repair(key, seen.get(key), null)).isTrue());
+                .forEach(key -> assertThat(index.repair(key, seen.get(key).revision(), null))
+                        .isTrue());
         index.refresh();
         assertThat(copies(index, PartitionSet.ALL).values())
                 .containsExactlyInAnyOrderElementsOf(documents.stream()
@@ -158,7 +163,7 @@ class OutsideClientsTest extends ServerFixture {
         write(index, present("a", 2, "{'paid':2}"));
 
         assertThat(keys(index, "paid:2")).containsExactly("a");
-        assertThat(index.repair("b", copies(index, PartitionSet.ALL).get("b"), present("b", 1, "{}")))
+        assertThat(index.repair("b", copies(index, PartitionSet.ALL).get("b").revision(), present("b", 1, "{}")))
                 .isFalse();
         plain("DELETE", "/" + alias + "/_doc/b?version_type=external_gte&version=" + Long.MAX_VALUE, null);
         assertThat(index.repair("b", null, present("b", 1, "{}"))).isFalse();

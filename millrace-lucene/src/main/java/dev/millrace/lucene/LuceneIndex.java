@@ -128,10 +128,10 @@ record LuceneIndex(LuceneStore store, String name, IndexLayout layout) implement
     }
 
     @Override
-    public boolean repair(String key, @Nullable IndexedDocument seen, @Nullable Document replacement) {
+    public boolean repair(String key, @Nullable Revision seen, @Nullable Document replacement) {
         commit((committed, writer) -> {
             Revision held = LuceneFields.revisions(committed, List.of(key)).get(key);
-            if (!Objects.equals(held, seen == null ? null : seen.revision())) {
+            if (!Objects.equals(held, seen)) {
                 return;
             }
             if (replacement == null) {

@@ -13,6 +13,7 @@ import dev.millrace.spi.search.IndexLayout;
 import dev.millrace.spi.search.IndexLookup;
 import dev.millrace.spi.search.SearchIndex;
 import dev.millrace.spi.search.SearchStore;
+import dev.millrace.view.Revision;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -179,7 +180,7 @@ public final class MemoryIndex implements SearchStore {
         }
 
         @Override
-        public boolean repair(String key, @Nullable IndexedDocument seen, @Nullable Document replacement) {
+        public boolean repair(String key, @Nullable Revision seen, @Nullable Document replacement) {
             shard(name).repair(key, seen, replacement, rejected);
             return true;
         }

@@ -21,6 +21,7 @@ import dev.millrace.spi.search.IndexLookup.Match;
 import dev.millrace.spi.search.IndexLookup.SortPosition;
 import dev.millrace.spi.search.SearchIndex.IndexedDocument;
 import dev.millrace.spi.search.SearchIndex.Rejection;
+import dev.millrace.view.Revision;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -89,9 +90,9 @@ final class MemoryShard {
     }
 
     synchronized void repair(
-            String key, @Nullable IndexedDocument seen, @Nullable Document replacement, Predicate<Document> rejected) {
+            String key, @Nullable Revision seen, @Nullable Document replacement, Predicate<Document> rejected) {
         Held held = written.get(key);
-        if (Objects.equals(seen, held == null ? null : held.copy)) {
+        if (Objects.equals(seen, held == null ? null : held.copy.revision())) {
             written.compute(key, (any, old) -> replacement == null ? null : new Held(replacement, rejected));
         }
     }

@@ -26,18 +26,24 @@ import dev.millrace.query.Query;
 import dev.millrace.spi.grid.Grid;
 import dev.millrace.spi.grid.GridEntry;
 import dev.millrace.spi.grid.GridMap;
+import dev.millrace.spi.search.SearchIndex;
+import dev.millrace.spi.search.SearchStore;
+import dev.millrace.testsupport.MemoryIndex;
 import dev.millrace.view.After;
 import dev.millrace.view.Part;
 import dev.millrace.view.Revision;
 import dev.millrace.view.View;
 import dev.millrace.view.ViewControl;
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -188,6 +194,36 @@ class RepairTest {
             assertThat(millrace.view(deep).get("k100000")).contains(new Depth(100_000));
             assertThat(millrace.control("deep").history("k100000", 10)).hasSize(1);
         }
+    }
+
+    @Test
+    void verifyReadsTheIndexOnce() {
+        var scans = new AtomicInteger();
+        var indexes = new MemoryIndex();
+        SearchStore counted = proxy(SearchStore.class, (self, method, arguments) -> {
+            Object result = method.invoke(indexes, arguments);
+            return result instanceof SearchIndex index
+                    ? proxy(SearchIndex.class, (same, call, given) -> {
+                        scans.addAndGet(call.getName().equals("scan") ? 1 : 0);
+                        return call.invoke(index, given);
+                    })
+                    : result;
+        });
+        try (Millrace millrace = Millrace.builder()
+                .data(data)
+                .search(deployment -> counted)
+                .view(ORDERS)
+                .start()) {
+            Shop.fill(millrace, 20);
+            millrace.view(ORDERS).after(HEAD).search("");
+
+            assertThat(millrace.control("orders").verify().checked()).isEqualTo(20);
+            assertThat(scans).hasValue(1);
+        }
+    }
+
+    private static <T> T proxy(Class<T> type, InvocationHandler handler) {
+        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
     }
 
     private static int depth(int levels) {

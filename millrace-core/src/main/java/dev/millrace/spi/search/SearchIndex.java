@@ -78,11 +78,11 @@ public interface SearchIndex extends HistoryRecord {
     /**
      * Repairs a key whatever the order of the revisions, if it is still as it was seen.
      *
-     * @param seen what a scan gave for the key; null if it gave nothing
+     * @param seen the revision that a scan gave for the key; null if it gave nothing
      * @param replacement null to remove the key outright
      * @return false if the index cannot do this, so that only a new index can fix the key
      */
-    boolean repair(String key, @Nullable IndexedDocument seen, @Nullable Document replacement);
+    boolean repair(String key, @Nullable Revision seen, @Nullable Document replacement);
 
     /** A document that the index would not take. */
     record Rejection(String key, Position position, String reason) {}

@@ -1,5 +1,6 @@
 package dev.millrace.testkit.contract;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.cluster.PartitionSet;
@@ -134,7 +135,8 @@ public abstract class IndexContract extends IndexHistoryContract {
         assertThat(keys(index, "", Query.all().limit(3)))
                 .isEqualTo(keys.stream().sorted(ValueOrder::compare).toList());
 
-        copies(index, PartitionSet.ALL).forEach((key, seen) -> index.repair(key, seen, present(key, 1, "{'size':1}")));
+        copies(index, PartitionSet.ALL)
+                .forEach((key, seen) -> index.repair(key, seen.revision(), present(key, 1, "{'size':1}")));
         index.refresh();
         assertThat(keys(index, "size:1", Query.all())).hasSameSizeAs(keys);
     }
@@ -166,7 +168,10 @@ public abstract class IndexContract extends IndexHistoryContract {
         write(index, present("b", 2, "{'note':'newer'}"), present("d", 2, "{'note':'newer'}"));
 
         for (String key : List.of("a", "b", "c", "d")) {
-            assertThat(index.repair(key, seen.get(key), present(key, 1, "{'note':'right'}")))
+            assertThat(index.repair(
+                            key,
+                            seen.containsKey(key) ? seen.get(key).revision() : null,
+                            present(key, 1, "{'note':'right'}")))
                     .isTrue();
         }
         index.refresh();
@@ -183,8 +188,8 @@ public abstract class IndexContract extends IndexHistoryContract {
                 indexOf(SCHEMA, List.of(present("a", 9, "{'note':'wrong'}"), present("b", 9, "{'note':'wrong'}")));
         Map<String, IndexedDocument> seen = copies(index, PartitionSet.ALL);
 
-        String mended = (index.repair("a", seen.get("a"), present("a", 1, "{}")) ? "a" : "")
-                + (index.repair("b", seen.get("b"), null) ? "b" : "");
+        String mended = (index.repair("a", requireNonNull(seen.get("a")).revision(), present("a", 1, "{}")) ? "a" : "")
+                + (index.repair("b", requireNonNull(seen.get("b")).revision(), null) ? "b" : "");
         write(index, present("a", 2, "{'note':'next'}"), present("b", 1, "{'note':'next'}"));
 
         assertThat(found(index, "next")).isEqualTo(mended);

@@ -6,8 +6,6 @@ import dev.millrace.document.Document;
 import dev.millrace.internal.follower.Checkpoints;
 import dev.millrace.internal.follower.Progress;
 import dev.millrace.log.Position;
-import dev.millrace.spi.grid.GridEntry;
-import dev.millrace.view.Revision;
 import dev.millrace.view.Verification;
 import java.util.List;
 import java.util.Map;
@@ -19,33 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A generation's table in the document store, from which its other copies are filled. */
 public record DocumentsCopy(GenerationTable table, Checkpoints checkpoints, CopyHistory history) implements ViewCopy {
-    private record HeldDocument(Document document) implements Held {
-        @Override
-        public String key() {
-            return document.key();
-        }
-
-        @Override
-        public Revision revision() {
-            return document.revision();
-        }
-
-        @Override
-        public int size() {
-            return document.size();
-        }
-
-        @Override
-        public boolean isServed() {
-            return document.state() == Document.State.PRESENT;
-        }
-
-        @Override
-        public boolean agreesWith(Document expected) {
-            return GridCopy.agree(GridEntry.of(document), expected)
-                    && document.memo().sameValue(expected.memo());
-        }
-    }
 
     @Override
     public Verification.Copy kind() {
@@ -60,7 +31,9 @@ public record DocumentsCopy(GenerationTable table, Checkpoints checkpoints, Copy
     @Override
     public Optional<IntFunction<Position>> scan(PartitionSet partitions, Consumer<Held> receiver) {
         Progress before = checkpoints.readChecked();
-        table.pages(partitions).flatMap(List::stream).forEach(document -> receiver.accept(new HeldDocument(document)));
+        table.pages(partitions)
+                .flatMap(List::stream)
+                .forEach(document -> receiver.accept(Held.of(document, Form.DOCUMENT)));
         return Optional.of(before::of);
     }
 

@@ -6,12 +6,12 @@ import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
 import dev.millrace.document.Document;
 import dev.millrace.internal.grid.GridSpace;
+import dev.millrace.json.Json;
 import dev.millrace.log.Position;
 import dev.millrace.spi.grid.GridEntry;
 import dev.millrace.spi.grid.GridMap;
 import dev.millrace.spi.grid.Mark;
 import dev.millrace.spi.grid.MarkChange;
-import dev.millrace.view.Revision;
 import dev.millrace.view.Verification;
 import java.util.Collections;
 import java.util.List;
@@ -25,42 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A generation's map in the grid. Its progress is in the marks, which are lost whenever the entries are. */
 public record GridCopy(String name, GridMap map, GridSpace space) implements ViewCopy {
-    private record HeldEntry(GridEntry entry) implements Held {
-        @Override
-        public String key() {
-            return entry.key();
-        }
-
-        @Override
-        public Revision revision() {
-            return entry.revision();
-        }
-
-        @Override
-        public int size() {
-            return entry.body().size();
-        }
-
-        @Override
-        public boolean isServed() {
-            return entry.state() == Document.State.PRESENT;
-        }
-
-        @Override
-        public boolean agreesWith(Document expected) {
-            return agree(entry, expected);
-        }
-    }
 
     public static Set<Position> mayReflect(Map<Integer, Mark> marks) {
         return marks.values().stream().map(Mark::mayReflect).collect(Collectors.toSet());
-    }
-
-    /** The message of a failed fold may vary from run to run, so it is not compared. */
-    static boolean agree(GridEntry held, Document expected) {
-        return held.state() == expected.state()
-                && held.position().equals(expected.position())
-                && (expected.state() == Document.State.PARKED || held.body().sameValue(expected.body()));
     }
 
     /** Notes in the marks that their partitions may reflect some documents. That must precede the write. */
@@ -106,7 +73,7 @@ public record GridCopy(String name, GridMap map, GridSpace space) implements Vie
         if (!partitions.stream().allMatch(partition -> Mark.covers(before.get(partition), Position.START))) {
             return Optional.empty();
         }
-        partitions.forEach(partition -> map.entries(partition).forEach(entry -> receiver.accept(new HeldEntry(entry))));
+        partitions.forEach(partition -> map.entries(partition).forEach(entry -> receiver.accept(held(entry))));
         return Mark.tokensOf(before).equals(Mark.tokensOf(map.marks(partitions)))
                 ? Optional.of(partition -> requireNonNull(before.get(partition)).watermark())
                 : Optional.empty();
@@ -116,5 +83,11 @@ public record GridCopy(String name, GridMap map, GridSpace space) implements Vie
     public boolean repair(String key, @Nullable Held seen, @Nullable Document correct) {
         map.replace(key, seen == null ? null : seen.revision(), correct == null ? null : GridEntry.of(correct));
         return true;
+    }
+
+    private static Held held(GridEntry entry) {
+        return Held.of(
+                new Document(entry.key(), entry.revision(), entry.position(), entry.state(), entry.body(), Json.NULL),
+                Form.ENTRY);
     }
 }

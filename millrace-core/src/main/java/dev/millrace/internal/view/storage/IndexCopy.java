@@ -5,10 +5,8 @@ import dev.millrace.document.Document;
 import dev.millrace.internal.follower.Checkpoints;
 import dev.millrace.internal.follower.Progress;
 import dev.millrace.internal.view.fold.Projection;
-import dev.millrace.json.Json;
 import dev.millrace.log.Position;
 import dev.millrace.spi.search.SearchIndex;
-import dev.millrace.view.Revision;
 import dev.millrace.view.Verification;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -19,33 +17,6 @@ import org.jspecify.annotations.Nullable;
 public record IndexCopy(
         int version, SearchIndex index, Checkpoints checkpoints, CopyHistory history, IndexVisibility visibility)
         implements ViewCopy {
-    private record HeldHit(SearchIndex.IndexedDocument indexed) implements Held {
-        @Override
-        public String key() {
-            return indexed.key();
-        }
-
-        @Override
-        public Revision revision() {
-            return indexed.revision();
-        }
-
-        @Override
-        public int size() {
-            return indexed.body().size();
-        }
-
-        @Override
-        public boolean isServed() {
-            return !indexed.body().isNull();
-        }
-
-        @Override
-        public boolean agreesWith(Document expected) {
-            boolean shouldServe = expected.state() == Document.State.PRESENT && !indexed.rejected();
-            return !indexed.tampered() && indexed.body().sameValue(shouldServe ? expected.body() : Json.NULL);
-        }
-    }
 
     @Override
     public Verification.Copy kind() {
@@ -61,7 +32,7 @@ public record IndexCopy(
     public Optional<IntFunction<Position>> scan(PartitionSet partitions, Consumer<Held> receiver) {
         Progress before = checkpoints.read();
         index.refresh();
-        index.scan(partitions, indexed -> receiver.accept(new HeldHit(indexed)));
+        index.scan(partitions, indexed -> receiver.accept(held(indexed)));
         return Optional.of(before::of);
     }
 
@@ -72,6 +43,12 @@ public record IndexCopy(
 
     @Override
     public boolean repair(String key, @Nullable Held seen, @Nullable Document correct) {
-        return index.repair(key, seen instanceof HeldHit hit ? hit.indexed : null, correct);
+        return index.repair(key, seen == null ? null : seen.revision(), correct);
+    }
+
+    private static Held held(SearchIndex.IndexedDocument indexed) {
+        Form form = indexed.tampered() ? Form.TAMPERED : indexed.rejected() ? Form.REJECTED : Form.HIT;
+        return new Held(
+                indexed.key(), indexed.revision(), !indexed.body().isNull(), form, JsonDigest.of(indexed.body()));
     }
 }

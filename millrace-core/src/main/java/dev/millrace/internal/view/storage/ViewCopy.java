@@ -2,12 +2,14 @@ package dev.millrace.internal.view.storage;
 
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.document.Document;
+import dev.millrace.json.Json;
 import dev.millrace.log.Position;
 import dev.millrace.view.Revision;
 import dev.millrace.view.Verification;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,19 +44,56 @@ public interface ViewCopy {
      */
     boolean repair(String key, @Nullable Held seen, @Nullable Document correct);
 
-    /** What a copy holds for one key. */
-    interface Held {
-        String key();
-
-        Revision revision();
-
-        /** Returns about how many bytes it takes. */
-        int size();
-
-        /** Returns whether readers get a document for the key. */
-        boolean isServed();
+    /**
+     * What a copy holds for one key. It is small whatever the document's size.
+     *
+     * @param isServed whether readers get a document for the key
+     * @param digest as its form gives it
+     */
+    record Held(String key, Revision revision, boolean isServed, Form form, long digest) {
+        static Held of(Document document, Form form) {
+            return new Held(
+                    document.key(),
+                    document.revision(),
+                    document.state() == Document.State.PRESENT,
+                    form,
+                    form.digest(document));
+        }
 
         /** Returns whether this is what the copy should hold for a document of the same revision. */
-        boolean agreesWith(Document expected);
+        public boolean agreesWith(Document expected) {
+            return form != Form.TAMPERED && digest == form.digest(expected);
+        }
+    }
+
+    /** How much of a document a copy keeps. */
+    enum Form {
+        DOCUMENT,
+        /** All but the memo. */
+        ENTRY,
+        /** The body, if the document is present. */
+        HIT,
+        /** Nothing, since the index has rejected it. */
+        REJECTED,
+        /** What another program wrote. */
+        TAMPERED;
+
+        /** The message of a failed fold may vary from run to run, so it does not count. */
+        long digest(Document document) {
+            return switch (this) {
+                case DOCUMENT -> JsonDigest.join(ENTRY.digest(document), JsonDigest.of(document.memo()));
+                case ENTRY ->
+                    LongStream.of(
+                                    document.state().name().hashCode(),
+                                    document.position().major(),
+                                    document.position().minor())
+                            .reduce(
+                                    JsonDigest.of(
+                                            document.state() == Document.State.PARKED ? Json.NULL : document.body()),
+                                    JsonDigest::join);
+                case HIT -> JsonDigest.of(document.state() == Document.State.PRESENT ? document.body() : Json.NULL);
+                case REJECTED, TAMPERED -> JsonDigest.of(Json.NULL);
+            };
+        }
     }
 }

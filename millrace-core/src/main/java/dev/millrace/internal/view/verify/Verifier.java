@@ -1,6 +1,5 @@
 package dev.millrace.internal.view.verify;
 
-import dev.millrace.cluster.PartitionSet;
 import dev.millrace.failure.Code;
 import dev.millrace.internal.concurrent.Backoff;
 import dev.millrace.internal.concurrent.Signal;
@@ -8,6 +7,7 @@ import dev.millrace.internal.concurrent.Wait;
 import dev.millrace.internal.task.DeepStack;
 import dev.millrace.internal.view.fold.Projection;
 import dev.millrace.internal.view.storage.GenerationStorage;
+import dev.millrace.internal.view.storage.ViewCopy;
 import dev.millrace.spi.grid.GridMap;
 import dev.millrace.spi.log.LogReader;
 import dev.millrace.view.Verification;
@@ -15,21 +15,15 @@ import dev.millrace.view.Verification.Copy;
 import dev.millrace.view.Verification.Difference;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 
-/** One run of verify or repair over a generation, a few partitions at a time. */
+/** One run of verify or repair over a generation. */
 public final class Verifier {
     private static final int LISTED_DIFFERENCES = 10_000;
-    private static final long SLICE_BYTES = 24 << 20;
-    private static final int FIRST_SLICE = 4;
+    private static final int KEYS_BETWEEN_CHECKS = 4_096;
 
     /** A repair can lose a race with a fold of the damaged document, so it is checked and tried again. */
     private static final int REPAIR_ROUNDS = 5;
@@ -45,6 +39,7 @@ public final class Verifier {
     private final boolean repairs;
     private final List<Difference> differences = new ArrayList<>();
     private Set<String> misindexed = Set.of();
+    private long replayed;
     private long checked;
     private long found;
     private boolean allRepaired = true;
@@ -72,18 +67,11 @@ public final class Verifier {
 
     private Verification verifyAll() {
         verifyGridIndexes();
-        try (var events = new PartitionedEvents(log, projection)) {
-            PartitionSet left = PartitionSet.ALL;
-            // Most of the log is read before the first snapshot, so that a snapshot is still fresh when a repair acts
-            // on it.
-            events.catchUp(left);
-            for (long size = FIRST_SLICE; !left.isEmpty(); ) {
-                PartitionSet slice = PartitionSet.of(left.stream().limit(size).toArray());
-                long bytes = verify(events, slice, left);
-                size = Math.max(1, Math.min(4 * size, size * SLICE_BYTES / Math.max(1, bytes)));
-                left = left.minus(slice);
-            }
+        KeySelection damaged = verify(KeySelection.all(), 0);
+        for (int round = 1; repairs && round <= REPAIR_ROUNDS && !damaged.isEmpty(); round++) {
+            damaged = verify(damaged, round);
         }
+        allRepaired &= damaged.isEmpty();
         differences.sort(Comparator.comparing(Difference::key).thenComparing(Difference::copy));
         return new Verification(checked, found, List.copyOf(differences), repairs && allRepaired);
     }
@@ -103,45 +91,41 @@ public final class Verifier {
         }
     }
 
-    private long verify(PartitionedEvents events, PartitionSet slice, PartitionSet left) {
-        for (int round = 0; ; round++) {
-            CopySnapshot snapshot = snapshot(slice);
-            events.catchUp(left);
-            boolean mayRepair = repairs && round < REPAIR_ROUNDS;
-            boolean isDamaged = false;
-            for (int partition : slice) {
-                for (KeyCheck check : replay(events, snapshot, partition)) {
-                    if (round == 0) {
-                        record(check);
-                    }
-                    isDamaged |= attendTo(check, mayRepair);
+    /** Returns the keys that were found damaged. Only the first round's findings are recorded. */
+    private KeySelection verify(KeySelection keys, int round) {
+        var damaged = new KeySelection();
+        try (var replay = new KeyReplay(log, projection, keys)) {
+            // The slowest reads come first, so that the others are still fresh when a repair acts on them.
+            replay.catchUp();
+            storage.copies().stream()
+                    .sorted(Comparator.comparing((ViewCopy copy) -> copy.kind() != Copy.INDEX))
+                    .forEach(copy -> scan(replay, copy));
+            replay.catchUp();
+            replay.forEach(check -> {
+                if (++replayed % KEYS_BETWEEN_CHECKS == 0) {
+                    checkStillLive.run();
                 }
-            }
-            if (!isDamaged || !mayRepair) {
-                allRepaired &= !isDamaged;
-                return snapshot.bytes();
-            }
+                if (round == 0) {
+                    record(check);
+                }
+                if (attendTo(check, repairs && round < REPAIR_ROUNDS)) {
+                    damaged.add(check.key());
+                }
+            });
         }
+        return damaged;
     }
 
-    private CopySnapshot snapshot(PartitionSet slice) {
+    /** A grid that the view has left since is no longer waited for. */
+    private void scan(KeyReplay replay, ViewCopy copy) {
         for (var wait = new Wait(progress, GRID_PATIENCE, GRID_POLL); !wait.isOver(); wait.pause()) {
-            Optional<CopySnapshot> snapshot = CopySnapshot.take(storage.copies(), slice);
+            boolean isRead = replay.scan(copy);
             checkStillLive.run();
-            if (snapshot.isPresent()) {
-                return snapshot.get();
+            if (isRead || storage.copies().stream().noneMatch(other -> other.kind() == copy.kind())) {
+                return;
             }
         }
         throw Code.NOT_CAUGHT_UP.failure("the grid is still loading; verify again once it has loaded");
-    }
-
-    private Collection<KeyCheck> replay(PartitionedEvents events, CopySnapshot snapshot, int partition) {
-        Map<String, KeyCheck> checks = new HashMap<>();
-        Function<String, KeyCheck> checkOf =
-                key -> checks.computeIfAbsent(key, first -> snapshot.check(projection, partition, key));
-        snapshot.keysOf(partition).forEach(key -> checks.put(key, snapshot.check(projection, partition, key)));
-        events.replay(partition, (key, event) -> checkOf.apply(key).take(event));
-        return checks.values();
     }
 
     private void record(KeyCheck check) {
