@@ -9,6 +9,7 @@ import dev.millrace.log.Position;
 import dev.millrace.postgres.Postgres;
 import dev.millrace.query.Query;
 import dev.millrace.view.View;
+import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.util.concurrent.atomic.AtomicLong;
 import javax.sql.DataSource;

@@ -2,17 +2,16 @@ package dev.millrace.acceptance.collection;
 
 import static dev.millrace.acceptance.collection.Item.ITEMS;
 import static dev.millrace.acceptance.collection.SitesContract.eventually;
-import static dev.millrace.testsupport.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.Millrace;
 import dev.millrace.collection.DocumentCollection;
 import dev.millrace.collection.Entry;
-import dev.millrace.failure.Code;
 import dev.millrace.testsupport.Deployments;
 import dev.millrace.testsupport.PgBouncer;
 import dev.millrace.testsupport.Servers;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -25,7 +24,7 @@ class PooledSiteTest {
     Path data;
 
     @Test
-    void itsGetsAreRightAndItsQueriesAndReadinessNameTheCure() {
+    void itsReadsAreRightAndItsReadinessNamesTheCure() {
         try (var pooler = new PgBouncer(address, "transaction");
                 Millrace direct = start("east", address);
                 Millrace pooled = start("west", pooler.address())) {
@@ -40,7 +39,7 @@ class PooledSiteTest {
 
             assertThat(items.get("changed").map(Entry::document)).contains(Item.of(2));
             assertThat(items.get("deleted")).isEmpty();
-            assertFails(Code.UNAVAILABLE, () -> Item.inGrid(items)).contains("PgBouncer", "session mode");
+            assertThat(Item.inGrid(items)).isEqualTo(Map.of("changed", Item.of(2)));
         }
     }
 

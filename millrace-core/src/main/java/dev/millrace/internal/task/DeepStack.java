@@ -1,7 +1,12 @@
 package dev.millrace.internal.task;
 
+import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.concurrent.ByteBudget;
+import dev.millrace.internal.concurrent.ReadScope;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
 /** The stack on which users' folds and key functions run. One that overflows parks its key, so it is the same everywhere. */
@@ -11,18 +16,29 @@ public final class DeepStack {
 
     private DeepStack() {}
 
-    /** Does work on such a stack, as if on the caller's thread: it waits, and passes on interrupts and failures. */
+    /**
+     * Does work on such a stack, as if on the caller's thread: it waits, and passes on failures. The work has a {@link ReadScope} of
+     * its own, whose checks fail once the caller has been interrupted or nobody waits for it.
+     */
     public static <T> T call(String name, Supplier<T> work) {
         var result = new CompletableFuture<T>();
-        Thread thread = thread(name, () -> result.completeAsync(work, Runnable::run));
+        var isAbandoned = new AtomicBoolean();
+        Supplier<T> scoped = () -> {
+            ReadScope scope = ReadScope.open(ByteBudget.READS, isAbandoned::get);
+            try (scope) {
+                return work.get();
+            }
+        };
+        Thread thread = thread(name, () -> result.completeAsync(scoped, Runnable::run));
         thread.start();
         boolean wasInterrupted = false;
         while (thread.isAlive()) {
             try {
-                thread.join();
-            } catch (InterruptedException e) {
-                wasInterrupted = true;
-                thread.interrupt();
+                TimeUnit.NANOSECONDS.timedJoin(thread, ReadScope.POLL_NANOS);
+                ReadScope.current().check();
+            } catch (InterruptedException | MillraceException e) {
+                wasInterrupted |= e instanceof InterruptedException;
+                isAbandoned.set(true);
             }
         }
         if (wasInterrupted) {

@@ -1,5 +1,6 @@
 package dev.millrace.internal.view.read;
 
+import dev.millrace.internal.concurrent.ReadScope;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.task.DeepStack;
 import dev.millrace.internal.view.fold.Projection;
@@ -46,6 +47,7 @@ public final class DocumentHistory {
         Position last = entry.position().next();
         for (boolean moved = true; moved; ) {
             moved = false;
+            ReadScope.current().check();
             for (Event event : log.read(last, Direction.BACKWARD, READ_EVENTS, Limits.APPEND_BYTES)) {
                 if (last.isAfter(event.position())) {
                     last = event.position();

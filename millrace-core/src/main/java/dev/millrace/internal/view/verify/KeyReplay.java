@@ -1,6 +1,7 @@
 package dev.millrace.internal.view.verify;
 
 import dev.millrace.cluster.Partitions;
+import dev.millrace.internal.concurrent.ReadScope;
 import dev.millrace.internal.view.fold.Projection;
 import dev.millrace.internal.view.storage.ViewCopy;
 import dev.millrace.internal.view.storage.ViewCopy.Held;
@@ -35,6 +36,7 @@ final class KeyReplay implements AutoCloseable {
     /** A key's events come after what the copies hold, whose rank is the number of their scan. */
     private static final int EVENT = Integer.MAX_VALUE;
 
+    private final ReadScope scope = ReadScope.current();
     private final LogReader log;
     private final Projection projection;
     private final KeySelection keys;
@@ -55,6 +57,7 @@ final class KeyReplay implements AutoCloseable {
     /** Reads on to the log's present head. */
     void catchUp() {
         for (Position head = log.head(); head.isAfter(reached); ) {
+            scope.check();
             List<Event> events = log.read(reached.next(), Direction.FORWARD, READ_EVENTS, READ_BYTES);
             for (Event event : events) {
                 byte[] encoded = null;
@@ -73,6 +76,7 @@ final class KeyReplay implements AutoCloseable {
     boolean scan(ViewCopy copy) {
         int number = scansBegun++;
         Optional<IntFunction<Position>> progress = copy.scan(keys.partitions(), held -> {
+            scope.check();
             if (keys.mayContain(held.key())) {
                 sorter.add(held.key(), number, encode(held));
             }
@@ -133,6 +137,7 @@ final class KeyReplay implements AutoCloseable {
 
         @Override
         public void accept(String next, int rank, byte[] value) {
+            scope.check();
             if (!next.equals(key)) {
                 finish();
                 key = next;
