@@ -20,7 +20,7 @@ record Item(String tenant, int n) {
         return new Item("t" + n % 3, n);
     }
 
-    /** Returns what the grid holds, which for a query is all of the collection or a failure. */
+    /** Returns what a query sees, which is what the grid holds once it has loaded. */
     static Map<String, Item> inGrid(DocumentCollection<Item> items) {
         return matching(items, Query.all());
     }
