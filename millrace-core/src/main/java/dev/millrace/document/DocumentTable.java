@@ -39,7 +39,7 @@ public interface DocumentTable {
     List<Document> scan(int partition, String afterKey, int maxDocuments, int maxBytes);
 
     /**
-     * Repairs a key whatever the order of the revisions, if it is still as it was seen.
+     * Repairs a key whatever the order of the revisions, if it is still as it was seen. It is as durable as a {@link #put}.
      *
      * @param seen the revision that the key must hold; null if it must be absent
      * @param replacement null to remove the key outright

@@ -83,7 +83,11 @@ record RocksTable(RocksDirectory rocks, KeyPrefix space) implements DocumentTabl
             if (!Objects.equals(seen, revisionAt(open, rowKey(key)))) {
                 return false;
             }
-            open.commit(rowKey(key), replacement == null ? null : encode(replacement));
+            if (replacement == null) {
+                open.db().delete(rowKey(key));
+            } else {
+                open.db().put(rowKey(key), encode(replacement));
+            }
             return true;
         });
     }
