@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -45,6 +47,7 @@ class LargeViewTest {
     private long stepBegan = System.nanoTime();
 
     @ParameterizedTest
+    @Timeout(value = 1, unit = TimeUnit.HOURS)
     @EnumSource(names = {"EMBEDDED", "POSTGRES_ELASTICSEARCH"})
     void itIsFoldedReadRebuiltRolledBackAndVerified(Stack stack) {
         String[] jvm = {
