@@ -11,7 +11,7 @@ const PAGE_DOCUMENTS = 50;
 export async function searchPage(parameters) {
   /** @type {{views: import("../monitor.js").Status[]}} */
   const { views } = await get("views");
-  const title = heading("Search", 'Words, "phrases" and field:value ask the index. A condition alone asks the documents.');
+  const title = heading("Search", 'Words, "phrases" and field:value ask the index. A condition alone does not.');
   if (views.length === 0) {
     return [title, h("p", "empty", "There are no views to search.")];
   }
