@@ -8,13 +8,12 @@ import dev.millrace.collection.Put;
 import dev.millrace.internal.concurrent.ReadScope;
 import dev.millrace.query.Documents;
 import dev.millrace.query.Query;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a collection's queries and scans within the memory for reads, and under the time limit. */
-record BoundedCollection<T>(DocumentCollection<T> collection, Duration timeLimit) implements DocumentCollection<T> {
+record BoundedCollection<T>(DocumentCollection<T> collection, QueryRunner queries) implements DocumentCollection<T> {
     @Override
     public Optional<Entry<T>> get(String key) {
         return collection.get(key);
@@ -52,7 +51,7 @@ record BoundedCollection<T>(DocumentCollection<T> collection, Duration timeLimit
 
     @Override
     public Documents<T> query(Query query) {
-        return ReadScope.query(timeLimit, () -> collection.query(query));
+        return queries.run(query, collection::query);
     }
 
     @Override

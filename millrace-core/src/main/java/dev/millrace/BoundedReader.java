@@ -1,20 +1,18 @@
 package dev.millrace;
 
 import dev.millrace.index.Hits;
-import dev.millrace.internal.concurrent.ReadScope;
 import dev.millrace.query.Documents;
 import dev.millrace.query.Query;
 import dev.millrace.view.After;
 import dev.millrace.view.Versioned;
 import dev.millrace.view.ViewReader;
-import java.time.Duration;
 import java.util.Optional;
 
 /** Runs a view's queries and searches within the memory for reads, and under the time limit. */
-record BoundedReader<T>(ViewReader<T> reader, Duration timeLimit) implements ViewReader<T> {
+record BoundedReader<T>(ViewReader<T> reader, QueryRunner queries) implements ViewReader<T> {
     @Override
     public ViewReader<T> after(After freshness) {
-        return new BoundedReader<>(reader.after(freshness), timeLimit);
+        return new BoundedReader<>(reader.after(freshness), queries);
     }
 
     @Override
@@ -24,11 +22,11 @@ record BoundedReader<T>(ViewReader<T> reader, Duration timeLimit) implements Vie
 
     @Override
     public Documents<T> query(Query query) {
-        return ReadScope.query(timeLimit, () -> reader.query(query));
+        return queries.run(query, reader::query);
     }
 
     @Override
     public Hits<T> search(String text, Query query) {
-        return ReadScope.query(timeLimit, () -> reader.search(text, query));
+        return queries.run(query, spelt -> reader.search(text, spelt));
     }
 }

@@ -113,8 +113,8 @@ final class Components implements AutoCloseable {
         }
     }
 
-    Duration queryTimeout() {
-        return settings.queryTimeout;
+    QueryRunner queries() {
+        return new QueryRunner(settings.queryTimeout, types.events().json(), engines::isClosed);
     }
 
     UserTypes types() {

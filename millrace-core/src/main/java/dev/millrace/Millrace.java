@@ -14,7 +14,6 @@ import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.collection.CollectionEngine;
 import dev.millrace.internal.concurrent.Backoff;
-import dev.millrace.internal.concurrent.ReadScope;
 import dev.millrace.internal.concurrent.Wait;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.internal.plan.Statement;
@@ -36,7 +35,6 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -77,12 +75,12 @@ public final class Millrace implements MillraceApi {
 
     @Override
     public <T> ViewReader<T> view(View<T> view) {
-        return new BoundedReader<>(components.views().reader(view), components.queryTimeout());
+        return new BoundedReader<>(components.views().reader(view), components.queries());
     }
 
     @Override
     public ViewReader<Json> view(String name) {
-        return new BoundedReader<>(viewsWith(name).reader(name), components.queryTimeout());
+        return new BoundedReader<>(viewsWith(name).reader(name), components.queries());
     }
 
     @Override
@@ -149,10 +147,10 @@ public final class Millrace implements MillraceApi {
 
     @Override
     public Rows sql(String statement, List<?> parameters, After after) {
-        Statement parsed = Statement.parse(statement, new ArrayList<>(parameters));
-        return ReadScope.query(
-                components.queryTimeout(),
-                () -> components
+        Statement parsed = Statement.parse(statement, components.queries().spell(parameters));
+        return components
+                .queries()
+                .run(() -> components
                         .collectionsWith(parsed.source())
                         .map(collections -> collections.sql(parsed))
                         .orElseGet(() -> viewsWith(parsed.source()).sql(parsed, after)));
@@ -207,7 +205,7 @@ public final class Millrace implements MillraceApi {
 
     private <T> DocumentCollection<T> collection(String name, Class<T> type) {
         CollectionEngine engine = components.collectionsWith(name).orElseThrow(() -> CollectionEngine.notFound(name));
-        return new BoundedCollection<>(engine.collection(name, type), components.queryTimeout());
+        return new BoundedCollection<>(engine.collection(name, type), components.queries());
     }
 
     private ViewEngine viewsWith(String name) {

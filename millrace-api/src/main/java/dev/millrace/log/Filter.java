@@ -62,9 +62,6 @@ public final class Filter {
     }
 
     public static Filter types(String... types) {
-        if (types.length == 0) {
-            throw Code.INVALID_INPUT.failure("the filter names no type; give one, or use Filter.ALL");
-        }
         return ALL.withTypes(List.of(types));
     }
 
@@ -77,6 +74,10 @@ public final class Filter {
     }
 
     public Filter withTypes(Collection<String> types) {
+        if (types.isEmpty()) {
+            throw Code.INVALID_INPUT.failure(
+                    "the filter names no type; give one, or for all types leave the call out, or use Filter.ALL");
+        }
         return new Filter(streamPrefix, Set.copyOf(types), stream);
     }
 

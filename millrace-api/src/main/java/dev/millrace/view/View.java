@@ -6,6 +6,7 @@ import dev.millrace.internal.definition.Folding;
 import dev.millrace.internal.definition.LatestFold;
 import dev.millrace.internal.definition.ViewDefinition;
 import dev.millrace.log.Event;
+import dev.millrace.log.Filter;
 import dev.millrace.query.Cache;
 import dev.millrace.query.Field;
 import java.util.Collection;
@@ -55,7 +56,7 @@ public final class View<T> {
 
     /** Takes only these event types. Each {@link #on} adds its own. */
     public View<T> types(String... types) {
-        return with(folding().plusTypes(List.of(types)));
+        return with(folding().plusTypes(List.copyOf(Filter.types(types).types())));
     }
 
     /** Sends each event to one key instead of its stream's id; for null, to none. */

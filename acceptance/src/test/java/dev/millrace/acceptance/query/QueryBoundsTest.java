@@ -1,9 +1,13 @@
 package dev.millrace.acceptance.query;
 
+import static dev.millrace.acceptance.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.Millrace;
+import dev.millrace.collection.CollectionDefinition;
+import dev.millrace.collection.DocumentCollection;
+import dev.millrace.collection.Put;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.concurrent.ByteBudget;
@@ -11,6 +15,9 @@ import dev.millrace.json.Json;
 import dev.millrace.log.Expected;
 import dev.millrace.log.NewEvent;
 import dev.millrace.log.Range;
+import dev.millrace.query.Cache;
+import dev.millrace.query.Documents;
+import dev.millrace.query.Field;
 import dev.millrace.query.Query;
 import dev.millrace.server.config.Configuration;
 import dev.millrace.view.After;
@@ -21,6 +28,8 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
+import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -83,5 +92,33 @@ class QueryBoundsTest {
         assertThatThrownBy(read)
                 .isInstanceOfSatisfying(
                         MillraceException.class, e -> assertThat(e.code()).isEqualTo(code));
+    }
+
+    @Test
+    void closingEndsAQueryThatIsUnderWay(@TempDir Path data) {
+        CollectionDefinition<Json> texts = CollectionDefinition.of("texts", Json.class)
+                .field(Field.keyword("s"))
+                .cache(Cache.NONE);
+        String slow = String.join(" OR ", Collections.nCopies(100, "s LIKE '%" + "a_".repeat(200) + "b%'"));
+        FutureTask<Documents<Json>> query;
+        try (Millrace millrace = Millrace.builder()
+                .data(data)
+                .queryTimeout(Duration.ofDays(1))
+                .collection(texts)
+                .start()) {
+            DocumentCollection<Json> collection = millrace.collection(texts);
+            collection.putAll(IntStream.range(0, 4)
+                    .mapToObj(n -> Put.of("k" + n, Json.of(Map.of("s", "a".repeat(900_000)))))
+                    .toList());
+            query = new FutureTask<>(() -> collection.query(Query.where(slow)));
+            var caller = new Thread(query);
+            caller.start();
+            eventually(() -> assertThat(caller.getState()).isEqualTo(Thread.State.TIMED_WAITING));
+        }
+
+        assertThat(query)
+                .failsWithin(Duration.ofMinutes(1))
+                .withThrowableThat()
+                .withMessageContaining("has been closed");
     }
 }

@@ -108,6 +108,24 @@ class ManyViewsTest {
     }
 
     @Test
+    void lagBeginsWithTheFirstEventThatTheViewTakes() {
+        SimulatedMember member = start(world, 50);
+        member.views().control("v1").pause(Part.GRID);
+        for (int round = 0; round < 200; round++) {
+            append(world, "other");
+            world.runFor(Duration.ofMillis(50));
+        }
+
+        append(world, "v2-a");
+        assertThat(member.views().control("v2").status().lag())
+                .isEqualTo(new ViewStatus.Lag(1L, 1L, Duration.ZERO, Duration.ZERO));
+
+        append(world, "v1-a");
+        world.runFor(Duration.ofSeconds(60));
+        assertThat(member.views().control("v1").status().lag().grid()).isOne();
+    }
+
+    @Test
     void aViewGoesOnAfterMoreEventsThanTheTailKeeps() {
         SimulatedMember member = start(world, 50);
         NewEvent[] events =

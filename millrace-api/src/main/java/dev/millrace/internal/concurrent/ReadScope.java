@@ -30,6 +30,7 @@ public final class ReadScope implements AutoCloseable {
     private long steps;
     private @Nullable Semaphore permit;
     private volatile boolean isAbandoned;
+    private volatile BooleanSupplier isClosed = () -> false;
 
     private ReadScope(@Nullable ByteBudget budget, BooleanSupplier callerHasGone) {
         this.memory = new ReadMemory(budget);
@@ -70,6 +71,11 @@ public final class ReadScope implements AutoCloseable {
     public static ReadScope current() {
         ReadScope scope = CURRENT.get();
         return scope != null ? scope : new ReadScope(null, () -> false);
+    }
+
+    /** Makes the read's checks fail once the instance that it reads has been closed. Any thread may ask that. */
+    public void endWhen(BooleanSupplier isClosed) {
+        this.isClosed = isClosed;
     }
 
     public ReadMemory memory() {
@@ -135,6 +141,9 @@ public final class ReadScope implements AutoCloseable {
     }
 
     void checkAbandoned() {
+        if (isClosed.getAsBoolean()) {
+            throw Code.CLOSED.failure("Millrace has been closed");
+        }
         if (owner.equals(Thread.currentThread()) && System.nanoTime() - lookedAt >= POLL_NANOS / 2) {
             lookedAt = System.nanoTime();
             if (callerHasGone.getAsBoolean()) {

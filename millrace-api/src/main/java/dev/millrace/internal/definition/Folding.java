@@ -53,6 +53,9 @@ public record Folding<T>(
     }
 
     public Folding<T> plusTypes(Collection<String> types) {
+        if (types.isEmpty()) {
+            return this;
+        }
         Filter wider = filter.withTypes(
                 Stream.concat(filter.types().stream(), types.stream()).toList());
         return new Folding<>(type, wider, keys, handlers, fold, rank);

@@ -105,7 +105,7 @@ public final class EventMapping {
 
     /** Returns a filter for events as they are stored, which takes at least all that {@link #select} does. */
     public Filter toStored(Filter filter) {
-        return filter.withTypes(upcasting.storedNames(filter));
+        return new Filter(filter.streamPrefix(), Set.copyOf(upcasting.storedNames(filter)), filter.stream());
     }
 
     /** Names the aliases and upcasters that the events of a filter pass through. */

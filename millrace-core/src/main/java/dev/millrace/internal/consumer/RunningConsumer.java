@@ -174,8 +174,7 @@ public final class RunningConsumer implements EventConsumer {
     }
 
     private Backlog backlog() {
-        return Backlog.after(
-                watch.raise(checkpoints.read().lowest(PartitionSet.ALL).position()), log, deployment.clock());
+        return Backlog.after(checkpoints.read().lowest(PartitionSet.ALL).position(), watch, log, deployment.clock());
     }
 
     private HeldStreams held() {

@@ -1,5 +1,6 @@
 package dev.millrace.internal.follower;
 
+import dev.millrace.internal.limit.Limits;
 import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
 import dev.millrace.log.Position;
@@ -16,12 +17,25 @@ import java.util.List;
 public record Backlog(long events, Duration age) {
     public static final Backlog NONE = new Backlog(0, Duration.ZERO);
 
-    public static Backlog after(Position position, LogReader log, InstantSource clock) {
-        List<Event> oldest = log.read(position.next(), Direction.FORWARD, 1, 1);
-        if (oldest.isEmpty()) {
-            return NONE;
+    /** Counts from the first event that a filter takes. Those before it need no work, though the checkpoint may not say so yet. */
+    public static Backlog after(Position saved, TailWatch watch, LogReader log, InstantSource clock) {
+        Position position = watch.raise(saved);
+        List<Event> next = log.read(position.next(), Direction.FORWARD, 1, 1);
+        if (!next.isEmpty() && !watch.filter().matches(next.get(0))) {
+            next = log.read(position.next(), Direction.FORWARD, Limits.PAGE_ITEMS, Limits.EVENT_BYTES);
         }
-        Duration age = Duration.between(oldest.get(0).recordedAt(), clock.instant());
-        return new Backlog(log.countAfter(position), age.isNegative() ? Duration.ZERO : age);
+        for (Event event : next) {
+            if (watch.filter().matches(event)) {
+                return from(position, event, log, clock);
+            }
+            position = event.position();
+        }
+        List<Event> unseen = next.isEmpty() ? next : log.read(position.next(), Direction.FORWARD, 1, 1);
+        return unseen.isEmpty() ? NONE : from(position, unseen.get(0), log, clock);
+    }
+
+    private static Backlog from(Position before, Event first, LogReader log, InstantSource clock) {
+        Duration age = Duration.between(first.recordedAt(), clock.instant());
+        return new Backlog(log.countAfter(before), age.isNegative() ? Duration.ZERO : age);
     }
 }

@@ -154,7 +154,7 @@ public final class Follower implements Task {
 
     private Duration follow() {
         Position from = place.position();
-        if (!isPlaced || pace.paused() || (!isCatchingUp && watch.isQuietAfter(from))) {
+        if (!isPlaced || (!isCatchingUp && watch.isQuietAfter(from))) {
             return mustReview ? Duration.ZERO : UNTIL_WOKEN;
         }
         Position ceiling = work.ceiling(owned);
@@ -183,6 +183,10 @@ public final class Follower implements Task {
     /** Gives a batch one read's worth of events, and returns how long to rest before the next. */
     private Duration feed(FollowerWork.WorkBatch batch, Position ceiling) {
         skipQuiet(ceiling);
+        if (pace.paused()) {
+            isCatchingUp = false;
+            return UNTIL_WOKEN;
+        }
         if (!ceiling.isAfter(place.position())) {
             return atCeiling();
         }

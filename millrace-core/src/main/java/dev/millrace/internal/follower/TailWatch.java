@@ -6,6 +6,7 @@ import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
 import java.util.Collection;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * any number of threads.
  */
 public final class TailWatch {
+
+    private static final int LONG_EVENTS = 100;
 
     private final LogTail tail;
     private final Filter filter;
@@ -26,6 +29,11 @@ public final class TailWatch {
 
     /** The oldest stretch before that which the follower has yet to pass. */
     private @Nullable Quiet earlier;
+
+    /** The last stretch before the present one that lasted a while. Whoever asks for the lag may have seen none of it saved. */
+    private @Nullable Quiet lastLong;
+
+    private long quietEvents;
 
     /** The filter takes no event in (from, to]. */
     private record Quiet(Position from, Checkpoint to) {
@@ -49,8 +57,9 @@ public final class TailWatch {
 
     /** Returns a position, perhaps a later one, at which a copy holds just what it holds at this one. */
     public Position raise(Position position) {
-        Quiet quiet = present();
-        return quiet != null && quiet.spans(position) ? quiet.to.position() : position;
+        synchronized (tail) {
+            return endOf(position, lastLong).map(Checkpoint::position).orElse(position);
+        }
     }
 
     /** Returns whether no event after a position matches, as far as the tail has read. The listener hears of the next. */
@@ -65,39 +74,57 @@ public final class TailWatch {
             if (earlier != null && !earlier.to.position().isAfter(place.position())) {
                 earlier = null;
             }
-            return Stream.of(earlier, present)
-                    .filter(quiet -> quiet != null && tail.isCurrent() && quiet.spans(place.position()))
-                    .map(Quiet::to)
-                    .findFirst()
-                    .orElse(place);
+            return endOf(place.position(), earlier).orElse(place);
         }
+    }
+
+    public Filter filter() {
+        return filter;
     }
 
     void beginAt(Checkpoint place) {
         present = new Quiet(place.position(), place);
         earlier = null;
+        lastLong = null;
+        quietEvents = 0;
     }
 
     /** Takes in the next events of the log, and returns whether one matches. */
     boolean see(Collection<Event> events) {
-        Quiet before = requireNonNull(present);
-        Event match = null;
+        Position from = requireNonNull(present).from;
         Event last = null;
+        boolean hasMatch = false;
         for (Event event : events) {
+            if (filter.matches(event)) {
+                if (quietEvents > 0 && (earlier == null || quietEvents >= LONG_EVENTS)) {
+                    var ended = new Quiet(from, last == null ? present.to : Checkpoint.of(last));
+                    earlier = earlier == null ? ended : earlier;
+                    lastLong = quietEvents >= LONG_EVENTS ? ended : lastLong;
+                }
+                from = event.position();
+                quietEvents = 0;
+                hasMatch = true;
+            } else {
+                quietEvents++;
+            }
             last = event;
-            match = filter.matches(event) ? event : match;
         }
         if (last != null) {
-            present = new Quiet(match == null ? before.from : match.position(), Checkpoint.of(last));
+            present = new Quiet(from, Checkpoint.of(last));
         }
-        if (match != null && earlier == null) {
-            earlier = before;
-        }
-        return match != null;
+        return hasMatch;
     }
 
     void tell() {
         onMatch.run();
+    }
+
+    /** Returns the end of the stretch that a position lies in, if that is the present one or the one given. */
+    private Optional<Checkpoint> endOf(Position position, @Nullable Quiet past) {
+        return Stream.of(past, present)
+                .filter(quiet -> quiet != null && tail.isCurrent() && quiet.spans(position))
+                .map(Quiet::to)
+                .findFirst();
     }
 
     private @Nullable Quiet present() {

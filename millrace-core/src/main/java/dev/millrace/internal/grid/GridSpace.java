@@ -61,7 +61,7 @@ public final class GridSpace implements Task {
     private final AtomicLong evictions = new AtomicLong();
 
     /** A map's time out of the grid, and how many looks in a row have found no room for it. */
-    private record Absence(Instant since, int looksWithoutRoom, long budget) {}
+    private record Absence(Instant since, int looksWithoutRoom, String budget) {}
 
     public GridSpace(Grid grid, InstantSource clock) {
         this.grid = grid;
@@ -199,7 +199,7 @@ public final class GridSpace implements Task {
                     .log(
                             "{} has left the grid, which has no room for it in {}. It is read from the store, more slowly. Raise `memory` or the heap, or set `cache: none`",
                             tenant.label(),
-                            describe(now.budget()));
+                            now.budget());
             return new Absence(clock.instant(), 0, now.budget());
         });
     }
@@ -214,12 +214,8 @@ public final class GridSpace implements Task {
         return new Occupancy(members, tenants);
     }
 
-    private static String shortageOf(long budget) {
-        return "it has `cache: all`, but does not fit in the grid's " + describe(budget)
+    private static String shortageOf(String budget) {
+        return "it has `cache: all`, but does not fit in the grid's " + budget
                 + "; raise `memory` or the heap, add members, or set `cache: auto`";
-    }
-
-    private static String describe(long budget) {
-        return (budget >= 1 << 20 ? (budget >> 20) + " MiB" : (budget >> 10) + " KiB") + " of memory";
     }
 }

@@ -15,8 +15,11 @@ record Occupancy(List<GridUsage> members, Map<String, GridTenant> tenants) {
         return members.stream().map(member -> member.of(map)).reduce(GridUsage.MapUsage.NONE, GridUsage.MapUsage::plus);
     }
 
-    long budget() {
-        return members.stream().mapToLong(GridUsage::budget).sum();
+    /** Describes the budget for a message. A map is spread over all members, so the smallest one decides. */
+    String budget() {
+        long least = members.stream().mapToLong(GridUsage::budget).min().orElse(0);
+        return (least >= 1 << 20 ? (least >> 20) + " MiB" : (least >> 10) + " KiB") + " of memory"
+                + (members.size() > 1 ? " on its smallest member" : "");
     }
 
     /**

@@ -10,6 +10,8 @@ import dev.millrace.spi.query.QueryPlan;
 import dev.millrace.spi.query.QueryRow;
 import dev.millrace.spi.query.Seek;
 import dev.millrace.spi.query.Tally;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -21,12 +23,25 @@ public final class Rider<R> {
 
     private static final Backoff UNTIL_ENDED = Backoff.ofMillis(3_600_000, 3_600_000);
 
+    // Many times what an ordinary filter takes.
+    private static final long FIRST_ALLOWANCE_NANOS = 200_000_000;
+    private static final long NANOS_FOR_A_ROW = 50_000;
+    private static final long NANOS_FOR_A_BYTE = 50;
+
+    private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+
     private final QueryPlan<R> plan;
     private final Tally<R> tally;
     private final CompletableFuture<Optional<ScanPass.Scanned>> outcome = new CompletableFuture<>();
     private final Signal ended = new Signal();
 
-    Rider(QueryPlan<R> plan) {
+    /** How much more of the processor it may take before it counts as costly. */
+    private long allowedNanos;
+
+    private volatile boolean isCostly;
+
+    Rider(QueryPlan<R> plan, boolean isKnownCostly) {
+        this.allowedNanos = isKnownCostly ? Long.MAX_VALUE / 2 : FIRST_ALLOWANCE_NANOS;
         this.plan = plan;
         this.tally = plan.tally();
     }
@@ -41,16 +56,33 @@ public final class Rider<R> {
      * @param areInOrder whether they come in the order of the plan's {@link Seek}
      */
     public boolean take(List<? extends QueryRow> rows, boolean areInOrder) {
+        long began = System.nanoTime();
+        long cpuBefore = THREADS.getCurrentThreadCpuTime();
         try {
             for (QueryRow row : rows) {
                 if (!isWaiting() || (!tally.add(row) && areInOrder)) {
                     return false;
                 }
+                allowedNanos +=
+                        NANOS_FOR_A_ROW + NANOS_FOR_A_BYTE * row.document().size();
+                // The clock is cheaper to read, but also counts pauses that are not this query's doing.
+                if (System.nanoTime() - began > allowedNanos
+                        && THREADS.getCurrentThreadCpuTime() - cpuBefore > allowedNanos) {
+                    isCostly = true;
+                    finish(Optional.empty());
+                }
             }
         } catch (MillraceException e) {
             fail(e);
+        } finally {
+            allowedNanos -= THREADS.getCurrentThreadCpuTime() - cpuBefore;
         }
         return isWaiting();
+    }
+
+    /** Returns whether it has left its pass, because it was holding the others up. */
+    boolean isCostly() {
+        return isCostly;
     }
 
     boolean isWaiting() {

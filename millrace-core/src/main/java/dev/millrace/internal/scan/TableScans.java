@@ -27,8 +27,18 @@ public final class TableScans {
     private final Executor threads;
     private final Semaphore pages = new Semaphore(PAGES_AT_ONCE, true);
 
+    private final Semaphore costlyPages = new Semaphore(1, true);
+
     /** For each reader that has a pass under way, who waits for the next. */
     private final Map<ScanPass.Reader, List<Rider<?>>> waiting = new HashMap<>();
+
+    /** Makes passes of their own for the queries that take long over each row, which then hold up only each other. */
+    private record ForCostly(ScanPass.Reader reader) implements ScanPass.Reader {
+        @Override
+        public Optional<ScanPass.Scanned> read(ScanPass pass) {
+            return reader.read(pass);
+        }
+    }
 
     public TableScans(Executor threads) {
         this.threads = threads;
@@ -40,11 +50,17 @@ public final class TableScans {
      * @param reader those that are equal share their passes
      */
     public <R> Optional<GridMap.Answer<R>> run(ScanPass.Reader reader, QueryPlan<R> plan, Position needed) {
-        var rider = new Rider<>(plan);
+        Rider<R> rider = join(reader, plan);
+        Optional<GridMap.Answer<R>> answer = rider.await(needed);
+        return rider.isCostly() ? join(new ForCostly(reader), plan).await(needed) : answer;
+    }
+
+    private <R> Rider<R> join(ScanPass.Reader reader, QueryPlan<R> plan) {
+        var rider = new Rider<>(plan, reader instanceof ForCostly);
         if (enqueue(reader, rider)) {
             threads.execute(() -> serve(reader));
         }
-        return rider.await(needed);
+        return rider;
     }
 
     /** Returns whether the reader was idle. */
@@ -61,7 +77,8 @@ public final class TableScans {
     private void serve(ScanPass.Reader reader) {
         for (List<Rider<?>> riders = board(reader); !riders.isEmpty(); riders = board(reader)) {
             try {
-                Optional<ScanPass.Scanned> scanned = reader.read(new ScanPass(riders, pages));
+                Optional<ScanPass.Scanned> scanned =
+                        reader.read(new ScanPass(riders, reader instanceof ForCostly ? costlyPages : pages));
                 riders.forEach(rider -> rider.finish(scanned));
             } catch (RuntimeException | Error e) {
                 riders.forEach(rider -> rider.fail(e));

@@ -3,6 +3,7 @@ package dev.millrace.internal.scan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.millrace.internal.concurrent.ReadScope;
 import dev.millrace.internal.plan.QueryPlans;
 import dev.millrace.json.Json;
 import dev.millrace.log.Position;
@@ -12,6 +13,7 @@ import dev.millrace.query.Query;
 import dev.millrace.spi.query.QueryRow;
 import dev.millrace.spi.query.Schema;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -106,6 +108,28 @@ class TableScansTest {
         caller.cancel(true);
 
         assertThat(ended).succeedsWithin(Duration.ofMinutes(1));
+    }
+
+    @Test
+    void aCostlyQueryLeavesItsPassAndHoldsNoCheapOneUp() {
+        var schema = new Schema(List.of(Field.keyword("s")));
+        List<QueryRow> rows = IntStream.range(0, 3_000)
+                .mapToObj(n -> QueryRow.of(schema, "k" + n, Json.of(Map.of("s", "a".repeat(2_000)))))
+                .toList();
+        ScanPass.Reader texts = pass -> {
+            passes.incrementAndGet();
+            pass.inTurn(() -> pass.offer(rows));
+            return Optional.of(new ScanPass.Scanned(Position.START, 0));
+        };
+        String slow = String.join(" OR ", Collections.nCopies(100, "s LIKE '%" + "a_".repeat(200) + "b%'"));
+        Future<?> costly = threads.submit(() ->
+                ReadScope.run(() -> scans.run(texts, QueryPlans.page(schema, Query.where(slow)), Position.START)));
+        await().atMost(Duration.ofMinutes(1)).until(() -> passes.get() == 2);
+
+        assertThat(scans.run(texts, QueryPlans.page(schema, Query.all()), Position.START))
+                .isPresent();
+
+        assertThat(costly.cancel(true)).isTrue();
     }
 
     @Test

@@ -79,10 +79,10 @@ public final class ViewDefinitions implements ViewSource.Compiler {
                 .version(section.find("version")
                         .map(version -> version.integer(1, Integer.MAX_VALUE))
                         .orElse(1))
-                .streams(section.find("streams").map(Setting::text).orElse(""))
-                .types(section.items("types").stream()
-                        .map(type -> type.apply(text -> Names.checkId("type", text)))
-                        .toArray(String[]::new));
+                .streams(section.find("streams").map(Setting::text).orElse(""));
+        for (Setting type : section.items("types")) {
+            view = view.types(type.<String>apply(text -> Names.checkId("type", text)));
+        }
         view = Fields.declare(section, withPrograms(view, section), View::field);
         view = section.find("search")
                 .flatMap(ViewDefinitions::search)

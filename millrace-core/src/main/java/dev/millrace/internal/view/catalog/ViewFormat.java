@@ -190,7 +190,7 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
         return new ViewOutline(
                 stored.name,
                 version,
-                Filter.streams(stored.streams).withTypes(stored.types),
+                new Filter(stored.streams, Set.copyOf(stored.types)),
                 new Schema(fields),
                 map(stored.search, it -> new SearchOptions(it.rate, it.settings, it.mappings)),
                 stored.manualSwitch,

@@ -135,7 +135,7 @@ public final class StatusReport {
         // A log that is known not to answer would keep the status for a whole time-out.
         return error != null && error.service() == Service.LOG
                 ? Optional.empty()
-                : ask(() -> Optional.of(Backlog.after(tail.raise(reached), log, clock)), Optional.empty());
+                : ask(() -> Optional.of(Backlog.after(reached, tail, log, clock)), Optional.empty());
     }
 
     private long rejections(Generation generation) {

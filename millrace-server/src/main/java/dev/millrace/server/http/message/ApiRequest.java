@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.eclipse.jetty.server.Request;
@@ -98,7 +99,7 @@ public record ApiRequest(Request request, RequestTarget target, RequestBody body
         List<String> types =
                 text("types").map(list -> List.of(list.split(",", -1))).orElse(List.of());
         types.forEach(type -> Names.checkId("type in types", type));
-        Filter filter = Filter.streams(text("streams").orElse("")).withTypes(types);
+        Filter filter = new Filter(text("streams").orElse(""), Set.copyOf(types));
         return text("stream").map(filter::withStream).orElse(filter);
     }
 

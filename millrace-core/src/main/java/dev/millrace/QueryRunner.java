@@ -1,0 +1,55 @@
+package dev.millrace;
+
+import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.concurrent.ReadScope;
+import dev.millrace.internal.json.Mapping;
+import dev.millrace.query.Query;
+import java.sql.Timestamp;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Runs an instance's queries: under its time limit, until it closes, and with parameters spelt as its documents are. */
+record QueryRunner(Duration timeLimit, Mapping mapping, BooleanSupplier isClosed) {
+
+    <T> T run(Supplier<T> query) {
+        return ReadScope.query(timeLimit, () -> {
+            ReadScope.current().endWhen(isClosed);
+            return query.get();
+        });
+    }
+
+    <T> T run(Query query, Function<Query, T> runner) {
+        Query spelt = query.parameters().isEmpty()
+                ? query
+                : new Query(query.condition(), spell(query.parameters()), query.order(), query.limit(), query.cursor());
+        return run(() -> runner.apply(spelt));
+    }
+
+    List<@Nullable Object> spell(Collection<?> parameters) {
+        return parameters.stream().<@Nullable Object>map(this::spell).toList();
+    }
+
+    private @Nullable Object spell(@Nullable Object parameter) {
+        if (parameter == null
+                || parameter instanceof String
+                || parameter instanceof Number
+                || parameter instanceof Boolean) {
+            return parameter;
+        }
+        if (parameter instanceof Collection<?> values) {
+            return spell(values);
+        }
+        try {
+            // As a Date, a Timestamp would lose all below the millisecond.
+            return mapping.writeUnchecked(parameter instanceof Timestamp time ? time.toInstant() : parameter);
+        } catch (MillraceException unusable) {
+            // Planning refuses it, and says which one it is.
+            return parameter;
+        }
+    }
+}
