@@ -41,7 +41,7 @@ final class Settings implements Cloneable {
     List<CollectionDefinition<?>> collections = List.of();
 
     Events events = Events.of();
-    long memory = Runtime.getRuntime().maxMemory() / 2;
+    long memory = MemorySetting.bytesOf("50%", Runtime.getRuntime().maxMemory());
     List<Module> modules = List.of();
 
     ViewSource.@Nullable Compiler compiler;

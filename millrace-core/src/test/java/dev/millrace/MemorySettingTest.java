@@ -32,12 +32,18 @@ class MemorySettingTest {
         "0.5, with its unit",
         "half, such as 50%",
         "-1GiB, such as 50%",
-        "90%, over 75%",
-        "7GiB, -Xmx"
+        "101%, more than the heap",
+        "9GiB, -Xmx"
     })
     void whatIsAmbiguousOrTooMuchIsRefused(String text, String cure) {
         assertThatThrownBy(() -> MemorySetting.bytesOf(text, HEAP))
                 .isInstanceOf(MillraceException.class)
                 .hasMessageContaining(cure);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"50%, 512, 256", "50%, 256, 96", "50%, 128, 16", "90%, 8192, 5056"})
+    void otherWorkKeepsItsPartOfTheHeap(String text, long heapMebibytes, long gridMebibytes) {
+        assertThat(MemorySetting.bytesOf(text, heapMebibytes << 20)).isEqualTo(gridMebibytes << 20);
     }
 }

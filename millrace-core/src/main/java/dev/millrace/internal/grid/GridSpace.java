@@ -23,6 +23,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BinaryOperator;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -58,6 +59,7 @@ public final class GridSpace implements Task {
     private final List<Supplier<List<GridTenant>>> sources = new CopyOnWriteArrayList<>();
     private final Map<String, Absence> absences = new ConcurrentHashMap<>();
     private final Map<String, Integer> returns = new HashMap<>();
+    private final Map<String, BooleanSupplier> measures = new HashMap<>();
     private final AtomicLong evictions = new AtomicLong();
 
     /** A map's time out of the grid, and how many looks in a row have found no room for it. */
@@ -139,6 +141,7 @@ public final class GridSpace implements Task {
         Occupancy now = occupancy();
         absences.keySet().retainAll(now.tenants().keySet());
         returns.keySet().retainAll(now.tenants().keySet());
+        measures.keySet().retainAll(absences.keySet());
         Independently.forEach(now.tenants().values(), tenant -> attendTo(tenant, now));
         return INTERVAL;
     }
@@ -171,10 +174,10 @@ public final class GridSpace implements Task {
             return;
         }
         Absence absence = noteAbsent(tenant, now);
-        boolean isDue = clock.instant().isAfter(absence.since.plus(RETURNS.after(returns.getOrDefault(map, 0))));
-        if (isDue && hasRoomFor(tenant, now)) {
-            tenant.refresh();
-        }
+        // The batch that did not fit may have yet to be counted, and so may a backlog behind it.
+        boolean isDue = clock.instant().isAfter(absence.since.plus(RETURNS.after(returns.getOrDefault(map, 0))))
+                && hasRoomFor(tenant, now)
+                && measures.computeIfAbsent(map, first -> tenant.watchMeasure()).getAsBoolean();
         boolean hasRoom = hasRoomFor(tenant, now);
         int looks = hasRoom ? 0 : Math.min(absence.looksWithoutRoom + 1, LOOKS_UNTIL_LACKING);
         absences.put(map, new Absence(absence.since, looks, now.budget()));
@@ -197,9 +200,12 @@ public final class GridSpace implements Task {
         return absences.computeIfAbsent(tenant.map(), map -> {
             LOG.atLevel(tenant.rank() == GridTenant.Rank.BUILD ? Level.INFO : Level.WARN)
                     .log(
-                            "{} has left the grid, which has no room for it in {}. It is read from the store, more slowly. Raise `memory` or the heap, or set `cache: none`",
+                            "{} has left the grid, which has no room for it in {}. It is read from the store, more slowly. {}",
                             tenant.label(),
-                            now.budget());
+                            now.budget(),
+                            tenant.rank() == GridTenant.Rank.ALL
+                                    ? "It has `cache: all`, so raise `memory` or the heap, or add members"
+                                    : "Raise `memory` or the heap, or set `cache: none`");
             return new Absence(clock.instant(), 0, now.budget());
         });
     }

@@ -1,6 +1,7 @@
 package dev.millrace.internal.grid;
 
 import dev.millrace.query.Cache;
+import java.util.function.BooleanSupplier;
 
 /** A view's generation or a collection, as one that wants a map in the grid. */
 public interface GridTenant {
@@ -26,8 +27,13 @@ public interface GridTenant {
     /** Returns about how many bytes it would take in the whole cluster, as far as that is known. */
     long expectedBytes();
 
-    /** Brings what {@link #expectedBytes} knows up to date, before a return. It may call a store. */
-    default void refresh() {}
+    /**
+     * Returns a test of whether {@link #expectedBytes} has taken in all that there is now, which the test also brings up to
+     * date. Both may call a store.
+     */
+    default BooleanSupplier watchMeasure() {
+        return () -> true;
+    }
 
     /** Is told, about once a second, that it is in the grid and has partitions to load. */
     default void hasUnloaded() {}

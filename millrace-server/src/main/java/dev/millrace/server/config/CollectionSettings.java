@@ -2,9 +2,7 @@ package dev.millrace.server.config;
 
 import dev.millrace.collection.CollectionDefinition;
 import dev.millrace.json.Json;
-import dev.millrace.query.Cache;
 import java.time.Duration;
-import java.util.Locale;
 
 /** Reads one of the {@code collections}. */
 final class CollectionSettings {
@@ -27,12 +25,8 @@ final class CollectionSettings {
     }
 
     private static CollectionDefinition<Json> withCache(CollectionDefinition<Json> collection, Setting cache) {
-        if (cache.text().matches("\\d+")) {
-            return collection.cache(cache.integer(1, Integer.MAX_VALUE));
-        }
-        if (!cache.text().matches("(?i)auto|all|none")) {
-            throw cache.refuse("expected auto, all, none, or a number of entries");
-        }
-        return collection.cache(Cache.valueOf(cache.text().toUpperCase(Locale.ROOT)));
+        return cache.text().matches("\\d+")
+                ? collection.cache(cache.integer(1, Integer.MAX_VALUE))
+                : collection.cache(CacheSetting.read(cache, "auto, all, none, or a number of entries"));
     }
 }

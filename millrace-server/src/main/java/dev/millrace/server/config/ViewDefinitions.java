@@ -95,10 +95,7 @@ public final class ViewDefinitions implements ViewSource.Compiler {
             view = view.manualSwitch();
         }
         view = section.with(
-                "cache",
-                view,
-                (before, cache) -> before.cache(Cache.valueOf(
-                        cache.choice(List.of("auto", "all", "none")).toUpperCase(Locale.ROOT))));
+                "cache", view, (before, cache) -> before.cache(CacheSetting.read(cache, "auto, all or none")));
         ObjectNode programs = JsonNodeFactory.instance.objectNode().put("key", Jq.BY_STREAM);
         Stream.of("key", "fold", "newest")
                 .forEach(part -> section.find(part).ifPresent(program -> programs.put(part, source(program))));

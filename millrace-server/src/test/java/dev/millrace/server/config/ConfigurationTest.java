@@ -223,6 +223,7 @@ class ConfigurationTest {
             views: {v: {fold: latest, search: {rate: 0}}} ==> 1 ==> above 0
             views: {v: {fold: latest, search: {settings: &a {b: *a}}}} ==> 1 ==> contains itself
             collections: {c: {ttl: 24}} ==> 1 ==> a duration such as
+            views: {v: {fold: latest, cache: false}} ==> 1 ==> auto, all or none
             collections: {c: {cache: some}} ==> 1 ==> auto, all, none, or a number
             """)
     void aMistakeIsRefusedWithFileLineAndCureButNoSecret(String yaml, int line, String message) throws IOException {

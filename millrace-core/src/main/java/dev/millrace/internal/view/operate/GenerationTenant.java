@@ -1,12 +1,16 @@
 package dev.millrace.internal.view.operate;
 
+import dev.millrace.cluster.PartitionSet;
 import dev.millrace.internal.grid.GridTenant;
 import dev.millrace.internal.view.catalog.Generation;
 import dev.millrace.internal.view.catalog.ViewCatalog;
 import dev.millrace.internal.view.catalog.ViewEntry;
 import dev.millrace.internal.view.storage.ViewStorage;
 import dev.millrace.internal.view.write.FollowerSupervisor;
+import dev.millrace.log.Position;
 import dev.millrace.query.Cache;
+import dev.millrace.view.Part;
+import java.util.function.BooleanSupplier;
 
 /** A generation that wants to be in the grid, and gets a search index for its indexed fields when it cannot be. */
 public record GenerationTenant(
@@ -36,8 +40,10 @@ public record GenerationTenant(
     }
 
     @Override
-    public void refresh() {
-        storage.of(generation).documents().checkpoints().read();
+    public BooleanSupplier watchMeasure() {
+        Position head = storage.stores().log().head();
+        return () -> storage.of(generation).documents().checkpoints().read().covers(PartitionSet.ALL, head)
+                || catalog.cached(entry.name()).pace(Part.GRID).paused();
     }
 
     @Override

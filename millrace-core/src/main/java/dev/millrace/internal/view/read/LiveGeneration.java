@@ -19,6 +19,8 @@ import dev.millrace.spi.grid.GridMap;
 import dev.millrace.spi.grid.Mark;
 import dev.millrace.spi.search.SearchIndex;
 import dev.millrace.view.Part;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,9 @@ import org.slf4j.LoggerFactory;
 public final class LiveGeneration {
 
     private static final Logger LOG = LoggerFactory.getLogger(LiveGeneration.class);
+
+    /** Long enough for the keeper of the indexes to notice an outage too. */
+    private static final Duration INDEX_AVOIDANCE = Duration.ofSeconds(10);
 
     private final ReadServices services;
     private final GenerationStorage storage;
@@ -45,6 +50,7 @@ public final class LiveGeneration {
     private final boolean gridIsNew;
     private volatile boolean wasSound;
     private volatile boolean wasComplete;
+    private volatile Instant indexAvoidedUntil = Instant.MIN;
 
     LiveGeneration(ReadServices services, Generation generation, @Nullable LiveGeneration before) {
         this.services = services;
@@ -105,6 +111,16 @@ public final class LiveGeneration {
     boolean noteComplete(boolean isComplete) {
         wasComplete = isComplete;
         return isComplete;
+    }
+
+    /** Returns whether queries should try the index, as they should not while its server is known to fail. */
+    boolean isIndexUp() {
+        return services.searchIsUp().getAsBoolean()
+                && !services.scheduler().clock().instant().isBefore(indexAvoidedUntil);
+    }
+
+    void noteIndexFailed() {
+        indexAvoidedUntil = services.scheduler().clock().instant().plus(INDEX_AVOIDANCE);
     }
 
     /** Returns false once the log has been put back, which undoes all that this knows. */

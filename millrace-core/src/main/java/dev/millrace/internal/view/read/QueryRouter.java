@@ -98,7 +98,7 @@ record QueryRouter<R>(ReadServices services, LiveGeneration live, ViewEntry entr
         if (!IndexQuery.canHelp(plan)
                 || !live.isIndexCreated(entry)
                 || entry.pace(Part.SEARCH).paused()
-                || !services.searchIsUp().getAsBoolean()) {
+                || !live.isIndexUp()) {
             return Optional.empty();
         }
         Position goal = live.storage()
@@ -116,6 +116,7 @@ record QueryRouter<R>(ReadServices services, LiveGeneration live, ViewEntry entr
             if (e.code() != Code.UNAVAILABLE && e.code() != Code.INDEX_MISSING) {
                 throw e;
             }
+            live.noteIndexFailed();
             return Optional.empty();
         }
     }

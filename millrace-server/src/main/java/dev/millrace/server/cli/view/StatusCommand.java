@@ -1,6 +1,7 @@
 package dev.millrace.server.cli.view;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.millrace.client.ApiCall;
 import dev.millrace.client.ApiClient;
 import dev.millrace.server.cli.base.ClientCommand;
@@ -35,7 +36,9 @@ public final class StatusCommand extends ClientCommand {
         var collections = new Table("collection", "documents");
         JsonNode all =
                 client.call(ApiCall.get("collections")).as(JsonNode.class).path("collections");
-        all.forEach(collection -> collections.add(List.of(collection.get("name"), collection.get("documents"))));
+        all.forEach(collection -> collections.add(List.of(
+                collection.get("name"),
+                collection.get("cached").asBoolean() ? collection.get("documents") : TextNode.valueOf("not cached"))));
         if (!all.isEmpty()) {
             out.line("");
             collections.print(out);
