@@ -17,6 +17,8 @@ import dev.millrace.hazelcast.request.MemberService;
 import dev.millrace.hazelcast.request.Presence;
 import dev.millrace.hazelcast.request.Presences;
 import dev.millrace.hazelcast.request.RequestSender;
+import dev.millrace.internal.concurrent.Backoff;
+import dev.millrace.internal.concurrent.Wait;
 import dev.millrace.internal.task.Scheduler;
 import dev.millrace.spi.cluster.Roster;
 import java.time.Duration;
@@ -71,6 +73,11 @@ final class RosterPublisher {
         this.sender = sender;
         this.observer = observer;
         // Hazelcast assigns the partitions only when first asked for one.
+        var wait = new Wait(Duration.ofSeconds(10), Backoff.ofMillis(1, 50));
+        // The table arrives just after the join, and while migrations are off Hazelcast does not wait for it by itself.
+        while (engine.getPartitionService().getPartitionOwner(0) == null && !wait.isOver()) {
+            wait.pause();
+        }
         engine.getPartitionService().getPartitionOwnerOrWait(0);
         presences.onHearing(this::refresh);
         spread();
