@@ -11,6 +11,8 @@ import dev.millrace.failure.Code;
 import dev.millrace.internal.backend.DataDirectory;
 import dev.millrace.internal.collection.CollectionEngine;
 import dev.millrace.internal.collection.CollectionServices;
+import dev.millrace.internal.command.CommandLog;
+import dev.millrace.internal.command.Decider;
 import dev.millrace.internal.concurrent.Lazy;
 import dev.millrace.internal.consumer.RunningConsumer;
 import dev.millrace.internal.definition.ViewDefinition;
@@ -18,6 +20,7 @@ import dev.millrace.internal.follower.LogTail;
 import dev.millrace.internal.grid.GridMeters;
 import dev.millrace.internal.grid.GridSpace;
 import dev.millrace.internal.log.EventLog;
+import dev.millrace.internal.log.LogSnapshots;
 import dev.millrace.internal.scan.TableScans;
 import dev.millrace.internal.task.Scheduler;
 import dev.millrace.internal.task.TaskFailure;
@@ -68,7 +71,7 @@ final class Components implements AutoCloseable {
     private final Lazy<ViewEngine> views = new Lazy<>(this::startViews);
     private final Lazy<CollectionEngine> collections = new Lazy<>(this::startCollectionEngine);
 
-    private record OpenLog(LogReader reader, Log api, Scheduler.Running watch) {}
+    private record OpenLog(LogReader reader, Log api, Decider decider, Scheduler.Running watch) {}
 
     Components(Settings settings) {
         this.settings = settings;
@@ -123,6 +126,10 @@ final class Components implements AutoCloseable {
 
     Log log() {
         return log.get().api;
+    }
+
+    Decider decider() {
+        return log.get().decider;
     }
 
     Cluster cluster() {
@@ -232,7 +239,13 @@ final class Components implements AutoCloseable {
     private OpenLog openLog() {
         LogStore store = open(StoreKind.LOG, settings.log);
         Log api = stores.keep(new EventLog(store, deployment.clock(), deployment.meters(), types.events()));
-        return new OpenLog(store, api, engines.keep(scheduler.start("The log", () -> {
+        var decider = new Decider(
+                CommandLog.of(api),
+                new LogSnapshots(store),
+                types.events(),
+                deployment.clock(),
+                settings.decideAttempts);
+        return new OpenLog(store, api, decider, engines.keep(scheduler.start("The log", () -> {
             store.head();
             return LOG_WATCH_INTERVAL;
         })));

@@ -6,6 +6,9 @@ import dev.millrace.backend.Opener;
 import dev.millrace.cluster.Cluster;
 import dev.millrace.collection.CollectionDefinition;
 import dev.millrace.collection.DocumentCollection;
+import dev.millrace.command.Command;
+import dev.millrace.command.Entity;
+import dev.millrace.command.EntityReader;
 import dev.millrace.consumer.ConsumerDefinition;
 import dev.millrace.consumer.EventConsumer;
 import dev.millrace.consumer.EventHandler;
@@ -22,6 +25,7 @@ import dev.millrace.json.Json;
 import dev.millrace.log.Events;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Log;
+import dev.millrace.log.Position;
 import dev.millrace.query.Rows;
 import dev.millrace.spi.log.LogStore;
 import dev.millrace.spi.search.SearchStore;
@@ -36,6 +40,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -71,6 +76,22 @@ public final class Millrace implements MillraceApi {
     @Override
     public Log log() {
         return components.log();
+    }
+
+    @Override
+    public Position decide(Consumer<Command> decision) {
+        return components.decider().decide(null, decision);
+    }
+
+    @Override
+    public Position decide(String commandId, Consumer<Command> decision) {
+        // A null would make the command count twice.
+        return components.decider().decide(Objects.requireNonNullElse(commandId, ""), decision);
+    }
+
+    @Override
+    public <T> EntityReader<T> entity(Entity<T> entity) {
+        return components.decider().reader(entity);
     }
 
     @Override
@@ -326,6 +347,15 @@ public final class Millrace implements MillraceApi {
         public Builder memory(String budget) {
             return with(changed -> changed.memory =
                     MemorySetting.bytesOf(budget, Runtime.getRuntime().maxMemory()));
+        }
+
+        /** Sets how often {@link Millrace#decide} runs a decision that keeps losing races; by default, 30 times. */
+        public Builder decideAttempts(int attempts) {
+            if (attempts < 1) {
+                throw Code.INVALID_CONFIGURATION.failure(
+                        "a decision must be run at least once; give 1 or more attempts");
+            }
+            return with(changed -> changed.decideAttempts = attempts);
         }
 
         /** Sets where metrics go; by default, nowhere. */

@@ -5,6 +5,7 @@ import dev.millrace.backend.Opener;
 import dev.millrace.cluster.Cluster;
 import dev.millrace.collection.CollectionDefinition;
 import dev.millrace.document.DocumentStore;
+import dev.millrace.internal.command.Decider;
 import dev.millrace.log.Events;
 import dev.millrace.spi.log.LogStore;
 import dev.millrace.spi.search.SearchStore;
@@ -48,6 +49,7 @@ final class Settings implements Cloneable {
 
     MeterRegistry meters = new CompositeMeterRegistry();
     InstantSource clock = InstantSource.system();
+    int decideAttempts = Decider.DEFAULT_ATTEMPTS;
     Duration queryTimeout = Duration.ofSeconds(30);
 
     void chooseDocuments(@Nullable Opener<DocumentStore> chosen) {

@@ -25,10 +25,16 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     /** An API package and the package that implements it may use each other. */
     private static final Map<String, String> IMPLEMENTS = Map.of(
-            "dev.millrace.internal.json", "dev.millrace.json",
-            "dev.millrace.internal.event", "dev.millrace.log",
-            "dev.millrace.internal.definition", "dev.millrace.view",
-            "dev.millrace.spi.cluster", "dev.millrace.cluster");
+            "dev.millrace.internal.json",
+            "dev.millrace.json",
+            "dev.millrace.internal.event",
+            "dev.millrace.log",
+            "dev.millrace.internal.definition",
+            "dev.millrace.view",
+            "dev.millrace.internal.command",
+            "dev.millrace.command",
+            "dev.millrace.spi.cluster",
+            "dev.millrace.cluster");
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())

@@ -2,9 +2,13 @@ package dev.millrace.api;
 
 import dev.millrace.collection.CollectionDefinition;
 import dev.millrace.collection.DocumentCollection;
+import dev.millrace.command.Command;
+import dev.millrace.command.Entity;
+import dev.millrace.command.EntityReader;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
 import dev.millrace.log.Log;
+import dev.millrace.log.Position;
 import dev.millrace.query.Rows;
 import dev.millrace.view.After;
 import dev.millrace.view.View;
@@ -13,6 +17,7 @@ import dev.millrace.view.ViewReader;
 import dev.millrace.view.ViewStatus;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +27,24 @@ import org.jspecify.annotations.Nullable;
  */
 public interface MillraceApi extends AutoCloseable {
     Log log();
+
+    /**
+     * Runs a decision and stores its events, if all that it has read still holds; otherwise runs it again, up to 30 times. So it
+     * should have no other effect. Whatever it throws is passed on, and nothing is stored.
+     *
+     * @return the position of its last event, or if it has none, the log's head
+     * @throws MillraceException {@code version_conflict} or {@code condition_failed} if its last run lost a race too
+     */
+    Position decide(Consumer<Command> decision);
+
+    /**
+     * Decides at most once for a command id, which must be unique in the deployment. If a command with that id has stored events,
+     * this returns its position without running the decision.
+     */
+    Position decide(String commandId, Consumer<Command> decision);
+
+    /** Returns a reader of entities, as they are or as they were. */
+    <T> EntityReader<T> entity(Entity<T> entity);
 
     /**
      * Returns a reader of documents of the view's type: the live generation's if they have its shape, and otherwise those

@@ -52,7 +52,9 @@ public enum Code {
     CLOSED,
 
     /** A query was stopped at its time limit. */
-    QUERY_TIMEOUT;
+    QUERY_TIMEOUT,
+    /** The log has an event that an append's condition rules out. */
+    CONDITION_FAILED;
 
     /** Returns the code as HTTP replies spell it, such as {@code version_conflict}. */
     public String id() {

@@ -7,17 +7,21 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.event.EventPayload;
+import dev.millrace.internal.event.Metadata;
 import dev.millrace.internal.event.SchemaVersions;
+import dev.millrace.internal.event.Tags;
 import dev.millrace.internal.json.Values;
 import dev.millrace.json.Json;
 import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An event of the log, under its present name and in its present form if the instance has {@link Events}. Jackson writes it
  * as the HTTP API does.
  */
-@JsonPropertyOrder({"stream", "version", "position", "id", "type", "time", "recordedAt", "data", "dataBase64"})
+@JsonPropertyOrder({"stream", "version", "position", "id", "type", "tags", "time", "recordedAt", "data", "dataBase64"})
 @JsonAutoDetect(fieldVisibility = JsonAutoDetect.Visibility.ANY)
 public final class Event {
     private final StreamId stream;
@@ -33,6 +37,10 @@ public final class Event {
 
     private final Json metadata;
 
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    private final Set<String> tags;
+
+    /** Makes an event without tags. */
     public Event(
             StreamId stream,
             Version version,
@@ -43,6 +51,21 @@ public final class Event {
             Instant recordedAt,
             Payload payload,
             Json metadata) {
+        this(stream, version, position, id, type, time, recordedAt, payload, metadata, Set.of());
+    }
+
+    public Event(
+            StreamId stream,
+            Version version,
+            Position position,
+            String id,
+            String type,
+            Instant time,
+            Instant recordedAt,
+            Payload payload,
+            Json metadata,
+            Set<String> tags) {
+        this.tags = tags;
         this.stream = stream;
         this.version = version;
         this.position = position;
@@ -93,6 +116,21 @@ public final class Event {
         return metadata;
     }
 
+    /** What queries and conditions find it by, in the order given. */
+    public Set<String> tags() {
+        return tags;
+    }
+
+    /** Returns the id that it shares with all events that go back to one command or event. */
+    public Optional<String> correlationId() {
+        return Metadata.string(metadata, Metadata.CORRELATION_ID);
+    }
+
+    /** Returns the id of the command or event that caused it. */
+    public Optional<String> causationId() {
+        return Metadata.string(metadata, Metadata.CAUSATION_ID);
+    }
+
     /** Returns the payload as JSON; of a binary event, JSON's null. */
     public Json data() {
         return payload.json();
@@ -114,9 +152,9 @@ public final class Event {
         return SchemaVersions.in(metadata);
     }
 
-    /** Returns the bytes of payload and metadata together. */
+    /** Returns the bytes of payload, metadata and tags together. */
     public int size() {
-        return payload.bytes().length + metadata.size();
+        return payload.bytes().length + metadata.size() + Tags.bytes(tags);
     }
 
     @JsonProperty("data")

@@ -2,6 +2,7 @@ package dev.millrace.log;
 
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.event.PagedEvents;
+import dev.millrace.internal.limit.Limits;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -32,10 +33,47 @@ public interface Log {
     }
 
     /** Appends to several streams, all or nothing, in the order given. A stream may occur more than once. */
-    AppendedAll appendAll(List<Append> appends);
+    default AppendedAll appendAll(List<Append> appends) {
+        return appendAll(appends, List.of());
+    }
+
+    /** Appends if a condition holds, as {@link #appendAll(List, List)} does. */
+    default Appended appendIf(AppendCondition condition, String stream, Object... events) {
+        return appendAll(List.of(Append.of(stream, Expected.any(), events)), List.of(condition))
+                .results()
+                .get(0);
+    }
+
+    /**
+     * Appends if all conditions hold. A repeat of a whole append succeeds whatever they say.
+     *
+     * @throws ConditionFailedException if an event matches a condition's query
+     * @throws MillraceException {@code unknown_position} if a condition's position is not this log's
+     */
+    AppendedAll appendAll(List<Append> appends, List<AppendCondition> conditions);
 
     /** Appends as {@link #appendAll} does, without waiting. */
-    CompletableFuture<AppendedAll> appendAllAsync(List<Append> appends);
+    default CompletableFuture<AppendedAll> appendAllAsync(List<Append> appends) {
+        return appendAllAsync(appends, List.of());
+    }
+
+    /**
+     * Appends as {@link #appendAll(List, List)} does, without waiting. If a condition has an item without tags, later appends may
+     * be written first.
+     */
+    CompletableFuture<AppendedAll> appendAllAsync(List<Append> appends, List<AppendCondition> conditions);
+
+    /** Reads the first 100 events that match a query. */
+    default Matches query(Criteria query) {
+        return query(query, Position.START, Limits.DEFAULT_PAGE_ITEMS);
+    }
+
+    /**
+     * Reads a page of the events after a position that match a query, from an index.
+     *
+     * @throws MillraceException {@code unknown_position} if the position is not this log's
+     */
+    Matches query(Criteria query, Position after, int limit);
 
     /**
      * Returns all of a stream's events, oldest first. They are read page by page as they are asked for, and those appended

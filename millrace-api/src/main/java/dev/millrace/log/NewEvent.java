@@ -4,14 +4,22 @@ import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.event.EventClasses;
 import dev.millrace.internal.event.EventPayload;
+import dev.millrace.internal.event.Metadata;
 import dev.millrace.internal.event.NewEvents;
 import dev.millrace.internal.event.SchemaVersions;
+import dev.millrace.internal.event.Tags;
 import dev.millrace.internal.json.Mapping;
 import dev.millrace.internal.json.Times;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.json.Json;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,14 +27,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id null for a new UUID
  * @param time null for the time of the append
+ * @param tags up to 32, each limited as an id is
  */
 public record NewEvent(
         @Nullable String id,
         String type,
         Payload payload,
         Json metadata,
-        @Nullable Instant time) {
+        @Nullable Instant time,
+        Set<String> tags) {
+
     public NewEvent {
+        tags = Tags.checked(tags);
         if (id != null) {
             Names.checkId("event id", id);
         }
@@ -42,6 +54,16 @@ public record NewEvent(
             throw Code.TOO_LARGE.failure(
                     "the event has " + size + " bytes and the limit is 1 MiB; split it, or store the bulk elsewhere");
         }
+    }
+
+    /** Makes an event without tags. */
+    public NewEvent(@Nullable String id, String type, Payload payload, Json metadata, @Nullable Instant time) {
+        this(id, type, payload, metadata, time, Set.of());
+    }
+
+    /** Makes a copy of an event that has been read, with its id, time, metadata and tags. */
+    public static NewEvent copyOf(Event event) {
+        return new NewEvent(event.id(), event.type(), event.payload(), event.metadata(), event.time(), event.tags());
     }
 
     /**
@@ -61,7 +83,7 @@ public record NewEvent(
                 : data == null || data instanceof Json
                         ? Payload.of(Json.of(data))
                         : EventPayload.ofValue(data, Mapping.DEFAULT);
-        return new NewEvent(null, type, payload, Json.EMPTY_OBJECT, null);
+        return new NewEvent(null, type, payload, Json.EMPTY_OBJECT, null, Tags.of(data));
     }
 
     /**
@@ -74,13 +96,46 @@ public record NewEvent(
     }
 
     public NewEvent withId(String id) {
-        return new NewEvent(id, type, payload, metadata, time);
+        return new NewEvent(id, type, payload, metadata, time, tags);
     }
 
+    /** Sets the metadata. The schema version, correlation id and causation id that the event has are kept. */
     public NewEvent withMetadata(Object metadata) {
-        var changed = new NewEvent(id, type, payload, Json.of(metadata), time);
+        NewEvent changed = replacing(Json.of(metadata));
+        for (String name : List.of(Metadata.CORRELATION_ID, Metadata.CAUSATION_ID)) {
+            Optional<String> kept = Metadata.string(this.metadata, name);
+            if (kept.isPresent()) {
+                changed = changed.replacing(Metadata.withDefault(changed.metadata, name, kept.get()));
+            }
+        }
         int version = SchemaVersions.in(this.metadata);
         return version == 1 ? changed : changed.withSchemaVersion(version);
+    }
+
+    /** Adds tags to those that the event has. */
+    public NewEvent withTags(String... more) {
+        return withTags(Arrays.asList(more));
+    }
+
+    /** Adds tags to those that the event has. */
+    public NewEvent withTags(Collection<String> more) {
+        Set<String> all = new LinkedHashSet<>(tags);
+        all.addAll(more);
+        return new NewEvent(id, type, payload, metadata, time, all);
+    }
+
+    /** Sets the correlation id, which is kept in the metadata as {@code $correlationId}. */
+    public NewEvent withCorrelationId(String correlationId) {
+        return replacing(Metadata.with(metadata, Metadata.CORRELATION_ID, Json.of(correlationId)));
+    }
+
+    /**
+     * Makes another event's id the causation id, which is kept in the metadata as {@code $causationId}. The correlation id becomes
+     * that event's, or its id if it has none.
+     */
+    public NewEvent causedBy(Event cause) {
+        return replacing(Metadata.with(metadata, Metadata.CAUSATION_ID, Json.of(cause.id())))
+                .withCorrelationId(cause.correlationId().orElse(cause.id()));
     }
 
     /**
@@ -88,10 +143,15 @@ public record NewEvent(
      * class always gets the newest version. It is kept in the metadata, as {@code $schemaVersion}.
      */
     public NewEvent withSchemaVersion(int version) {
-        return new NewEvent(id, type, payload, SchemaVersions.set(metadata, SchemaVersions.checked(version)), time);
+        return new NewEvent(
+                id, type, payload, SchemaVersions.set(metadata, SchemaVersions.checked(version)), time, tags);
     }
 
     public NewEvent withTime(Instant time) {
-        return new NewEvent(id, type, payload, metadata, time);
+        return new NewEvent(id, type, payload, metadata, time, tags);
+    }
+
+    private NewEvent replacing(Json metadata) {
+        return new NewEvent(id, type, payload, metadata, time, tags);
     }
 }

@@ -7,6 +7,8 @@ import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import dev.millrace.spi.log.Batch;
 import dev.millrace.spi.log.Place;
+import dev.millrace.spi.log.Posting;
+import dev.millrace.spi.log.TagScan;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -40,15 +42,20 @@ final class BatchWrite {
                 .map(entry -> reads.pointer(batch.streamOf(entry), entry.id()))
                 .toList();
         long[] lasts = lastReads.stream().mapToLong(CompletableFuture::join).toArray();
-        if (duplicates.stream().anyMatch(pointer -> pointer.join() != null)
+        if (!TagScan.admits(reads, batch.absent())
+                || duplicates.stream().anyMatch(pointer -> pointer.join() != null)
                 || !IntStream.range(0, lasts.length)
                         .allMatch(i -> batch.guards().get(i).admits(lasts[i]))) {
             return Optional.empty();
         }
         for (Batch.Guard guard : batch.guards()) {
             transaction.addReadConflictKey(layout.conflict(guard.stream()));
-            transaction.addWriteConflictKey(layout.conflict(guard.stream()));
         }
+        batch.entries().stream()
+                .map(batch::streamOf)
+                .distinct()
+                .forEach(stream -> transaction.addWriteConflictKey(layout.conflict(stream)));
+        TagConflicts.add(transaction, layout.tagConflicts(), batch);
         // Until the commit fills in their first ten bytes, the stamps are just the events' indexes.
         List<Place> places = batch.places(lasts, i -> new Position(0, i));
         for (int i = 0; i < places.size(); i++) {
@@ -70,11 +77,10 @@ final class BatchWrite {
                 .putLong(place.version().value())
                 .put(entry.body())
                 .array();
-        int pieces = FdbKeys.pieces(value.length);
-        for (int piece = 0; piece < pieces; piece++) {
-            int from = piece * FdbKeys.PIECE_BYTES;
-            byte[] bytes = Arrays.copyOfRange(value, from, Math.min(from + FdbKeys.PIECE_BYTES, value.length));
-            setStampedKey(transaction, layout.events(), layout.piece(place.position(), piece, pieces), bytes);
+        List<byte[]> pieces = FdbKeys.cut(value);
+        for (int i = 0; i < pieces.size(); i++) {
+            setStampedKey(
+                    transaction, layout.events(), layout.piece(place.position(), i, pieces.size()), pieces.get(i));
         }
         ByteBuffer pointer =
                 FdbKeys.putStamp(ByteBuffer.allocate(FdbKeys.STAMP_BYTES + Integer.BYTES), place.position());
@@ -84,6 +90,14 @@ final class BatchWrite {
                 List.of(layout.versions(stream).pack(place.version().value()), layout.eventId(stream, entry.id()))) {
             transaction.options().setNextWriteNoWriteConflictRange();
             transaction.mutate(MutationType.SET_VERSIONSTAMPED_VALUE, key, stamped);
+        }
+        for (String tag : entry.tags()) {
+            Subspace postings = layout.postings(tag);
+            setStampedKey(
+                    transaction,
+                    postings,
+                    FdbKeys.key(postings, place.position()),
+                    Posting.value(entry.type(), value.length));
         }
     }
 

@@ -1,21 +1,32 @@
 package dev.millrace.foundationdb;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.apple.foundationdb.subspace.Subspace;
+import com.apple.foundationdb.tuple.ByteArrayUtil;
 import com.apple.foundationdb.tuple.Tuple;
 import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
+import dev.millrace.spi.log.Posting;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.IntStream;
 
 /**
  * The log's keys below its directory, format 2. A stamp is a versionstamp of 12 bytes, and is the event's position.
  *
  * <pre>
- * ("log", 0, name)                     the format, the log's id, and a counter of appends
+ * ("log", 0, name)                     the format, the log's id, a counter of appends, and how far types are indexed
  * ("log", 1) stamp, piece, pieces      a piece of the event's version and body
  * ("log", 2, stream, version)          a pointer: stamp and size
  * ("log", 3, stream, event id)         a pointer
  * ("log", 4) stamp                     nothing; marks the last event of a commit, whose stamp tells their number
  * ("log", 5, hash of a stream)         never stored; writers of that stream conflict on it
+ * ("log", 6) hash of a tag, stamp      a {@link Posting}'s value
+ * ("log", 7) hash of a tag, of a type  never stored; see {@link TagConflicts}
+ * ("log", 8, key, piece)               a piece of a snapshot
  * </pre>
  */
 final class FdbKeys {
@@ -28,6 +39,9 @@ final class FdbKeys {
     private final Subspace ids;
     private final Subspace commits;
     private final Subspace conflicts;
+    private final Subspace postings;
+    private final Subspace tagConflicts;
+    private final Subspace snapshots;
 
     FdbKeys(Subspace directory) {
         Subspace log = directory.get("log");
@@ -37,6 +51,9 @@ final class FdbKeys {
         ids = log.get(3);
         commits = log.get(4);
         conflicts = log.get(5);
+        postings = log.get(6);
+        tagConflicts = log.get(7);
+        snapshots = log.get(8);
     }
 
     static int pieces(int size) {
@@ -78,6 +95,34 @@ final class FdbKeys {
 
     byte[] appendCounter() {
         return meta.pack("bell");
+    }
+
+    byte[] typesIndexed() {
+        return meta.pack("types");
+    }
+
+    /** A hash keeps an append with many long tags within a transaction's size. A clash only adds candidates. */
+    Subspace postings(String tag) {
+        byte[] hash = ByteBuffer.allocate(Long.BYTES)
+                .putLong(UUID.nameUUIDFromBytes(tag.getBytes(UTF_8)).getLeastSignificantBits())
+                .array();
+        return new Subspace(ByteArrayUtil.join(postings.getKey(), hash));
+    }
+
+    /** Cuts a value into pieces that FoundationDB can store. */
+    static List<byte[]> cut(byte[] value) {
+        return IntStream.range(0, pieces(value.length))
+                .mapToObj(piece -> Arrays.copyOfRange(
+                        value, piece * PIECE_BYTES, Math.min((piece + 1) * PIECE_BYTES, value.length)))
+                .toList();
+    }
+
+    Subspace tagConflicts() {
+        return tagConflicts;
+    }
+
+    Subspace snapshot(String key) {
+        return snapshots.get(key);
     }
 
     Subspace events() {

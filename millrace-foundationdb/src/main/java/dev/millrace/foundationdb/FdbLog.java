@@ -11,14 +11,19 @@ import dev.millrace.failure.Code;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
+import dev.millrace.log.Matches;
 import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
 import dev.millrace.spi.log.Batch;
+import dev.millrace.spi.log.Clause;
 import dev.millrace.spi.log.LogFailures;
 import dev.millrace.spi.log.LogStore;
 import dev.millrace.spi.log.Place;
+import dev.millrace.spi.log.Posting;
+import dev.millrace.spi.log.TagScan;
 import dev.millrace.task.Registration;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -125,6 +130,57 @@ final class FdbLog implements LogStore {
             done += events.size();
         }
         return lasts;
+    }
+
+    @Override
+    public Matches find(List<Clause> clauses, int maxEvents, int maxBytes) {
+        return reading(reads -> TagScan.find(reads, clauses, maxEvents, Math.min(maxBytes, FdbReader.MAX_BYTES)));
+    }
+
+    @Override
+    public Position typesIndexedThrough() {
+        return reading(FdbReader::typesIndexedThrough);
+    }
+
+    @Override
+    public void indexTypes(Position after, List<Event> events) {
+        Position last = events.get(events.size() - 1).position();
+        inThisLog(transaction -> {
+            var reads = new FdbReader(transaction, layout);
+            if (!reads.typesIndexedThrough().equals(after)
+                    || !reads.hasEventAt(last).get()) {
+                return false;
+            }
+            for (Event event : events) {
+                transaction.options().setNextWriteNoWriteConflictRange();
+                transaction.set(
+                        FdbKeys.key(layout.postings(Clause.tagOfType(event.type())), event.position()),
+                        Posting.value(event.type(), event.size()));
+            }
+            transaction.set(
+                    layout.typesIndexed(),
+                    FdbKeys.putStamp(ByteBuffer.allocate(FdbKeys.STAMP_BYTES), last)
+                            .array());
+            return true;
+        });
+    }
+
+    @Override
+    public Optional<byte[]> readSnapshot(String key) {
+        return reading(reads -> reads.snapshot(key));
+    }
+
+    @Override
+    public void saveSnapshot(String key, byte[] snapshot) {
+        Subspace stored = layout.snapshot(key);
+        List<byte[]> pieces = FdbKeys.cut(snapshot);
+        inThisLog(transaction -> {
+            transaction.clear(stored.range());
+            for (int i = 0; i < pieces.size(); i++) {
+                transaction.set(stored.pack(i), pieces.get(i));
+            }
+            return true;
+        });
     }
 
     @Override

@@ -15,23 +15,27 @@ import dev.millrace.log.Version;
 import dev.millrace.spi.log.Batch;
 import dev.millrace.spi.log.EventBuffer;
 import dev.millrace.spi.log.EventCodec;
+import dev.millrace.spi.log.Posting;
+import dev.millrace.spi.log.TagScan;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Reads the log within one transaction. */
-record FdbReader(ReadTransaction transaction, FdbKeys layout) {
+record FdbReader(ReadTransaction transaction, FdbKeys layout) implements TagScan.LogState {
     /** A transaction has five seconds, so a large page takes several. */
-    private static final int MAX_BYTES = 2 << 20;
+    static final int MAX_BYTES = 2 << 20;
 
     private static final int MAX_PIECES = FdbKeys.pieces(2 * Limits.EVENT_BYTES);
     private static final int COUNTED_COMMITS = 10_001;
     private static final int INDEX_MASK = 0xffff;
 
-    Position head() {
+    @Override
+    public Position head() {
         List<KeyValue> last =
                 transaction.getRange(layout.commits().range(), 1, true).asList().join();
         return last.isEmpty()
@@ -118,6 +122,50 @@ record FdbReader(ReadTransaction transaction, FdbKeys layout) {
         return fetches.stream().map(Supplier::get).toList();
     }
 
+    @Override
+    public Supplier<List<Posting>> postings(String tag, Position from, int limit) {
+        Subspace postings = layout.postings(tag);
+        CompletableFuture<List<KeyValue>> rows = transaction
+                .getRange(FdbKeys.key(postings, from), postings.range().end, limit)
+                .asList();
+        return () -> rows.join().stream()
+                .map(row -> Posting.of(FdbKeys.stamp(postings, row.getKey()), row.getValue()))
+                .toList();
+    }
+
+    @Override
+    public Supplier<Boolean> hasEventAt(Position position) {
+        CompletableFuture<List<KeyValue>> first = pieces(position, 1);
+        return () -> !first.join().isEmpty();
+    }
+
+    @Override
+    public List<Event> eventsAt(List<Position> positions) {
+        List<CompletableFuture<Event>> fetches = positions.stream()
+                .map(position -> pieces(position, MAX_PIECES)
+                        .thenApply(rows -> assemble(
+                                position, rows.stream().map(KeyValue::getValue).toList())))
+                .toList();
+        return fetches.stream().map(CompletableFuture::join).toList();
+    }
+
+    @Override
+    public List<Event> eventsFrom(Position from, int maxEvents) {
+        return log(from, Direction.FORWARD, maxEvents, MAX_BYTES);
+    }
+
+    Position typesIndexedThrough() {
+        byte[] through = transaction.get(layout.typesIndexed()).join();
+        return through == null ? Position.START : FdbKeys.stamp(ByteBuffer.wrap(through));
+    }
+
+    Optional<byte[]> snapshot(String key) {
+        List<byte[]> pieces = transaction.getRange(layout.snapshot(key).range()).asList().join().stream()
+                .map(KeyValue::getValue)
+                .toList();
+        return pieces.isEmpty() ? Optional.empty() : Optional.of(ByteArrayUtil.join(new byte[0], pieces));
+    }
+
     CompletableFuture<Long> lastVersion(StreamId stream) {
         Subspace versions = layout.versions(stream);
         return transaction
@@ -131,6 +179,12 @@ record FdbReader(ReadTransaction transaction, FdbKeys layout) {
     /** Gives the pointer to the event with an id, or null. */
     CompletableFuture<byte[]> pointer(StreamId stream, String eventId) {
         return transaction.get(layout.eventId(stream, eventId));
+    }
+
+    private CompletableFuture<List<KeyValue>> pieces(Position stamp, int limit) {
+        return transaction
+                .getRange(FdbKeys.key(layout.events(), stamp), FdbKeys.key(layout.events(), stamp, (byte) 0xff), limit)
+                .asList();
     }
 
     private static Event assemble(Position stamp, List<byte[]> pieces) {

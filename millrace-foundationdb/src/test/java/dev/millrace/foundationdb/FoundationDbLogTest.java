@@ -28,6 +28,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -115,8 +116,8 @@ class FoundationDbLogTest extends LogContract {
     void aRetryAfterACommitThatWentThroughStoresNothing() {
         log().head();
         var guard = new Batch.Guard(new StreamId("s"), Batch.NO_VERSION, Long.MAX_VALUE);
-        var entry = new Batch.Entry(0, 1, "generated", true, new byte[1]);
-        var write = new BatchWrite(new FdbKeys(directory()), new Batch(List.of(guard), List.of(entry)));
+        var entry = new Batch.Entry(0, 1, "generated", true, "T", Set.of(), new byte[1]);
+        var write = new BatchWrite(new FdbKeys(directory()), new Batch(List.of(guard), List.of(entry), List.of()));
 
         assertThat(database.run(write::tryIn)).isPresent();
         assertThat(database.run(write::tryIn)).isEmpty();

@@ -65,7 +65,7 @@ final class LogSchema {
 
     /** Fails its statement while a dump is being restored, since the indexes come back only after the rows. */
     static final String IS_WHOLE = """
-            ARRAY['$schema.log_by_position', '$schema.log_by_version', '$schema.log_by_id']::regclass[] IS NOT NULL""";
+            ARRAY['$schema.log_by_position', '$schema.log_by_version', '$schema.log_by_id', '$schema.log_by_tag']::regclass[] IS NOT NULL""";
 
     /** Gives the position that the next event follows, unless the head is higher; null for another log. */
     private static final String LOCK = """
@@ -146,7 +146,8 @@ final class LogSchema {
 
             CREATE FUNCTION $schema.log2_insert(log_id uuid, seen bigint, writer text,
               streams text[], lowest bigint[], highest bigint[], keys text[],
-              event_guards int[], event_steps int[], event_streams text[], event_ids text[], event_bodies bytea[])
+              event_guards int[], event_steps int[], event_streams text[], event_ids text[], event_bodies bytea[],
+              tag_names text[], tag_events int[], tag_types text[], absent_tags text[], absent_types text[], afters bigint[])
             RETURNS bigint[] LANGUAGE plpgsql $planner SET lock_timeout = '5s' AS $$
             DECLARE head bigint; lasts bigint[]; skipped_to bigint; is_unbroken boolean;
             BEGIN
@@ -161,6 +162,12 @@ final class LogSchema {
                 PERFORM FROM $duplicates LIMIT 1;
                 IF FOUND THEN RETURN NULL; END IF;
               END IF;
+              IF cardinality(afters) > 0 THEN
+                IF NOT $schema.log2_admits(absent_tags, absent_types, afters) THEN RETURN NULL; END IF;
+              END IF;
+              IF cardinality(tag_names) > 0 THEN
+                INSERT INTO $schema.log_tags SELECT unnest(tag_names), head + unnest(tag_events), unnest(tag_types);
+              END IF;
               INSERT INTO $schema.log_events (position, version, stream, id, body)
               SELECT head + generate_series(1, cardinality(event_ids)), lasts[unnest(event_guards)] + unnest(event_steps),
                 unnest(event_streams), unnest(event_ids), unnest(event_bodies);
@@ -171,12 +178,14 @@ final class LogSchema {
             CREATE PROCEDURE $schema.log2_append(log_id uuid, seen bigint, writer text,
               streams text[], lowest bigint[], highest bigint[], keys text[],
               event_guards int[], event_steps int[], event_streams text[], event_ids text[], event_bodies bytea[],
+              tag_names text[], tag_events int[], tag_types text[], absent_tags text[], absent_types text[], afters bigint[],
               INOUT lasts_and_head bigint[])
             LANGUAGE plpgsql AS $$
             BEGIN
               $durably
               lasts_and_head := $schema.log2_insert(log_id, seen, writer, streams, lowest, highest, keys,
-                event_guards, event_steps, event_streams, event_ids, event_bodies);
+                event_guards, event_steps, event_streams, event_ids, event_bodies,
+                tag_names, tag_events, tag_types, absent_tags, absent_types, afters);
               COMMIT;
             END $$;
             """;
@@ -205,6 +214,18 @@ final class LogSchema {
                 PERFORM $schema.log2_position(log_id, seen);
               END IF;
               COMMIT;
+            END $$;
+            """;
+
+    private static final String SNAPSHOTS = """
+            CREATE TABLE $schema.log_snapshots (key text COLLATE "C" PRIMARY KEY, body bytea NOT NULL);
+
+            CREATE FUNCTION $schema.log2_save_snapshot(log_id uuid, seen bigint, of_key text, snapshot bytea) RETURNS bigint
+            LANGUAGE plpgsql SET lock_timeout = '1s' AS $$
+            BEGIN
+              INSERT INTO $schema.log_snapshots VALUES (of_key, snapshot) ON CONFLICT (key) DO UPDATE SET body = excluded.body
+                WHERE $isWhole;
+              RETURN $schema.log2_position(log_id, seen);
             END $$;
             """;
 
@@ -245,7 +266,14 @@ final class LogSchema {
                         .replace("$where", scan.where)
                         .replace("$order", scan.order))
                 .collect(Collectors.joining());
-        String current = (TO_FORMAT_2 + READING + scans + APPENDING + APPENDING_ONE)
+        String current = (TO_FORMAT_2
+                        + TagSchema.TABLES
+                        + READING
+                        + scans
+                        + TagSchema.ROUTINES
+                        + SNAPSHOTS
+                        + APPENDING
+                        + APPENDING_ONE)
                 .replace("$lock", LOCK)
                 .replace("$isWhole", IS_WHOLE)
                 .replace("$isUnbroken", IS_UNBROKEN)

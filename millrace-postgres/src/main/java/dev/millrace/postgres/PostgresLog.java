@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
+import dev.millrace.log.Matches;
 import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
 import dev.millrace.postgres.LogSchema.ReadRoutine;
 import dev.millrace.spi.log.Batch;
+import dev.millrace.spi.log.Clause;
 import dev.millrace.spi.log.EventCodec;
 import dev.millrace.spi.log.Gaps;
 import dev.millrace.spi.log.LogStore;
@@ -21,6 +23,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +45,7 @@ final class PostgresLog implements LogStore {
     private final LogWatch watch;
     private final String append;
     private final String appendOne;
+    private final String find;
 
     /** Work that takes its own connections. */
     private interface SqlCall<T> {
@@ -54,7 +58,8 @@ final class PostgresLog implements LogStore {
         new SchemaInstaller(database, "log").install(LogSchema.scripts(channel));
         known = translating(() -> new LogTracker(database));
         watch = new LogWatch(database, channel, this::head);
-        append = database.sql("CALL $schema.log2_append(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)");
+        append = database.sql("CALL $schema.log2_append(" + "?, ".repeat(18) + "NULL)");
+        find = database.sql("SELECT * FROM $schema.log2_find(?, ?, ?, ?, ?, ?, ?)");
         appendOne = database.sql("CALL $schema.log2_append_one(?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)");
     }
 
@@ -157,6 +162,57 @@ final class PostgresLog implements LogStore {
     }
 
     @Override
+    public Matches find(List<Clause> clauses, int maxEvents, int maxBytes) {
+        Object[] arguments = Stream.concat(
+                        TagSchema.arguments(clauses, Position::major), Stream.of(maxEvents, maxBytes))
+                .toArray();
+        return call(connection -> {
+            try (var query = prepare(connection, find, arguments);
+                    ResultSet rows = query.executeQuery()) {
+                rows.next();
+                Position head = known.see(rows.getLong(1));
+                long candidates = rows.getLong(2);
+                List<Event> events = new ArrayList<>();
+                while (rows.next()) {
+                    events.add(event(rows));
+                }
+                boolean isEnd = events.size() == candidates && candidates < maxEvents;
+                return new Matches(
+                        events, isEnd ? head : events.get(events.size() - 1).position(), isEnd);
+            }
+        });
+    }
+
+    @Override
+    public Position typesIndexedThrough() {
+        return select("SELECT $schema.log2_indexed(?, ?)", row -> new Position(row.getLong(1), 0))
+                .get(0);
+    }
+
+    @Override
+    public void indexTypes(Position after, List<Event> events) {
+        select(
+                "SELECT $schema.log2_index_types(?, ?, ?, ?, ?, ?)",
+                row -> row.getLong(1),
+                after.major(),
+                events.stream().map(event -> Clause.tagOfType(event.type())).toArray(String[]::new),
+                events.stream().mapToLong(event -> event.position().major()).toArray(),
+                events.stream().map(Event::type).toArray(String[]::new));
+    }
+
+    @Override
+    public Optional<byte[]> readSnapshot(String key) {
+        String sql = database.sql("SELECT body FROM $schema.log_snapshots WHERE key = ?");
+        return call(connection -> Jdbc.rows(Jdbc.prepare(connection, sql, key), row -> row.getBytes(1))).stream()
+                .findFirst();
+    }
+
+    @Override
+    public void saveSnapshot(String key, byte[] snapshot) {
+        select("SELECT $schema.log2_save_snapshot(?, ?, ?, ?)", row -> row.getLong(1), key, snapshot);
+    }
+
+    @Override
     public void close() {
         watch.close();
         database.close();
@@ -164,7 +220,7 @@ final class PostgresLog implements LogStore {
 
     private Optional<List<Place>> append(Connection connection, Batch batch) throws SQLException {
         try {
-            long[] lastsAndHead = batch.entries().size() == 1 && batch.guards().size() == 1
+            long[] lastsAndHead = AppendArguments.isLoneEvent(batch)
                     ? appendOne(
                             connection, batch.guards().get(0), batch.entries().get(0))
                     : appendMany(connection, batch);
@@ -201,39 +257,11 @@ final class PostgresLog implements LogStore {
     }
 
     private long @Nullable [] appendMany(Connection connection, Batch batch) throws SQLException {
-        try (var call = prepare(connection, append, arguments(batch));
+        try (var call = prepare(connection, append, AppendArguments.of(watch.writer(), batch));
                 ResultSet row = call.executeQuery()) {
             row.next();
             return longs(row, 1);
         }
-    }
-
-    private Object[] arguments(Batch batch) {
-        List<Batch.Guard> guards = batch.guards();
-        List<Batch.Entry> entries = batch.entries();
-        return new Object[] {
-            watch.writer(),
-            guards.stream().map(guard -> guard.stream().value()).toArray(String[]::new),
-            guards.stream().mapToLong(Batch.Guard::lowest).toArray(),
-            guards.stream().mapToLong(Batch.Guard::highest).toArray(),
-            entries.stream()
-                    .filter(entry -> mayRepeatUnnoticed(entry, guards.get(entry.guard())))
-                    .map(entry -> LogSchema.key(batch.streamOf(entry), entry.id()))
-                    .toArray(String[]::new),
-            entries.stream().mapToInt(entry -> entry.guard() + 1).toArray(),
-            entries.stream().mapToInt(Batch.Entry::step).toArray(),
-            entries.stream().map(entry -> batch.streamOf(entry).value()).toArray(String[]::new),
-            entries.stream().map(Batch.Entry::id).toArray(String[]::new),
-            entries.stream().map(Batch.Entry::body).toArray(byte[][]::new)
-        };
-    }
-
-    /**
-     * The index of ids refuses any repeat, but only by an error that leaves dead rows behind. So the ids are looked for
-     * first, unless an exact version is expected, which a retry no longer meets.
-     */
-    private static boolean mayRepeatUnnoticed(Batch.Entry entry, Batch.Guard guard) {
-        return !entry.isIdFresh() && guard.lowest() != guard.highest();
     }
 
     private <T> List<T> select(String query, Jdbc.RowReader<T> reader, Object... arguments) {

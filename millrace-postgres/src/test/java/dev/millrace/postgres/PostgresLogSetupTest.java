@@ -10,7 +10,9 @@ import dev.millrace.backend.Deployment;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.Service;
 import dev.millrace.internal.log.EventLog;
+import dev.millrace.log.AppendCondition;
 import dev.millrace.log.Appended;
+import dev.millrace.log.Criteria;
 import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
 import dev.millrace.log.Expected;
@@ -182,6 +184,30 @@ class PostgresLogSetupTest {
                 .isZero();
         assertThat(server.run("SELECT sum(idx_tup_read) FROM pg_stat_user_indexes" + ofLog))
                 .isLessThan(30L * events);
+    }
+
+    @Test
+    void queriesAndConditionsReadOnlyTheirOwnRowsAsTheLogGrows() {
+        int rounds = 300;
+        try (HikariDataSource pool = pool(1)) {
+            EventLog log = server.log(Postgres.log(pool).open(server.deployment));
+            server.run("VACUUM ANALYZE $schema.log_events, $schema.log_tags");
+            for (int n = 0; n < rounds; n++) {
+                Criteria own = Criteria.tag("own:" + n);
+                log.append("s", Expected.any(), EVENT.withTags("own:" + n, "all"));
+                Position head = log.query(own).head();
+                log.appendIf(AppendCondition.noMatch(own.or(Criteria.ofTypes("Other")), head), "s", EVENT);
+                assertThat(log.query(Criteria.tag("own:" + n / 2)).events()).hasSize(1);
+            }
+        }
+
+        String ofLog = " WHERE relid IN ('$schema.log_events'::regclass, '$schema.log_tags'::regclass)";
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> server.run("SELECT sum(n_tup_ins) FROM pg_stat_user_tables" + ofLog) == 4L * rounds);
+        assertThat(server.run("SELECT sum(seq_tup_read) FROM pg_stat_user_tables" + ofLog))
+                .isZero();
+        assertThat(server.run("SELECT sum(idx_tup_read) FROM pg_stat_user_indexes" + ofLog))
+                .isLessThan(40L * rounds);
     }
 
     private HikariDataSource pool(int size) {

@@ -7,6 +7,7 @@ import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
 import dev.millrace.spi.log.EventCodec;
+import dev.millrace.spi.log.Posting;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
@@ -21,6 +22,9 @@ import java.util.Arrays;
  * default   stream, 2, event id    position
  * default   0, "id"                the log's id
  * default   0, "gap", position     the next position, where that is not one more
+ * default   0, "tag", tag, 0, position   a {@link Posting}'s value
+ * default   0, "through"           the position up to which types are indexed
+ * default   0, "snapshot", key     a snapshot
  * </pre>
  */
 final class LogKeys {
@@ -28,6 +32,7 @@ final class LogKeys {
     static final byte[] LOG_ID = "\0id".getBytes(UTF_8);
 
     private static final byte[] GAPS = "\0gap".getBytes(UTF_8);
+    static final byte[] TYPES_INDEXED = "\0through".getBytes(UTF_8);
     private static final byte VERSIONS = 1;
     private static final byte IDS = 2;
 
@@ -56,6 +61,24 @@ final class LogKeys {
 
     static boolean isGap(byte[] key) {
         return key.length == GAPS.length + Long.BYTES && Arrays.equals(key, 0, GAPS.length, GAPS, 0, GAPS.length);
+    }
+
+    static byte[] posting(String tag, long position) {
+        byte[] prefix = ("\0tag" + tag + "\0").getBytes(UTF_8);
+        return ByteBuffer.allocate(prefix.length + Long.BYTES)
+                .put(prefix)
+                .putLong(position)
+                .array();
+    }
+
+    /** Returns whether a key has the same tag as the key of a posting. */
+    static boolean hasSameTag(byte[] key, byte[] posting) {
+        int end = posting.length - Long.BYTES;
+        return key.length == posting.length && Arrays.equals(key, 0, end, posting, 0, end);
+    }
+
+    static byte[] snapshot(String key) {
+        return ("\0snapshot" + key).getBytes(UTF_8);
     }
 
     static byte[] eventValue(Version version, byte[] body) {

@@ -5,15 +5,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.millrace.failure.Service;
 import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
+import dev.millrace.log.Matches;
 import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
 import dev.millrace.spi.log.AppendListeners;
 import dev.millrace.spi.log.Batch;
+import dev.millrace.spi.log.Clause;
 import dev.millrace.spi.log.EventBuffer;
 import dev.millrace.spi.log.Gaps;
 import dev.millrace.spi.log.LogStore;
 import dev.millrace.spi.log.Place;
+import dev.millrace.spi.log.Posting;
+import dev.millrace.spi.log.TagScan;
 import dev.millrace.task.Registration;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -26,6 +30,7 @@ import java.util.function.Consumer;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
+import org.rocksdb.WriteBatch;
 
 /** The embedded log. Its positions are whole numbers with {@link Gaps}, laid out as {@link LogKeys} says. */
 final class RocksLog implements LogStore {
@@ -169,6 +174,54 @@ final class RocksLog implements LogStore {
                 }
             }
             return lasts;
+        });
+    }
+
+    @Override
+    public Matches find(List<Clause> clauses, int maxEvents, int maxBytes) {
+        return rocks.read(open -> writer.state(open).run(log -> TagScan.find(log, clauses, maxEvents, maxBytes)));
+    }
+
+    @Override
+    public Position typesIndexedThrough() {
+        byte[] through = rocks.read(open -> Optional.ofNullable(open.db().get(LogKeys.TYPES_INDEXED)))
+                .orElse(LogKeys.number(0));
+        return new Position(LogKeys.number(through), 0);
+    }
+
+    @Override
+    public synchronized void indexTypes(Position after, List<Event> events) {
+        if (!after.equals(typesIndexedThrough())) {
+            return;
+        }
+        rocks.write(open -> {
+            try (var puts = new WriteBatch()) {
+                for (Event event : events) {
+                    puts.put(
+                            LogKeys.posting(
+                                    Clause.tagOfType(event.type()),
+                                    event.position().major()),
+                            Posting.value(event.type(), event.size()));
+                }
+                puts.put(
+                        LogKeys.TYPES_INDEXED,
+                        LogKeys.number(events.get(events.size() - 1).position().major()));
+                open.commit(puts);
+            }
+            return true;
+        });
+    }
+
+    @Override
+    public Optional<byte[]> readSnapshot(String key) {
+        return rocks.read(open -> Optional.ofNullable(open.db().get(LogKeys.snapshot(key))));
+    }
+
+    @Override
+    public void saveSnapshot(String key, byte[] snapshot) {
+        rocks.write(open -> {
+            open.commit(LogKeys.snapshot(key), snapshot);
+            return true;
         });
     }
 

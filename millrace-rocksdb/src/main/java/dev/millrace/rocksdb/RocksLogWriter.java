@@ -6,6 +6,8 @@ import dev.millrace.log.Version;
 import dev.millrace.spi.log.Batch;
 import dev.millrace.spi.log.Gaps;
 import dev.millrace.spi.log.Place;
+import dev.millrace.spi.log.Posting;
+import dev.millrace.spi.log.TagScan;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,6 +46,12 @@ final class RocksLogWriter {
     /** Returns the gaps, up to at least any head that was read before. */
     Gaps gaps() {
         return gaps;
+    }
+
+    /** Returns the log as far as it is known to be on disk. */
+    RocksLogState state(OpenRocks rocks) {
+        var last = new Position(head, 0);
+        return new RocksLogState(rocks, last, gaps);
     }
 
     /** Reads what is stored, at the start. A log that has just been created needs no gap. */
@@ -102,6 +110,9 @@ final class RocksLogWriter {
                 return Optional.empty();
             }
         }
+        if (!state(rocks).run(log -> TagScan.admits(log, batch.absent()))) {
+            return Optional.empty();
+        }
         if (isGapDue) {
             skipPositions(rocks);
         }
@@ -147,6 +158,11 @@ final class RocksLogWriter {
                 puts.put(events, position, LogKeys.eventValue(version, entry.body()));
                 puts.put(keys[entry.guard()].version(version.value()), position);
                 puts.put(keys[entry.guard()].id(entry.id()), position);
+                for (String tag : entry.tags()) {
+                    puts.put(
+                            LogKeys.posting(tag, LogKeys.number(position)),
+                            Posting.value(entry.type(), entry.body().length));
+                }
             }
             rocks.commit(puts);
         }

@@ -14,17 +14,12 @@ import dev.millrace.log.Event;
 import dev.millrace.log.Events;
 import dev.millrace.log.Expected;
 import dev.millrace.log.NewEvent;
-import dev.millrace.log.Position;
-import dev.millrace.log.StreamId;
-import dev.millrace.log.Version;
 import dev.millrace.view.Problem;
 import dev.millrace.view.View;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -44,13 +39,13 @@ public final class ViewScenario<T> {
     private final BoundView<T> view;
     private final EventMapping mapping;
     private final Projection projection;
-    private final Map<String, Version> lastVersions = new HashMap<>();
+    private final ScenarioLog log;
     private final Map<String, Document> documents = new TreeMap<>();
     private final Map<String, Event> lastEvents = new HashMap<>();
-    private long events;
 
     private ViewScenario(View<T> view, EventMapping mapping) {
         this.mapping = mapping;
+        this.log = new ScenarioLog(mapping);
         this.view = BoundView.of(view, mapping);
         this.projection = this.view.projection();
     }
@@ -70,9 +65,7 @@ public final class ViewScenario<T> {
      * and each other a second later, so every run is the same.
      */
     public ViewScenario<T> given(String stream, Object... appended) {
-        for (NewEvent each : mapping.toStored(mapping.append(stream, Expected.any(), appended))
-                .events()) {
-            Event event = record(stream, each);
+        for (Event event : log.add(mapping.append(stream, Expected.any(), appended))) {
             for (String key : projection.keysOf(event)) {
                 // One at a time, so that a document that does not survive being stored and read back shows up.
                 documents.put(key, projection.fold(stored(key), List.of(event)));
@@ -136,19 +129,5 @@ public final class ViewScenario<T> {
             throw new AssertionError(key + " is parked: " + Projection.problemOf(document.body()));
         }
         return document.body();
-    }
-
-    private Event record(String stream, NewEvent event) {
-        Instant now = Instant.ofEpochSecond(++events);
-        return new Event(
-                new StreamId(stream),
-                lastVersions.merge(stream, Version.FIRST, (last, first) -> last.next()),
-                new Position(events, 0),
-                Objects.requireNonNullElse(event.id(), "event-" + events),
-                event.type(),
-                Objects.requireNonNullElse(event.time(), now),
-                now,
-                event.payload(),
-                event.metadata());
     }
 }

@@ -3,17 +3,21 @@ package dev.millrace.testsupport;
 import dev.millrace.internal.log.EventLog;
 import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
+import dev.millrace.log.Matches;
 import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
 import dev.millrace.spi.log.AppendListeners;
 import dev.millrace.spi.log.Batch;
+import dev.millrace.spi.log.Clause;
 import dev.millrace.spi.log.EventBuffer;
 import dev.millrace.spi.log.EventCodec;
 import dev.millrace.spi.log.Gaps;
 import dev.millrace.spi.log.LogFailures;
 import dev.millrace.spi.log.LogStore;
 import dev.millrace.spi.log.Place;
+import dev.millrace.spi.log.Posting;
+import dev.millrace.spi.log.TagScan;
 import dev.millrace.task.Registration;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.ByteBuffer;
@@ -22,8 +26,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -133,6 +139,38 @@ public final class MemoryLog implements LogStore {
     }
 
     @Override
+    public Matches find(List<Clause> clauses, int maxEvents, int maxBytes) {
+        return locked(() -> TagScan.find(contents, clauses, maxEvents, maxBytes));
+    }
+
+    @Override
+    public Position typesIndexedThrough() {
+        return locked(() -> contents.typesIndexed);
+    }
+
+    @Override
+    public void indexTypes(Position after, List<Event> events) {
+        Position last = events.get(events.size() - 1).position();
+        locked(() -> {
+            if (after.equals(contents.typesIndexed) && hasEventAt(last)) {
+                events.forEach(event -> contents.index(Clause.tagOfType(event.type()), event));
+                contents.typesIndexed = last;
+            }
+            return true;
+        });
+    }
+
+    @Override
+    public Optional<byte[]> readSnapshot(String key) {
+        return locked(() -> Optional.ofNullable(contents.snapshots.get(key)));
+    }
+
+    @Override
+    public void saveSnapshot(String key, byte[] snapshot) {
+        locked(() -> Optional.ofNullable(contents.snapshots.put(key, snapshot)));
+    }
+
+    @Override
     public void close() {
         isClosed = true;
     }
@@ -156,12 +194,15 @@ public final class MemoryLog implements LogStore {
         return read.events();
     }
 
-    private static final class Contents {
+    private static final class Contents implements TagScan.LogState {
         final String id;
         final List<Event> events = new ArrayList<>();
         final Map<StreamId, List<Event>> streams = new HashMap<>();
         final Map<Map.Entry<StreamId, String>, Event> byId = new HashMap<>();
         final AppendListeners listeners = new AppendListeners();
+        final Map<String, NavigableMap<Position, Posting>> postings = new HashMap<>();
+        final Map<String, byte[]> snapshots = new HashMap<>();
+        Position typesIndexed = Position.START;
         long next = 1;
         long rewinds;
 
@@ -169,7 +210,45 @@ public final class MemoryLog implements LogStore {
             this.id = id;
         }
 
-        Position head() {
+        void index(String tag, Event event) {
+            postings.computeIfAbsent(tag, first -> new TreeMap<>())
+                    .put(
+                            event.position(),
+                            new Posting(event.position(), event.type().hashCode(), event.size()));
+        }
+
+        @Override
+        public Supplier<List<Posting>> postings(String tag, Position from, int limit) {
+            return () -> postings.getOrDefault(tag, new TreeMap<>()).tailMap(from, true).values().stream()
+                    .limit(limit)
+                    .toList();
+        }
+
+        @Override
+        public Supplier<Boolean> hasEventAt(Position position) {
+            return () -> eventsFrom(position, 1).stream()
+                    .anyMatch(event -> event.position().equals(position));
+        }
+
+        @Override
+        public List<Event> eventsAt(List<Position> positions) {
+            return positions.stream()
+                    .map(position -> eventsFrom(position, 1).get(0))
+                    .toList();
+        }
+
+        @Override
+        public List<Event> eventsFrom(Position from, int maxEvents) {
+            return slice(
+                    events,
+                    countUpTo(from.firstWhole(Direction.FORWARD) - 1),
+                    Direction.FORWARD,
+                    maxEvents,
+                    Integer.MAX_VALUE);
+        }
+
+        @Override
+        public Position head() {
             return events.isEmpty()
                     ? Position.START
                     : events.get(events.size() - 1).position();
@@ -194,6 +273,8 @@ public final class MemoryLog implements LogStore {
                 eventsOf(lost.stream()).remove(lost);
                 byId.remove(Map.entry(lost.stream(), lost.id()));
             }
+            postings.values().forEach(entries -> entries.tailMap(head(), false).clear());
+            typesIndexed = typesIndexed.min(head());
             next += Gaps.NARROWEST;
             return ++rewinds;
         }
@@ -211,7 +292,8 @@ public final class MemoryLog implements LogStore {
         }
 
         Optional<List<Place>> write(Batch batch) {
-            if (!batch.guards().stream().allMatch(guard -> guard.admits(lastOf(guard.stream())))
+            if (!TagScan.admits(this, batch.absent())
+                    || !batch.guards().stream().allMatch(guard -> guard.admits(lastOf(guard.stream())))
                     || batch.entries().stream()
                             .anyMatch(entry ->
                                     find(batch.streamOf(entry), entry.id()).isPresent())) {
@@ -227,6 +309,7 @@ public final class MemoryLog implements LogStore {
                 Event event =
                         EventCodec.decode(places.get(i).version(), places.get(i).position(), body);
                 events.add(event);
+                batch.entries().get(i).tags().forEach(tag -> index(tag, event));
                 streams.computeIfAbsent(event.stream(), stream -> new ArrayList<>())
                         .add(event);
                 byId.put(Map.entry(event.stream(), event.id()), event);

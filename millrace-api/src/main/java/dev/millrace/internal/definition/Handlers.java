@@ -12,16 +12,16 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A view's handlers, as they were given: for the name of an event type, or for a class and all that extend it. */
+/** A view's or entity's handlers, as they were given: for the name of an event type, or for a class and all that extend it. */
 public record Handlers<T>(
         Map<String, BiFunction<T, Event, @Nullable T>> byName,
         Map<Class<?>, BiFunction<T, Event, @Nullable T>> byClass) {
 
-    static <T> Handlers<T> none() {
+    public static <T> Handlers<T> none() {
         return new Handlers<>(Map.of(), Map.of());
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return byName.isEmpty() && byClass.isEmpty();
     }
 
@@ -49,7 +49,7 @@ public record Handlers<T>(
     }
 
     /** Returns the handler of each event type. Of those that could take it, that is the one for the narrowest class. */
-    Map<String, BiFunction<T, Event, @Nullable T>> resolve(EventMapping events) {
+    public Map<String, BiFunction<T, Event, @Nullable T>> resolve(EventMapping events) {
         byClass.keySet().forEach(events::claimAll);
         var resolved = new HashMap<>(byName);
         for (String type : types(events)) {

@@ -7,6 +7,7 @@ import dev.millrace.internal.json.Copier;
 import dev.millrace.internal.json.Mapping;
 import dev.millrace.json.Json;
 import dev.millrace.log.Append;
+import dev.millrace.log.Criteria;
 import dev.millrace.log.Event;
 import dev.millrace.log.Events;
 import dev.millrace.log.Expected;
@@ -48,6 +49,10 @@ public final class EventMapping {
     /** Returns one with no registry and no modules. */
     public static EventMapping plain() {
         return new EventMapping(Events.of(), Mapping.DEFAULT);
+    }
+
+    public Events events() {
+        return events;
     }
 
     public Mapping json() {
@@ -105,7 +110,20 @@ public final class EventMapping {
 
     /** Returns a filter for events as they are stored, which takes at least all that {@link #select} does. */
     public Filter toStored(Filter filter) {
-        return new Filter(filter.streamPrefix(), Set.copyOf(upcasting.storedNames(filter)), filter.stream());
+        return filter.types().isEmpty() ? filter : filter.withTypes(upcasting.storedNames(filter));
+    }
+
+    /** Returns whether an event that is stored under a type in a stream is taken for one of some types, as by {@link #select}. */
+    private boolean isOneOf(Set<String> types, String storedType, String stream) {
+        return types.contains(upcasting.presentName(storedType, stream))
+                || (upcasting.isRetired(storedType) && types.contains(storedType));
+    }
+
+    /** Returns whether an event, as it is stored, matches a query. */
+    public boolean matches(Criteria query, String stream, String storedType, Set<String> tags) {
+        return query.items().stream()
+                .anyMatch(item -> tags.containsAll(item.tags())
+                        && (item.types().isEmpty() || isOneOf(item.types(), storedType, stream)));
     }
 
     /** Names the aliases and upcasters that the events of a filter pass through. */
@@ -149,7 +167,8 @@ public final class EventMapping {
                 old.time(),
                 old.recordedAt(),
                 payload,
-                metadata);
+                metadata,
+                old.tags());
     }
 
     public <T> T read(Event event, Class<T> type) {
@@ -204,7 +223,7 @@ public final class EventMapping {
         }
         return payload == given && metadata == event.metadata()
                 ? event
-                : new NewEvent(event.id(), event.type(), payload, metadata, event.time());
+                : new NewEvent(event.id(), event.type(), payload, metadata, event.time(), event.tags());
     }
 
     private void claim(String name, Class<?> type) {

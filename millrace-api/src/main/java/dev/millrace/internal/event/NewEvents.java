@@ -37,7 +37,7 @@ public final class NewEvents {
             return event;
         }
         String type = EventClasses.nameOf(EventClasses.classOf(data));
-        return new NewEvent(null, type, EventPayload.ofValue(data, mapping), Json.EMPTY_OBJECT, null);
+        return new NewEvent(null, type, EventPayload.ofValue(data, mapping), Json.EMPTY_OBJECT, null, Tags.of(data));
     }
 
     /** Returns the bytes of an event that count towards the limits. */

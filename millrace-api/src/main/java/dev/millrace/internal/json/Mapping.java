@@ -31,6 +31,7 @@ public final class Mapping {
     private final ObjectMapper mapper;
 
     private final ValueComparison comparison;
+    private final ValueComparison wholeComparison;
     private final Map<Class<?>, Optional<TypeShape>> shapes = new ConcurrentHashMap<>();
 
     /** A value's JSON, and the value as a reader of that JSON gets it. */
@@ -51,7 +52,8 @@ public final class Mapping {
                 .addModule(StrictReader.module())
                 .addModules(modules)
                 .build();
-        comparison = new ValueComparison(mapper);
+        comparison = new ValueComparison(mapper, false);
+        wholeComparison = new ValueComparison(mapper, true);
     }
 
     public static Mapping with(List<Module> modules) {
@@ -78,6 +80,17 @@ public final class Mapping {
         if (value == null || value instanceof Json || isUntyped(type)) {
             return new Written<>(json, value);
         }
+        return new Written<>(json, readBack(value, json, type, comparison));
+    }
+
+    /** Writes a value as {@link #write} does, but refuses to leave out even what is transient or ignored. */
+    public <T> Json writeWhole(T value, Class<T> type) {
+        Json json = writeUnchecked(value);
+        readBack(value, json, type, wholeComparison);
+        return json;
+    }
+
+    private <T> T readBack(T value, Json json, Class<? extends T> type, ValueComparison comparison) {
         T back;
         try {
             back = read(json, type);
@@ -88,7 +101,7 @@ public final class Mapping {
         if (difference != null) {
             throw refusal(value, "would not be read back equal: " + difference, null);
         }
-        return new Written<>(json, back);
+        return back;
     }
 
     /** Writes a value that is not going to be stored. */

@@ -18,7 +18,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.PriorityQueue;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ValueComparison {
     private final ObjectMapper mapper;
+    private final boolean isWhole;
     private final Map<Class<?>, List<Field>> fields = new ConcurrentHashMap<>();
 
     private record Mismatch(String path, String fault) {
@@ -36,8 +40,10 @@ final class ValueComparison {
         }
     }
 
-    ValueComparison(ObjectMapper mapper) {
+    /** @param isWhole whether to compare what is ignored on purpose too, and to trust no {@code equals} of the application's */
+    ValueComparison(ObjectMapper mapper, boolean isWhole) {
         this.mapper = mapper;
+        this.isWhole = isWhole;
     }
 
     /** Says where the two differ and what to do about it, naming no value. Returns null if they do not. */
@@ -56,6 +62,9 @@ final class ValueComparison {
         }
         if (given == null || back == null) {
             return changed();
+        }
+        if (isWhole && behavesOtherwise(given, back)) {
+            return otherClass(given, back);
         }
         if (given instanceof Number one && back instanceof Number other && JavaTypes.isFromJdk(one.getClass())) {
             return sameNumber(one, other) ? null : changed();
@@ -82,7 +91,24 @@ final class ValueComparison {
                 : JavaTypes.isFromJdk(given.getClass()) || given.getClass().isArray() || given instanceof Enum
                         ? changed()
                         : compareFields(given, back, enclosing);
-        return found == null || isEqual(given, back) ? null : found;
+        boolean mayBeEqual = !isWhole
+                || JavaTypes.isFromJdk(given.getClass())
+                || given.getClass().isArray();
+        return found == null || (mayBeEqual && isEqual(given, back)) ? null : found;
+    }
+
+    /** Equal values of another class, or in a collection that sorts in another way, could lead to other results. */
+    private static boolean behavesOtherwise(Object given, Object back) {
+        if (given instanceof SortedSet<?> one) {
+            return !(back instanceof SortedSet<?> other && Objects.equals(one.comparator(), other.comparator()));
+        }
+        if (given instanceof SortedMap<?, ?> one) {
+            return !(back instanceof SortedMap<?, ?> other && Objects.equals(one.comparator(), other.comparator()));
+        }
+        if (given instanceof PriorityQueue<?> one) {
+            return !(back instanceof PriorityQueue<?> other && Objects.equals(one.comparator(), other.comparator()));
+        }
+        return given instanceof Number && given.getClass() != back.getClass();
     }
 
     private @Nullable Mismatch compareInOrder(Collection<?> given, Collection<?> back, Set<Object> enclosing) {
@@ -133,13 +159,18 @@ final class ValueComparison {
         ClassProperties properties = ClassProperties.of(mapper, type);
         return JavaTypes.hierarchy(type)
                 .flatMap(each -> Arrays.stream(each.getDeclaredFields()))
-                .filter(field -> (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0)
-                .filter(field -> !field.isSynthetic() && !field.isAnnotationPresent(JsonIgnore.class))
-                .filter(field -> !field.getType().isAnnotationPresent(JsonIgnoreType.class))
-                .filter(field -> !properties.ignored().contains(field.getName())
-                        || properties.written().containsKey(field.getName()))
+                .filter(field -> !Modifier.isStatic(field.getModifiers()) && !field.isSynthetic())
+                .filter(field -> isWhole || !isIgnored(field, properties))
                 .filter(Field::trySetAccessible)
                 .toList();
+    }
+
+    private static boolean isIgnored(Field field, ClassProperties properties) {
+        return Modifier.isTransient(field.getModifiers())
+                || field.isAnnotationPresent(JsonIgnore.class)
+                || field.getType().isAnnotationPresent(JsonIgnoreType.class)
+                || (properties.ignored().contains(field.getName())
+                        && !properties.written().containsKey(field.getName()));
     }
 
     private boolean isEqual(Object given, Object back) {

@@ -13,6 +13,14 @@ public final class Limits {
     /** Of arrays and objects within an event's data or metadata, or within a document. */
     public static final int NESTING_DEPTH = 100;
 
+    public static final int EVENT_TAGS = 32;
+
+    /** What a tag's entry in the index counts towards the limit of an append, beside its text. */
+    public static final int TAG_ENTRY_BYTES = 48;
+
+    /** Of the items of a query, and of those of an append's conditions together. */
+    public static final int QUERY_ITEMS = 1_000;
+
     public static final int APPEND_EVENTS = 1_000;
     public static final int APPEND_BYTES = 4 << 20;
     public static final int DOCUMENT_BYTES = 4 << 20;

@@ -1,5 +1,6 @@
 package dev.millrace.internal.log;
 
+import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.concurrent.ReadScope;
 import dev.millrace.internal.event.EventMapping;
@@ -14,15 +15,20 @@ import dev.millrace.internal.log.read.LogCursor;
 import dev.millrace.internal.log.read.LogPages;
 import dev.millrace.internal.log.read.PolledSubscription;
 import dev.millrace.internal.log.read.PositionCheck;
+import dev.millrace.internal.log.read.QueryPages;
+import dev.millrace.internal.log.read.StoredCriteria;
 import dev.millrace.internal.task.Daemons;
 import dev.millrace.log.Append;
+import dev.millrace.log.AppendCondition;
 import dev.millrace.log.Appended;
 import dev.millrace.log.AppendedAll;
+import dev.millrace.log.Criteria;
 import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
 import dev.millrace.log.Expected;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Log;
+import dev.millrace.log.Matches;
 import dev.millrace.log.Page;
 import dev.millrace.log.Position;
 import dev.millrace.log.Range;
@@ -45,8 +51,12 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Flow;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 
 /**
  * The log, on any store. It starts no thread until appends overlap, one is asynchronous, or a publisher has a subscriber.
@@ -57,6 +67,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
  */
 public final class EventLog implements Log, AutoCloseable {
     private static final int CALLBACK_THREADS = Math.max(4, Runtime.getRuntime().availableProcessors());
+    private static final int WAITING_SCANS = 1_024;
     private static final Duration CALLBACK_DRAIN = Duration.ofSeconds(5);
 
     private final LogStore store;
@@ -70,6 +81,15 @@ public final class EventLog implements Log, AutoCloseable {
     /** Completes users' futures, so that their callbacks never run on the committer's thread. */
     private final ForkJoinPool callbacks =
             new ForkJoinPool(CALLBACK_THREADS, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true);
+
+    /** Checks the conditions without tags of asynchronous appends. */
+    private final ThreadPoolExecutor scans = new ThreadPoolExecutor(
+            CALLBACK_THREADS,
+            CALLBACK_THREADS,
+            1,
+            TimeUnit.MINUTES,
+            new LinkedBlockingQueue<>(WAITING_SCANS),
+            Daemons.named("conditions"));
 
     private final Committer committer;
     private final AtomicBoolean isClosed = new AtomicBoolean();
@@ -86,6 +106,7 @@ public final class EventLog implements Log, AutoCloseable {
         this.clock = clock;
         this.meters = new AppendMeters(meters);
         this.committer = new Committer(new GroupWriter(store, clock), threads);
+        scans.allowCoreThreadTimeOut(true);
     }
 
     @Override
@@ -102,9 +123,19 @@ public final class EventLog implements Log, AutoCloseable {
     }
 
     @Override
-    public AppendedAll appendAll(List<Append> appends) {
+    public Appended appendIf(AppendCondition condition, String stream, Object... events) {
+        return appendAll(List.of(mapping.append(stream, Expected.any(), events)), List.of(condition))
+                .results()
+                .get(0);
+    }
+
+    @Override
+    public AppendedAll appendAll(List<Append> appends, List<AppendCondition> conditions) {
         long start = System.nanoTime();
-        AppendRequest request = request(appends);
+        AppendRequest request = request(appends, conditions);
+        if (request.mayScan()) {
+            request.checkAhead(store);
+        }
         committer.submit(request, true);
         try {
             AppendedAll answer = request.answer().join();
@@ -117,11 +148,11 @@ public final class EventLog implements Log, AutoCloseable {
 
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // Either outcome is passed on.
-    public CompletableFuture<AppendedAll> appendAllAsync(List<Append> appends) {
+    public CompletableFuture<AppendedAll> appendAllAsync(List<Append> appends, List<AppendCondition> conditions) {
         long start = System.nanoTime();
         var result = new CompletableFuture<AppendedAll>();
         try {
-            AppendRequest request = request(appends);
+            AppendRequest request = request(appends, conditions);
             request.answer()
                     .whenCompleteAsync(
                             (answer, failure) -> {
@@ -132,8 +163,12 @@ public final class EventLog implements Log, AutoCloseable {
                                     result.completeExceptionally(failure);
                                 }
                             },
-                            callbacks);
-            committer.submit(request, false);
+                            this::callBack);
+            if (request.mayScan()) {
+                submitAfterScan(request);
+            } else {
+                committer.submit(request, false);
+            }
         } catch (MillraceException refusal) {
             result.completeExceptionally(refusal);
         }
@@ -156,6 +191,13 @@ public final class EventLog implements Log, AutoCloseable {
             return page;
         }
         return pageOfLog(filter, range);
+    }
+
+    @Override
+    public Matches query(Criteria query, Position after, int limit) {
+        Limits.checkPageItems(limit);
+        Matches page = ReadScope.run(() -> QueryPages.ofQuery(store, new StoredCriteria(query, mapping), after, limit));
+        return new Matches(page.events().stream().map(mapping::present).toList(), page.head(), page.end());
     }
 
     @Override
@@ -199,10 +241,12 @@ public final class EventLog implements Log, AutoCloseable {
         if (isClosed.getAndSet(true)) {
             return;
         }
+        scans.shutdown();
+        awaitEnd(scans);
         committer.close();
         try {
             callbacks.shutdown();
-            awaitCallbacks();
+            awaitEnd(callbacks);
             store.close();
         } finally {
             toldOfClose.tell();
@@ -210,10 +254,10 @@ public final class EventLog implements Log, AutoCloseable {
         }
     }
 
-    private void awaitCallbacks() {
+    private static void awaitEnd(ExecutorService pool) {
         try {
-            if (ForkJoinTask.getPool() != callbacks) {
-                callbacks.awaitTermination(CALLBACK_DRAIN.toMillis(), TimeUnit.MILLISECONDS);
+            if (ForkJoinTask.getPool() != pool) {
+                pool.awaitTermination(CALLBACK_DRAIN.toMillis(), TimeUnit.MILLISECONDS);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -221,14 +265,44 @@ public final class EventLog implements Log, AutoCloseable {
     }
 
     private Page<Position> pageOfLog(Filter filter, Range<Position> range) {
-        Page<Position> page = ReadScope.run(() -> LogPages.ofLog(
-                store, filter.equals(Filter.ALL) ? null : event -> mapping.select(filter, event) != null, range));
+        Predicate<Event> test = event -> mapping.select(filter, event) != null;
+        Page<Position> page = ReadScope.run(() -> !filter.tags().isEmpty() && range.direction() == Direction.FORWARD
+                ? QueryPages.ofTags(store, mapping.toStored(filter), test, range)
+                : LogPages.ofLog(store, filter.equals(Filter.ALL) ? null : test, range));
         return new Page<>(page.events().stream().map(mapping::present).toList(), page.next(), page.end());
     }
 
-    private AppendRequest request(List<Append> appends) {
+    /** A request whose scan outlasts the closing of the log is answered after the pool has gone. */
+    private void callBack(Runnable answer) {
+        try {
+            callbacks.execute(answer);
+        } catch (RejectedExecutionException isClosed) {
+            answer.run();
+        }
+    }
+
+    private void submitAfterScan(AppendRequest request) {
+        try {
+            scans.execute(() -> {
+                try {
+                    request.checkAhead(store);
+                    committer.submit(request, false);
+                } catch (RuntimeException | Error failure) {
+                    request.answer().completeExceptionally(failure);
+                }
+            });
+        } catch (RejectedExecutionException e) {
+            throw isClosed.get()
+                    ? LogFailures.closed()
+                    : Code.OVERLOADED.failure("too many appends wait for conditions without tags"
+                            + " to be checked, and this one was not written; try again shortly");
+        }
+    }
+
+    private AppendRequest request(List<Append> appends, List<AppendCondition> conditions) {
         long now = clock.millis();
-        return new AppendRequest(appends.stream().map(mapping::toStored).toList(), () -> ids.next(now));
+        return new AppendRequest(appends.stream().map(mapping::toStored).toList(), () -> ids.next(now))
+                .onlyIf(conditions, mapping);
     }
 
     private Optional<Event> first(String stream, Version from, Direction direction) {

@@ -5,15 +5,18 @@ import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntFunction;
 
 /**
  * What one commit stores, and under which conditions. For back ends.
  *
- * @param guards one for each stream that the entries belong to
+ * @param guards one for each stream that the entries belong to, and for any other that must be as expected
  * @param entries in log order; never empty
+ * @param absent no stored event may match any of these, and each one's position must be the log's start or an event's. A
+ *     store may also refuse when it would take long to tell; the engine then tries again with later positions
  */
-public record Batch(List<Guard> guards, List<Entry> entries) {
+public record Batch(List<Guard> guards, List<Entry> entries, List<Clause> absent) {
     /** Stands for the last version of a stream that has no event. */
     public static final long NO_VERSION = -1;
 
@@ -33,7 +36,8 @@ public record Batch(List<Guard> guards, List<Entry> entries) {
      * @param body what {@link EventCodec#decode} reads
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and a copy would double the cost of a write.
-    public record Entry(int guard, int step, String id, boolean isIdFresh, byte[] body) {}
+    public record Entry(
+            int guard, int step, String id, boolean isIdFresh, String type, Set<String> tags, byte[] body) {}
 
     public StreamId streamOf(Entry entry) {
         return guards.get(entry.guard()).stream();

@@ -2,6 +2,7 @@ package dev.millrace.spi.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.internal.event.Tags;
 import dev.millrace.json.Json;
 import dev.millrace.log.Event;
 import dev.millrace.log.NewEvent;
@@ -11,26 +12,29 @@ import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.Set;
 
 /**
  * The stored form of an event, but for its version and position, which only the store knows. For back ends.
  *
  * <p>Format 1, big-endian: a byte of flags; {@code recordedAt} as 8 bytes of seconds and 4 of nanoseconds; {@code time}
- * likewise, if given; stream, id and type, each as 2 bytes of length and UTF-8; the metadata after 4 bytes of length, if
- * there is any; then the payload, to the end.
+ * likewise, if given; stream, id and type, each as 2 bytes of length and UTF-8; the metadata after 4 bytes of length, if there is any; then the payload, to the end. Format 2 puts
+ * any tags before the payload: a byte for their number, and each as a name.
  */
 public final class EventCodec {
     private static final int BINARY = 1;
     private static final int HAS_TIME = 2;
     private static final int HAS_METADATA = 4;
+    private static final int HAS_TAGS = 8;
     private static final int INSTANT_BYTES = Long.BYTES + Integer.BYTES;
 
     private EventCodec() {}
 
     /** Writes an event that has been read, so that {@link #decode} gives it back. */
     public static byte[] encode(Event event) {
-        var given = new NewEvent(event.id(), event.type(), event.payload(), event.metadata(), event.time());
-        return encode(event.stream(), event.id(), given, event.recordedAt());
+        return encode(event.stream(), event.id(), NewEvent.copyOf(event), event.recordedAt());
     }
 
     public static byte[] encode(StreamId stream, String id, NewEvent event, Instant recordedAt) {
@@ -47,7 +51,10 @@ public final class EventCodec {
         for (byte[] name : names) {
             size += Short.BYTES + name.length;
         }
-        int flags = (event.payload().isBinary() ? BINARY : 0)
+        boolean hasTags = !event.tags().isEmpty();
+        size += hasTags ? 1 + event.tags().size() * Short.BYTES + Tags.bytes(event.tags()) : 0;
+        int flags = (hasTags ? HAS_TAGS : 0)
+                | (event.payload().isBinary() ? BINARY : 0)
                 | (time == null ? 0 : HAS_TIME)
                 | (hasMetadata ? HAS_METADATA : 0);
         ByteBuffer out = ByteBuffer.allocate(size).put((byte) flags);
@@ -56,10 +63,14 @@ public final class EventCodec {
             putInstant(out, time);
         }
         for (byte[] name : names) {
-            out.putShort((short) name.length).put(name);
+            putName(out, name);
         }
         if (hasMetadata) {
             out.putInt(event.metadata().size()).put(event.metadata().bytes());
+        }
+        if (hasTags) {
+            out.put((byte) event.tags().size());
+            event.tags().forEach(tag -> putName(out, tag.getBytes(UTF_8)));
         }
         return out.put(payload).array();
     }
@@ -73,9 +84,22 @@ public final class EventCodec {
         String id = name(body);
         String type = name(body);
         Json metadata = (flags & HAS_METADATA) == 0 ? Json.EMPTY_OBJECT : Json.trusted(bytes(body, body.getInt()));
+        Set<String> tags = (flags & HAS_TAGS) == 0 ? Set.of() : tags(body);
         byte[] data = bytes(body, body.remaining());
         Payload payload = (flags & BINARY) == 0 ? Payload.of(Json.trusted(data)) : Payload.binary(data);
-        return new Event(stream, version, position, id, type, time, recordedAt, payload, metadata);
+        return new Event(stream, version, position, id, type, time, recordedAt, payload, metadata, tags);
+    }
+
+    private static Set<String> tags(ByteBuffer in) {
+        Set<String> tags = new LinkedHashSet<>();
+        for (int left = in.get(); left > 0; left--) {
+            tags.add(name(in));
+        }
+        return Collections.unmodifiableSet(tags);
+    }
+
+    private static void putName(ByteBuffer out, byte[] name) {
+        out.putShort((short) name.length).put(name);
     }
 
     private static void putInstant(ByteBuffer out, Instant instant) {

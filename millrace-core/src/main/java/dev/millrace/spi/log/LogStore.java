@@ -2,6 +2,8 @@ package dev.millrace.spi.log;
 
 import dev.millrace.failure.MillraceException;
 import dev.millrace.log.Event;
+import dev.millrace.log.Matches;
+import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
 import java.util.List;
@@ -18,8 +20,8 @@ import java.util.function.Consumer;
  */
 public interface LogStore extends LogReader, AutoCloseable {
     /**
-     * Stores a whole batch durably and in order, if each of its streams {@linkplain Batch.Guard#admits admits} it and
-     * none holds the id of an entry. Checking and storing are one atomic step.
+     * Stores a whole batch durably and in order, if each of its streams {@linkplain Batch.Guard#admits admits} it, none holds the id
+     * of an entry, and all that must be {@linkplain Batch#absent absent} is. Checking, storing and indexing the tags are one atomic step.
      *
      * <p>A store that cannot tell whether it has committed may try again, if it then checks the fresh ids too.
      *
@@ -36,6 +38,27 @@ public interface LogStore extends LogReader, AutoCloseable {
      * @return the last version of each of those streams that exists
      */
     Map<StreamId, Version> inspect(Map<StreamId, Set<String>> ids, Consumer<Event> found);
+
+    /**
+     * Reads from the index of tags, at one moment, the events that match any of some clauses, each of which has a tag. There may
+     * be other events among them. Unless the result is at the end, it has an event, and its head is the last one's position.
+     */
+    Matches find(List<Clause> clauses, int maxEvents, int maxBytes);
+
+    /** Returns the position up to which {@link #indexTypes} has got, at first {@link Position#START}. */
+    Position typesIndexedThrough();
+
+    /**
+     * Enters the events that follow a position in the index, each under {@link Clause#tagOfType}, in one atomic step. It does
+     * nothing unless that position is still {@link #typesIndexedThrough}, and the log still has the events.
+     */
+    void indexTypes(Position after, List<Event> events);
+
+    /** Returns what was last saved under a key of up to 1,024 bytes. */
+    Optional<byte[]> readSnapshot(String key);
+
+    /** Keeps up to 5 MiB under a key, whole or not at all. It is a cache, and may be lost. */
+    void saveSnapshot(String key, byte[] snapshot);
 
     /**
      * Makes later events lie above every position that any log has given out so far. A log that may have been put back to

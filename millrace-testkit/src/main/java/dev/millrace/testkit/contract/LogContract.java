@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 
 /** What every {@link LogStore} must do, tried through {@link EventLog}. A back end's test extends it. */
-public abstract class LogContract implements LogAppending, LogReading, LogFidelity, LogFollowing {
+public abstract class LogContract
+        implements LogAppending, LogReading, LogFidelity, LogFollowing, LogQuerying, LogConditions {
     private final List<EventLog> opened = new ArrayList<>();
     private @Nullable LogStore store;
     private @Nullable EventLog log;

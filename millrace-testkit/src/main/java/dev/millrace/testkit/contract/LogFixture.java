@@ -47,6 +47,10 @@ interface LogFixture {
         return NewEvent.of("Noted", id).withId(id);
     }
 
+    static NewEvent tagged(String type, String... tags) {
+        return NewEvent.of(type, 0).withTags(tags);
+    }
+
     /** Returns events whose data are the numbers in a range, which includes only its start. */
     static Object[] numbered(int from, int to) {
         return IntStream.range(from, to)

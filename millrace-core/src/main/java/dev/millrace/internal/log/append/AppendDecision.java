@@ -6,6 +6,7 @@ import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.log.append.AppendRequest.PendingEvent;
 import dev.millrace.internal.log.append.AppendRequest.StreamAppend;
+import dev.millrace.log.AppendCondition;
 import dev.millrace.log.Appended;
 import dev.millrace.log.Expected;
 import dev.millrace.log.NewEvent;
@@ -47,7 +48,7 @@ final class AppendDecision {
     /**
      * Judges a request as if the draft had been written on top of the facts.
      *
-     * @throws MillraceException {@code version_conflict} or {@code event_id_reused}
+     * @throws MillraceException {@code version_conflict}, {@code condition_failed} or {@code event_id_reused}
      */
     static List<AppendDecision> judge(AppendRequest request, StreamState facts, BatchBuilder draft) {
         List<AppendDecision> rulings = new ArrayList<>();
@@ -60,7 +61,38 @@ final class AppendDecision {
             added.merge(stream, ruling.unwritten.size(), Integer::sum);
             rulings.add(ruling);
         }
+        if (writeAnything(rulings)) {
+            checkConditions(request, facts, draft);
+        }
         return rulings;
+    }
+
+    /** Returns false for the repeat of a whole request, to which its conditions do not apply. */
+    static boolean writeAnything(List<AppendDecision> rulings) {
+        for (AppendDecision ruling : rulings) {
+            if (!ruling.unwritten.isEmpty()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static void checkConditions(AppendRequest request, StreamState facts, BatchBuilder draft) {
+        for (AppendCondition.StreamIs guard : request.guards()) {
+            long last = facts.lastOf(guard.stream()) + draft.countIn(guard.stream());
+            if (!BatchBuilder.meets(guard.expected(), last)) {
+                throw new VersionConflictException(
+                        guard.stream(), guard.expected(), last == Batch.NO_VERSION ? null : new Version(last));
+            }
+        }
+        for (PendingCondition condition : request.conditions()) {
+            condition.checkHolds();
+            PendingEvent match = draft.firstMatch(condition);
+            if (match != null) {
+                throw PendingCondition.failedOn(
+                        match.key().stream(), match.event().type());
+            }
+        }
     }
 
     void addTo(BatchBuilder draft) {
@@ -86,7 +118,7 @@ final class AppendDecision {
             writtenEarlier += item.isIdFresh() ? 1 : 0;
         } else if (drafted != null) {
             NewEvent first = drafted.item().event();
-            checkRepeat(item, item.repeats(first.type(), first.payload()));
+            checkRepeat(item, item.repeats(first.type(), first.tags(), first.payload()));
             lastDrafted = Math.max(lastDrafted, drafted.index());
         } else {
             unwritten.add(item);
@@ -112,7 +144,7 @@ final class AppendDecision {
     private static void checkRepeat(PendingEvent item, boolean hasSameContent) {
         if (!hasSameContent) {
             throw Code.EVENT_ID_REUSED.failure("stream " + item.key().stream() + " has an event with the id "
-                    + item.key().id() + " and another type or data; give a new event a new id");
+                    + item.key().id() + " and another type or data, or other tags; give a new event a new id");
         }
     }
 }

@@ -3,9 +3,13 @@ package dev.millrace.internal.log.append;
 import dev.millrace.internal.log.append.AppendRequest.EventKey;
 import dev.millrace.internal.log.append.AppendRequest.PendingEvent;
 import dev.millrace.internal.log.append.AppendRequest.StreamAppend;
+import dev.millrace.internal.log.read.StoredCriteria;
+import dev.millrace.log.AppendCondition;
 import dev.millrace.log.Expected;
+import dev.millrace.log.NewEvent;
 import dev.millrace.log.StreamId;
 import dev.millrace.spi.log.Batch;
+import dev.millrace.spi.log.Clause;
 import dev.millrace.spi.log.EventCodec;
 import dev.millrace.spi.log.LogStore;
 import dev.millrace.spi.log.Place;
@@ -13,9 +17,12 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A batch in the making: the events so far, and what must be true of their streams for them to be written. */
@@ -27,6 +34,9 @@ final class BatchBuilder {
     private final Map<StreamId, Tail> tails = new LinkedHashMap<>();
     private final Map<EventKey, Drafted> byChosenId = new HashMap<>();
     private final List<Batch.Entry> entries = new ArrayList<>();
+    private final Set<Clause> absent = new LinkedHashSet<>();
+    private final Map<String, List<PendingEvent>> byTag = new HashMap<>();
+    private final List<List<PendingEvent>> added = new ArrayList<>();
     private boolean isConsistent = true;
 
     BatchBuilder(Instant now) {
@@ -38,19 +48,49 @@ final class BatchBuilder {
         return lowest(expected) <= last && last <= highest(expected);
     }
 
+    /** Makes the batch depend on a request's conditions. They apply to the events that have been added so far too. */
+    void require(AppendRequest request) {
+        for (AppendCondition.StreamIs guard : request.guards()) {
+            expect(guard.stream(), guard.expected());
+        }
+        for (PendingCondition condition : request.conditions()) {
+            isConsistent &= !condition.hasFailed() && firstMatch(condition) == null;
+            absent.addAll(condition.clauses());
+        }
+    }
+
+    /** Returns an event of the draft that a condition rules out. */
+    @Nullable
+    PendingEvent firstMatch(PendingCondition condition) {
+        StoredCriteria query = condition.query();
+        Stream<List<PendingEvent>> candidates = query.isTagged()
+                ? query.query().items().stream()
+                        .map(item -> byTag.getOrDefault(item.tags().iterator().next(), List.of()))
+                : added.stream();
+        return candidates
+                .flatMap(List::stream)
+                .filter(item -> query.matches(
+                        item.key().stream(), item.event().type(), item.event().tags()))
+                .findFirst()
+                .orElse(null);
+    }
+
     /** Adds some of a part's events, on the condition that its expectation holds, and returns the last one's index. */
     int add(StreamAppend part, List<PendingEvent> items) {
-        Tail tail = tails.computeIfAbsent(part.stream(), stream -> new Tail(tails.size()));
-        tail.lowest = Math.max(tail.lowest, lowest(part.expected()) - tail.added);
-        tail.highest = Math.min(tail.highest, highest(part.expected()) - tail.added);
-        isConsistent &= tail.lowest <= tail.highest;
+        Tail tail = expect(part.stream(), part.expected());
+        added.add(items);
         for (PendingEvent item : items) {
             if (!item.isIdFresh()) {
                 isConsistent &= byChosenId.put(item.key(), new Drafted(item, entries.size())) == null;
             }
             String id = item.key().id();
-            byte[] body = EventCodec.encode(part.stream(), id, item.event(), now);
-            entries.add(new Batch.Entry(tail.index, ++tail.added, id, item.isIdFresh(), body));
+            NewEvent event = item.event();
+            byte[] body = EventCodec.encode(part.stream(), id, event, now);
+            entries.add(
+                    new Batch.Entry(tail.index, ++tail.added, id, item.isIdFresh(), event.type(), event.tags(), body));
+            for (String tag : event.tags()) {
+                byTag.computeIfAbsent(tag, first -> new ArrayList<>(1)).add(item);
+            }
         }
         return entries.size() - 1;
     }
@@ -75,7 +115,15 @@ final class BatchBuilder {
         }
         List<Batch.Guard> guards = new ArrayList<>(tails.size());
         tails.forEach((stream, tail) -> guards.add(new Batch.Guard(stream, tail.lowest, tail.highest)));
-        return store.write(new Batch(guards, entries));
+        return store.write(new Batch(guards, entries, List.copyOf(absent)));
+    }
+
+    private Tail expect(StreamId stream, Expected expected) {
+        Tail tail = tails.computeIfAbsent(stream, first -> new Tail(tails.size()));
+        tail.lowest = Math.max(tail.lowest, lowest(expected) - tail.added);
+        tail.highest = Math.min(tail.highest, highest(expected) - tail.added);
+        isConsistent &= tail.lowest <= tail.highest;
+        return tail;
     }
 
     private static long lowest(Expected expected) {

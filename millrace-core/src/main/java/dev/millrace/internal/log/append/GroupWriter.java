@@ -54,6 +54,9 @@ public final class GroupWriter {
             try {
                 List<AppendDecision> rulings =
                         facts == null ? AppendDecision.assume(request) : AppendDecision.judge(request, facts, draft);
+                if (AppendDecision.writeAnything(rulings)) {
+                    draft.require(request);
+                }
                 rulings.forEach(ruling -> ruling.addTo(draft));
                 answers.add(places -> request.answer().complete(answer(rulings, places)));
             } catch (MillraceException refusal) {

@@ -25,9 +25,14 @@ final class StreamState {
     private final Map<StreamId, Version> lasts;
 
     StreamState(LogStore store, List<AppendRequest> group) {
+        // Before the ids, or a repeat whose original is committed in between would fail on its own events.
+        PendingCondition.checkAll(
+                store,
+                group.stream().flatMap(request -> request.conditions().stream()).toList());
         Map<StreamId, Set<String>> ids = new HashMap<>();
         Map<EventKey, List<PendingEvent>> items = new HashMap<>();
         for (AppendRequest request : group) {
+            request.guards().forEach(guard -> ids.computeIfAbsent(guard.stream(), stream -> new HashSet<>()));
             for (AppendRequest.StreamAppend part : request.parts()) {
                 // Fresh ids too: a store may have refused the batch because its own first try went through.
                 for (PendingEvent item : part.items()) {
@@ -40,7 +45,7 @@ final class StreamState {
         lasts = store.inspect(ids, event -> {
             var place = new Place(event.version(), event.position());
             for (PendingEvent item : items.getOrDefault(new EventKey(event.stream(), event.id()), List.of())) {
-                namesakes.put(item, new Namesake(place, item.repeats(event.type(), event.payload())));
+                namesakes.put(item, new Namesake(place, item.repeats(event.type(), event.tags(), event.payload())));
             }
         });
     }

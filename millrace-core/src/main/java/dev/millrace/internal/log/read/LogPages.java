@@ -24,10 +24,13 @@ public final class LogPages {
     /** What an event takes beyond its payload and metadata. */
     private static final long EVENT_OVERHEAD_BYTES = 384;
 
+    private static final long TAG_OVERHEAD_BYTES = 96;
+
     private LogPages() {}
 
     static long footprint(Event event) {
         return EVENT_OVERHEAD_BYTES
+                + TAG_OVERHEAD_BYTES * event.tags().size()
                 + event.size()
                 + event.id().length()
                 + event.type().length()
@@ -85,16 +88,18 @@ public final class LogPages {
             Position last = read.get(read.size() - 1).position();
             from = isForward ? last.next() : before(last);
             if (filter != null) {
-                // Few matches mean a long scan, so other reads go between its batches, and it stops if nobody waits for
-                // it.
-                scope.worked(
-                        read.stream().mapToInt(event -> 1 + event.size() / 256).sum());
-                scope.withoutPermit(() -> {});
+                giveWay(scope, read);
             }
         }
     }
 
-    private static Position before(Position event) {
+    /** Few matches mean a long scan, so other reads go between its batches, and it stops if nobody waits for it. */
+    static void giveWay(ReadScope scope, List<Event> read) {
+        scope.worked(1 + read.stream().mapToInt(event -> 1 + event.size() / 256).sum());
+        scope.withoutPermit(() -> {});
+    }
+
+    static Position before(Position event) {
         return event.minor() > 0
                 ? new Position(event.major(), event.minor() - 1)
                 : new Position(event.major() - 1, Integer.MAX_VALUE);

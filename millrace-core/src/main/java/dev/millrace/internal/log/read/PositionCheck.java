@@ -18,9 +18,20 @@ public final class PositionCheck {
     public static void check(LogReader log, Position position) {
         if (!log.has(position)
                 && !(position.minor() > 0 && log.has(new Position(position.major(), position.minor() - 1)))) {
-            throw Code.UNKNOWN_POSITION.failure(
-                    "this log has no event at position " + position + ", which comes from another log, or from before"
-                            + " a restore or a failover; read again from the start, or from the head");
+            throw unknown(position);
         }
+    }
+
+    /** Refuses a position unless it is the log's start or one of its events'. */
+    public static void checkExactly(LogReader log, Position position) {
+        if (!log.has(position)) {
+            throw unknown(position);
+        }
+    }
+
+    public static MillraceException unknown(Position position) {
+        return Code.UNKNOWN_POSITION.failure(
+                "this log has no event at position " + position + ", which comes from another log, or from before"
+                        + " a restore or a failover; read again from the start, or from the head");
     }
 }

@@ -102,7 +102,12 @@ public final class HttpErrors {
         return switch (code) {
             case INVALID_INPUT, INVALID_QUERY, INVALID_CONFIGURATION, UNKNOWN_POSITION -> 400;
             case NOT_FOUND -> 404;
-            case VERSION_CONFLICT, EVENT_ID_REUSED, DOCUMENT_PARKED, DEFINITION_CONFLICT, WRONG_STATE -> 409;
+            case VERSION_CONFLICT,
+                    CONDITION_FAILED,
+                    EVENT_ID_REUSED,
+                    DOCUMENT_PARKED,
+                    DEFINITION_CONFLICT,
+                    WRONG_STATE -> 409;
             case PRECONDITION_FAILED -> 412;
             case TOO_LARGE -> 413;
             case QUERY_TIMEOUT -> 422;

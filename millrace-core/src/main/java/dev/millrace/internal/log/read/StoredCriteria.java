@@ -1,0 +1,39 @@
+package dev.millrace.internal.log.read;
+
+import dev.millrace.internal.event.EventMapping;
+import dev.millrace.log.Criteria;
+import dev.millrace.log.Event;
+import dev.millrace.log.Filter;
+import dev.millrace.log.Position;
+import dev.millrace.log.StreamId;
+import dev.millrace.spi.log.Clause;
+import java.util.List;
+import java.util.Set;
+
+/** A query, as it applies to events as they are stored: a type is also found under its earlier names. */
+public record StoredCriteria(Criteria query, EventMapping mapping) {
+
+    /** Returns clauses that take at least what {@link #matches} does. */
+    public List<Clause> clauses(Position after) {
+        return query.items().stream()
+                .distinct()
+                .map(item -> new Clause(
+                        List.copyOf(item.tags()),
+                        mapping.toStored(new Filter("", item.types())).types(),
+                        after))
+                .toList();
+    }
+
+    public boolean matches(Event stored) {
+        return matches(stored.stream(), stored.type(), stored.tags());
+    }
+
+    public boolean matches(StreamId stream, String storedType, Set<String> tags) {
+        return mapping.matches(query, stream.value(), storedType, tags);
+    }
+
+    /** Returns whether the index of tags alone can answer it. */
+    public boolean isTagged() {
+        return query.items().stream().noneMatch(item -> item.tags().isEmpty());
+    }
+}
