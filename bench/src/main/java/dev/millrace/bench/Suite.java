@@ -15,6 +15,7 @@ enum Suite {
             "append-postgres-1",
             "append-postgres-64-axon"),
     EMBEDDED_LOG(EmbeddedLog::run, "append-embedded-64", "append-embedded-batch", "read-embedded"),
+    DECISIONS(Decisions::run, "decide-postgres-64", "growth-tag", "growth-tag-postgres"),
     REBUILD(Rebuilds::run, "rebuild-postgres"),
     SEARCH(Searches::run, "reindex-elasticsearch", "reindex-same-bodies", "searchable-delay"),
     GRID(Grids::run, "grid-get", "grid-indexed", "grid-memory"),
