@@ -12,6 +12,7 @@
 
   <modules>
     <module>orders-service</module>
+    <module>course-enrolment</module>
     <module>broadcast</module>
     <module>late-messages</module>
     <module>idempotent-requests</module>

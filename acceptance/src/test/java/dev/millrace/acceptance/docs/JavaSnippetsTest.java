@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,14 +21,15 @@ import org.junit.jupiter.api.io.TempDir;
 /** The manual's Java. A block is a whole program, or else statements for {@code Snippets.template}, or a quotation. */
 class JavaSnippetsTest {
     /** The other pages' blocks name servers and addresses that are not here, so they are only compiled. */
-    private static final Set<String> RUN = Set.of("docs/java.md", "docs/collections.md");
+    private static final Set<String> RUN = Set.of("docs/java.md", "docs/deciding.md", "docs/collections.md");
 
-    /** The pages whose blocks need a framework, each with the test from which it takes them. */
-    private static final Map<String, String> QUOTING = Map.of(
-            "docs/spring.md",
-            "millrace-spring-boot-starter/src/test/java/dev/millrace/spring/MailerTest.java",
+    /** The pages whose blocks need a framework, each with the tests from which it takes them. */
+    private static final Map<String, List<String>> QUOTING = Map.of(
+            "docs/spring.md", List.of("millrace-spring-boot-starter/src/test/java/dev/millrace/spring/MailerTest.java"),
             "docs/testing.md",
-            "examples/orders-service/src/test/java/dev/millrace/examples/orders/OrdersViewTest.java");
+                    List.of(
+                            "examples/orders-service/src/test/java/dev/millrace/examples/orders/OrdersViewTest.java",
+                            "examples/course-enrolment/src/test/java/dev/millrace/examples/courses/EnrolmentTest.java"));
 
     /** Begins a block that declares what other blocks use. */
     private static final Pattern SHARED = Pattern.compile("record |View<Order> orders ");
@@ -88,8 +90,10 @@ class JavaSnippetsTest {
     void quotationsAreTrueToTheirTests() {
         assertThat(Manual.blocksIn("java").filter(block -> QUOTING.containsKey(block.page())))
                 .isNotEmpty()
-                .allSatisfy(block -> assertThat(
-                                Manual.read(QUOTING.get(block.page())).replaceAll("\\s", ""))
+                .allSatisfy(block -> assertThat(QUOTING.get(block.page()).stream()
+                                .map(Manual::read)
+                                .collect(Collectors.joining())
+                                .replaceAll("\\s", ""))
                         .contains(Arrays.stream(block.text().split("\n\n", -1))
                                 .map(paragraph -> paragraph.replaceAll("\\s", ""))
                                 .toList()));

@@ -1,0 +1,5 @@
+/** Course enrolment: rules that span streams. */
+@NullMarked
+package dev.millrace.examples.courses;
+
+import org.jspecify.annotations.NullMarked;
