@@ -14,7 +14,8 @@ import dev.millrace.internal.collection.CollectionServices;
 import dev.millrace.internal.command.CommandLog;
 import dev.millrace.internal.command.Decider;
 import dev.millrace.internal.concurrent.Lazy;
-import dev.millrace.internal.consumer.RunningConsumer;
+import dev.millrace.internal.consumer.BoundConsumer;
+import dev.millrace.internal.consumer.Consumers;
 import dev.millrace.internal.definition.ViewDefinition;
 import dev.millrace.internal.follower.LogTail;
 import dev.millrace.internal.grid.GridMeters;
@@ -29,7 +30,6 @@ import dev.millrace.internal.view.catalog.StoredViews;
 import dev.millrace.internal.view.storage.ViewStores;
 import dev.millrace.log.Log;
 import dev.millrace.spi.grid.Grid;
-import dev.millrace.spi.log.LogReader;
 import dev.millrace.spi.log.LogStore;
 import dev.millrace.spi.search.SearchStore;
 import dev.millrace.task.Registration;
@@ -65,13 +65,15 @@ final class Components implements AutoCloseable {
     private final Lazy<DocumentStore> documents;
     private final Lazy<SearchStore> search;
     private final Lazy<Cluster> cluster = new Lazy<>(this::joinCluster);
-    private final Lazy<LogTail> tail = new Lazy<>(() -> LogTail.start(log.get().reader, scheduler, engines::keep));
+    private final Lazy<LogTail> tail = new Lazy<>(() -> LogTail.start(log.get().store, scheduler, engines::keep));
     private final Lazy<GridSpace> space = new Lazy<>(this::keepGridSpace);
     private final TableScans scans = new TableScans(scheduler.errands());
     private final Lazy<ViewEngine> views = new Lazy<>(this::startViews);
     private final Lazy<CollectionEngine> collections = new Lazy<>(this::startCollectionEngine);
 
-    private record OpenLog(LogReader reader, Log api, Decider decider, Scheduler.Running watch) {}
+    private final Lazy<Consumers> consumers = new Lazy<>(this::openConsumers);
+
+    private record OpenLog(LogStore store, Log api, Decider decider, Scheduler.Running watch) {}
 
     Components(Settings settings) {
         this.settings = settings;
@@ -176,17 +178,23 @@ final class Components implements AutoCloseable {
                     + " shared, so on a fresh disk it would repeat or skip events; set `documents` to a shared store,"
                     + " or to `embedded` if the data directory outlives every deployment");
         }
+        BoundConsumer bound = BoundConsumer.of(definition, types.events());
         Registration name = names.get().takeForConsumer(definition.name());
         try {
-            return engines.keep(new RunningConsumer(
-                    definition, tail.get(), documents.get(), cluster(), scheduler, deployment, closed -> {
-                        engines.forget(closed);
-                        name.close();
-                    }));
+            return engines.keep(consumers.get().start(bound, cluster(), closed -> {
+                engines.forget(closed);
+                name.close();
+            }));
         } catch (RuntimeException e) {
             name.close();
             throw e;
         }
+    }
+
+    /** Returns the consumers unless there is no document store, which is where they would be kept. */
+    Optional<Consumers> consumersIfAny() {
+        engines.checkOpen();
+        return documents.ifOpen().map(open -> consumers.get());
     }
 
     Health health() {
@@ -287,6 +295,10 @@ final class Components implements AutoCloseable {
         var opened = new ViewStores(tail.get(), documents.get(), space.get(), search, searchSetting());
         return engines.keep(
                 new ViewEngine(opened, cluster(), types.events(), settings.compiler, scans, scheduler, deployment));
+    }
+
+    private Consumers openConsumers() {
+        return new Consumers(() -> log.get().store, tail::get, documents.get(), scheduler, deployment);
     }
 
     private CollectionEngine startCollectionEngine() {

@@ -9,7 +9,9 @@ import dev.millrace.collection.DocumentCollection;
 import dev.millrace.command.Command;
 import dev.millrace.command.Entity;
 import dev.millrace.command.EntityReader;
+import dev.millrace.consumer.ConsumerControl;
 import dev.millrace.consumer.ConsumerDefinition;
+import dev.millrace.consumer.ConsumerStatus;
 import dev.millrace.consumer.EventConsumer;
 import dev.millrace.consumer.EventHandler;
 import dev.millrace.document.DocumentStore;
@@ -18,6 +20,7 @@ import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.collection.CollectionEngine;
 import dev.millrace.internal.concurrent.Backoff;
 import dev.millrace.internal.concurrent.Wait;
+import dev.millrace.internal.consumer.Consumers;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.internal.plan.Statement;
 import dev.millrace.internal.view.ViewEngine;
@@ -182,14 +185,28 @@ public final class Millrace implements MillraceApi {
      * where it was. It stops when it is closed, or this instance is.
      *
      * @throws MillraceException {@code invalid_configuration} if the log is shared and {@link Builder#documents(String)}
-     *     was not set, since the checkpoints would then be lost with this machine's disk
+     *     was not set, since the checkpoints would then be lost with this machine's disk; {@code definition_conflict} if
+     *     the filter now takes events that the consumer has passed, see {@link ConsumerDefinition#whenWidened}
      */
     public EventConsumer consume(String name, Filter filter, EventHandler handler) {
         return consume(ConsumerDefinition.of(name, filter, handler));
     }
 
     public EventConsumer consume(ConsumerDefinition definition) {
-        return components.consume(components.types().bind(definition));
+        return components.consume(definition);
+    }
+
+    @Override
+    public ConsumerControl consumer(String name) {
+        return components
+                .consumersIfAny()
+                .orElseThrow(() -> Consumers.notFound(name))
+                .control(name);
+    }
+
+    @Override
+    public List<ConsumerStatus> consumers() {
+        return components.consumersIfAny().map(Consumers::statuses).orElse(List.of());
     }
 
     /** Returns this member's cluster, in which the application may join groups of its own. */

@@ -5,6 +5,8 @@ import dev.millrace.collection.DocumentCollection;
 import dev.millrace.command.Command;
 import dev.millrace.command.Entity;
 import dev.millrace.command.EntityReader;
+import dev.millrace.consumer.ConsumerControl;
+import dev.millrace.consumer.ConsumerStatus;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
 import dev.millrace.log.Log;
@@ -60,6 +62,16 @@ public interface MillraceApi extends AutoCloseable {
 
     /** Returns the status of every view, in order of name. */
     List<ViewStatus> views();
+
+    /**
+     * Returns the controls of a consumer, wherever it runs: status, pause, reset, skip and the rest.
+     *
+     * @throws MillraceException {@code not_found} if it has never been started, or has been dropped
+     */
+    ConsumerControl consumer(String name);
+
+    /** Returns the status of every consumer of this site, running or not, in order of name. */
+    List<ConsumerStatus> consumers();
 
     /** Returns a collection. If none of its name is open, it is opened as if the builder had been given it. */
     <T> DocumentCollection<T> collection(CollectionDefinition<T> collection);

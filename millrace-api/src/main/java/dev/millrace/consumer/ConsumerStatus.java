@@ -3,6 +3,7 @@ package dev.millrace.consumer;
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.millrace.internal.json.Values;
+import dev.millrace.log.Position;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -10,22 +11,28 @@ import org.jspecify.annotations.Nullable;
 @JsonAutoDetect(fieldVisibility = JsonAutoDetect.Visibility.ANY)
 public final class ConsumerStatus {
     private final String name;
+    private final Position position;
     private final long lag;
     private final Duration lagAge;
+    private final long heldStreams;
     private final boolean paused;
     private final @Nullable Double throttle;
     private final @Nullable String error;
 
     public ConsumerStatus(
             @JsonProperty("name") String name,
+            @JsonProperty("position") Position position,
             @JsonProperty("lag") long lag,
             @JsonProperty("lagAge") Duration lagAge,
+            @JsonProperty("heldStreams") long heldStreams,
             @JsonProperty("paused") boolean paused,
             @JsonProperty("throttle") @Nullable Double throttle,
             @JsonProperty("error") @Nullable String error) {
         this.name = name;
+        this.position = position;
         this.lag = lag;
         this.lagAge = lagAge;
+        this.heldStreams = heldStreams;
         this.paused = paused;
         this.throttle = throttle;
         this.error = error;
@@ -33,6 +40,11 @@ public final class ConsumerStatus {
 
     public String name() {
         return name;
+    }
+
+    /** Up to where it has read the log, on all members. Held events may lie before it. */
+    public Position position() {
+        return position;
     }
 
     /** How many events of the log it has yet to read, and how many wait in the streams that it holds back, of which it
@@ -44,6 +56,11 @@ public final class ConsumerStatus {
     /** How long ago the first of them was recorded. */
     public Duration lagAge() {
         return lagAge;
+    }
+
+    /** How many streams wait behind an event that has failed, counted up to about 20,000. */
+    public long heldStreams() {
+        return heldStreams;
     }
 
     public boolean paused() {

@@ -3,7 +3,7 @@ package dev.millrace.consumer;
 import dev.millrace.log.Event;
 
 /**
- * Handles a consumer's events, one at a time on each member. Each event arrives at least once, and in order within its
+ * Handles a consumer's events, on each member one at a time unless the consumer has several threads. Each event arrives at least once, and in order within its
  * stream; after a crash or a change of members some arrive again.
  */
 @FunctionalInterface

@@ -11,6 +11,12 @@ public interface Subscription extends AutoCloseable {
      */
     List<Event> poll(Duration timeout);
 
+    /**
+     * Returns whether the polls have returned every event that the log held when this was first asked. After an answer
+     * of false, the poll that catches up returns at once, even with no event. For the thread that polls.
+     */
+    boolean isCaughtUp();
+
     /** Ends the subscription. A {@link #poll} under way returns at once. */
     @Override
     void close();

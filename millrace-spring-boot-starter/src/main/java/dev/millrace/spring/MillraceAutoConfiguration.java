@@ -4,15 +4,18 @@ import dev.millrace.Millrace;
 import dev.millrace.consumer.ConsumerDefinition;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.web.servlet.HandlerExceptionResolver;
 import tools.jackson.databind.JacksonModule;
 
 /** Starts one {@link Millrace} with the context and closes it with the context. With no properties it runs embedded. */
@@ -51,6 +54,36 @@ public final class MillraceAutoConfiguration {
         @ConditionalOnMissingBean(name = "millraceHealthIndicator")
         HealthIndicator millraceHealthIndicator(Millrace millrace) {
             return new MillraceHealth(millrace);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
+    static final class Endpoint {
+        @Bean
+        @ConditionalOnMissingBean
+        @ConditionalOnAvailableEndpoint
+        MillraceEndpoint millraceEndpoint(Millrace millrace) {
+            return new MillraceEndpoint(millrace);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(HandlerExceptionResolver.class)
+    @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+    static final class Mvc {
+        @Bean
+        ServletConflicts millraceServletConflicts() {
+            return new ServletConflicts();
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
+    static final class WebFlux {
+        @Bean
+        ReactiveConflicts millraceReactiveConflicts() {
+            return new ReactiveConflicts();
         }
     }
 

@@ -35,7 +35,7 @@ public final class MillraceListeners implements SmartLifecycle {
     }
 
     /**
-     * Returns a running consumer, for its status, problems, pause and throttle.
+     * Returns a running consumer, for its status and controls.
      *
      * @throws MillraceException {@code not_found} if no bean defines it, or the context is not running
      */

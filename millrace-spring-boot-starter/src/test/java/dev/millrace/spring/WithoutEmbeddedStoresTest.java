@@ -22,6 +22,10 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 class WithoutEmbeddedStoresTest {
     private static final Pattern EXCLUDED = Pattern.compile("millrace-(rocksdb|lucene)|rocksdbjni|org.apache.lucene");
 
+    /** The starter must work without its optional web and Actuator libraries too. */
+    private static final Pattern OPTIONAL =
+            Pattern.compile("spring-web|spring-boot-(web|servlet|actuator)|tomcat|reactor");
+
     @TempDir
     Path data;
 
@@ -81,7 +85,7 @@ class WithoutEmbeddedStoresTest {
     private String run(String... properties) throws Exception {
         List<String> classPath = Pattern.compile(File.pathSeparator)
                 .splitAsStream(System.getProperty("java.class.path"))
-                .filter(EXCLUDED.asPredicate().negate())
+                .filter(EXCLUDED.asPredicate().or(OPTIONAL.asPredicate()).negate())
                 .toList();
         var command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),

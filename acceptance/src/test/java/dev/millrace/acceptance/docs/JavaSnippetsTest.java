@@ -21,7 +21,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** The manual's Java. A block is a whole program, or else statements for {@code Snippets.template}, or a quotation. */
 class JavaSnippetsTest {
     /** The other pages' blocks name servers and addresses that are not here, so they are only compiled. */
-    private static final Set<String> RUN = Set.of("docs/java.md", "docs/deciding.md", "docs/collections.md");
+    private static final Set<String> RUN =
+            Set.of("docs/java.md", "docs/deciding.md", "docs/collections.md", "docs/consumers.md");
 
     /** The pages whose blocks need a framework, each with the tests from which it takes them. */
     private static final Map<String, List<String>> QUOTING = Map.of(

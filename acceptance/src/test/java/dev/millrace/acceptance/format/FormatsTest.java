@@ -2,12 +2,14 @@ package dev.millrace.acceptance.format;
 
 import static dev.millrace.acceptance.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.millrace.Millrace;
 import dev.millrace.acceptance.Site;
 import dev.millrace.client.ApiClient;
 import dev.millrace.consumer.EventConsumer;
 import dev.millrace.log.Filter;
+import dev.millrace.log.Position;
 import dev.millrace.server.backup.Restore;
 import dev.millrace.server.config.Configuration;
 import dev.millrace.server.serve.MillraceServer;
@@ -95,6 +97,7 @@ class FormatsTest {
     }
 
     private static void assertConsumerGetsOnlyWhatItIsOwed(Millrace millrace) {
+        assertThat(millrace.consumers()).extracting("name", "heldStreams").containsExactly(tuple("mailer", 1L));
         List<String> handled = new CopyOnWriteArrayList<>();
         try (EventConsumer mailer =
                 millrace.consume("mailer", Filter.ALL, event -> handled.add(event.stream() + "@" + event.version()))) {
@@ -104,6 +107,10 @@ class FormatsTest {
             });
         }
         assertThat(handled).containsExactlyInAnyOrder("order-2@0", "order-2@1", "order-4@0");
+        millrace.consumer("mailer").reset(Position.START);
+        assertThat(millrace.consumer("mailer").status().position()).isEqualTo(Position.START);
+        millrace.consumer("mailer").drop();
+        assertThat(millrace.consumers()).isEmpty();
     }
 
     private static void assertCurrent(Millrace millrace, int version, int generation) {

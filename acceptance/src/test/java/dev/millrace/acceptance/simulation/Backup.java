@@ -5,6 +5,7 @@ import dev.millrace.document.DocumentStore;
 import dev.millrace.document.DocumentTable;
 import dev.millrace.log.Position;
 import dev.millrace.spi.log.LogReader;
+import dev.millrace.spi.log.LogStore;
 import dev.millrace.spi.search.SearchIndex;
 import dev.millrace.spi.search.SearchStore;
 import java.time.Duration;
@@ -62,7 +63,7 @@ final class Backup {
 
     private static Set<Class<?>> contractsOf(Part part) {
         return switch (part) {
-            case LOG -> Set.of(LogReader.class);
+            case LOG -> Set.of(LogReader.class, LogStore.class);
             case SEARCH -> Set.of(SearchStore.class, SearchIndex.class);
             case CATALOG, VIEW_TABLES, DOCUMENT_STORE ->
                 Set.of(Catalog.class, DocumentTable.class, DocumentStore.class);

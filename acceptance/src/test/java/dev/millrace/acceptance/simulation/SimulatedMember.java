@@ -8,7 +8,8 @@ import dev.millrace.document.DocumentStore;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.concurrent.Lazy;
-import dev.millrace.internal.consumer.RunningConsumer;
+import dev.millrace.internal.consumer.BoundConsumer;
+import dev.millrace.internal.consumer.Consumers;
 import dev.millrace.internal.event.EventMapping;
 import dev.millrace.internal.follower.LogTail;
 import dev.millrace.internal.grid.GridSpace;
@@ -22,6 +23,7 @@ import dev.millrace.log.Position;
 import dev.millrace.query.Rows;
 import dev.millrace.spi.grid.Grid;
 import dev.millrace.spi.log.LogReader;
+import dev.millrace.spi.log.LogStore;
 import dev.millrace.spi.search.SearchStore;
 import dev.millrace.task.Registration;
 import dev.millrace.testsupport.MemoryGrid;
@@ -56,6 +58,7 @@ final class SimulatedMember implements Scheduler {
     private final Set<Class<?>> broken = new HashSet<>();
     private final LogTail tail;
     private final DocumentStore documents;
+    private final Consumers consumers;
     private MemoryGrid grid;
     private MemoryIndex indexes;
     private ViewEngine views;
@@ -70,6 +73,8 @@ final class SimulatedMember implements Scheduler {
         this.indexes = world.search;
         this.tail = LogTail.start(intercept(LogReader.class, () -> world.logStore), this, kept -> {});
         this.documents = intercept(DocumentStore.class, () -> world.documents);
+        this.consumers = new Consumers(
+                () -> intercept(LogStore.class, () -> world.logStore), () -> tail, documents, this, deployment);
     }
 
     static MillraceException unavailable() {
@@ -120,7 +125,11 @@ final class SimulatedMember implements Scheduler {
     }
 
     EventConsumer consume(ConsumerDefinition definition) {
-        return new RunningConsumer(definition, tail, documents, groups, this, deployment, closed -> {});
+        return consumers.start(BoundConsumer.of(definition, EventMapping.plain()), groups, closed -> {});
+    }
+
+    Consumers consumers() {
+        return consumers;
     }
 
     /** Learns who else there is on its side of any split. A member that is frozen counts as gone. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
+import dev.millrace.consumer.ConsumerControl;
 import dev.millrace.consumer.ConsumerDefinition;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
@@ -25,6 +26,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** One seed's worth of writes, reads, operations and faults, and then calm. */
 final class Storm {
@@ -43,6 +45,9 @@ final class Storm {
     private final Map<StreamId, Long> handled = new HashMap<>();
 
     private final List<String> outOfOrder = new ArrayList<>();
+    /** A reset deletes the holds that an earlier catalog names, so the catalog then goes back only with its tables. */
+    private final boolean resetsConsumer;
+
     private Backup backup;
     private int version = 1;
     private int readsUnderWay;
@@ -53,6 +58,7 @@ final class Storm {
     Storm(long seed) {
         world = new World(seed);
         random = world.random;
+        resetsConsumer = seed % 2 == 1;
         ledger = new Ledger(world.log);
         checks = new Checks(world, ledger);
     }
@@ -147,7 +153,8 @@ final class Storm {
 
     private void operate(SimulatedMember member) {
         Part part = world.pick(List.of(Part.values()));
-        switch (random.nextInt(10)) {
+        switch (random.nextInt(resetsConsumer ? 11 : 10)) {
+            case 10 -> rewindConsumer(member);
             case 0 -> member.control().rebuild();
             case 1 -> member.control().reindex();
             case 2, 3 -> member.control().rollback();
@@ -157,6 +164,15 @@ final class Storm {
             case 7 -> member.control().pause(part);
             default -> member.control().resume(part);
         }
+    }
+
+    /** Going back must lose nothing that is held or unread. */
+    private void rewindConsumer(SimulatedMember member) {
+        ConsumerControl audit = member.consumers().control("audit");
+        Position passed = audit.status().position();
+        audit.reset(world.pick(Stream.concat(
+                        Stream.of(Position.START), ledger.positions().stream().filter(passed::isAfter))
+                .toList()));
     }
 
     private void strike(SimulatedMember member) {
@@ -186,7 +202,7 @@ final class Storm {
     private void restore() {
         switch (random.nextInt(readsUnderWay == 0 ? 7 : 5)) {
             case 0 -> backup.restore(Backup.Part.SEARCH);
-            case 1 -> backup.restore(Backup.Part.CATALOG);
+            case 1 -> backup.restore(resetsConsumer ? Backup.Part.DOCUMENT_STORE : Backup.Part.CATALOG);
             case 2 -> backup.restore(Backup.Part.VIEW_TABLES);
             case 3 -> backup.restore(Backup.Part.DOCUMENT_STORE);
             case 4 -> backup.restore(Backup.Part.DOCUMENT_STORE, Backup.Part.SEARCH);
@@ -237,7 +253,7 @@ final class Storm {
         world.atCall = (member, call) -> {};
         SimulatedMember member = world.start(
                 IntStream.rangeClosed(1, version).mapToObj(Ledger::view).toArray(View[]::new));
-        member.consume(ConsumerDefinition.of("audit", Filter.ALL, this::handle));
+        member.consume(ConsumerDefinition.of("audit", Filter.ALL, this::handle).threads(2));
         world.atCall = disturbance;
     }
 

@@ -43,16 +43,24 @@ public record Handlers<T>(
 
     /** Returns the event types that have a handler. */
     Set<String> types(EventMapping events) {
+        return types(byName, byClass, events);
+    }
+
+    private static Set<String> types(Map<String, ?> byName, Map<Class<?>, ?> byClass, EventMapping events) {
         Set<String> types = new HashSet<>(byName.keySet());
         byClass.keySet().forEach(type -> types.addAll(events.classesOf(type).keySet()));
         return types;
     }
 
-    /** Returns the handler of each event type. Of those that could take it, that is the one for the narrowest class. */
     public Map<String, BiFunction<T, Event, @Nullable T>> resolve(EventMapping events) {
+        return choose(byName, byClass, events);
+    }
+
+    /** Returns the handler of each event type. Of those that could take it, that is the one for the narrowest class. */
+    public static <H> Map<String, H> choose(Map<String, H> byName, Map<Class<?>, H> byClass, EventMapping events) {
         byClass.keySet().forEach(events::claimAll);
         var resolved = new HashMap<>(byName);
-        for (String type : types(events)) {
+        for (String type : types(byName, byClass, events)) {
             List<Class<?>> taking = byClass.keySet().stream()
                     .filter(each -> events.classesOf(each).containsKey(type))
                     .toList();

@@ -44,16 +44,12 @@ public final class Lease {
      */
     public String renew(String self, Predicate<String> hasGone) {
         while (true) {
-            Records.Read<String> now = records.get(name, NOBODY, seen);
-            if (now.stamp() != seen.stamp()) {
-                seenAt = clock.instant();
-            }
-            seen = now;
+            Records.Read<String> now = look();
             String holder = now.value();
             boolean isFree = holder.equals(self)
                     || holder.equals(taken)
                     || holder.equals(NOBODY)
-                    || clock.instant().isAfter(seenAt.plus(SILENCE))
+                    || hasBeenSilent()
                     || hasGone.test(holder);
             if (!isFree) {
                 return holder;
@@ -67,12 +63,36 @@ public final class Lease {
         }
     }
 
+    /** Returns whether nobody holds it, without taking it. */
+    public boolean isReleased() {
+        return look().value().equals(NOBODY);
+    }
+
+    /** Returns whether this has seen it unchanged for so long that it could pass to another, without taking it. */
+    public boolean isSilent() {
+        look();
+        return hasBeenSilent();
+    }
+
     /** Lets the next process take over at once. */
     public void release() {
         Records.Read<String> last = seen;
         if (last.value().equals(taken)) {
             records.replace(name, last, NOBODY);
         }
+    }
+
+    private Records.Read<String> look() {
+        Records.Read<String> now = records.get(name, NOBODY, seen);
+        if (now.stamp() != seen.stamp()) {
+            seenAt = clock.instant();
+        }
+        seen = now;
+        return now;
+    }
+
+    private boolean hasBeenSilent() {
+        return clock.instant().isAfter(seenAt.plus(SILENCE));
     }
 
     private static final class LeaseFormat implements RecordFormat<String> {

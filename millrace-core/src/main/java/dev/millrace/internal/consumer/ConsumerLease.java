@@ -3,7 +3,6 @@ package dev.millrace.internal.consumer;
 import dev.millrace.cluster.Assignment;
 import dev.millrace.cluster.Group;
 import dev.millrace.cluster.Member;
-import dev.millrace.document.Catalog;
 import dev.millrace.failure.Code;
 import dev.millrace.internal.catalog.Lease;
 import dev.millrace.internal.task.Task;
@@ -32,9 +31,9 @@ final class ConsumerLease implements Task {
     private String lastHolder = "";
     private volatile Instant validUntil = Instant.MIN;
 
-    ConsumerLease(String consumer, Catalog catalog, String record, Group group, InstantSource clock, Runnable onGain) {
+    ConsumerLease(String consumer, Lease lease, Group group, InstantSource clock, Runnable onGain) {
         this.consumer = consumer;
-        this.lease = new Lease(catalog, record, clock);
+        this.lease = lease;
         this.group = group;
         this.clock = clock;
         this.onGain = onGain;

@@ -2,88 +2,152 @@ package dev.millrace.internal.consumer;
 
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
-import dev.millrace.document.DocumentTable;
+import dev.millrace.failure.Code;
 import dev.millrace.internal.follower.Checkpoint;
-import dev.millrace.internal.follower.Checkpoints;
 import dev.millrace.internal.follower.FollowerWork;
 import dev.millrace.internal.follower.Progress;
 import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
-import dev.millrace.log.StreamId;
 import dev.millrace.spi.log.LogReader;
 import java.time.Instant;
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Hands the log's events to a consumer, skipping the streams that are held back. */
-record ConsumerWork(HandlerInvoker delivery, DocumentTable holds, Checkpoints checkpoints, LogReader log)
-        implements FollowerWork {
+/** Hands the log's events to a consumer, and adds those of the streams that are held back to their holds. */
+final class ConsumerWork implements FollowerWork {
+    private final HandlerInvoker invoker;
+    private final BoundConsumer consumer;
+    private final Supplier<Run> runs;
+    private final LogReader log;
+
+    /** The events beyond the place that have been handled or held, as several threads leave them. */
+    private final Set<Position> ahead = new HashSet<>();
+
+    private @Nullable Place place;
+
+    private record Place(String run, PartitionSet owned, Position position) {}
+
+    /** Takes in {@code runs} the run to work on, which changes only before a review. */
+    ConsumerWork(HandlerInvoker invoker, Supplier<Run> runs, LogReader log) {
+        this.invoker = invoker;
+        this.consumer = invoker.consumer();
+        this.runs = runs;
+        this.log = log;
+    }
+
     @Override
     public Filter filter() {
-        return delivery.filter();
+        return consumer.filter();
     }
 
     @Override
     public ResumePoint resume(PartitionSet owned, int allowance) {
-        return new ResumePoint.Ready(checkpoints.readChecked().lowest(owned).position());
+        return new ResumePoint.Ready(
+                runs.get().checkpoints().readChecked().lowest(owned).position());
     }
 
     @Override
     public WorkBatch begin(PartitionSet owned, Position from) {
-        Progress done = checkpoints.cached();
+        Run run = runs.get();
+        // Once a stream's earlier event is repeated, its later ones must be too.
+        if (place == null
+                || !place.run.equals(run.id())
+                || !place.owned.equals(owned)
+                || place.position.isAfter(from)) {
+            ahead.clear();
+        }
+        Progress done = run.checkpoints().cached();
         return new WorkBatch() {
             @Override
             public int take(List<Event> events) {
-                return deliver(events, event -> {
-                    int partition = Partitions.of(event.stream().value());
-                    return owned.contains(partition)
-                            && event.position().isAfter(done.of(partition))
-                            && filter().matches(event);
-                });
+                int taken =
+                        deliver(run, events, events.stream().filter(this::isDue).toList());
+                Position last = events.get(taken - 1).position();
+                ahead.removeIf(position -> !position.isAfter(last));
+                place = new Place(run.id(), owned, last);
+                return taken;
+            }
+
+            private boolean isDue(Event event) {
+                if (!filter().matches(event) || ahead.contains(event.position())) {
+                    return false;
+                }
+                int partition = Partitions.of(consumer.keyOf(event));
+                return owned.contains(partition) && event.position().isAfter(done.of(partition));
+            }
+
+            @Override
+            public boolean isFull() {
+                return invoker.isOutOfThreads();
             }
 
             @Override
             public boolean commit(Checkpoint to) {
-                return checkpoints.raise(owned, from, to, 0);
+                return run.checkpoints().raise(owned, from, to, 0);
             }
         };
     }
 
-    private int deliver(List<Event> events, Predicate<Event> isDue) {
-        Map<StreamId, StreamHold> held = holdsOf(events.stream().filter(isDue));
-        Map<StreamId, StreamHold> changed = new HashMap<>();
-        Instant began = delivery.now();
-        int taken = 0;
-        do {
-            Event event = events.get(taken++);
-            if (isDue.test(event)) {
-                StreamHold hold = changed.getOrDefault(event.stream(), held.get(event.stream()));
-                Optional<StreamHold> after = hold == null
-                        ? delivery.deliver(event).map(cause -> StreamHold.at(event, cause, delivery.now()))
-                        : Optional.of(hold.skipping(event));
-                after.ifPresent(waiting -> changed.put(event.stream(), waiting));
+    /** Returns how many of the events, from the first on, are now handled, held, or none of this member's business. */
+    private int deliver(Run run, List<Event> events, List<Event> due) {
+        Set<String> held = run.holds().among(due.stream().map(consumer::keyOf).collect(Collectors.toSet()));
+        Turn.Result result = invoker.deliver(
+                run,
+                due.stream()
+                        .filter(event -> !held.contains(consumer.keyOf(event)))
+                        .toList(),
+                invoker.now());
+        held.addAll(result.blocked());
+        held.addAll(result.failures().keySet());
+
+        Position unreached = Position.END;
+        Map<String, List<Event>> waiting = new LinkedHashMap<>();
+        for (Event event : due) {
+            if (result.handled().contains(event.position())) {
+                continue;
             }
-        } while (taken < events.size() && !delivery.isTurnOver(began));
-        // After a failover, a hold on a lost event would skip the new events that take its stream's versions.
-        if (!changed.isEmpty() && Checkpoint.of(events.get(taken - 1)).isIn(log)) {
-            holds.put(changed.values().stream().map(StreamHold::toDocument).toList());
+            String key = consumer.keyOf(event);
+            if (!held.contains(key)) {
+                unreached = event.position();
+                break;
+            }
+            waiting.computeIfAbsent(key, first -> new ArrayList<>()).add(event);
         }
-        return taken;
+        result.failures().forEach((key, failure) -> waiting.putIfAbsent(key, List.of(failure.event())));
+        // After a failover, a hold on a lost event would skip the new events that take its stream's versions.
+        if (!waiting.isEmpty() && Checkpoint.of(events.get(events.size() - 1)).isIn(log)) {
+            waiting.forEach((key, own) -> hold(run, key, own, result.failures().get(key)));
+        } else if (!waiting.isEmpty()) {
+            throw Code.UNAVAILABLE.failure(
+                    "the log has lost events that consumer " + consumer.name() + " was handling");
+        }
+        ahead.addAll(result.handled());
+        result.failures().values().forEach(failure -> ahead.add(failure.event().position()));
+        Position end = unreached;
+        return (int) events.stream()
+                .takeWhile(event -> end.isAfter(event.position()))
+                .count();
     }
 
-    private Map<StreamId, StreamHold> holdsOf(Stream<Event> events) {
-        Set<String> streams = events.map(event -> event.stream().value()).collect(Collectors.toSet());
-        Map<StreamId, StreamHold> held = new HashMap<>();
-        if (!streams.isEmpty()) {
-            holds.get(streams, document -> held.put(new StreamId(document.key()), StreamHold.of(document)));
-        }
-        return held;
+    private void hold(Run run, String key, List<Event> events, Turn.@Nullable Failure failure) {
+        Instant now = invoker.now();
+        Hold untried = Hold.at(events.get(0), consumer.tagOf(events.get(0)), now);
+        Hold fresh = failure == null ? untried : untried.failedAt(failure.event(), failure.message(), now);
+        run.holds().update(key, stored -> {
+            Hold hold = stored.orElse(fresh);
+            for (Event event : events) {
+                hold = hold.through(event);
+            }
+            return Optional.of(hold);
+        });
     }
 }

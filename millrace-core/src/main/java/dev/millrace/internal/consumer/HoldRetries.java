@@ -1,18 +1,18 @@
 package dev.millrace.internal.consumer;
 
 import dev.millrace.cluster.PartitionSet;
-import dev.millrace.document.Document;
-import dev.millrace.document.DocumentTable;
-import dev.millrace.failure.Code;
 import dev.millrace.internal.follower.Pace;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.task.Task;
-import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
-import dev.millrace.spi.log.LogReader;
+import dev.millrace.spi.log.LogStore;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -26,22 +26,19 @@ final class HoldRetries implements Task {
     private static final Duration OTHERWISE = Duration.ofSeconds(1);
     private static final int PAGE_ITEMS = 256;
 
-    private final HandlerInvoker delivery;
-    private final DocumentTable holds;
-    private final LogReader log;
+    private final HandlerInvoker invoker;
+    private final BoundConsumer consumer;
+    private final Run run;
+    private final LogStore log;
     private final Supplier<PartitionSet> ownership;
     private final Supplier<Pace> paces;
     private Instant due = Instant.MIN;
     private @Nullable String afterKey;
 
-    HoldRetries(
-            HandlerInvoker delivery,
-            DocumentTable holds,
-            LogReader log,
-            Supplier<PartitionSet> ownership,
-            Supplier<Pace> paces) {
-        this.delivery = delivery;
-        this.holds = holds;
+    HoldRetries(HandlerInvoker invoker, Run run, LogStore log, Supplier<PartitionSet> ownership, Supplier<Pace> paces) {
+        this.invoker = invoker;
+        this.consumer = invoker.consumer();
+        this.run = run;
         this.log = log;
         this.ownership = ownership;
         this.paces = paces;
@@ -49,63 +46,83 @@ final class HoldRetries implements Task {
 
     @Override
     public Duration step() {
-        Instant began = delivery.now();
+        Instant began = invoker.now();
         if (began.isBefore(due) && !began.plus(OTHERWISE).isBefore(due)) {
             return Duration.between(began, due);
         }
         Duration rest = retryPage(began);
-        due = delivery.now().plus(rest);
+        due = invoker.now().plus(rest);
         return rest;
     }
 
     private Duration retryPage(Instant began) {
         PartitionSet owned = ownership.get();
-        List<Document> page = owned.isEmpty() ? List.of() : holds.scan(owned, afterKey, PAGE_ITEMS, Limits.EVENT_BYTES);
+        List<Hold> page = owned.isEmpty() ? List.of() : run.holds().page(owned, afterKey, PAGE_ITEMS);
         if (page.isEmpty() || paces.get().paused()) {
             Duration rest = afterKey == null ? OTHERWISE : WHILE_HELD;
             afterKey = null;
             return rest;
         }
-        for (int i = 0; i < page.size() && (i == 0 || !delivery.isTurnOver(began)); i++) {
-            StreamHold hold = StreamHold.of(page.get(i));
-            if (hold.isDue(began)) {
-                StreamHold after = retry(hold, began);
-                holds.replace(hold.stream().value(), hold.revision(), after.caughtUp() ? null : after.toDocument());
+        Iterator<Hold> untried = page.iterator();
+        List<Hold> going = new ArrayList<>();
+        do {
+            while (untried.hasNext() && going.size() < consumer.definition().threads()) {
+                Hold hold = untried.next();
+                afterKey = hold.key();
+                if (hold.isDue(began) && !invoker.isBusyWith(hold.key())) {
+                    going.add(hold);
+                }
             }
-            afterKey = page.get(i).key();
-        }
+            going = retry(going, began);
+        } while ((untried.hasNext() || !going.isEmpty()) && !invoker.isTurnOver(run, began));
         return Duration.ZERO;
     }
 
-    private StreamHold retry(StreamHold held, Instant began) {
-        StreamHold hold = held;
-        do {
-            int wanted = (int) Math.min(PAGE_ITEMS, hold.owed());
-            List<Event> events =
-                    log.readStream(hold.stream(), hold.from(), Direction.FORWARD, wanted, Limits.EVENT_BYTES);
-            if (events.isEmpty()) {
-                throw Code.LOG_MISMATCH.failure("the log has lost events of stream " + hold.stream());
-            }
-            for (Event event : events) {
-                if (event.version().equals(held.from())
-                        && held.attempts() > 0
-                        && !delivery.filter().matches(event)) {
-                    LOG.warn(
-                            "Event {} of stream {} was held after a failure, and is skipped now, since the consumer's filter no longer takes its type {}",
-                            event.version(),
-                            event.stream(),
-                            event.type());
-                }
-                Optional<String> failure = delivery.deliver(event);
-                if (failure.isPresent()) {
-                    return hold.failedAt(event, failure.get(), delivery.now());
-                }
-                hold = hold.handled(event);
-                if (delivery.isTurnOver(began)) {
-                    return hold;
-                }
-            }
-        } while (!hold.caughtUp());
-        return hold;
+    /** Hands over the first events of some holds, and returns those holds that can go on at once. */
+    private List<Hold> retry(List<Hold> holds, Instant began) {
+        Map<Hold, List<Event>> read = new LinkedHashMap<>();
+        List<Event> taken = new ArrayList<>();
+        for (Hold hold : holds) {
+            List<Event> events = hold.read(log, PAGE_ITEMS, Limits.EVENT_BYTES / holds.size());
+            read.put(hold, events);
+            events.stream().filter(event -> isOwed(hold, event)).forEach(taken::add);
+        }
+        Turn.Result result = invoker.deliver(run, taken, began);
+        List<Hold> going = new ArrayList<>();
+        read.forEach((hold, events) -> save(hold, events, result)
+                .filter(after -> after.attempts() == 0 && !invoker.isBusyWith(after.key()))
+                .ifPresent(going::add));
+        return going;
+    }
+
+    private Optional<Hold> save(Hold hold, List<Event> events, Turn.Result result) {
+        Event first = events.get(0);
+        if (hold.attempts() > 0 && !consumer.filter().matches(first)) {
+            LOG.warn(
+                    "Event {} of stream {} was held after a failure, and is skipped now, since the filter of consumer {} no longer takes it",
+                    first.version(),
+                    first.stream(),
+                    consumer.name());
+        }
+        List<Event> passed = events.stream()
+                .takeWhile(event -> !isOwed(hold, event) || result.handled().contains(event.position()))
+                .toList();
+        Turn.Failure failure = result.failures().get(hold.key());
+        return run.holds()
+                .update(
+                        hold.key(),
+                        stored -> stored.map(now -> {
+                            Hold after = now;
+                            for (Event event : passed) {
+                                after = after.after(event);
+                            }
+                            return failure == null
+                                    ? after
+                                    : after.failedAt(failure.event(), failure.message(), invoker.now());
+                        }));
+    }
+
+    private boolean isOwed(Hold hold, Event event) {
+        return consumer.filter().matches(event) && consumer.keyOf(event).equals(hold.key());
     }
 }

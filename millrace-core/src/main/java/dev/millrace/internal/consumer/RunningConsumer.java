@@ -1,151 +1,151 @@
 package dev.millrace.internal.consumer;
 
-import dev.millrace.backend.Deployment;
 import dev.millrace.cluster.Group;
 import dev.millrace.cluster.Groups;
-import dev.millrace.cluster.PartitionSet;
-import dev.millrace.consumer.ConsumerDefinition;
 import dev.millrace.consumer.ConsumerStatus;
 import dev.millrace.consumer.EventConsumer;
-import dev.millrace.document.DocumentStore;
-import dev.millrace.document.DocumentTable;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.internal.catalog.CatalogRecord;
-import dev.millrace.internal.catalog.Records;
-import dev.millrace.internal.follower.Backlog;
-import dev.millrace.internal.follower.Checkpoint;
-import dev.millrace.internal.follower.Checkpoints;
-import dev.millrace.internal.follower.Follower;
 import dev.millrace.internal.follower.LogTail;
-import dev.millrace.internal.follower.Pace;
 import dev.millrace.internal.follower.RunningFollower;
-import dev.millrace.internal.follower.TailWatch;
-import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.task.Scheduler;
-import dev.millrace.internal.task.Task;
 import dev.millrace.internal.task.TaskFailure;
 import dev.millrace.log.Position;
-import dev.millrace.spi.log.LogReader;
 import dev.millrace.view.Problem;
-import java.util.Collections;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** This member's share of a consumer: a follower for new events, and the retries of the streams that are held. */
-public final class RunningConsumer implements EventConsumer {
-    private static final String PREFIX = "consumer.";
-    private static final String LEASE_PREFIX = "lease/";
-
-    private final String name;
-    private final String storage;
-    private final LogReader log;
-    private final TailWatch watch;
-    private final CatalogRecord<Pace> pace;
-    private final Deployment deployment;
-    private final DocumentTable holds;
-    private final Checkpoints checkpoints;
+/** This member's share of a consumer: its task, its place in the group, its lease and its meters. */
+final class RunningConsumer implements EventConsumer, ConsumerOperator.Local {
+    private final ConsumerOperator operator;
+    private final FilterClaim claim;
+    private final HandlerInvoker invoker;
     private final Group group;
+    private final ConsumerTask task;
     private final RunningFollower following;
     private final @Nullable Leasing leasing;
     private final ConsumerMeters meters;
-    private final Consumer<RunningConsumer> onClose;
-
+    private final Consumer<EventConsumer> onClose;
     private final AtomicBoolean isClosed = new AtomicBoolean();
 
     private record Leasing(ConsumerLease lease, Scheduler.Running renewing) {}
 
-    public RunningConsumer(
-            ConsumerDefinition definition,
+    RunningConsumer(
+            BoundConsumer consumer,
+            ConsumerOperator operator,
             LogTail tail,
-            DocumentStore store,
             Groups groups,
             Scheduler scheduler,
-            Deployment deployment,
-            Consumer<RunningConsumer> onClose) {
+            MeterRegistry registry,
+            Consumer<EventConsumer> onClose) {
+        String name = consumer.name();
+        ConsumerStorage storage = operator.storage();
+        this.operator = operator;
         this.onClose = onClose;
-        this.name = definition.name();
-        this.storage = PREFIX + name.toLowerCase(Locale.ROOT);
-        this.log = tail.log();
-        this.pace = new CatalogRecord<>(new Records<>(store.catalog(), new PaceFormat()), storage, Pace.FREE);
-        this.deployment = deployment;
-        this.watch = tail.watch(definition.filter(), () -> {});
-        this.holds = store.table(storage);
-        this.checkpoints = new Checkpoints(store.catalog(), log, storage);
-        checkpoints.beginAt(definition.startsAtHead() ? Checkpoint.at(log, Position.END) : Checkpoint.START);
-        checkpoints.readChecked();
-        this.group = groups.join("millrace." + storage);
-        Supplier<PartitionSet> ownership = () -> group.assignment().partitions();
-        this.meters = new ConsumerMeters(
-                deployment.meters(), name, () -> backlog().events() + held().events(), () -> held().streams());
-        var delivery = new HandlerInvoker(definition, scheduler.clock(), meters);
-        ConsumerLease lease = store.isShared()
+        this.claim = new FilterClaim(consumer, storage, groups, scheduler.clock());
+        storage.run(claim.atStart()).checkpoints().readChecked();
+        storage.sweep();
+
+        this.group = groups.join(storage.groupOf(consumer.filter()));
+        this.meters = new ConsumerMeters(registry, name, operator::statusIfAny, operator.calls()::overdue);
+        this.invoker = new HandlerInvoker(consumer, operator.calls(), scheduler, meters, run -> {
+            ConsumerEntry known = storage.record().cached();
+            return !isClosed.get() && !known.pace().paused() && known.run().equals(run.id());
+        });
+        ConsumerLease lease = storage.isShared()
                 ? new ConsumerLease(
-                        name, store.catalog(), LEASE_PREFIX + storage, group, scheduler.clock(), this::review)
+                        name,
+                        storage.leaseOf(consumer.filter(), scheduler.clock()),
+                        group,
+                        scheduler.clock(),
+                        this::review)
                 : null;
-        Supplier<Pace> paces = () -> lease == null || lease.isHeld() ? pace.read() : Pace.PAUSED;
-        var follower =
-                new Follower(tail, new ConsumerWork(delivery, holds, checkpoints, log), ownership, paces, scheduler);
-        var retries = new HoldRetries(delivery, holds, log, ownership, paces);
-        var reviewing = new PeriodicReview(follower, scheduler.clock());
-        // One task does both, so that the handler is never called by two threads at once.
-        Task both = () -> Collections.min(List.of(reviewing.step(), retries.step()));
-        this.following = new RunningFollower(follower, scheduler.start("Consumer " + name, both), group);
+        this.task = new ConsumerTask(
+                operator,
+                claim,
+                invoker,
+                tail,
+                () -> group.assignment().partitions(),
+                () -> lease == null || lease.isHeld(),
+                scheduler);
+        this.following = new RunningFollower(task.follower(), scheduler.start("Consumer " + name, task), group);
         this.leasing =
                 lease == null ? null : new Leasing(lease, scheduler.start("The lease of consumer " + name, lease));
+        operator.setLocal(this);
+    }
+
+    @Override
+    public void review() {
+        task.review();
+        following.review();
+    }
+
+    @Override
+    public Optional<String> waitingFor() {
+        if (invoker.isOutOfThreads()) {
+            return Optional.of(
+                    operator.calls().overdue()
+                            + " calls of the handler are past their time limit, so this member handles nothing until one returns; give what the handler calls a time-out");
+        }
+        return following
+                .failure()
+                .or(() -> Optional.ofNullable(leasing).flatMap(own -> own.renewing.failure()))
+                .map(TaskFailure::message)
+                .or(claim::waitingFor);
     }
 
     @Override
     public ConsumerStatus status() {
-        // In this order, since a hold is stored before the checkpoint passes its event.
-        Backlog backlog = backlog();
-        HeldStreams held = held();
-        Pace now = pace.read();
-        return new ConsumerStatus(
-                name,
-                backlog.events() + held.events(),
-                Collections.max(
-                        List.of(backlog.age(), held.age(deployment.clock().instant()))),
-                now.paused(),
-                now.perSecond(),
-                following
-                        .failure()
-                        .or(() -> Optional.ofNullable(leasing).flatMap(own -> own.renewing.failure()))
-                        .map(TaskFailure::message)
-                        .or(held::describe)
-                        .orElse(null));
+        return operator.status();
     }
 
     @Override
     public List<Problem> problems(int limit) {
-        return holds.scan(PartitionSet.ALL, null, Limits.checkPageItems(limit), Limits.PAGE_BYTES).stream()
-                .map(document -> StreamHold.of(document).toProblem())
-                .toList();
+        return operator.problems(limit);
+    }
+
+    @Override
+    public void awaitCaughtUp(Duration patience) {
+        operator.awaitCaughtUp(patience);
     }
 
     @Override
     public void pause() {
-        change(old -> new Pace(true, old.perSecond()));
+        operator.pause();
     }
 
     @Override
     public void resume() {
-        change(old -> new Pace(false, old.perSecond()));
+        operator.resume();
     }
 
     @Override
     public void throttle(double perSecond) {
-        change(old -> new Pace(old.paused(), Pace.checkRate(perSecond)));
+        operator.throttle(perSecond);
     }
 
     @Override
     public void unthrottle() {
-        change(old -> new Pace(old.paused(), null));
+        operator.unthrottle();
+    }
+
+    @Override
+    public void reset(Position after) {
+        operator.reset(after);
+    }
+
+    @Override
+    public void skip(String stream) {
+        operator.skip(stream);
+    }
+
+    @Override
+    public void drop() {
+        operator.drop();
     }
 
     @Override
@@ -153,7 +153,13 @@ public final class RunningConsumer implements EventConsumer {
         if (isClosed.getAndSet(true)) {
             return;
         }
-        following.close();
+        if (operator.calls().isOnThisThread()) {
+            // The task waits for this very call.
+            following.stop();
+        } else {
+            following.close();
+        }
+        operator.setLocal(null);
         group.close();
         meters.close();
         if (leasing != null) {
@@ -171,22 +177,5 @@ public final class RunningConsumer implements EventConsumer {
         } catch (MillraceException storeIsDown) {
             // The lease then expires by itself.
         }
-    }
-
-    private Backlog backlog() {
-        return Backlog.after(checkpoints.read().lowest(PartitionSet.ALL).position(), watch, log, deployment.clock());
-    }
-
-    private HeldStreams held() {
-        return HeldStreams.in(holds);
-    }
-
-    private void review() {
-        following.review();
-    }
-
-    private void change(UnaryOperator<Pace> change) {
-        pace.update(change);
-        review();
     }
 }

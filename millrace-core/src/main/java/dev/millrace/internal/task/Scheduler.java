@@ -29,6 +29,11 @@ public interface Scheduler {
         return Runnable::run;
     }
 
+    /** Returns where a step has the application's code run, so that it can stop waiting for it; by default, in place. */
+    default Executor workers(String name) {
+        return Runnable::run;
+    }
+
     /** Returns how long a caller may block for something that tasks do. Tasks that run on its own thread allow no time. */
     default Duration patience(Duration wanted) {
         return wanted;

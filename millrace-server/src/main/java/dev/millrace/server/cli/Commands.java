@@ -3,6 +3,7 @@ package dev.millrace.server.cli;
 import dev.millrace.server.cli.base.BaseCommand;
 import dev.millrace.server.cli.base.Output;
 import dev.millrace.server.cli.base.Shell;
+import dev.millrace.server.cli.consumer.ConsumersCommand;
 import dev.millrace.server.cli.log.AppendCommand;
 import dev.millrace.server.cli.log.BackupCommands;
 import dev.millrace.server.cli.log.ExportCommand;
@@ -58,6 +59,7 @@ final class Commands {
         ALL.put("switch", GenerationCommands.SwitchCommand::new);
         ALL.put("cancel", GenerationCommands.CancelCommand::new);
         ALL.put("drop", GenerationCommands.DropCommand::new);
+        ALL.put("consumers", ConsumersCommand::new);
         ALL.put("completion", CompletionCommand::new);
     }
 

@@ -69,6 +69,7 @@ paths:
       summary: Streams the backlog and then live events
       security: [{token: [read]}]
       parameters:
+        - $ref: "#/components/parameters/caughtUp"
         - $ref: "#/components/parameters/liveAfter"
         - $ref: "#/components/parameters/oneStream"
         - $ref: "#/components/parameters/streams"
@@ -309,6 +310,97 @@ paths:
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Verification"}}}}
         default: {$ref: "#/components/responses/Failure"}
+  /consumers:
+    get:
+      operationId: listConsumers
+      summary: Lists the consumers' statuses
+      security: [{token: [read]}]
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Consumers"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /consumers/{name}:
+    get:
+      operationId: readConsumer
+      summary: Gives a consumer's status
+      security: [{token: [read]}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Consumer"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+    delete:
+      operationId: dropConsumer
+      summary: Deletes a consumer's checkpoints, holds and settings
+      security: [{token: [admin]}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Failure"}
+  /consumers/{name}/problems:
+    get:
+      operationId: listConsumerProblems
+      summary: Lists the events on which a consumer fails
+      security: [{token: [read]}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Problems"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /consumers/{name}/pause:
+    post:
+      operationId: pauseConsumer
+      summary: Pauses a consumer
+      security: [{token: [admin]}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Consumer"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /consumers/{name}/resume:
+    post:
+      operationId: resumeConsumer
+      summary: Resumes a consumer
+      security: [{token: [admin]}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Consumer"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /consumers/{name}/throttle:
+    post:
+      operationId: throttleConsumer
+      summary: Limits how fast a consumer works
+      security: [{token: [admin]}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/rate"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Consumer"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /consumers/{name}/reset:
+    post:
+      operationId: resetConsumer
+      summary: Makes a consumer go on after a position
+      security: [{token: [admin]}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/resetTo"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Consumer"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /consumers/{name}/skip:
+    post:
+      operationId: skipConsumer
+      summary: Gives up the failed event that holds a stream back
+      security: [{token: [admin]}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/heldStream"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Consumer"}}}}
+        default: {$ref: "#/components/responses/Failure"}
   /sql:
     post:
       operationId: sql
@@ -499,6 +591,9 @@ components:
     id: {name: id, in: path, required: true, schema: {type: string}}
     file: {name: file, in: path, required: true, schema: {type: string}}
     version: {name: version, in: path, required: true, description: A number or last, schema: {type: string}}
+    resetTo: {name: to, in: query, required: true, description: "start, head or a position", schema: {type: string}}
+    heldStream: {name: stream, in: query, required: true, description: The key of one of the consumer's problems, schema: {type: string}}
+    caughtUp: {name: caughtUp, in: query, description: Adds one message named caught-up after the backlog, schema: {type: boolean}}
     fromVersion:
       name: from
       in: query
@@ -864,6 +959,25 @@ components:
       required: [views]
       properties:
         views: {type: array, items: {$ref: "#/components/schemas/Status"}}
+    Consumer:
+      type: object
+      additionalProperties: false
+      required: [name, position, lag, lagSeconds, heldStreams, paused, throttle, error]
+      properties:
+        name: {type: string}
+        position: {$ref: "#/components/schemas/Position"}
+        lag: {type: integer}
+        lagSeconds: {type: number}
+        heldStreams: {type: integer}
+        paused: {type: boolean}
+        throttle: {type: [number, "null"]}
+        error: {type: [string, "null"]}
+    Consumers:
+      type: object
+      additionalProperties: false
+      required: [consumers]
+      properties:
+        consumers: {type: array, items: {$ref: "#/components/schemas/Consumer"}}
     Problem:
       type: object
       additionalProperties: false

@@ -30,7 +30,7 @@ class AccessTest {
                     GET /views/{view}/documents/{key}/events, POST /sql, GET /collections,
                     GET /collections/{name}/documents, GET /collections/{name}/documents/{key},
                     GET /collections/{name}/entries, GET /cluster, GET /cluster/owner/{id}, GET /metrics,
-                    GET /openapi.json""",
+                    GET /openapi.json, GET /consumers, GET /consumers/{name}, GET /consumers/{name}/problems""",
             AccessRole.WRITE, """
                     POST /streams/{stream}, POST /events, POST /collections/{name}/documents,
                     PUT /collections/{name}/documents/{key}, DELETE /collections/{name}/documents/{key}""",
@@ -38,7 +38,9 @@ class AccessTest {
                     PUT /views/{view}, DELETE /views/{view}, POST /views/{view}/pause, POST /views/{view}/resume,
                     POST /views/{view}/throttle, POST /views/{view}/rebuild, POST /views/{view}/reindex,
                     POST /views/{view}/rollback, POST /views/{view}/switch, POST /views/{view}/cancel,
-                    POST /views/{view}/verify, POST /head/skip""");
+                    POST /views/{view}/verify, POST /head/skip,
+                    DELETE /consumers/{name}, POST /consumers/{name}/pause, POST /consumers/{name}/resume,
+                    POST /consumers/{name}/throttle, POST /consumers/{name}/reset, POST /consumers/{name}/skip""");
 
     private final Served served;
     private final Client local;

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.consumer.EventConsumer;
 import dev.millrace.failure.Code;
+import dev.millrace.log.Filter;
 import dev.millrace.server.http.message.HttpRefusal;
 import dev.millrace.server.http.message.Route;
 import dev.millrace.testsupport.Project;
@@ -95,6 +97,7 @@ class DescriptionTest {
         callTheLog();
         callAView();
         callACollection();
+        callAConsumer();
         Stream.of(
                         "/cluster",
                         "/cluster/owner/a",
@@ -156,6 +159,18 @@ class DescriptionTest {
         Stream.of("/collections", documents, documents + "/tour", "/collections/requests/entries")
                 .forEach(path -> call("GET", path, null));
         call("DELETE", documents + "/tour", null);
+    }
+
+    private void callAConsumer() {
+        try (EventConsumer consumer = served.millrace().consume("tour", Filter.stream("tour-1"), event -> {
+            throw new IOException("no guide");
+        })) {
+            await().atMost(Client.PATIENCE).until(() -> consumer.status().heldStreams() == 1);
+            Stream.of("", "/tour", "/tour/problems").forEach(read -> call("GET", "/consumers" + read, null));
+            Stream.of("pause", "skip?stream=tour-1", "throttle?rate=10", "reset?to=head", "resume")
+                    .forEach(verb -> call("POST", "/consumers/tour/" + verb, null));
+            call("DELETE", "/consumers/tour", null);
+        }
     }
 
     private void operate(String verb) {

@@ -68,6 +68,16 @@ public final class LogCursor {
         return isAtHead;
     }
 
+    Position head() {
+        return log.head();
+    }
+
+    /** Returns whether every match up to a position has been returned. */
+    boolean hasReturned(Position position) {
+        Event next = surplus.peek();
+        return next == null ? !position.isAfter(passed) : next.position().isAfter(position);
+    }
+
     /** Refuses to go on from an event that the log never had, or has lost. */
     private void checkPlace() {
         long rewinds = log.rewinds();

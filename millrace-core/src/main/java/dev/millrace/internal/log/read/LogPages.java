@@ -99,7 +99,7 @@ public final class LogPages {
         scope.withoutPermit(() -> {});
     }
 
-    static Position before(Position event) {
+    public static Position before(Position event) {
         return event.minor() > 0
                 ? new Position(event.major(), event.minor() - 1)
                 : new Position(event.major() - 1, Integer.MAX_VALUE);

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.client.ApiCall;
 import dev.millrace.client.ApiClient;
 import dev.millrace.internal.limit.Limits;
+import dev.millrace.server.cli.base.Output;
 import dev.millrace.server.cli.base.Table;
 import dev.millrace.server.cli.base.TerminalText;
 import picocli.CommandLine.Command;
@@ -26,11 +27,14 @@ public final class ProblemsCommand extends ViewCommand {
         ApiCall request = ApiCall.get("views", view, "problems")
                 .with("of", build ? "build" : "live")
                 .with("limit", limit);
-        show(client.call(freshness.of(request, stale || build)), JsonNode.class, answer -> {
-            JsonNode problems = answer.path("problems");
-            Table.of(problems, "key", "stream", "version", "message").print(out);
-            out.line(TerminalText.count(problems.size(), "problem")
-                    + (problems.size() == limit ? "; raise --limit for any more" : ""));
-        });
+        show(client.call(freshness.of(request, stale || build)), JsonNode.class, answer -> print(answer, limit, out));
+    }
+
+    /** Prints a list of problems that was asked for with a limit. */
+    public static void print(JsonNode answer, int limit, Output out) {
+        JsonNode problems = answer.path("problems");
+        Table.of(problems, "key", "stream", "version", "message").print(out);
+        out.line(TerminalText.count(problems.size(), "problem")
+                + (problems.size() == limit ? "; raise --limit for any more" : ""));
     }
 }

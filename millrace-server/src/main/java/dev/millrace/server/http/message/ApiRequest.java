@@ -20,6 +20,7 @@ import org.eclipse.jetty.server.Request;
 
 /** A request as a route's handler sees it. Each getter refuses a wrong value with a 400 that names it. */
 public record ApiRequest(Request request, RequestTarget target, RequestBody body) {
+    private static final Pattern RATE = Pattern.compile("\\d{1,12}(\\.\\d{1,9})?([eE]-?\\d)?");
     private static final Pattern WHOLE_NUMBER = Pattern.compile("\\d{1,18}");
 
     /** Reads a number from 0 up. */
@@ -87,6 +88,18 @@ public record ApiRequest(Request request, RequestTarget target, RequestBody body
             throw HttpErrors.invalid(name + " must be one of " + String.join(", ", names));
         }
         return all.get(index);
+    }
+
+    /** Returns the throttle given by {@code rate}, or nothing if that is {@code off}. */
+    public Optional<Double> rate() {
+        String rate = text("rate").orElse("");
+        if (rate.equals("off")) {
+            return Optional.empty();
+        }
+        if (!RATE.matcher(rate).matches() || Double.parseDouble(rate) == 0) {
+            throw HttpErrors.invalid("rate must be a number above 0, per second, or off");
+        }
+        return Optional.of(Double.parseDouble(rate));
     }
 
     public int limit() {

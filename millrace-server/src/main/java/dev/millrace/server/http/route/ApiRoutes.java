@@ -22,6 +22,7 @@ public final class ApiRoutes {
                         new ReadRoutes(millrace, queries, ReadPermits.forItems(limits), ReadPermits.forPages(limits))
                                 .routes(),
                         new ViewRoutes(millrace, ReadPermits.forPages(limits)).routes(),
+                        new ConsumerRoutes(millrace).routes(),
                         new CollectionRoutes(
                                         millrace, queries, ReadPermits.forPages(limits), ReadPermits.forItems(limits))
                                 .routes(),

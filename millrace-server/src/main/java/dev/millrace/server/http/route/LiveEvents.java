@@ -71,7 +71,7 @@ public final class LiveEvents {
 
     List<Route> routes() {
         return List.of(Route.get("/events/live", AccessRole.READ, this::subscribe)
-                .taking("after", "stream", "streams", "types"));
+                .taking("caughtUp", "after", "stream", "streams", "types"));
     }
 
     /** Ends every stream, also one whose client has stopped reading. Clients come back with {@code Last-Event-ID}. */
@@ -87,6 +87,7 @@ public final class LiveEvents {
                 .or(() -> call.text("after").map(text -> ApiRequest.positionOrHead("after", text, log)))
                 .orElse(Position.START);
         Filter filter = call.filter();
+        boolean owesNotice = call.flag("caughtUp");
         if (call.isHead()) {
             return BufferedReply.of(EventStream.CONTENT_TYPE, new byte[0]);
         }
@@ -95,7 +96,7 @@ public final class LiveEvents {
             subscription.close();
             throw HttpErrors.overloaded("live subscribers");
         }
-        return new EventStream(subscription, after);
+        return new EventStream(subscription, after, owesNotice);
     }
 
     private final class EventStream implements ApiResponse {
@@ -103,11 +104,14 @@ public final class LiveEvents {
 
         private final Subscription subscription;
         private final Position start;
+        /** Whether the client has yet to be told that it has had the backlog. */
+        private boolean owesNotice;
 
         /** The connection, while a write to it may be blocked. */
         private volatile @Nullable EndPoint writing;
 
-        EventStream(Subscription subscription, Position start) {
+        EventStream(Subscription subscription, Position start, boolean owesNotice) {
+            this.owesNotice = owesNotice;
             this.start = start;
             this.subscription = subscription;
         }
@@ -164,6 +168,10 @@ public final class LiveEvents {
 
         /** Returns the next batch, or a heartbeat if there is none or no room for it. */
         private ChunkedBuffer nextMessages() {
+            if (owesNotice && subscription.isCaughtUp()) {
+                owesNotice = false;
+                return new ChunkedBuffer().add("event: caught-up\ndata: {}\n\n".getBytes(UTF_8));
+            }
             var wait = new Wait(heartbeat, FULL_PAUSES);
             do {
                 try {

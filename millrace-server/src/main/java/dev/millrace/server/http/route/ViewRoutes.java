@@ -19,11 +19,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 
 /** Operating views: their status and definitions, and commands such as pause and rebuild. */
 record ViewRoutes(Millrace millrace, ReadPermits pages) {
-    private static final Pattern RATE = Pattern.compile("\\d{1,12}(\\.\\d{1,9})?([eE]-?\\d)?");
 
     private static final Query ANY_ONE = new Query(null, List.of(), null, 1, null);
 
@@ -132,14 +130,7 @@ record ViewRoutes(Millrace millrace, ReadPermits pages) {
     }
 
     private static ViewStatus throttle(ViewControl view, ApiRequest call) {
-        String rate = call.text("rate").orElse("");
-        if (rate.equals("off")) {
-            return view.unthrottle(part(call));
-        }
-        if (!RATE.matcher(rate).matches() || Double.parseDouble(rate) == 0) {
-            throw HttpErrors.invalid("rate must be a number above 0, per second, or off");
-        }
-        return view.throttle(part(call), Double.parseDouble(rate));
+        return call.rate().map(rate -> view.throttle(part(call), rate)).orElseGet(() -> view.unthrottle(part(call)));
     }
 
     private static Part part(ApiRequest call) {
