@@ -1,9 +1,11 @@
 package dev.millrace;
 
 import dev.millrace.index.Hits;
+import dev.millrace.log.AsOf;
 import dev.millrace.query.Documents;
 import dev.millrace.query.Query;
 import dev.millrace.view.After;
+import dev.millrace.view.DocumentReader;
 import dev.millrace.view.Versioned;
 import dev.millrace.view.ViewReader;
 import java.util.Optional;
@@ -18,6 +20,12 @@ record BoundedReader<T>(ViewReader<T> reader, QueryRunner queries) implements Vi
     @Override
     public Optional<Versioned<T>> getVersioned(String key) {
         return reader.getVersioned(key);
+    }
+
+    @Override
+    public DocumentReader<T> asOf(AsOf moment) {
+        DocumentReader<T> past = reader.asOf(moment);
+        return key -> queries.run(() -> past.getVersioned(key));
     }
 
     @Override

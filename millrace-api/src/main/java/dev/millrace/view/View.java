@@ -59,6 +59,19 @@ public final class View<T> {
         return with(folding().plusTypes(List.copyOf(Filter.types(types).types())));
     }
 
+    /** Takes only the events that have all of these tags, and those of earlier calls. */
+    public View<T> tagged(String... tags) {
+        return with(folding().plusTags(List.copyOf(Filter.tagged(tags).tags())));
+    }
+
+    /**
+     * Sends each event to one key for each of its tags that begins with a prefix. The key is the rest of the tag, so with
+     * {@code student:} the tag {@code student:ada} gives {@code ada}. An event with no such tag is ignored.
+     */
+    public View<T> keyByTag(String prefix) {
+        return with(folding().withKeyTag(prefix));
+    }
+
     /** Sends each event to one key instead of its stream's id; for null, to none. */
     public View<T> key(Function<Event, @Nullable String> key) {
         return keys(event -> Stream.ofNullable(key.apply(event)).toList());

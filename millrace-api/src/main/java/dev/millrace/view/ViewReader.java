@@ -1,16 +1,17 @@
 package dev.millrace.view;
 
 import dev.millrace.index.Hits;
+import dev.millrace.log.AsOf;
 import dev.millrace.log.Position;
 import dev.millrace.query.Documents;
 import dev.millrace.query.Query;
-import java.util.Optional;
+import java.time.Instant;
 
 /**
  * Reads a view's live generation. It is immutable and safe for any number of threads. A query or search sees every
  * document or fails with {@code not_caught_up}.
  */
-public interface ViewReader<T> {
+public interface ViewReader<T> extends DocumentReader<T> {
     /** Returns a reader whose answers are at least this fresh. */
     ViewReader<T> after(After freshness);
 
@@ -20,16 +21,21 @@ public interface ViewReader<T> {
     }
 
     /**
-     * Returns a key's document, or nothing if there is none or it was deleted.
+     * Returns a reader of documents as they were. Each read folds the key's events up to then anew, with the live definition, so it
+     * never waits for the view. That takes a scan of the log unless the view goes by stream, tags or types.
      *
-     * @throws DocumentParkedException if the key's fold failed
+     * <p>A read fails with {@code unknown_position} if the position is not this log's, and with {@code wrong_state} if this
+     * member lacks the view's fold.
      */
-    default Optional<T> get(String key) {
-        return getVersioned(key).map(Versioned::document);
+    DocumentReader<T> asOf(AsOf moment);
+
+    default DocumentReader<T> asOf(Position position) {
+        return asOf(AsOf.position(position));
     }
 
-    /** Returns what {@link #get} does, with its revision and position. */
-    Optional<Versioned<T>> getVersioned(String key);
+    default DocumentReader<T> asOf(Instant time) {
+        return asOf(AsOf.time(time));
+    }
 
     /** Filters and orders the documents in the grid. */
     Documents<T> query(Query query);

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 record JqFold(JqProgram program) implements MeasuredFold<JsonNode> {
     @Override
     public @Nullable JsonNode apply(@Nullable JsonNode document, Event event) {
-        List<JsonNode> results = program.run(document == null ? NullNode.instance : document, JqJson.read(event), 2);
+        List<JsonNode> results = program.run(document == null ? NullNode.instance : document, event, 2);
         if (results.isEmpty()) {
             return document;
         }

@@ -21,6 +21,8 @@ import java.util.Map;
 
 /** Turns JSON text into sealed values and back, so that reading what was written gives the very same value. */
 final class JqJson {
+    static final String TAGS = "tags";
+
     private JqJson() {}
 
     /** Returns what a program sees of an event. It omits position and recording time, which a restore changes. */
@@ -37,6 +39,14 @@ final class JqJson {
         members.put("time", LongText.of(event.time().toString()));
         members.put("data", read(event.data()));
         members.put("metadata", read(event.metadata()));
+        if (!event.tags().isEmpty()) {
+            members.put(
+                    TAGS,
+                    JqValues.array(event.tags().stream()
+                                    .<JsonNode>map(LongText::of)
+                                    .toList())
+                            .measured());
+        }
         return JqValues.object(members).measured();
     }
 

@@ -5,6 +5,7 @@ import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.log.Event;
 import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import net.thisptr.jackson.jq.Expression;
 import net.thisptr.jackson.jq.Scope;
@@ -28,11 +29,27 @@ final class JqProgram {
 
     /** Runs with the event as the input too. */
     List<JsonNode> over(Event event, int mostResults) {
-        JsonNode tree = JqJson.read(event);
-        return run(tree, tree, mostResults);
+        return seeing(event, tree -> evaluate(tree, tree, mostResults));
     }
 
-    List<JsonNode> run(JsonNode input, JsonNode event, int mostResults) {
+    List<JsonNode> run(JsonNode input, Event event, int mostResults) {
+        return seeing(event, tree -> evaluate(input, tree, mostResults));
+    }
+
+    private static List<JsonNode> seeing(Event event, Function<JsonNode, List<JsonNode>> run) {
+        JsonNode tree = JqJson.read(event);
+        if (!event.tags().isEmpty()) {
+            return run.apply(tree);
+        }
+        var untagged = new UntaggedEvent((JqValues.DraftableObject) tree);
+        try {
+            return run.apply(untagged);
+        } finally {
+            untagged.end();
+        }
+    }
+
+    private List<JsonNode> evaluate(JsonNode input, JsonNode event, int mostResults) {
         return Budget.run(JqValues.weight(input) + JqValues.weight(event), () -> {
             Scope scope = Scope.newEmptyScope();
             scope.setValue("event", event);

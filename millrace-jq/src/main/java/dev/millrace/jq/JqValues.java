@@ -230,7 +230,7 @@ final class JqValues {
     }
 
     @SuppressWarnings("unchecked") // As above.
-    static final class DraftableObject extends ObjectNode {
+    static class DraftableObject extends ObjectNode {
         private static final long serialVersionUID = 1;
 
         final transient Map<String, JsonNode> members;
@@ -248,6 +248,12 @@ final class JqValues {
 
         boolean isDraft() {
             return measure == null;
+        }
+
+        /** Shares all with a sealed object. */
+        DraftableObject(DraftableObject sealed) {
+            this(sealed.members, null);
+            measure = sealed.measure;
         }
 
         /** Seals an object of sealed properties, outside any budget. */

@@ -2,6 +2,8 @@ package dev.millrace.internal.definition;
 
 import dev.millrace.failure.Code;
 import dev.millrace.internal.event.EventMapping;
+import dev.millrace.internal.event.Tags;
+import dev.millrace.internal.limit.Names;
 import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
 import dev.millrace.view.Fold;
@@ -15,17 +17,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param filter the streams and types that were given, without those of the handlers
  * @param keys null for the stream's id
+ * @param keyTag the prefix of the tags that give the keys, if tags do
  */
 public record Folding<T>(
         Class<T> type,
         Filter filter,
         @Nullable Function<Event, ? extends Collection<String>> keys,
+        @Nullable String keyTag,
         Handlers<T> handlers,
         @Nullable Fold<?> fold,
         @Nullable Function<Event, ?> rank) {
 
     public static <T> Folding<T> of(Class<T> type) {
-        return new Folding<>(type, Filter.ALL, null, Handlers.none(), null, null);
+        return new Folding<>(type, Filter.ALL, null, null, Handlers.none(), null, null);
     }
 
     /** Returns what the view takes, with events under their present names. */
@@ -49,7 +53,7 @@ public record Folding<T>(
                     "a view takes one prefix of streams, and this one is given " + filter.streamPrefix() + " and "
                             + prefix + "; for both, leave streams out and choose by type, or return null from key");
         }
-        return new Folding<>(type, filter.withStreams(prefix), keys, handlers, fold, rank);
+        return new Folding<>(type, filter.withStreams(prefix), keys, keyTag, handlers, fold, rank);
     }
 
     public Folding<T> plusTypes(Collection<String> types) {
@@ -58,26 +62,50 @@ public record Folding<T>(
         }
         Filter wider = filter.withTypes(
                 Stream.concat(filter.types().stream(), types.stream()).toList());
-        return new Folding<>(type, wider, keys, handlers, fold, rank);
+        return new Folding<>(type, wider, keys, keyTag, handlers, fold, rank);
+    }
+
+    public Folding<T> plusTags(Collection<String> tags) {
+        Filter narrower = filter.withTags(
+                Stream.concat(filter.tags().stream(), tags.stream()).toList());
+        return new Folding<>(type, narrower, keys, keyTag, handlers, fold, rank);
     }
 
     public Folding<T> withKeys(Function<Event, ? extends Collection<String>> keys) {
-        checkUnset(this.keys, "key or keys", "; for several keys, return them all from keys");
-        return new Folding<>(type, filter, keys, handlers, fold, rank);
+        return keyed(keys, null);
+    }
+
+    public Folding<T> withKeyTag(String prefix) {
+        if (!prefix.isEmpty()) {
+            Names.checkId("prefix of tags", prefix + "x");
+        }
+        // A command's id is no tag of the application's, so a short prefix does not take it.
+        boolean takesCommands = prefix.startsWith(Tags.COMMAND);
+        return keyed(
+                event -> event.tags().stream()
+                        .filter(tag -> tag.startsWith(prefix) && (takesCommands || !tag.startsWith(Tags.COMMAND)))
+                        .map(tag -> tag.substring(prefix.length()))
+                        .toList(),
+                prefix);
     }
 
     public Folding<T> withHandlers(Handlers<T> handlers) {
-        return new Folding<>(type, filter, keys, handlers, fold, rank);
+        return new Folding<>(type, filter, keys, keyTag, handlers, fold, rank);
     }
 
     public Folding<T> withFold(Fold<?> fold) {
         checkUnset(this.fold, "fold or latest", "; keep one");
-        return new Folding<>(type, filter, keys, handlers, fold, rank);
+        return new Folding<>(type, filter, keys, keyTag, handlers, fold, rank);
     }
 
     public Folding<T> withRank(Function<Event, ?> rank) {
         checkUnset(this.rank, "newest", "; keep one");
-        return new Folding<>(type, filter, keys, handlers, fold, rank);
+        return new Folding<>(type, filter, keys, keyTag, handlers, fold, rank);
+    }
+
+    private Folding<T> keyed(Function<Event, ? extends Collection<String>> keys, @Nullable String keyTag) {
+        checkUnset(this.keys, "key, keys or keyByTag", "; for several keys, return them all from keys");
+        return new Folding<>(type, filter, keys, keyTag, handlers, fold, rank);
     }
 
     private static void checkUnset(@Nullable Object part, String methods, String cure) {

@@ -114,6 +114,7 @@ public final class ViewEngine implements AutoCloseable {
         this.reads = new ReadRouter(
                 new ReadServices(storage, checks, progress, scans, scheduler, this::storeIsUp, this::searchIsUp),
                 catalog,
+                definitions,
                 view -> failure(view).map(TaskFailure::message));
         this.readiness = new Readiness(storage, catalog, definitions, reads);
         existing(catalog.cached()).forEach(entry -> readiness.await(entry.name()));

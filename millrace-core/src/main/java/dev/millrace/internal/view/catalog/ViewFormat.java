@@ -46,6 +46,8 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
             String name,
             String streams,
             List<String> types,
+            @Nullable List<String> tags,
+            @Nullable String keyTag,
             Map<String, StoredField> fields,
             @Nullable StoredSearch search,
             boolean manualSwitch,
@@ -173,6 +175,8 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
                 outline.name(),
                 outline.filter().streamPrefix(),
                 outline.filter().types().stream().sorted().toList(),
+                outline.filter().tags().stream().sorted().toList(),
+                outline.keyTag(),
                 fields,
                 map(outline.search(), it -> new StoredSearch(it.rate(), it.settings(), it.mappings())),
                 outline.manualSwitch(),
@@ -187,10 +191,12 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
         List<Field> fields = new ArrayList<>();
         stored.fields.forEach(
                 (name, field) -> fields.add(new Field(name, Field.Type.valueOf(field.type), field.indexed)));
+        Filter filter = new Filter(stored.streams, Set.copyOf(stored.types));
         return new ViewOutline(
                 stored.name,
                 version,
-                new Filter(stored.streams, Set.copyOf(stored.types)),
+                stored.tags == null || stored.tags.isEmpty() ? filter : filter.withTags(stored.tags),
+                stored.keyTag,
                 new Schema(fields),
                 map(stored.search, it -> new SearchOptions(it.rate, it.settings, it.mappings)),
                 stored.manualSwitch,

@@ -9,7 +9,6 @@ import dev.millrace.log.Filter;
 import dev.millrace.spi.query.Schema;
 import dev.millrace.view.Fold;
 import dev.millrace.view.View;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -31,6 +30,7 @@ public record BoundView<T>(ViewDefinition<T> definition, EventMapping events) {
                 definition.name(),
                 definition.version(),
                 events.toStored(taken),
+                definition.folding().keyTag(),
                 new Schema(definition.fields()),
                 definition.search(),
                 definition.manualSwitch(),
@@ -47,12 +47,7 @@ public record BoundView<T>(ViewDefinition<T> definition, EventMapping events) {
         shape().ifPresent(shape -> definition.fields().forEach(field -> shape.checkHas(field.name(), "view " + name)));
         Folding<T> folding = definition.folding();
         Fold<?> fold = folding.resolve(name, events);
-        return new Projection(
-                folding.taken(events),
-                events,
-                folding.keys() == null ? event -> List.of(event.stream().value()) : folding.keys(),
-                fold,
-                folding.rank());
+        return new Projection(folding.taken(events), events, folding.keys(), folding.keyTag(), fold, folding.rank());
     }
 
     /** Reads a document of this version. */

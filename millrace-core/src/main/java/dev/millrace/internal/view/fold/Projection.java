@@ -19,6 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,20 +36,23 @@ public final class Projection {
     private final Filter filter;
     private final Filter storedFilter;
     private final EventMapping events;
-    private final Function<Event, ? extends Collection<String>> keys;
+    private final @Nullable Function<Event, ? extends Collection<String>> keys;
+    private final @Nullable String keyTag;
     private final Fold<?> fold;
     private final @Nullable Function<Event, ?> rank;
 
     Projection(
             Filter filter,
             EventMapping events,
-            Function<Event, ? extends Collection<String>> keys,
+            @Nullable Function<Event, ? extends Collection<String>> keys,
+            @Nullable String keyTag,
             Fold<?> fold,
             @Nullable Function<Event, ?> rank) {
         this.filter = filter;
         this.storedFilter = events.toStored(filter);
         this.events = events;
         this.keys = keys;
+        this.keyTag = keyTag;
         this.fold = fold;
         this.rank = rank;
     }
@@ -66,6 +70,18 @@ public final class Projection {
     /** Returns a filter for events as they are stored, which is how all methods here take them. */
     public Filter filter() {
         return storedFilter;
+    }
+
+    /** Returns whether each event goes to its stream's id. */
+    public boolean isKeyedByStream() {
+        return keys == null;
+    }
+
+    /** Returns tags that all of a key's events have. */
+    public List<String> tagsOf(String key) {
+        return Stream.concat(Stream.ofNullable(keyTag).map(prefix -> prefix + key), filter.tags().stream())
+                .distinct()
+                .toList();
     }
 
     /** Returns the distinct keys that an event goes to. It never throws for a bad event. */
@@ -94,7 +110,7 @@ public final class Projection {
     }
 
     private Collection<String> checkedKeys(Event event) {
-        Collection<String> given = keys.apply(event);
+        Collection<String> given = keys == null ? List.of(event.stream().value()) : keys.apply(event);
         given.forEach(key -> Names.checkId("key", key));
         return given.size() > 1 ? new LinkedHashSet<>(given) : given;
     }

@@ -7,6 +7,7 @@ import dev.millrace.query.Cache;
 import dev.millrace.spi.query.Schema;
 import dev.millrace.view.SearchOptions;
 import dev.millrace.view.ViewSource;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * All of a view's definition that is not code. The catalog keeps it, so a member can read a generation that it cannot
  * fold.
  *
+ * @param keyTag the prefix of the tags that give the keys, if tags do
  * @param search null for a view without search
  * @param source null for a view written in Java
  * @param shape the document's type; null if that takes any object, and in a definition stored in format 1
@@ -27,6 +29,7 @@ public record ViewOutline(
         String name,
         int version,
         Filter filter,
+        @Nullable String keyTag,
         Schema schema,
         @Nullable SearchOptions search,
         boolean manualSwitch,
@@ -46,6 +49,7 @@ public record ViewOutline(
         return samePrograms
                 && changeSince(other).isEmpty()
                 && filter.equals(other.filter)
+                && Objects.equals(keyTag, other.keyTag)
                 && Set.copyOf(schema.fields()).equals(Set.copyOf(other.schema.fields()))
                 && Json.of(search).sameValue(Json.of(other.search))
                 && manualSwitch == other.manualSwitch
@@ -65,7 +69,18 @@ public record ViewOutline(
 
     public ViewOutline withShape(@Nullable TypeShape shape) {
         return new ViewOutline(
-                name, version, filter, schema, search, manualSwitch, cache, source, shape, upcasts, convertsFrom);
+                name,
+                version,
+                filter,
+                keyTag,
+                schema,
+                search,
+                manualSwitch,
+                cache,
+                source,
+                shape,
+                upcasts,
+                convertsFrom);
     }
 
     /** Returns whether the other is known to make the same documents. Of Java code that is never known. */

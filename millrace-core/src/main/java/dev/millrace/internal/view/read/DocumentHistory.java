@@ -11,7 +11,9 @@ import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
 import dev.millrace.spi.grid.GridEntry;
 import dev.millrace.spi.log.LogReader;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -42,6 +44,28 @@ public final class DocumentHistory {
         if (inStream.size() == entry.revision().value()) {
             return inStream.subList(0, count);
         }
+        return projection.tagsOf(entry.key()).isEmpty()
+                ? scan(log, isOurs, entry, count)
+                : newest(new KeyEvents(log, projection, entry.key(), entry.position()), isOurs, count);
+    }
+
+    /** The index of tags is read only forward, so the older events are dropped on the way. */
+    private static List<Event> newest(KeyEvents candidates, Predicate<Event> isOurs, int count) {
+        Deque<Event> found = new ArrayDeque<>();
+        long bytes = 0;
+        while (candidates.hasMore()) {
+            for (Event event : candidates.next().stream().filter(isOurs).toList()) {
+                found.addFirst(event);
+                bytes += event.size();
+                while (found.size() > count || bytes > Limits.PAGE_BYTES) {
+                    bytes -= found.removeLast().size();
+                }
+            }
+        }
+        return List.copyOf(found);
+    }
+
+    private static List<Event> scan(LogReader log, Predicate<Event> isOurs, GridEntry entry, int count) {
         List<Event> found = new ArrayList<>();
         long bytes = 0;
         Position last = entry.position().next();

@@ -8,6 +8,7 @@ import dev.millrace.internal.concurrent.Wait;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.internal.log.read.PositionCheck;
 import dev.millrace.internal.view.catalog.Generation;
+import dev.millrace.internal.view.catalog.LocalDefinitions;
 import dev.millrace.internal.view.catalog.ViewCatalog;
 import dev.millrace.internal.view.catalog.ViewEntry;
 import dev.millrace.log.Position;
@@ -33,6 +34,7 @@ public final class ReadRouter {
     private final Signal progress;
 
     private final ViewCatalog catalog;
+    private final LocalDefinitions definitions;
     private final BooleanSupplier storeIsUp;
     private final Function<String, Optional<String>> failures;
     private final Map<String, LiveGeneration> serving = new ConcurrentHashMap<>();
@@ -51,13 +53,22 @@ public final class ReadRouter {
         Optional<R> read(LiveGeneration live, ViewEntry entry, Position asked, boolean askStore);
     }
 
-    public ReadRouter(ReadServices services, ViewCatalog catalog, Function<String, Optional<String>> failures) {
+    public ReadRouter(
+            ReadServices services,
+            ViewCatalog catalog,
+            LocalDefinitions definitions,
+            Function<String, Optional<String>> failures) {
         this.services = services;
         this.log = services.log();
         this.progress = services.progress();
         this.catalog = catalog;
+        this.definitions = definitions;
         this.storeIsUp = services.storeIsUp();
         this.failures = failures;
+    }
+
+    LocalDefinitions definitions() {
+        return definitions;
     }
 
     ReadServices services() {

@@ -11,6 +11,8 @@ import dev.millrace.internal.view.catalog.Generation;
 import dev.millrace.internal.view.catalog.ViewEntry;
 import dev.millrace.internal.view.fold.Projection;
 import dev.millrace.json.Json;
+import dev.millrace.log.AsOf;
+import dev.millrace.log.Position;
 import dev.millrace.query.Documents;
 import dev.millrace.query.Keyed;
 import dev.millrace.query.Query;
@@ -21,7 +23,9 @@ import dev.millrace.spi.query.QueryPlan;
 import dev.millrace.spi.query.Schema;
 import dev.millrace.view.After;
 import dev.millrace.view.DocumentParkedException;
+import dev.millrace.view.DocumentReader;
 import dev.millrace.view.Part;
+import dev.millrace.view.Revision;
 import dev.millrace.view.Versioned;
 import dev.millrace.view.ViewReader;
 import java.util.Optional;
@@ -32,6 +36,15 @@ public record RoutedReader<T>(ReadRouter reads, String view, ReaderType<T> type,
         implements ViewReader<T> {
     /** What a generation answered, and how its documents become the reader's. */
     public record Decodable<R, T>(R json, Function<Json, T> decoder) {
+        Optional<Versioned<T>> versioned(
+                String key, Revision revision, Position position, Document.State state, Json body) {
+            return switch (state) {
+                case PRESENT -> Optional.of(new Versioned<>(key, revision, position, decode(key, body)));
+                case DELETED -> Optional.empty();
+                case PARKED -> throw new DocumentParkedException(Projection.problemOf(body));
+            };
+        }
+
         T decode(String key, Json document) {
             try {
                 return decoder.apply(document);
@@ -50,13 +63,14 @@ public record RoutedReader<T>(ReadRouter reads, String view, ReaderType<T> type,
     public Optional<Versioned<T>> getVersioned(String key) {
         Decodable<GridMap.Lookup, T> answer = lookUp(key);
         GridEntry found = answer.json.entry();
-        if (found == null || found.state() == Document.State.DELETED) {
-            return Optional.empty();
-        }
-        if (found.state() == Document.State.PARKED) {
-            throw new DocumentParkedException(Projection.problemOf(found.body()));
-        }
-        return Optional.of(new Versioned<>(key, found.revision(), found.position(), answer.decode(key, found.body())));
+        return found == null
+                ? Optional.empty()
+                : answer.versioned(key, found.revision(), found.position(), found.state(), found.body());
+    }
+
+    @Override
+    public DocumentReader<T> asOf(AsOf moment) {
+        return new PastReader<>(reads, view, type, moment);
     }
 
     @Override

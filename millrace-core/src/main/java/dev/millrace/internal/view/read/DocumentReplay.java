@@ -1,0 +1,75 @@
+package dev.millrace.internal.view.read;
+
+import dev.millrace.document.Document;
+import dev.millrace.internal.concurrent.ReadMemory;
+import dev.millrace.internal.concurrent.ReadScope;
+import dev.millrace.internal.log.read.PositionCheck;
+import dev.millrace.internal.task.DeepStack;
+import dev.millrace.internal.view.fold.Projection;
+import dev.millrace.log.AsOf;
+import dev.millrace.log.Event;
+import dev.millrace.log.Position;
+import dev.millrace.spi.log.LogReader;
+import java.util.List;
+
+/** Folds one key's events up to a moment, a batch at a time. For one thread. */
+final class DocumentReplay {
+    private final Projection projection;
+    private final String key;
+    private final AsOf moment;
+    private final Projection.KeyFold<?> fold;
+
+    private DocumentReplay(Projection projection, String key, AsOf moment) {
+        this.projection = projection;
+        this.key = key;
+        this.moment = moment;
+        this.fold = projection.resume(Document.unborn(key));
+    }
+
+    static Document of(LogReader log, Projection projection, String key, AsOf moment) {
+        long rewinds;
+        Document document;
+        // After a failover, what has been folded so far may be lost events.
+        do {
+            rewinds = log.rewinds();
+            var events = new KeyEvents(log, projection, key, lastPosition(log, moment));
+            document = new DocumentReplay(projection, key, moment).run(events);
+        } while (rewinds != log.rewinds());
+        return document;
+    }
+
+    private static Position lastPosition(LogReader log, AsOf moment) {
+        if (moment instanceof AsOf.AtPosition at) {
+            PositionCheck.checkExactly(log, at.last());
+            return at.last();
+        }
+        return log.head();
+    }
+
+    private Document run(KeyEvents events) {
+        ReadMemory memory = ReadScope.current().memory();
+        for (boolean isWithin = true; isWithin && events.hasMore(); ) {
+            List<Event> batch = events.next();
+            long bytes = batch.stream().mapToLong(Event::size).sum();
+            memory.add(bytes);
+            isWithin = batch.isEmpty() || DeepStack.call("replay", () -> take(batch));
+            memory.add(-bytes);
+        }
+        return fold.document();
+    }
+
+    /** Returns false at the key's first event that lies beyond the moment. */
+    private boolean take(List<Event> batch) {
+        ReadScope scope = ReadScope.current();
+        for (Event event : batch) {
+            scope.check();
+            if (projection.keysOf(event).contains(key)) {
+                if (!moment.includes(event.position(), event.recordedAt())) {
+                    return false;
+                }
+                fold.take(event);
+            }
+        }
+        return true;
+    }
+}
