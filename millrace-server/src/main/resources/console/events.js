@@ -9,6 +9,7 @@ import { jsonBlock, jsonPreview } from "./json.js";
  * @property {string} position
  * @property {string} id
  * @property {string} type
+ * @property {string[]} [tags]
  * @property {string} time
  * @property {string} recordedAt
  * @property {unknown} [data]
@@ -16,19 +17,24 @@ import { jsonBlock, jsonPreview } from "./json.js";
  * @property {object} metadata
  */
 
-export const EVENT_COLUMNS = ["Time (UTC)", "Event", "Type", "Data"];
+export const EVENT_COLUMNS = ["Time (UTC)", "Event", "Type", "Tags", "Data"];
 
 /** @param {{stream: string, version: number}} event */
 export const eventLink = ({ stream, version }) =>
   link(`${stream} #${version}`, "event", { stream, version: String(version) });
 
 /** @param {LogEvent} event */
-export const eventRow = (event) => [moment(event.time), eventLink(event), event.type, payload(event, jsonPreview)];
+export const eventRow = (event) =>
+  [moment(event.time), eventLink(event), event.type, tagList(event), payload(event, jsonPreview)];
+
+/** @param {LogEvent} event */
+export const tagList = ({ tags = [] }) => h("span", "tags", ...tags.map((tag) => h("code", {}, tag)));
 
 /** @param {LogEvent} event */
 export const eventCard = (event) =>
   h("article", "card stack",
     h("div", "row", h("h3", {}, event.type), eventLink(event), h("span", "faint end", moment(event.time))),
+    event.tags !== undefined && tagList(event),
     payload(event, jsonBlock));
 
 /**

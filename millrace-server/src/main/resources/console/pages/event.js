@@ -1,6 +1,6 @@
 import { path, read } from "../api.js";
 import { h, heading, later, link } from "../dom.js";
-import { payload } from "../events.js";
+import { payload, tagList } from "../events.js";
 import { jsonBlock } from "../json.js";
 
 /** @type {import("../main.js").Page} */
@@ -16,7 +16,7 @@ export function eventPage(parameters) {
 /** @param {import("../events.js").LogEvent} event */
 function describe(event) {
   const { type, id, time, recordedAt, position } = event;
-  const facts = { type, id, time, recorded: recordedAt, position };
+  const facts = { type, id, time, recorded: recordedAt, position, ...(event.tags && { tags: tagList(event) }) };
   const terms = Object.entries(facts).flatMap(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]);
   return h("div", "halves",
     h("section", "card stack", h("h2", {}, "Data"), payload(event, jsonBlock)),

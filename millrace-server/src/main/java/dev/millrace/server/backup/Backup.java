@@ -22,6 +22,7 @@ public final class Backup {
     private final ApiClient client;
     private final LongConsumer progress;
     private long copied;
+    private int format = Manifest.FORMAT_WITHOUT_TAGS;
 
     /** @param progress told how many events and documents have been copied */
     public Backup(ApiClient client, LongConsumer progress) {
@@ -41,7 +42,8 @@ public final class Backup {
         Manifest.FileSummary views = BackupFiles.write(directory.resolve(Manifest.VIEWS), this::copyViews);
         Manifest.FileSummary events = BackupFiles.write(
                 directory.resolve(Manifest.EVENTS),
-                out -> Scans.log(client, ApiCall.get("events"), head, counted(out)));
+                out -> Scans.log(
+                        client, ApiCall.get("events"), head, counted(out).andThen(this::noteTags)));
         Map<String, Manifest.FileSummary> collections = new HashMap<>();
         for (String name : Scans.names(client, "collections")) {
             collections.put(
@@ -50,7 +52,7 @@ public final class Backup {
                             directory.resolve(Manifest.fileOf(name)),
                             out -> Scans.entries(client, name, counted(out))));
         }
-        var manifest = new Manifest(Manifest.FORMAT, started, head, events, views, collections);
+        var manifest = new Manifest(format, started, head, events, views, collections);
         manifest.write(directory);
         return manifest;
     }
@@ -61,6 +63,12 @@ public final class Backup {
                     client.find(ApiCall.get("views", name, "definition")).orElse(Json.NULL);
 
             out.accept(Json.of(new TreeMap<>(Map.of("view", name, "definition", definition))));
+        }
+    }
+
+    private void noteTags(JsonObject event) {
+        if (event.has("tags")) {
+            format = Manifest.FORMAT;
         }
     }
 

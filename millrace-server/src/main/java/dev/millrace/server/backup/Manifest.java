@@ -30,7 +30,11 @@ public record Manifest(
         FileSummary events,
         FileSummary views,
         Map<String, FileSummary> collections) {
-    static final int FORMAT = 1;
+    static final int FORMAT = 2;
+
+    /** A backup without tags has this format, so that a release that knows no tags can restore it, and refuses any other at once. */
+    static final int FORMAT_WITHOUT_TAGS = 1;
+
     static final String EVENTS = "events.jsonl";
     static final String VIEWS = "views.jsonl";
 

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  */
 final class RestoreCheck {
     private static final List<String> SAME_IN_A_COPY =
-            List.of("stream", "version", "id", "type", "data", "dataBase64", "metadata");
+            List.of("stream", "version", "id", "type", "tags", "data", "dataBase64", "metadata");
 
     private RestoreCheck() {}
 

@@ -22,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -32,6 +33,7 @@ import java.util.stream.Stream;
  */
 public final class ViewDefinitions implements ViewSource.Compiler {
     private static final String LATEST = "latest";
+    private static final String KEY_BY_TAG = "keyByTag";
 
     /** Compiles a definition given as JSON, in which no variable is expanded. */
     @Override
@@ -57,10 +59,14 @@ public final class ViewDefinitions implements ViewSource.Compiler {
         return root.named("views", (name, definition) -> {
             View<Json> view = read(name, definition);
             // Only a file is refused, since a definition in the catalog must always compile.
-            if (BoundView.of(view).outline().filter().streamPrefix().endsWith("*")) {
-                throw requireNonNull(definition.members().get("streams"))
-                        .refuse("it is a prefix, in which * is no wildcard; remove the *");
-            }
+            ViewOutline outline = BoundView.of(view).outline();
+            Map.of("streams", outline.filter().streamPrefix(), KEY_BY_TAG, Objects.toString(outline.keyTag(), ""))
+                    .forEach((setting, prefix) -> {
+                        if (prefix.endsWith("*")) {
+                            throw requireNonNull(definition.members().get(setting))
+                                    .refuse("it is a prefix, in which * is no wildcard; remove the *");
+                        }
+                    });
             return view;
         });
     }
@@ -72,8 +78,20 @@ public final class ViewDefinitions implements ViewSource.Compiler {
     /** @param dialect the version of jq that this release runs */
     static View<Json> read(String name, Setting definition, int dialect) {
         Section section = definition.section(
-                "version", "streams", "types", "key", "fold", "newest", "dialect", "fields", "indexes", "search",
-                "cache", "switch");
+                "version",
+                "streams",
+                "types",
+                "tags",
+                "key",
+                KEY_BY_TAG,
+                "fold",
+                "newest",
+                "dialect",
+                "fields",
+                "indexes",
+                "search",
+                "cache",
+                "switch");
         View<Json> view = definition
                 .blame(() -> View.of(name, Json.class))
                 .version(section.find("version")
@@ -82,6 +100,9 @@ public final class ViewDefinitions implements ViewSource.Compiler {
                 .streams(section.find("streams").map(Setting::text).orElse(""));
         for (Setting type : section.items("types")) {
             view = view.types(type.<String>apply(text -> Names.checkId("type", text)));
+        }
+        for (Setting tag : section.items("tags")) {
+            view = tag.apply(view::tagged);
         }
         view = Fields.declare(section, withPrograms(view, section), View::field);
         view = section.find("search")
@@ -99,6 +120,8 @@ public final class ViewDefinitions implements ViewSource.Compiler {
         ObjectNode programs = JsonNodeFactory.instance.objectNode().put("key", Jq.BY_STREAM);
         Stream.of("key", "fold", "newest")
                 .forEach(part -> section.find(part).ifPresent(program -> programs.put(part, source(program))));
+        section.find(KEY_BY_TAG)
+                .ifPresent(prefix -> programs.put(KEY_BY_TAG, prefix.text()).remove("key"));
         recordDialect(section, programs, dialect);
         return view.compiledFrom(new ViewSource(describe(BoundView.of(view).outline(), programs), Json.of(programs)));
     }
@@ -114,7 +137,7 @@ public final class ViewDefinitions implements ViewSource.Compiler {
         });
         boolean runsJq = programs.has("newest")
                 || !programs.get("fold").asText().equals(LATEST)
-                || !programs.get("key").asText().equals(Jq.BY_STREAM);
+                || !programs.path("key").asText(Jq.BY_STREAM).equals(Jq.BY_STREAM);
         if (dialect > 1 && runsJq) {
             programs.put("dialect", dialect);
         }
@@ -127,8 +150,23 @@ public final class ViewDefinitions implements ViewSource.Compiler {
             throw fold.refuse("unknown value; did you mean " + LATEST + "?");
         }
         View<Json> folded = source(fold).equals(LATEST) ? view.latest() : view.fold(compile(fold, Jq::fold));
-        folded = section.with("key", folded, (before, key) -> before.keys(compile(key, Jq::keys)));
-        return section.with("newest", folded, (before, rank) -> before.newest(compile(rank, Jq::rank)));
+        return section.with(
+                "newest", withKeys(folded, section), (before, rank) -> before.newest(compile(rank, Jq::rank)));
+    }
+
+    private static View<Json> withKeys(View<Json> view, Section section) {
+        Optional<Setting> byTag = section.find(KEY_BY_TAG);
+        if (byTag.isEmpty()) {
+            return section.with(
+                    "key",
+                    view,
+                    (before, key) -> source(key).equals(Jq.BY_STREAM) ? before : before.keys(compile(key, Jq::keys)));
+        }
+        if (section.find("key").isPresent()) {
+            throw byTag.get().refuse("key is given too; keep one of the two");
+        }
+        String prefix = byTag.get().text();
+        return byTag.get().blame(() -> view.keyByTag(prefix));
     }
 
     /** Drops the white space around a program, so that its style of YAML is no change of definition. */
@@ -165,6 +203,9 @@ public final class ViewDefinitions implements ViewSource.Compiler {
                 .put("version", outline.version())
                 .put("streams", outline.filter().streamPrefix());
         outline.filter().types().stream().sorted().forEach(definition.putArray("types")::add);
+        if (!outline.filter().tags().isEmpty()) {
+            outline.filter().tags().stream().sorted().forEach(definition.putArray("tags")::add);
+        }
         definition.setAll(programs);
         ObjectNode fields = definition.putObject("fields");
         ArrayNode indexes = definition.putArray("indexes");

@@ -1,6 +1,7 @@
 package dev.millrace.server.importer;
 
 import dev.millrace.client.JsonObject;
+import dev.millrace.internal.event.Tags;
 import dev.millrace.json.Json;
 import dev.millrace.log.Payload;
 import dev.millrace.server.importer.parse.BadRecord;
@@ -19,16 +20,26 @@ record EventDraft(
         @Nullable String id,
         @Nullable String time,
         Payload payload,
-        Json metadata) {
-
+        Json metadata,
+        Set<String> tags) {
     private static final String DEFAULT_TYPE = "Imported";
     private static final Set<String> EXPORTED = Set.of(
-            "stream", "version", "position", "id", "type", "time", "recordedAt", "data", "dataBase64", "metadata");
+            "stream",
+            "version",
+            "position",
+            "id",
+            "type",
+            "tags",
+            "time",
+            "recordedAt",
+            "data",
+            "dataBase64",
+            "metadata");
     private static final Set<String> NOT_METADATA = Set.of("id", "type", "time", "data", "data_base64");
 
     /** Takes the whole record as the data. */
     static EventDraft ofData(Json record) {
-        return new EventDraft(null, DEFAULT_TYPE, null, null, Payload.of(record), Json.EMPTY_OBJECT);
+        return new EventDraft(null, DEFAULT_TYPE, null, null, Payload.of(record), Json.EMPTY_OBJECT, Set.of());
     }
 
     /** Reads a CloudEvent, or an event as {@code export} writes it. */
@@ -52,7 +63,12 @@ record EventDraft(
                             + "; move that into \"data\" or \"metadata\", or take the whole record as data with --stream '{stream}'");
         }
         Json metadata = record.get("metadata");
-        return of(record, text(record, "stream"), "dataBase64", metadata.isNull() ? Json.EMPTY_OBJECT : metadata);
+        return of(
+                record,
+                text(record, "stream"),
+                "dataBase64",
+                metadata.isNull() ? Json.EMPTY_OBJECT : metadata,
+                tags(record));
     }
 
     private static EventDraft ofCloudEvent(JsonObject record) {
@@ -64,17 +80,28 @@ record EventDraft(
         });
         String subject = text(record, "subject");
         String stream = subject == null || subject.isEmpty() ? text(record, "source") : subject;
-        return of(record, stream, "data_base64", Json.of(metadata));
+        return of(record, stream, "data_base64", Json.of(metadata), Set.of());
     }
 
-    private static EventDraft of(JsonObject record, @Nullable String stream, String base64Member, Json metadata) {
+    private static EventDraft of(
+            JsonObject record, @Nullable String stream, String base64Member, Json metadata, Set<String> tags) {
         return new EventDraft(
                 stream,
                 text(record, "type"),
                 text(record, "id"),
                 text(record, "time"),
                 payload(record, base64Member),
-                metadata);
+                metadata,
+                tags);
+    }
+
+    private static Set<String> tags(JsonObject record) {
+        Json given = record.get("tags");
+        List<Json> tags = JsonObject.elements(given);
+        if (!given.isNull() && !(JsonObject.isArray(given) && tags.stream().allMatch(JsonObject::isString))) {
+            throw new BadRecord("the event's \"tags\" must be an array of strings");
+        }
+        return Tags.checked(tags.stream().map(JsonObject::text).toList());
     }
 
     private static Payload payload(JsonObject record, String base64Member) {

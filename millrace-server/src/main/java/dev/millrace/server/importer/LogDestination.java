@@ -26,10 +26,12 @@ import dev.millrace.server.importer.spool.ItemSpool;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +52,9 @@ final class LogDestination implements Destination {
 
     @Override
     public List<Template> templates() {
-        return Stream.of(templates.stream(), templates.type(), templates.id(), templates.time())
+        return Stream.concat(
+                        Stream.of(templates.stream(), templates.type(), templates.id(), templates.time()),
+                        templates.tags().stream())
                 .filter(Objects::nonNull)
                 .toList();
     }
@@ -85,16 +89,21 @@ final class LogDestination implements Destination {
         }
         Names.checkId("stream id", stream);
         String time = fill(templates.time(), draft.time(), row);
+        Set<String> tags = new LinkedHashSet<>(draft.tags());
+        templates.tags().forEach(template -> tags.add(template.fill(row)));
         var event = new NewEvent(
                 fill(templates.id(), draft.id(), row),
                 type,
                 draft.payload(),
                 draft.metadata(),
-                time == null ? null : instant(time, times));
+                time == null ? null : instant(time, times),
+                tags);
         if (number == 1 && !takesEnvelopes()) {
             inventory.describe(row);
         }
-        String id = event.id() != null ? event.id() : ids.next(stream, type, content(event), row.isTable());
+        String id = event.id() != null
+                ? event.id()
+                : ids.next(stream, DerivedIds.kindOf(type, tags), content(event), row.isTable());
         return new ImportItem(row.line(), number, stream, id, Json.of(members(event)), traits(row, draft, event, id));
     }
 
@@ -140,7 +149,8 @@ final class LogDestination implements Destination {
             Instant time =
                     draft.time() == null ? null : Times.parse(draft.time()).orElse(null);
             var own = new NewEvent(null, draft.type(), draft.payload(), draft.metadata(), time);
-            written = SimilarEvents.ofId(ids.hash(draft.stream(), own.type(), content(own), false));
+            written = SimilarEvents.ofId(
+                    ids.hash(draft.stream(), DerivedIds.kindOf(own.type(), draft.tags()), content(own), false));
         }
         if (event.id() == null) {
             return new ImportItem.Traits(true, comparable, millis, Fingerprints.of(id + "\n" + millis), 0, written);
@@ -148,7 +158,7 @@ final class LogDestination implements Destination {
         boolean isCloudEvent =
                 templates.id() == null && !row.fields().get("specversion").isNull();
         long source = isCloudEvent ? GivenIds.sourceOf(event.metadata()) : 0;
-        long content = GivenIds.contentOf(event.type(), event.payload());
+        long content = GivenIds.contentOf(event.type(), event.tags(), event.payload());
         return new ImportItem.Traits(false, comparable, millis, content, source, written);
     }
 
@@ -164,11 +174,15 @@ final class LogDestination implements Destination {
         }
         Map<String, Object> members = members(event);
         members.put("id", "");
+        members.remove("tags");
         return Json.of(members);
     }
 
     private static Map<String, Object> members(NewEvent event) {
         Map<String, Object> members = new LinkedHashMap<>(Map.of("type", event.type()));
+        if (!event.tags().isEmpty()) {
+            members.put("tags", event.tags());
+        }
         if (event.time() != null) {
             members.put("time", event.time().toString());
         }

@@ -60,8 +60,18 @@ paths:
         - $ref: "#/components/parameters/oneStream"
         - $ref: "#/components/parameters/streams"
         - $ref: "#/components/parameters/types"
+        - $ref: "#/components/parameters/tag"
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/LogPage"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /events/query:
+    post:
+      operationId: queryLog
+      summary: Reads a page of the events that match a query by types and tags
+      security: [{token: [read]}]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/LogQuery"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Matches"}}}}
         default: {$ref: "#/components/responses/Failure"}
   /events/live:
     get:
@@ -74,6 +84,7 @@ paths:
         - $ref: "#/components/parameters/oneStream"
         - $ref: "#/components/parameters/streams"
         - $ref: "#/components/parameters/types"
+        - $ref: "#/components/parameters/tag"
         - $ref: "#/components/parameters/Last-Event-ID"
       responses:
         "200": {description: "Each message has a position as its id and an Event as its data; the first has only the id where the stream begins", content: {"text/event-stream": {}}}
@@ -167,6 +178,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/view"
         - $ref: "#/components/parameters/key"
+        - $ref: "#/components/parameters/asOf"
         - $ref: "#/components/parameters/after"
         - $ref: "#/components/parameters/wait"
       responses:
@@ -629,6 +641,16 @@ components:
       in: query
       description: Event types, separated by commas
       schema: {type: string}
+    tag:
+      name: tag
+      in: query
+      description: A tag that an event must have; repeat it for several
+      schema: {type: array, items: {type: string}}
+    asOf:
+      name: asOf
+      in: query
+      description: A position, or a time by recordedAt; the document is folded anew from the events up to there
+      schema: {type: string}
     liveAfter:
       name: after
       in: query
@@ -725,6 +747,7 @@ components:
       properties:
         id: {type: string}
         type: {type: string}
+        tags: {type: array, items: {type: string}}
         data: {}
         dataBase64: {type: string, contentEncoding: base64}
         metadata: {$ref: "#/components/schemas/Document"}
@@ -754,6 +777,49 @@ components:
       required: [appends]
       properties:
         appends: {type: array, items: {$ref: "#/components/schemas/StreamAppend"}}
+        condition: {$ref: "#/components/schemas/Condition"}
+        conditions: {type: array, items: {$ref: "#/components/schemas/Condition"}}
+    Criteria:
+      type: array
+      description: An event matches if it has one of an item's types and all of its tags. With no item, every event does
+      items:
+        type: object
+        additionalProperties: false
+        properties:
+          types: {type: array, items: {type: string}}
+          tags: {type: array, items: {type: string}}
+    Condition:
+      oneOf:
+        - type: object
+          description: No matching event lies after the position or, without one, anywhere
+          additionalProperties: false
+          required: [query]
+          properties:
+            query: {$ref: "#/components/schemas/Criteria"}
+            after: {$ref: "#/components/schemas/Position"}
+        - type: object
+          description: A stream, which the append need not write to, is as expected
+          additionalProperties: false
+          required: [stream, expected]
+          properties:
+            stream: {type: string}
+            expected: {$ref: "#/components/schemas/Expected"}
+    LogQuery:
+      type: object
+      additionalProperties: false
+      required: [query]
+      properties:
+        query: {$ref: "#/components/schemas/Criteria"}
+        after: {$ref: "#/components/schemas/Position"}
+        limit: {type: integer, minimum: 1, maximum: 4096, default: 100}
+    Matches:
+      type: object
+      additionalProperties: false
+      required: [events, head, end]
+      properties:
+        events: {type: array, items: {$ref: "#/components/schemas/Event"}}
+        head: {$ref: "#/components/schemas/Position"}
+        end: {type: boolean}
     Appended:
       type: object
       additionalProperties: false
@@ -779,6 +845,7 @@ components:
         position: {$ref: "#/components/schemas/Position"}
         id: {type: string}
         type: {type: string}
+        tags: {type: array, items: {type: string}}
         time: {type: string, format: date-time}
         recordedAt: {type: string, format: date-time}
         data: {}
@@ -1127,6 +1194,7 @@ components:
         - too_large
         - not_found
         - version_conflict
+        - condition_failed
         - event_id_reused
         - document_parked
         - definition_conflict

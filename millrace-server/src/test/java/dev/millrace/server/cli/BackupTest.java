@@ -83,8 +83,8 @@ class BackupTest {
             assertThat(restore.get()).contains("events.jsonl does not match");
             Files.delete(backup.resolve("collection-requests.jsonl"));
             assertThat(restore.get()).contains("collection-requests.jsonl is missing");
-            edit("manifest.json", text -> text.replace("\"format\":1", "\"format\":2"));
-            assertThat(restore.get()).contains("format 2");
+            edit("manifest.json", text -> text.replace("\"format\":1", "\"format\":3"));
+            assertThat(restore.get()).contains("format 3");
             edit("manifest.json", text -> "{\"format\":1}");
             assertThat(restore.get()).contains("manifest.json is damaged");
             Files.delete(backup.resolve("manifest.json"));

@@ -336,7 +336,7 @@ class ImportRepeatsTest {
         return Importer.toLog(
                 new ApiClient(url, null, null, Duration.ofMinutes(1)),
                 new FileOptions("a.csv", null, null, List.of(), List.of(), null, null, null),
-                new EventTemplates(new Template(imports.stream()), null, null, null),
+                new EventTemplates(new Template(imports.stream()), null, null, null, List.of()),
                 repeats);
     }
 

@@ -39,6 +39,13 @@ class UsageTest {
             import - --key {id} | needs --collection
             import - --collection c --stream s | for events
             import - --delimiter ab | one character
+            append s T 1 --after 00 | needs a condition
+            append s T 1 --unless [oops | not valid JSON
+            export --tag= | tag
+            read | give a STREAM
+            read s --tag a --backward | use --after
+            get v k --collection --as-of 2024-01-01 | keeps no past
+            import - --collection c --tag t | for events
             import - --zone Mars | --zone
             """)
     void wrongUsageExitsWithTwoAndSaysWhy(String command, String message) {

@@ -116,4 +116,28 @@ class ViewDefinitionsTest {
         return BoundView.of(compiler.compile("v", Json.parse(definition.replace('\'', '"'))))
                 .outline();
     }
+
+    @Test
+    void tagsArePartOfADefinitionAndCompileToThemselves() {
+        ViewOutline tagged = outline("{'fold': 'latest', 'tags': ['b', 'a'], 'keyByTag': 'student:'}");
+
+        assertThat(outline(tagged.source().definition().toString())).isEqualTo(tagged);
+        assertThat(outline("{'fold': 'latest', 'tags': ['a', 'b'], 'keyByTag': 'student:'}"))
+                .matches(tagged::definesSameAs);
+        assertThat(outline("{'fold': 'latest', 'tags': ['a'], 'keyByTag': 'student:'}")
+                        .foldsSameAs(tagged))
+                .isFalse();
+        assertThat(outline("{'fold': 'latest', 'tags': ['a', 'b'], 'keyByTag': 'course:'}")
+                        .foldsSameAs(tagged))
+                .isFalse();
+        assertThat(outline("{'fold': 'latest', 'tags': []}")
+                        .source()
+                        .definition()
+                        .toString())
+                .doesNotContainIgnoringCase("tag");
+        assertFails(Code.INVALID_CONFIGURATION, () -> outline("{'fold': 'latest', 'key': '.id', 'keyByTag': 'a'}"))
+                .contains("keep one");
+        assertFails(Code.INVALID_CONFIGURATION, () -> outline("{'fold': 'latest', 'tags': 'a'}"))
+                .contains("a list");
+    }
 }

@@ -47,7 +47,13 @@ class ConsoleTest {
             append("order-" + i, "Placed", Map.of("note", i == 7 ? "blue kettle" : "teapot", "total", i));
         }
         append("order-7", "Paid", Map.of("total", new BigDecimal("9007199254740993.10")));
-        append(MARKUP, MARKUP, Map.of("note", MARKUP + " markup", MARKUP, 1));
+        server.millrace()
+                .log()
+                .append(
+                        MARKUP,
+                        Expected.any(),
+                        NewEvent.of(MARKUP, Map.of("note", MARKUP + " markup", MARKUP, 1))
+                                .withTags("tag" + MARKUP));
         append("broken" + MARKUP, "Broken", Map.of("note", MARKUP));
     }
 
@@ -116,6 +122,11 @@ class ConsoleTest {
         seesAsText("1 hit");
         browser.follow(MARKUP, MARKUP);
         seesAsText("Revision 1");
+        seesAsText("tag" + MARKUP);
+        browser.follow(MARKUP + " #0", MARKUP);
+        seesAsText("tag" + MARKUP);
+        browser.follow(MARKUP, "Streams");
+        seesAsText("tag" + MARKUP);
         browser.follow("SQL", "SQL");
         browser.type("sql", "SELECT __key, note FROM orders");
         browser.press("Run");

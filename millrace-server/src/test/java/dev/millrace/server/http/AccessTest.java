@@ -30,7 +30,8 @@ class AccessTest {
                     GET /views/{view}/documents/{key}/events, POST /sql, GET /collections,
                     GET /collections/{name}/documents, GET /collections/{name}/documents/{key},
                     GET /collections/{name}/entries, GET /cluster, GET /cluster/owner/{id}, GET /metrics,
-                    GET /openapi.json, GET /consumers, GET /consumers/{name}, GET /consumers/{name}/problems""",
+                    GET /openapi.json, GET /consumers, GET /consumers/{name}, GET /consumers/{name}/problems,
+                    POST /events/query""",
             AccessRole.WRITE, """
                     POST /streams/{stream}, POST /events, POST /collections/{name}/documents,
                     PUT /collections/{name}/documents/{key}, DELETE /collections/{name}/documents/{key}""",

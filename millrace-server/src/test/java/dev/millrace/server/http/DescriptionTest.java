@@ -116,6 +116,7 @@ class DescriptionTest {
         String events = "\"events\": [{\"type\": \"Tour\", \"data\": {\"name\": \"ada\"}}]";
         call("POST", "/streams/tour-1", "{" + events + "}");
         call("POST", "/events", "{\"appends\": [{\"stream\": \"tour-2\", " + events + "}]}");
+        call("POST", "/events/query", "{\"query\": [{\"types\": [\"Tour\"]}]}");
         call("POST", "/head/skip", null);
         Stream.of("/streams/tour-1", "/streams/tour-1/0", "/events?streams=tour-", "/head")
                 .forEach(path -> call("GET", path, null));

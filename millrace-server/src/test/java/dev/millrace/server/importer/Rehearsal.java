@@ -35,7 +35,8 @@ final class Rehearsal {
                 templates.length > 0 ? new Template(templates[0]) : null,
                 null,
                 null,
-                templates.length > 1 ? new Template(templates[1]) : null);
+                templates.length > 1 ? new Template(templates[1]) : null,
+                List.of());
         importer = Importer.toLog(UNUSED, layout, given, null);
     }
 

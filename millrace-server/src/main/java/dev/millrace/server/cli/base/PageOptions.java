@@ -25,6 +25,10 @@ public final class PageOptions {
             description = "How many to print. Default: 100.")
     private long limit = Limits.DEFAULT_PAGE_ITEMS;
 
+    public long limit() {
+        return limit;
+    }
+
     static final class LimitConverter implements ITypeConverter<Long> {
         @Override
         public Long convert(String text) {

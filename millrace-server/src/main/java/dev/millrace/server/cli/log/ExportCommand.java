@@ -26,7 +26,7 @@ public final class ExportCommand extends ClientCommand {
         if (collection == null) {
             Scans.log(client, filter.of(ApiCall.get("events")), Scans.head(client), print);
         } else {
-            require(!filter.isGiven(), "--stream, --streams and --types are for the log, not for a collection");
+            require(!filter.isGiven(), "--stream, --streams, --types and --tag are for the log, not for a collection");
             Scans.entries(client, collection, print);
         }
     }

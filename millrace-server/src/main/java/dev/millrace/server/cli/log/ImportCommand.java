@@ -47,6 +47,9 @@ public final class ImportCommand extends ClientCommand {
     @Option(names = "--time", paramLabel = "TEMPLATE", description = "When the event happened. Default: now.")
     private @Nullable String time;
 
+    @Option(names = "--tag", paramLabel = "TEMPLATE", description = "A tag for the event. Repeat it for several.")
+    private List<String> tags = new ArrayList<>();
+
     @Option(names = "--collection", paramLabel = "NAME", description = "Put the records into this collection.")
     private @Nullable String collection;
 
@@ -146,14 +149,18 @@ public final class ImportCommand extends ClientCommand {
                 dates,
                 zone == null ? null : parse("--zone", zone, ZoneId::of));
         var templates = new EventTemplates(
-                template("--stream", stream), template("--type", type), template("--id", id), template("--time", time));
+                template("--stream", stream),
+                template("--type", type),
+                template("--id", id),
+                template("--time", time),
+                tags.stream().map(tag -> parse("--tag", tag, Template::new)).toList());
         if (collection == null) {
             require(key == null, "--key needs --collection");
             return Importer.toLog(client, layout, templates, repeats);
         }
         require(
                 templates.equals(EventTemplates.NONE),
-                "--stream, --type, --id and --time are for events; a collection takes --key");
+                "--stream, --type, --id, --time and --tag are for events; a collection takes --key");
         require(
                 repeats == null,
                 "--repeats is for events; in a collection, a record replaces the document with its key");

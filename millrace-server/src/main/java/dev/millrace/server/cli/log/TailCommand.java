@@ -55,7 +55,7 @@ public final class TailCommand extends ClientCommand {
                     event.text("time"),
                     event.text("stream"),
                     event.text("version"),
-                    event.text("type"),
+                    event.text("type") + (event.has("tags") ? "  " + event.get("tags") : ""),
                     ReadCommand.payloadOf(event)));
         }
         out.flush();

@@ -1,8 +1,10 @@
 package dev.millrace.server.http.message;
 
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.json.Times;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.limit.Names;
+import dev.millrace.log.AsOf;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Log;
 import dev.millrace.log.Position;
@@ -10,6 +12,7 @@ import dev.millrace.query.Query;
 import dev.millrace.server.config.Durations;
 import dev.millrace.view.After;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -22,6 +25,9 @@ import org.eclipse.jetty.server.Request;
 public record ApiRequest(Request request, RequestTarget target, RequestBody body) {
     private static final Pattern RATE = Pattern.compile("\\d{1,12}(\\.\\d{1,9})?([eE]-?\\d)?");
     private static final Pattern WHOLE_NUMBER = Pattern.compile("\\d{1,18}");
+
+    /** A {@code +} that was not percent-encoded arrives as a space. */
+    private static final Pattern LOST_PLUS = Pattern.compile("(:\\d\\d(?:\\.\\d+)?) (?=\\d)");
 
     /** Reads a number from 0 up. */
     public static Optional<Long> wholeNumber(String text) {
@@ -39,6 +45,31 @@ public record ApiRequest(Request request, RequestTarget target, RequestBody body
 
     public static Position positionOrHead(String name, String text, Log log) {
         return text.equals("head") ? log.head() : position(name, text);
+    }
+
+    /** Reads a page's size. */
+    public static int limit(Optional<String> given) {
+        long limit = given.map(
+                        text -> wholeNumber(text).orElseThrow(() -> HttpErrors.invalid("limit must be a whole number")))
+                .orElse((long) Limits.DEFAULT_PAGE_ITEMS);
+        return Limits.checkPageItems((int) Math.min(limit, Integer.MAX_VALUE));
+    }
+
+    /** Reads a time, a position or {@code head}. No position reads as a time, since it has too many digits. */
+    public static AsOf moment(String name, String text, Log log) {
+        Optional<Instant> time = Times.parse(LOST_PLUS.matcher(text).replaceFirst("$1+"));
+        if (time.isPresent()) {
+            return AsOf.time(time.get());
+        }
+        if (text.equals("head")) {
+            return AsOf.position(log.head());
+        }
+        try {
+            return AsOf.position(Position.parse(text));
+        } catch (MillraceException e) {
+            throw HttpErrors.invalid(
+                    name + " must be a position as an append or a read returned it, or " + Times.FORMS);
+        }
     }
 
     public static Duration duration(String name, String text) {
@@ -103,17 +134,19 @@ public record ApiRequest(Request request, RequestTarget target, RequestBody body
     }
 
     public int limit() {
-        long limit = number("limit").orElse((long) Limits.DEFAULT_PAGE_ITEMS);
-        return Limits.checkPageItems((int) Math.min(limit, Integer.MAX_VALUE));
+        return limit(text("limit"));
     }
 
-    /** Returns the filter given by {@code stream}, {@code streams} and {@code types}. */
+    /** Returns the filter given by {@code stream}, {@code streams}, {@code types} and each {@code tag}. */
     public Filter filter() {
         List<String> types =
                 text("types").map(list -> List.of(list.split(",", -1))).orElse(List.of());
         types.forEach(type -> Names.checkId("type in types", type));
         Filter filter = new Filter(text("streams").orElse(""), Set.copyOf(types));
-        return text("stream").map(filter::withStream).orElse(filter);
+        List<String> tags =
+                target.parameters("tag").stream().filter(tag -> !tag.isEmpty()).toList();
+        Filter tagged = tags.isEmpty() ? filter : filter.withTags(tags);
+        return text("stream").map(tagged::withStream).orElse(tagged);
     }
 
     /** Returns the query given by {@code where}, {@code order}, {@code limit} and {@code cursor}. */

@@ -1,5 +1,7 @@
 package dev.millrace.server.http.message;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.millrace.failure.Code;
@@ -12,7 +14,9 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,19 +34,46 @@ public final class BodyObject {
     private final String path;
     private final Map<String, Json> values = new HashMap<>();
     private final Map<String, List<BodyObject>> lists = new HashMap<>();
+    private final Map<String, BodyObject> objects = new HashMap<>();
 
     /**
      * The properties that an object may have.
      *
      * @param lists those that are arrays of objects, with the shape of the elements
+     * @param objects those that are objects, with their shapes
+     * @param refusals what to say about those that belong to another call
      */
-    public record Allowed(List<String> values, Map<String, Allowed> lists) {
+    public record Allowed(
+            List<String> values,
+            Map<String, Allowed> lists,
+            Map<String, Allowed> objects,
+            Map<String, String> refusals) {
         public static Allowed of(String... values) {
-            return new Allowed(List.of(values), Map.of());
+            return new Allowed(List.of(values), Map.of(), Map.of(), Map.of());
         }
 
         public Allowed withList(String name, Allowed elements) {
-            return new Allowed(values, Map.of(name, elements));
+            return new Allowed(values, plus(lists, name, elements), objects, refusals);
+        }
+
+        public Allowed withObject(String name, Allowed shape) {
+            return new Allowed(values, lists, plus(objects, name, shape), refusals);
+        }
+
+        public Allowed refusing(String name, String why) {
+            return new Allowed(values, lists, objects, plus(refusals, name, why));
+        }
+
+        private List<String> names() {
+            return Stream.of(values, lists.keySet(), objects.keySet())
+                    .flatMap(Collection::stream)
+                    .toList();
+        }
+
+        private static <V> Map<String, V> plus(Map<String, V> known, String name, V value) {
+            var more = new LinkedHashMap<>(known);
+            more.put(name, value);
+            return more;
         }
     }
 
@@ -57,7 +88,7 @@ public final class BodyObject {
 
     /** Returns whether the property is present, even as null. */
     public boolean has(String name) {
-        return values.containsKey(name);
+        return values.containsKey(name) || lists.containsKey(name) || objects.containsKey(name);
     }
 
     /** Returns a property's value, or nothing if it is missing or null. */
@@ -89,18 +120,38 @@ public final class BodyObject {
 
     /** Returns an array's strings, exact numbers, booleans and nulls; none if it is missing. */
     public List<Object> scalars(String name) {
-        Json array = json(name).orElseGet(() -> Json.of(List.of()));
+        List<Object> scalars = array(name);
+        if (scalars.stream().anyMatch(value -> value instanceof Map || value instanceof List)) {
+            throw wrong(name, "an array of strings, numbers, booleans and nulls");
+        }
+        return scalars;
+    }
+
+    private List<Object> array(String name) {
+        Json array = json(name).orElse(null);
+        if (array == null) {
+            return List.of();
+        }
         if (array.size() > SCALARS_BYTES) {
             throw HttpErrors.invalid(path(name) + " is larger than " + (SCALARS_BYTES >> 10) + " KiB; give fewer");
         }
         if (array.bytes()[0] != '[') {
             throw wrong(name, "an array");
         }
-        List<Object> scalars = Arrays.asList(array.as(Object[].class));
-        if (scalars.stream().anyMatch(value -> value instanceof Map || value instanceof List)) {
-            throw wrong(name, "an array of strings, numbers, booleans and nulls");
+        return Arrays.asList(array.as(Object[].class));
+    }
+
+    /** Returns an array's strings; none if it is missing. */
+    public List<String> texts(String name) {
+        List<Object> texts = array(name);
+        if (!texts.stream().allMatch(String.class::isInstance)) {
+            throw wrong(name, "an array of strings");
         }
-        return scalars;
+        return texts.stream().map(String.class::cast).toList();
+    }
+
+    public Optional<BodyObject> object(String name) {
+        return Optional.ofNullable(objects.get(name));
     }
 
     public List<BodyObject> list(String name) {
@@ -135,16 +186,21 @@ public final class BodyObject {
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
             parser.nextToken();
             Allowed elements = shape.lists().get(name);
-            if (has(name) || lists.containsKey(name)) {
+            if (has(name)) {
                 throw HttpErrors.invalid("the body has " + path(name) + " twice; give it once");
             } else if (elements != null) {
                 lists.put(name, readList(parser, name, elements, counts));
+            } else if (shape.objects().containsKey(name)) {
+                objects.put(
+                        name,
+                        new BodyObject(path(name))
+                                .fill(parser, requireNonNull(shape.objects().get(name)), counts));
             } else if (shape.values().contains(name)) {
                 values.put(name, JsonCodec.copy(parser));
+            } else if (shape.refusals().containsKey(name)) {
+                throw HttpErrors.invalid(requireNonNull(shape.refusals().get(name)));
             } else {
-                List<String> known = Stream.concat(shape.values().stream(), shape.lists().keySet().stream())
-                        .toList();
-                throw HttpErrors.unknown("property", path(name), known);
+                throw HttpErrors.unknown("property", path(name), shape.names());
             }
         }
         return this;
@@ -158,7 +214,7 @@ public final class BodyObject {
         var list = new ArrayList<BodyObject>();
         while (parser.nextToken() != JsonToken.END_ARRAY) {
             if (counts.merge(name, 1, Integer::sum) > Limits.APPEND_EVENTS) {
-                throw Code.TOO_LARGE.failure("the body has over 1,000 " + name + "; send them in several requests");
+                throw Code.TOO_LARGE.failure("the body has over 1,000 " + name + "; send fewer at a time");
             }
             list.add(new BodyObject(path(name) + "[" + list.size() + "]").fill(parser, elements, counts));
         }

@@ -1,7 +1,9 @@
 package dev.millrace.server.http.message;
 
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import org.eclipse.jetty.util.Fields;
 import org.eclipse.jetty.util.UrlEncoded;
@@ -12,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * not UTF-8 as U+FFFD, which would make different ids equal.
  */
 public final class RequestTarget {
+    /** A tag may hold any separator, so several are given one by one. */
+    private static final Set<String> REPEATABLE = Set.of("tag");
+
     private final Matcher rawPath;
     private final Fields parameters;
 
@@ -23,7 +28,7 @@ public final class RequestTarget {
             if (!route.parameters().contains(parameter.getName())) {
                 throw HttpErrors.unknown("query parameter", parameter.getName(), route.parameters());
             }
-            if (parameter.hasMultipleValues()) {
+            if (parameter.hasMultipleValues() && !REPEATABLE.contains(parameter.getName())) {
                 throw HttpErrors.invalid("the query has " + parameter.getName() + " twice; give it once");
             }
         }
@@ -31,6 +36,10 @@ public final class RequestTarget {
 
     String segment(String name) {
         return decodeSegment(rawPath.group(name));
+    }
+
+    List<String> parameters(String name) {
+        return parameters.getValuesOrEmpty(name);
     }
 
     Optional<String> parameter(String name) {

@@ -19,7 +19,12 @@ public final class ApiRoutes {
                         new LogRoutes(millrace.log(), ReadPermits.forPages(limits), ReadPermits.forItems(limits))
                                 .routes(),
                         live.routes(),
-                        new ReadRoutes(millrace, queries, ReadPermits.forItems(limits), ReadPermits.forPages(limits))
+                        new ReadRoutes(
+                                        millrace,
+                                        queries,
+                                        ReadPermits.forItems(limits),
+                                        ReadPermits.forPages(limits),
+                                        ReadPermits.forPages(limits))
                                 .routes(),
                         new ViewRoutes(millrace, ReadPermits.forPages(limits)).routes(),
                         new ConsumerRoutes(millrace).routes(),

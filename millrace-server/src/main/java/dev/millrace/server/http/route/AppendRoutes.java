@@ -4,7 +4,6 @@ import dev.millrace.json.Json;
 import dev.millrace.log.Append;
 import dev.millrace.log.Appended;
 import dev.millrace.log.AppendedAll;
-import dev.millrace.log.Expected;
 import dev.millrace.log.Log;
 import dev.millrace.log.NewEvent;
 import dev.millrace.log.Payload;
@@ -18,16 +17,35 @@ import dev.millrace.server.http.message.BufferedReply;
 import dev.millrace.server.http.message.Route;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Writing to the log. */
 record AppendRoutes(Log log) {
     private static final Allowed EVENT = Allowed.of(
-            "id", "type", "data", "dataBase64", "metadata", "time", "stream", "version", "position", "recordedAt");
-    private static final Allowed ONE_STREAM = Allowed.of("expected").withList("events", EVENT);
-    private static final Allowed SEVERAL_STREAMS =
-            Allowed.of().withList("appends", Allowed.of("stream", "expected").withList("events", EVENT));
+            "id",
+            "type",
+            "tags",
+            "data",
+            "dataBase64",
+            "metadata",
+            "time",
+            "stream",
+            "version",
+            "position",
+            "recordedAt");
+    private static final String NO_CONDITION =
+            "this call takes no condition; send the append to POST /events, which does";
+    private static final Allowed ONE_STREAM = Allowed.of("expected")
+            .withList("events", EVENT)
+            .refusing("condition", NO_CONDITION)
+            .refusing("conditions", NO_CONDITION);
+    private static final Allowed SEVERAL_STREAMS = Allowed.of()
+            .withList("appends", Allowed.of("stream", "expected").withList("events", EVENT))
+            .withObject("condition", ConditionReader.CONDITION)
+            .withList("conditions", ConditionReader.CONDITION);
 
     private record AppendResults(Position position, List<Appended> results) {}
 
@@ -44,31 +62,19 @@ record AppendRoutes(Log log) {
     }
 
     private BufferedReply appendAll(ApiRequest call) {
-        AppendedAll all = log.appendAll(call.body().object(SEVERAL_STREAMS).list("appends").stream()
+        BodyObject body = call.body().object(SEVERAL_STREAMS);
+        List<Append> appends = body.list("appends").stream()
                 .map(append -> append(append.requiredText("stream"), append))
-                .toList());
+                .toList();
+        AppendedAll all = log.appendAll(appends, new ConditionReader().conditions(body));
         return BufferedReply.json(new AppendResults(all.position(), all.results()));
     }
 
     private static Append append(String stream, BodyObject append) {
         return new Append(
                 append.locating(() -> new StreamId(stream)),
-                expected(append),
+                ConditionReader.expected(append),
                 append.list("events").stream().map(AppendRoutes::event).toList());
-    }
-
-    private static Expected expected(BodyObject append) {
-        String expected = append.spelling("expected").orElse("any");
-        return switch (expected) {
-            case "any" -> Expected.any();
-            case "none" -> Expected.none();
-            case "exists" -> Expected.exists();
-            default ->
-                ApiRequest.wholeNumber(expected)
-                        .map(Expected::version)
-                        .orElseThrow(() ->
-                                append.wrong("expected", "\"any\", \"none\", \"exists\" or the stream's last version"));
-        };
     }
 
     private static NewEvent event(BodyObject event) {
@@ -84,7 +90,8 @@ record AppendRoutes(Log log) {
         Payload payload = payload(event);
         Json metadata = event.json("metadata").orElse(Json.EMPTY_OBJECT);
         Instant time = event.time("time").orElse(null);
-        return event.locating(() -> new NewEvent(id, type, payload, metadata, time));
+        Set<String> tags = new LinkedHashSet<>(event.texts("tags"));
+        return event.locating(() -> new NewEvent(id, type, payload, metadata, time, tags));
     }
 
     private static Payload payload(BodyObject event) {

@@ -71,7 +71,7 @@ public final class LiveEvents {
 
     List<Route> routes() {
         return List.of(Route.get("/events/live", AccessRole.READ, this::subscribe)
-                .taking("caughtUp", "after", "stream", "streams", "types"));
+                .taking("caughtUp", "after", "stream", "streams", "types", "tag"));
     }
 
     /** Ends every stream, also one whose client has stopped reading. Clients come back with {@code Last-Event-ID}. */

@@ -1,5 +1,7 @@
 package dev.millrace.server.http.route;
 
+import dev.millrace.json.Json;
+import dev.millrace.log.Criteria;
 import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
@@ -10,6 +12,8 @@ import dev.millrace.log.Range;
 import dev.millrace.log.Version;
 import dev.millrace.server.http.message.AccessRole;
 import dev.millrace.server.http.message.ApiRequest;
+import dev.millrace.server.http.message.BodyObject;
+import dev.millrace.server.http.message.BodyObject.Allowed;
 import dev.millrace.server.http.message.BufferedReply;
 import dev.millrace.server.http.message.HttpErrors;
 import dev.millrace.server.http.message.Route;
@@ -19,12 +23,15 @@ import java.util.Optional;
 
 /** Reading the log, page by page, and its head. */
 record LogRoutes(Log log, ReadPermits pages, ReadPermits items) {
+    private static final Allowed QUERY = Allowed.of("after", "limit").withList("query", ConditionReader.ITEM);
+
     List<Route> routes() {
         return List.of(
                 Route.get("/streams/{stream}", AccessRole.READ, this::stream).taking("from", "direction", "limit"),
                 Route.get("/streams/{stream}/{version}", AccessRole.READ, this::event),
                 Route.get("/events", AccessRole.READ, this::all)
-                        .taking("from", "direction", "limit", "stream", "streams", "types"),
+                        .taking("from", "direction", "limit", "stream", "streams", "types", "tag"),
+                Route.post("/events/query", AccessRole.READ, this::query).withBody(),
                 Route.get("/head", AccessRole.READ, call -> head()),
                 Route.post("/head/skip", AccessRole.ADMIN, call -> {
                     log.skipPositions();
@@ -73,6 +80,14 @@ record LogRoutes(Log log, ReadPermits pages, ReadPermits items) {
         Filter filter = call.filter();
         Range<Position> range = range(call, call.text("from").map(from -> ApiRequest.position("from", from)));
         return pages.take(() -> BufferedReply.json(log.readAll(filter, range)));
+    }
+
+    private BufferedReply query(ApiRequest call) {
+        BodyObject body = call.body().object(QUERY);
+        Criteria query = new ConditionReader().query(body);
+        Position after = ConditionReader.after(body);
+        int limit = ApiRequest.limit(body.json("limit").map(Json::toString));
+        return pages.take(() -> BufferedReply.json(log.query(query, after, limit)));
     }
 
     private static <P> Range<P> range(ApiRequest call, Optional<P> from) {

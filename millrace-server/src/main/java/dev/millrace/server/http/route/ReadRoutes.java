@@ -4,6 +4,7 @@ import dev.millrace.Millrace;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.internal.plan.Statement;
 import dev.millrace.json.Json;
+import dev.millrace.log.AsOf;
 import dev.millrace.query.Query;
 import dev.millrace.server.http.message.AccessRole;
 import dev.millrace.server.http.message.ApiRequest;
@@ -15,15 +16,17 @@ import dev.millrace.server.http.message.Route;
 import dev.millrace.view.After;
 import dev.millrace.view.ViewReader;
 import java.util.List;
+import java.util.Optional;
 
 /** Reading views: by key, by condition, by search and by SQL. */
-record ReadRoutes(Millrace millrace, QueryPermits queries, ReadPermits items, ReadPermits searches) {
+record ReadRoutes(
+        Millrace millrace, QueryPermits queries, ReadPermits items, ReadPermits searches, ReadPermits replays) {
     private static final Allowed STATEMENT = Allowed.of("sql", "parameters", "after", "wait");
 
     List<Route> routes() {
         return List.of(
                 Route.get("/views/{view}/documents/{key}", AccessRole.READ, this::get)
-                        .taking("after", "wait"),
+                        .taking("after", "wait", "asOf"),
                 Route.get("/views/{view}/documents", AccessRole.READ, this::query)
                         .taking("where", "order", "limit", "cursor", "after", "wait")
                         .asQuery(),
@@ -38,6 +41,13 @@ record ReadRoutes(Millrace millrace, QueryPermits queries, ReadPermits items, Re
     private BufferedReply get(ApiRequest call) {
         String key = Names.checkId("key", call.path("key"));
         ViewReader<Json> view = view(call);
+        Optional<AsOf> moment = call.text("asOf").map(text -> ApiRequest.moment("asOf", text, millrace.log()));
+        if (moment.isPresent()) {
+            return replays.take(() -> BufferedReply.json(view.asOf(moment.get())
+                    .getVersioned(key)
+                    .orElseThrow(() -> HttpErrors.notFound("view " + call.path("view") + " had no document " + key
+                            + " then; it came later, or had been deleted"))));
+        }
         return items.take(() -> BufferedReply.json(view.getVersioned(key)
                 .orElseThrow(() -> HttpErrors.notFound("view " + call.path("view") + " has no document " + key
                         + "; if its events are recent, read with after=head"))));

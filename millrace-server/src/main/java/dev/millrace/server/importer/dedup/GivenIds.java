@@ -9,7 +9,9 @@ import dev.millrace.server.importer.parse.BadRecord;
 import dev.millrace.server.importer.spool.Fingerprints;
 import dev.millrace.server.importer.spool.ImportItem;
 import java.util.Base64;
+import java.util.Collection;
 import java.util.HexFormat;
+import java.util.List;
 
 /** Compares the records whose ids come from the file or an option with the log, and with the records before them. */
 public final class GivenIds {
@@ -27,8 +29,8 @@ public final class GivenIds {
         this.timed = timed;
     }
 
-    public static long contentOf(String type, Payload payload) {
-        return Fingerprints.of(type + "\n"
+    public static long contentOf(String type, Collection<String> tags, Payload payload) {
+        return Fingerprints.of(DerivedIds.kindOf(type, tags) + "\n"
                 + (payload.isBinary()
                         ? "bytes " + Base64.getEncoder().encodeToString(payload.bytes())
                         : CanonicalJson.of(payload.json())));
@@ -54,7 +56,10 @@ public final class GivenIds {
         Payload payload = event.get("dataBase64").isNull()
                 ? Payload.of(event.get("data"))
                 : Payload.binary(Base64.getDecoder().decode(event.text("dataBase64")));
-        hold(key, contentOf(event.text("type"), payload), sourceOf(event.get("metadata")));
+        List<String> tags = JsonObject.elements(event.get("tags")).stream()
+                .map(JsonObject::text)
+                .toList();
+        hold(key, contentOf(event.text("type"), tags, payload), sourceOf(event.get("metadata")));
         if (timed) {
             storedMillis.put(key, millis);
         }
@@ -89,7 +94,7 @@ public final class GivenIds {
                 Code.EVENT_ID_REUSED.failure(
                         "line " + lines.get(key) + " has the id " + BadRecord.quote(item.id()) + " in stream "
                                 + BadRecord.quote(item.name())
-                                + " too, with another type or data; give each event an id of its own"));
+                                + " too, with another type, data or tags; give each event an id of its own"));
     }
 
     private void hold(long key, long content, long source) {

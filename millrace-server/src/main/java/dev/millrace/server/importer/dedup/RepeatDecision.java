@@ -45,7 +45,7 @@ public final class RepeatDecision {
     public ImportMark decide(@Nullable Repeats repeats) {
         if (comparison.changed().count() > 0 && repeats != Repeats.SKIP) {
             throw Code.EVENT_ID_REUSED.failure(
-                    comparison.changed().subject() + " in the log by id, but with another type, data or time;"
+                    comparison.changed().subject() + " in the log by id, but with another type, data, tags or time;"
                             + " give --repeats skip to keep what the log has, or give new events new ids");
         }
         if (twins.isEmpty()) {

@@ -17,7 +17,7 @@ public record ImportItem(long line, long number, String name, String id, Json js
      * @param derived whether the id was made from the record's content
      * @param comparable whether an event with another id and the same data may be this record
      * @param millis the event's time, or {@link #NO_TIME}
-     * @param content a fingerprint of a derived id and the time, or else of type and data
+     * @param content a fingerprint of a derived id and the time, or else of type, tags and data
      * @param source a fingerprint of a CloudEvent's source
      * @param written a fingerprint of the record as the file has it, where the event does not show that
      */

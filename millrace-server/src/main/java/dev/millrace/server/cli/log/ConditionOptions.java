@@ -1,0 +1,75 @@
+package dev.millrace.server.cli.log;
+
+import dev.millrace.failure.MillraceException;
+import dev.millrace.json.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
+
+/** The options that make an append conditional. */
+final class ConditionOptions {
+    @Option(
+            names = "--unless-tag",
+            order = 20,
+            paramLabel = "TAG",
+            converter = TagConverter.class,
+            description = "Fail if an event has this tag. Repeat it to fail on any of several.")
+    private List<String> tags = new ArrayList<>();
+
+    @Option(
+            names = "--unless-type",
+            order = 21,
+            paramLabel = "TYPE",
+            description = "Fail if an event has this type; with --unless-tag, if it has both. Repeat it for several.")
+    private List<String> types = new ArrayList<>();
+
+    @Option(
+            names = "--unless",
+            order = 22,
+            paramLabel = "QUERY",
+            converter = QueryConverter.class,
+            description = "Fail if an event matches this query, such as '[{\"tags\": [\"a\", \"b\"]}]'.")
+    private List<Json> queries = new ArrayList<>();
+
+    @Option(
+            names = "--after",
+            order = 23,
+            paramLabel = "POSITION",
+            description = "Only events after this position fail the append.")
+    private @Nullable String after;
+
+    static final class QueryConverter implements ITypeConverter<Json> {
+        @Override
+        public Json convert(String text) {
+            try {
+                return Json.parse(text);
+            } catch (MillraceException e) {
+                throw new TypeConversionException(e.getMessage());
+            }
+        }
+    }
+
+    boolean hasOnlyAfter() {
+        return after != null && conditions().isEmpty();
+    }
+
+    /** Returns the conditions as HTTP takes them. */
+    List<Map<String, Object>> conditions() {
+        List<Object> all = new ArrayList<>(queries);
+        if (!tags.isEmpty()) {
+            all.add(tags.stream()
+                    .map(tag -> Map.of("types", types, "tags", List.of(tag)))
+                    .toList());
+        } else if (!types.isEmpty()) {
+            all.add(List.of(Map.of("types", types)));
+        }
+        return all.stream()
+                .map(query ->
+                        after == null ? Map.of("query", query) : Map.<String, Object>of("query", query, "after", after))
+                .toList();
+    }
+}
