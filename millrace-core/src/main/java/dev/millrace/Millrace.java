@@ -1,6 +1,7 @@
 package dev.millrace;
 
 import com.fasterxml.jackson.databind.Module;
+import dev.millrace.api.AsyncMillrace;
 import dev.millrace.api.MillraceApi;
 import dev.millrace.backend.Opener;
 import dev.millrace.cluster.Cluster;
@@ -17,6 +18,7 @@ import dev.millrace.consumer.EventHandler;
 import dev.millrace.document.DocumentStore;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.async.AsyncCalls;
 import dev.millrace.internal.collection.CollectionEngine;
 import dev.millrace.internal.concurrent.Backoff;
 import dev.millrace.internal.concurrent.Wait;
@@ -66,6 +68,7 @@ public final class Millrace implements MillraceApi {
     private static final Backoff READINESS_POLL = Backoff.ofMillis(20, 20);
 
     private final Components components;
+    private final AsyncCalls asyncCalls = new AsyncCalls();
 
     private Millrace(Components components) {
         this.components = components;
@@ -79,6 +82,11 @@ public final class Millrace implements MillraceApi {
     @Override
     public Log log() {
         return components.log();
+    }
+
+    @Override
+    public AsyncMillrace async() {
+        return new AsyncMillrace(this, asyncCalls);
     }
 
     @Override
@@ -238,6 +246,7 @@ public final class Millrace implements MillraceApi {
     /** Finishes the work under way, hands this member's share to the others, and closes the stores. */
     @Override
     public void close() {
+        asyncCalls.close();
         components.close();
     }
 

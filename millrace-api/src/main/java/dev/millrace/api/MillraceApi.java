@@ -87,6 +87,9 @@ public interface MillraceApi extends AutoCloseable {
         return sql(statement, Arrays.asList(parameters), After.ANY);
     }
 
+    /** Returns the same calls in a form that never blocks. They end when this is closed. */
+    AsyncMillrace async();
+
     @Override
     void close();
 }
