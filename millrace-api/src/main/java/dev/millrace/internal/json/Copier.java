@@ -3,7 +3,6 @@ package dev.millrace.internal.json;
 import com.fasterxml.jackson.databind.util.ClassUtil;
 import dev.millrace.json.Json;
 import java.lang.reflect.Constructor;
-import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -46,12 +45,8 @@ public final class Copier {
             }
             parts.add(copier);
         }
-        Class<?>[] types = Arrays.stream(record.getClass().getRecordComponents())
-                .map(RecordComponent::getType)
-                .toArray(Class<?>[]::new);
         try {
-            Constructor<?> constructor = record.getClass().getDeclaredConstructor(types);
-            constructor.setAccessible(true);
+            Constructor<?> constructor = Values.canonicalConstructor(record.getClass());
             Supplier<?> copier = () -> {
                 try {
                     return constructor.newInstance(
@@ -62,7 +57,7 @@ public final class Copier {
             };
             // A constructor may change or refuse what it has made itself.
             return Values.equal(record, copier.get()) ? copier : null;
-        } catch (NoSuchMethodException | IllegalStateException e) {
+        } catch (IllegalStateException e) {
             return null;
         }
     }

@@ -30,6 +30,7 @@ public final class Mapping {
 
     private final ObjectMapper mapper;
 
+    private final boolean hasModules;
     private final ValueComparison comparison;
     private final ValueComparison wholeComparison;
     private final Map<Class<?>, Optional<TypeShape>> shapes = new ConcurrentHashMap<>();
@@ -54,6 +55,7 @@ public final class Mapping {
                 .build();
         comparison = new ValueComparison(mapper, false);
         wholeComparison = new ValueComparison(mapper, true);
+        hasModules = !modules.isEmpty();
     }
 
     public static Mapping with(List<Module> modules) {
@@ -104,7 +106,12 @@ public final class Mapping {
         return back;
     }
 
-    /** Writes a value that is not going to be stored. */
+    /** Returns what spares a fold most of the work of {@link #write}, if the type allows. A module could write it in any way. */
+    public <T> Optional<RecordRewriter<T>> rewriterOf(Class<T> type) {
+        return hasModules ? Optional.empty() : RecordRewriter.of(type, mapper, comparison);
+    }
+
+    /** Writes a value that is not going to be stored, or has been checked. */
     public Json writeUnchecked(@Nullable Object value) {
         return value instanceof Json json ? json : JsonCodec.write(mapper, value);
     }

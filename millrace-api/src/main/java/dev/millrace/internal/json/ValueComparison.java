@@ -13,7 +13,6 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -111,13 +110,16 @@ final class ValueComparison {
         return given instanceof Number && given.getClass() != back.getClass();
     }
 
+    @SuppressWarnings(
+            "ReferenceEquality") // A long list that has grown shares most of its items with what was read back.
     private @Nullable Mismatch compareInOrder(Collection<?> given, Collection<?> back, Set<Object> enclosing) {
-        if (given.size() != back.size()) {
+        Object[] items = given.toArray();
+        Object[] others = back.toArray();
+        if (items.length != others.length) {
             return changed();
         }
-        Iterator<?> others = back.iterator();
-        for (Object item : given) {
-            Mismatch found = compare(item, others.next(), enclosing);
+        for (int i = 0; i < items.length; i++) {
+            Mismatch found = items[i] == others[i] ? null : compare(items[i], others[i], enclosing);
             if (found != null) {
                 return found.under("[]");
             }

@@ -1,7 +1,9 @@
 package dev.millrace.internal.json;
 
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -39,6 +41,19 @@ public final class Values {
         try {
             return field.get(value);
         } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Returns a record's canonical constructor, made accessible. */
+    static <T> Constructor<T> canonicalConstructor(Class<T> record) {
+        try {
+            Constructor<T> constructor = record.getDeclaredConstructor(Arrays.stream(record.getRecordComponents())
+                    .map(RecordComponent::getType)
+                    .toArray(Class<?>[]::new));
+            constructor.setAccessible(true);
+            return constructor;
+        } catch (NoSuchMethodException e) {
             throw new IllegalStateException(e);
         }
     }

@@ -122,13 +122,16 @@ class FoldCostTest {
     }
 
     private static Event event(int number) {
-        Json data = Json.of(Map.of("to", KEYS, "groups", List.of(KEYS), "mark", "a"));
+        return event(number, "Sent", Json.of(Map.of("to", KEYS, "groups", List.of(KEYS), "mark", "a")));
+    }
+
+    static Event event(int number, String type, Json data) {
         return new Event(
                 new StreamId("s"),
                 new Version(number - 1L),
                 new Position(number, 0),
                 "e" + number,
-                "Sent",
+                type,
                 Instant.EPOCH,
                 Instant.EPOCH,
                 Payload.of(data),
