@@ -1,9 +1,5 @@
 package dev.millrace.internal.search;
 
-import dev.millrace.internal.concurrent.Backoff;
-import dev.millrace.internal.concurrent.ReadMemory;
-import dev.millrace.internal.concurrent.ReadScope;
-import dev.millrace.internal.concurrent.Wait;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.spi.query.Condition;
 import dev.millrace.spi.query.QueryPlan;
@@ -18,10 +14,8 @@ import dev.millrace.spi.search.IndexLookup.LookupResult;
 import dev.millrace.spi.search.IndexLookup.Match;
 import dev.millrace.spi.search.IndexLookup.SortPosition;
 import dev.millrace.spi.search.SearchIndex;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,13 +29,6 @@ public final class IndexQuery<R> {
     /** Beyond this share of the documents, a scan of the store is quicker than fetching them from the index. */
     private static final int SELECTIVE = 8;
 
-    /** A lookup can bring 16 MiB, which is counted only once it has arrived, so few run at a time in a process. */
-    private static final Semaphore LOOKUPS =
-            new Semaphore((int) Math.max(2, Math.min(64, Runtime.getRuntime().maxMemory() >> 27)));
-
-    private static final Backoff PAUSES = Backoff.ofMillis(1, 16);
-
-    private final ReadMemory memory = ReadScope.current().memory();
     private final SearchIndex index;
     private final IndexLayout layout;
     private final QueryPlan<R> plan;
@@ -101,9 +88,10 @@ public final class IndexQuery<R> {
     private Optional<R> inOrder(Seek seek, boolean isPlansOrder) {
         boolean isByKey = seek.order().field().equals(Schema.KEY);
         Tally<R> tally = plan.tally();
+        var lookups = new CountedLookups(index::find);
         var lookup = new IndexLookup(List.of(), filter, slotOf(seek.order()), startOf(seek), seek.rows() + 1);
         for (boolean isFirst = true; ; isFirst = false) {
-            LookupResult found = fetch(lookup);
+            LookupResult found = lookups.find(lookup);
             if (found.rejections() > 0) {
                 return Optional.empty();
             }
@@ -123,31 +111,11 @@ public final class IndexQuery<R> {
             if (found.exhausted() || found.matches().isEmpty()) {
                 return Optional.of(tally.result());
             }
-            memory.add(-bytesOf(found));
+
             lookup = lookup.from(
                     found.matches().get(found.matches().size() - 1).place(),
                     isFirst && isPlansOrder ? 1 : Math.min(4 * lookup.size(), BATCH));
         }
-    }
-
-    /** Makes a lookup, and counts its documents against the read's memory. */
-    private LookupResult fetch(IndexLookup lookup) {
-        for (var wait = new Wait(Duration.ofDays(365), PAUSES); !LOOKUPS.tryAcquire(); ) {
-            wait.pause();
-        }
-        try {
-            LookupResult found = index.find(lookup);
-            memory.add(bytesOf(found));
-            return found;
-        } finally {
-            LOOKUPS.release();
-        }
-    }
-
-    private static long bytesOf(LookupResult found) {
-        return found.matches().stream()
-                .mapToLong(match -> match.document().size())
-                .sum();
     }
 
     private SortOrder slotOf(SortOrder order) {

@@ -36,13 +36,13 @@ public final class SearchRunner {
     private static final int LARGEST_BATCH = 1_024;
     private static final int RESCORINGS = 5;
 
-    private final Function<IndexLookup, LookupResult> index;
+    private final CountedLookups lookups;
     private final SearchCriteria criteria;
     private final Ranking ranking;
     private final int limit;
 
     private SearchRunner(Function<IndexLookup, LookupResult> index, IndexLayout layout, String text, Query query) {
-        this.index = index;
+        lookups = new CountedLookups(index);
         criteria = new SearchCriteria(layout, text, ConditionBinder.parse(layout.schema(), query));
         String order = query.order();
         SortOrder usual = criteria.phrases().isEmpty() ? SortOrder.BY_KEY : null;
@@ -81,8 +81,9 @@ public final class SearchRunner {
 
     private PageCursor rescore(PageCursor cursor) {
         var itself = new Condition.In(BY_KEY.field(), List.of(cursor.key()));
-        List<Match> matches = index.apply(new IndexLookup(criteria.phrases(), itself, null, null, 1))
+        List<Match> matches = lookups.find(new IndexLookup(criteria.phrases(), itself, null, null, 1))
                 .matches();
+        lookups.release();
         return matches.isEmpty() ? cursor : ranking.rank(matches.get(0));
     }
 
@@ -93,12 +94,17 @@ public final class SearchRunner {
                 ranking.ofIndex(),
                 after == null ? null : ranking.place(after),
                 limit + 1);
-        LookupResult first = index.apply(lookup);
-        TopN<PageCursor, Match> top = gather(matches(lookup, first).iterator(), after);
-
+        var top = new TopN<PageCursor, Match>(
+                ranking.comparator(),
+                limit,
+                Limits.PAGE_BYTES,
+                (rank, match) -> match.document().size());
+        LookupResult first = lookups.find(lookup);
+        gather(matches(lookup, first).iterator(), after, top);
         long misses = first.total() == 0
                 ? 0
                 : criteria.uncertain().map(this::countMisses).orElse(0L);
+        lookups.release();
         return new Hits<>(
                 Math.max(first.total() - misses, top.entries().size()),
                 top.entries().values().stream().map(this::hit).toList(),
@@ -106,17 +112,14 @@ public final class SearchRunner {
                 first.rejections());
     }
 
-    private TopN<PageCursor, Match> gather(Iterator<Match> matches, @Nullable PageCursor after) {
+    private void gather(Iterator<Match> matches, @Nullable PageCursor after, TopN<PageCursor, Match> top) {
         Comparator<PageCursor> order = ranking.comparator();
-        var top = new TopN<PageCursor, Match>(
-                order,
-                limit,
-                Limits.PAGE_BYTES,
-                (rank, match) -> match.document().size());
+
         boolean mustCheck = criteria.uncertain().isPresent();
         String lastTerm = null;
         while (matches.hasNext()) {
             Match match = matches.next();
+            lookups.handOver(match);
             PageCursor rank = ranking.rank(match);
             if ((after != null && order.compare(rank, after) <= 0) || (mustCheck && !criteria.areMetBy(match))) {
                 continue;
@@ -129,14 +132,13 @@ public final class SearchRunner {
                 break;
             }
         }
-        return top;
     }
 
     /** Counts the index's matches that turn out not to be hits. */
     private long countMisses(Condition uncertain) {
         var filter = new Condition.And(List.of(criteria.filter(), uncertain));
         var lookup = new IndexLookup(criteria.phrases(), filter, BY_KEY, null, CHECKED_AT_ONCE);
-        return matches(lookup, index.apply(lookup))
+        return matches(lookup, lookups.find(lookup))
                 .filter(match -> !criteria.areMetBy(match))
                 .count();
     }
@@ -149,7 +151,7 @@ public final class SearchRunner {
                     int next = size.updateAndGet(last -> Math.min(4 * last, LARGEST_BATCH));
                     return batch.exhausted() || found.isEmpty()
                             ? null
-                            : index.apply(
+                            : lookups.find(
                                     lookup.from(found.get(found.size() - 1).place(), next));
                 })
                 .flatMap(batch -> batch.matches().stream());
