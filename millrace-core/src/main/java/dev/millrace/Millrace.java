@@ -166,10 +166,12 @@ public final class Millrace implements MillraceApi {
 
     /** Returns whether the grid holds all of a collection's entries, so that its queries need no scan of the store. */
     public boolean isCached(String collection) {
-        return components
-                .collectionsWith(collection)
-                .orElseThrow(() -> CollectionEngine.notFound(collection))
-                .isCached(collection);
+        return collectionsWith(collection).isCached(collection);
+    }
+
+    /** Returns what a collection waits for, or why it is not in the grid although it has {@code cache: all}. */
+    public Optional<String> collectionError(String collection) {
+        return collectionsWith(collection).error(collection);
     }
 
     /** Returns the definition of every collection, in order of name. */
@@ -251,8 +253,11 @@ public final class Millrace implements MillraceApi {
     }
 
     private <T> DocumentCollection<T> collection(String name, Class<T> type) {
-        CollectionEngine engine = components.collectionsWith(name).orElseThrow(() -> CollectionEngine.notFound(name));
-        return new BoundedCollection<>(engine.collection(name, type), components.queries());
+        return new BoundedCollection<>(collectionsWith(name).collection(name, type), components.queries());
+    }
+
+    private CollectionEngine collectionsWith(String name) {
+        return components.collectionsWith(name).orElseThrow(() -> CollectionEngine.notFound(name));
     }
 
     private ViewEngine viewsWith(String name) {

@@ -5,6 +5,9 @@ import static dev.millrace.testsupport.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.Millrace;
+import dev.millrace.collection.CollectionDefinition;
+import dev.millrace.collection.DocumentCollection;
+import dev.millrace.collection.Put;
 import dev.millrace.failure.Code;
 import dev.millrace.json.Json;
 import dev.millrace.log.Appended;
@@ -211,6 +214,24 @@ class GridMemoryTest {
             eventually(() -> assertThat(
                             millrace.control("pinned").status().building().held())
                     .contains("cache: all", "raise `memory`"));
+        }
+    }
+
+    @Test
+    void aCollectionThatMustBeCachedSaysSoWhenItCannotFit() {
+        try (Millrace millrace = start()) {
+            DocumentCollection<Json> prices = millrace.collection(
+                    CollectionDefinition.of("prices", Json.class).cache(Cache.ALL));
+            assertThat(millrace.collectionError("prices")).isEmpty();
+            Json large = Json.of(Map.of("filler", FILLER.repeat(10)));
+            IntStream.range(0, 50).forEach(n -> prices.put(Put.of("k" + n, large)));
+
+            eventually(() -> assertThat(millrace.collectionError("prices").orElse(""))
+                    .contains("cache: all", "4 MiB", "raise `memory`"));
+            assertThat(meters.get("millrace.collection.failing").gauge().value())
+                    .isOne();
+            assertThat(prices.get("k7")).isPresent();
+            assertFails(Code.INVALID_INPUT, () -> prices.get(null));
         }
     }
 

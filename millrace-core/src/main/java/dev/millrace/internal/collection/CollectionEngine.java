@@ -65,6 +65,10 @@ public final class CollectionEngine implements AutoCloseable {
         return collection.definition().cacheSize().isEmpty() && collection.isCached();
     }
 
+    public Optional<String> error(String name) {
+        return find(name).error();
+    }
+
     /** Runs or explains an SQL statement over the collection that it names, and fails as a query does. */
     public Rows sql(Statement statement) {
         return find(statement.source()).reader().sql(statement);

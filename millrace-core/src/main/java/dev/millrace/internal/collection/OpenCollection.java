@@ -37,7 +37,8 @@ final class OpenCollection {
     private final GridMirror mirror;
     private final FeedLease lease;
     private final CollectionTenant tenant;
-    private final Registration gauge;
+    private final GridSpace space;
+    private final Registration gauges;
     private final CollectionReader reader;
     private final CollectionWriter writer;
     private final Group group;
@@ -51,6 +52,7 @@ final class OpenCollection {
         CollectionStore store = services.store().collection(definition.name());
         this.definition = definition;
         this.wasSmall = isSmall(store);
+        this.space = services.space();
         GridMapNames names = GridMapNames.of(definition);
         CollectionMeters meters = CollectionMeters.of(definition.name(), services.meters());
         // Joining comes first, since the maps of an empty group are freed.
@@ -87,7 +89,11 @@ final class OpenCollection {
                 .description("1 while the grid holds the collection")
                 .tag("collection", definition.name())
                 .register(services.meters());
-        gauge = () -> services.meters().remove(cached);
+        Gauge failing = Gauge.builder("millrace.collection.failing", () -> error().isPresent() ? 1 : 0)
+                .description("1 while the collection waits for a service, or must be in the grid and does not fit")
+                .tag("collection", definition.name())
+                .register(services.meters());
+        gauges = () -> List.of(cached, failing).forEach(services.meters()::remove);
         // The listener goes when the group is closed.
         group.onChange(assignment -> {
             following.wake();
@@ -116,14 +122,20 @@ final class OpenCollection {
     /** A small collection is in the grid within moments, which is worth the wait. A large one is read from the store meanwhile. */
     Optional<String> reasonNotReady() {
         hasLoaded = hasLoaded || isCached();
-        return following
-                .failure()
-                .or(upkeep::failure)
-                .map(TaskFailure::message)
+        return failure()
                 .or(() -> lease.outage().filter(outage -> !hasLoaded).map(FeedLease.Outage::cause))
                 .map(failure -> "waits: " + failure)
                 .or(() -> Optional.of("is loading").filter(any -> wasSmall && !hasLoaded && mirror.mayBeInGrid()))
                 .map(reason -> "collection " + definition.name() + " " + reason);
+    }
+
+    /** Returns what it waits for, or why it is not in the grid although it must be. */
+    Optional<String> error() {
+        return failure().or(() -> space.shortage(tenant));
+    }
+
+    private Optional<String> failure() {
+        return following.failure().or(upkeep::failure).map(TaskFailure::message);
     }
 
     /** Refuses further calls and tells the tasks to end, without waiting for them. */
@@ -138,7 +150,7 @@ final class OpenCollection {
         upkeep.close();
         follower.close();
         group.close();
-        gauge.close();
+        gauges.close();
     }
 
     private static boolean isSmall(CollectionStore store) {

@@ -1080,12 +1080,13 @@ components:
     Collection:
       type: object
       additionalProperties: false
-      required: [name, fields, cached, documents]
+      required: [name, fields, cached, documents, error]
       properties:
         name: {type: string}
         fields: {type: array, items: {$ref: "#/components/schemas/Field"}}
         cached: {type: boolean}
         documents: {type: [integer, "null"]}
+        error: {type: [string, "null"]}
     Collections:
       type: object
       additionalProperties: false

@@ -104,9 +104,9 @@ class CollectionRoutesTest {
                         .valueStream()
                         .map(JsonNode::toString))
                 .containsExactlyInAnyOrder(
-                        "{\"name\":\"recent\",\"fields\":[],\"cached\":false,\"documents\":null}",
+                        "{\"name\":\"recent\",\"fields\":[],\"cached\":false,\"documents\":null,\"error\":null}",
                         "{\"name\":\"requests\",\"fields\":[{\"name\":\"tenant\",\"type\":\"keyword\",\"indexed\":false}],"
-                                + "\"cached\":true,\"documents\":" + scan().size() + "}");
+                                + "\"cached\":true,\"documents\":" + scan().size() + ",\"error\":null}");
     }
 
     @Test

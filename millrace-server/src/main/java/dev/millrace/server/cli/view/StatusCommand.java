@@ -42,6 +42,7 @@ public final class StatusCommand extends ClientCommand {
         if (!all.isEmpty()) {
             out.line("");
             collections.print(out);
+            all.forEach(collection -> StatusPrinter.printError(collection, out));
         }
         JsonNode members =
                 client.call(ApiCall.get("cluster")).as(JsonNode.class).path("members");

@@ -36,10 +36,14 @@ final class StatusPrinter {
             if (!status.get("building").isNull()) {
                 out.line(status.get("name").asText() + ": " + build(status.get("building")));
             }
-            if (!status.get("error").isNull()) {
-                out.line(
-                        status.get("name").asText() + ": " + status.get("error").asText());
-            }
+            printError(status, out);
+        }
+    }
+
+    /** Prints the error of a view or a collection, if it has one. */
+    static void printError(JsonNode status, Output out) {
+        if (status.hasNonNull("error")) {
+            out.line(status.get("name").asText() + ": " + status.get("error").asText());
         }
     }
 

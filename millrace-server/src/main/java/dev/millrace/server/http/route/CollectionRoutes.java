@@ -38,7 +38,8 @@ record CollectionRoutes(Millrace millrace, QueryPermits queries, ReadPermits pag
             String name,
             List<FieldJson> fields,
             boolean cached,
-            @Nullable Object documents) {}
+            @Nullable Object documents,
+            @Nullable String error) {}
 
     private record PutJson(String key, @Nullable Instant expiresAt) {}
 
@@ -71,7 +72,11 @@ record CollectionRoutes(Millrace millrace, QueryPermits queries, ReadPermits pag
                 "collections",
                 millrace.collections().stream()
                         .map(each -> new CollectionJson(
-                                each.name(), FieldJson.of(each.fields()), millrace.isCached(each.name()), count(each)))
+                                each.name(),
+                                FieldJson.of(each.fields()),
+                                millrace.isCached(each.name()),
+                                count(each),
+                                millrace.collectionError(each.name()).orElse(null)))
                         .toList()));
     }
 
