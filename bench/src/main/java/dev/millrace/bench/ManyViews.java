@@ -10,8 +10,12 @@ import dev.millrace.postgres.Postgres;
 import dev.millrace.query.Query;
 import dev.millrace.view.View;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 
 /** Fifty views on PostgreSQL, of which one takes each event, beside one view that takes them all. */
@@ -23,6 +27,32 @@ final class ManyViews {
     private ManyViews() {}
 
     static void run(Run run) throws Exception {
+        if (run.wants("views-50-threads")) {
+            List<Double> one = idleThreads(run, 1);
+            run.report(new Result("views-50-threads", "threads", idleThreads(run, VIEWS), one));
+        }
+        if (Stream.of("views-50-idle", "views-50-calls", "views-50").anyMatch(run::wants)) {
+            compareWork(run);
+        }
+    }
+
+    /** Counts all of the process's threads, with one instance running and its views at rest. */
+    private static List<Double> idleThreads(Run run, int views) throws Exception {
+        try (var database = new Database();
+                HikariDataSource pool = database.pool(16, "");
+                Millrace millrace = start(run, pool, views)) {
+            Run.check(millrace.views().size(), views, "views");
+            Thread.sleep(run.size(5_000, 10_000));
+            List<Double> counts = new ArrayList<>();
+            while (counts.size() < 5) {
+                Thread.sleep(300);
+                counts.add((double) ManagementFactory.getThreadMXBean().getThreadCount());
+            }
+            return counts;
+        }
+    }
+
+    private static void compareWork(Run run) throws Exception {
         try (var manyDatabase = new Database();
                 var oneDatabase = new Database()) {
             var manyCalls = new AtomicLong();

@@ -21,7 +21,7 @@ enum Suite {
     GRID(Grids::run, "grid-get", "grid-indexed", "grid-memory"),
     GROWTH(Growth::run, "growth"),
     FOLD_GROWTH(FoldGrowth::run, "growth-keys", "growth-keys-java", "growth-array", "growth-array-java"),
-    VIEWS(ManyViews::run, "views-50-idle", "views-50-calls", "views-50"),
+    VIEWS(ManyViews::run, "views-50-threads", "views-50-idle", "views-50-calls", "views-50"),
     READ_GROWTH(ReadGrowth::run, "growth-pages", "growth-verify"),
     FOLDS(Folds::run, "fold-jq", "ready", "idle-cpu"),
     HTTP(HttpLatency::run, "http-append-p50", "http-append-p99", "http-get-p50", "http-get-p99"),
