@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds queries in the part of the query DSL that Elasticsearch and OpenSearch share. */
@@ -32,7 +33,9 @@ final class QueryDsl {
                         .toList()))
                 .toList();
         // What another program added has no key to be paged by.
-        return bool(Map.of("must", phrases, "filter", List.of(filter(lookup.filter()), exists(KEY), NO_TOMBSTONES)));
+        List<Object> filters =
+                Stream.concat(filters(lookup.filter()), Stream.of(exists(KEY))).toList();
+        return bool(Map.of("must", phrases, "filter", filters, "must_not", exists(SourceFormat.STATE)));
     }
 
     static List<Object> sort(@Nullable SortOrder order) {
@@ -53,8 +56,8 @@ final class QueryDsl {
         return bool(Map.of("should", parts, "minimum_should_match", 1));
     }
 
-    static Object not(Object part) {
-        return bool(Map.of("must_not", part));
+    static Object not(Object... parts) {
+        return bool(Map.of("must_not", List.of(parts)));
     }
 
     private static Object phrase(Phrase phrase, String slot, @Nullable String analysed) {
@@ -65,10 +68,16 @@ final class QueryDsl {
                         : Map.of(analysed, Map.of("query", phrase.typed(), "zero_terms_query", "all")));
     }
 
+    /** Returns the filters that must all hold. The server spends time on each level of nesting, so there are few. */
+    private static Stream<Object> filters(Condition condition) {
+        return condition instanceof Condition.And and
+                ? and.parts().stream().flatMap(QueryDsl::filters)
+                : Stream.of(filter(condition));
+    }
+
     private static Object filter(Condition condition) {
-        if (condition instanceof Condition.And and) {
-            return bool(
-                    Map.of("filter", and.parts().stream().map(QueryDsl::filter).toList()));
+        if (condition instanceof Condition.And) {
+            return bool(Map.of("filter", filters(condition).toList()));
         }
         if (condition instanceof Condition.Or or) {
             return any(or.parts().stream().map(QueryDsl::filter).toList());
@@ -80,7 +89,9 @@ final class QueryDsl {
             return exists(slot(exists.field()));
         }
         if (condition instanceof Condition.In in) {
-            return Map.of("terms", Map.of(slot(in.field()), in.values()));
+            return in.values().size() == 1
+                    ? Map.of("term", Map.of(slot(in.field()), in.values().get(0)))
+                    : Map.of("terms", Map.of(slot(in.field()), in.values()));
         }
         if (condition instanceof Condition.Like like) {
             return Map.of("wildcard", Map.of(slot(like.field()), IndexLookup.wildcard(like)));

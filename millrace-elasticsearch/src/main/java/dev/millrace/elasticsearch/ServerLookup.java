@@ -30,7 +30,7 @@ record ServerLookup(IndexClient target, Map<String, String> analysed) implements
                 lookup,
                 Map.of(
                         "query", QueryDsl.any(List.of(query, QueryDsl.REJECTED)),
-                        "post_filter", QueryDsl.not(QueryDsl.any(List.of(large, QueryDsl.REJECTED))),
+                        "post_filter", QueryDsl.not(large, QueryDsl.REJECTED),
                         "aggs",
                                 Map.of(
                                         "large",

@@ -218,6 +218,23 @@ class RacesTest {
     }
 
     @Test
+    void aWaitingSearchIsAnsweredBeforeTheIndexSavesItsCheckpointAndTheStatusAgrees() {
+        Position written = ledger.append(KEY, new Deposited(2));
+        assertFails(Code.NOT_CAUGHT_UP, () -> first.reader(written).search(""));
+        var isAnswered = new AtomicBoolean();
+        world.onceAt(
+                first,
+                "after SearchIndex.writeWithHistory",
+                () -> world.onceAt(first, "before Catalog.compareAndSet", () -> {
+                    checks.assertSearchIsComplete(first, written);
+                    assertThat(first.control().status().lag().search()).isZero();
+                    isAnswered.set(true);
+                }));
+
+        world.runUntil(isAnswered::get);
+    }
+
+    @Test
     void theIndexDoesNotPassTheDocuments() {
         first.control().pause(Part.GRID);
         Position written = ledger.append(KEY, new Deposited(2));

@@ -4,6 +4,7 @@ import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The rules for the ids that users choose and for the names of what they declare. */
 public final class Names {
@@ -16,28 +17,19 @@ public final class Names {
      *
      * @param what what the id is, for the message
      */
-    public static String checkId(String what, String id) {
-        if (id.isEmpty() || id.equals(".") || id.equals("..")) {
-            throw invalidId(what, "is empty, \".\" or \"..\"");
+    public static String checkId(String what, @Nullable String id) {
+        if (id == null) {
+            throw invalidId(what, "is null");
         }
-        int bytes = 0;
-        for (int i = 0; i < id.length(); i++) {
-            char c = id.charAt(i);
-            if (Character.isISOControl(c)) {
-                throw invalidId(what, String.format(Locale.ROOT, "has the control character U+%04X", (int) c));
-            }
-            if (!Character.isSurrogate(c)) {
-                bytes += c < 0x80 ? 1 : c < 0x800 ? 2 : 3;
-            } else if (++i < id.length() && Character.isSurrogatePair(c, id.charAt(i))) {
-                bytes += 4;
-            } else {
-                throw invalidId(what, "has half of a surrogate pair");
-            }
-        }
-        if (bytes > Limits.ID_BYTES) {
-            throw invalidId(what, "has " + bytes + " bytes");
+        String fault = faultOf(id);
+        if (fault != null) {
+            throw invalidId(what, fault);
         }
         return id;
+    }
+
+    public static boolean isId(String id) {
+        return faultOf(id) == null;
     }
 
     /**
@@ -54,6 +46,27 @@ public final class Names {
 
     public static boolean isName(String name) {
         return NAME.matcher(name).matches();
+    }
+
+    private static @Nullable String faultOf(String id) {
+        if (id.isEmpty() || id.equals(".") || id.equals("..")) {
+            return "is empty, \".\" or \"..\"";
+        }
+        int bytes = 0;
+        for (int i = 0; i < id.length(); i++) {
+            char c = id.charAt(i);
+            if (Character.isISOControl(c)) {
+                return String.format(Locale.ROOT, "has the control character U+%04X", (int) c);
+            }
+            if (!Character.isSurrogate(c)) {
+                bytes += c < 0x80 ? 1 : c < 0x800 ? 2 : 3;
+            } else if (++i < id.length() && Character.isSurrogatePair(c, id.charAt(i))) {
+                bytes += 4;
+            } else {
+                return "has half of a surrogate pair";
+            }
+        }
+        return bytes > Limits.ID_BYTES ? "has " + bytes + " bytes" : null;
     }
 
     private static MillraceException invalidId(String what, String fault) {

@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.NullSource;
 
 class NamesTest {
     static Stream<String> validIds() {
@@ -36,10 +37,12 @@ class NamesTest {
     @MethodSource("validIds")
     void anIdIsAnyTextOfUpTo512Bytes(String id) {
         assertThat(Names.checkId("key", id)).isEqualTo(id);
+        assertThat(Names.isId(id)).isTrue();
     }
 
     @ParameterizedTest(name = "{index}")
     @MethodSource("invalidIds")
+    @NullSource
     void anInvalidIdIsRefusedByItsRole(String id) {
         assertThatThrownBy(() -> Names.checkId("key", id))
                 .hasFieldOrPropertyWithValue("code", Code.INVALID_INPUT)

@@ -43,11 +43,11 @@ public record Counts(List<Census> partitions, PartitionSet known, PartitionSet e
         return known.equals(PartitionSet.ALL);
     }
 
-    /** Adds a batch's changes to some partitions, and gives up the certainty of others. */
-    public Counts plus(PartitionSet changed, IntFunction<Census> change, PartitionSet doubted) {
+    /** Adds a batch's changes to some partitions. */
+    public Counts plus(PartitionSet changed, IntFunction<Census> change) {
         var sums = new ArrayList<>(partitions);
         changed.forEach(partition -> sums.set(partition, sums.get(partition).plus(change.apply(partition))));
-        return new Counts(sums, known, exact.minus(doubted));
+        return new Counts(sums, known, exact);
     }
 
     /** Takes in what a scan has found in some partitions, of which some are certain. */
@@ -57,7 +57,7 @@ public record Counts(List<Census> partitions, PartitionSet known, PartitionSet e
         return new Counts(found, known.plus(scanned), exact.plus(certain));
     }
 
-    /** Gives up the certainty of partitions whose documents have been changed by something other than the fold. */
+    /** Gives up the certainty of some partitions, until they are counted again. */
     public Counts doubting(PartitionSet doubted) {
         return new Counts(partitions, known, exact.minus(doubted));
     }

@@ -36,6 +36,9 @@ public final class Follower implements Task {
     /** Where writing a batch out is slow, the next gathers for this many times as long. */
     private static final int GATHERING_TO_WRITING = 8;
 
+    /** About what a quick store takes. It tells that a batch will be slow to write before one has been. */
+    private static final Duration WRITING_A_DOCUMENT = Duration.ofNanos(10_000);
+
     /** How often it looks again while it waits for something that does not wake it, such as another member's work. */
     private static final Duration RETRY = Duration.ofSeconds(1);
 
@@ -54,6 +57,7 @@ public final class Follower implements Task {
     private final ReadAhead reading;
 
     private volatile boolean mustReview = true;
+    private volatile boolean isRoutineReviewDue;
     private volatile Runnable wake = () -> {};
     /** Since when it has had work that the ceiling keeps it from; null if it has none. */
     private @Nullable Instant blockedAt;
@@ -66,7 +70,7 @@ public final class Follower implements Task {
     private long reviewedAtRewinds;
     private boolean isPlaced;
     private boolean tookAll = true;
-    private Duration batchTime = SHORTEST_BATCH;
+    private Duration lastWrite = Duration.ZERO;
 
     /** Creates a follower that asks {@code paces}, which reads the catalog, before it acts on anything that it read. */
     public Follower(
@@ -99,6 +103,11 @@ public final class Follower implements Task {
         mustReview = true;
     }
 
+    /** As {@link #review}, but lets a batch go on gathering. Cutting each short would write a backlog's keys many times over. */
+    void reviewAfterBatch() {
+        isRoutineReviewDue = true;
+    }
+
     @Override
     public Duration step() {
         boolean failed = true;
@@ -115,6 +124,7 @@ public final class Follower implements Task {
 
     private boolean isReviewDue() {
         return mustReview
+                || isRoutineReviewDue
                 || log.rewinds() != reviewedAtRewinds
                 || (blockedAt != null && hasPassed(blockedAt, RETRY))
                 || !ownership.get().equals(owned);
@@ -122,6 +132,7 @@ public final class Follower implements Task {
 
     private Duration resume() {
         mustReview = false;
+        isRoutineReviewDue = false;
         isPlaced = false;
         blockedAt = null;
         reviewedAtRewinds = log.rewinds();
@@ -163,7 +174,7 @@ public final class Follower implements Task {
         Duration rest;
         do {
             rest = feed(batch, ceiling);
-        } while (rest.isZero() && !mustReview && !batch.isFull() && !hasPassed(began, batchTime));
+        } while (rest.isZero() && !mustReview && !batch.isFull() && !hasPassed(began, gatheringTime(batch)));
         if (place.position().isAfter(from)) {
             commit(batch);
         }
@@ -176,8 +187,13 @@ public final class Follower implements Task {
             tail.wake();
             review();
         }
-        Duration gathering = Duration.between(began, clock.instant()).multipliedBy(GATHERING_TO_WRITING);
-        batchTime = Collections.max(List.of(SHORTEST_BATCH, Collections.min(List.of(gathering, LONGEST_BATCH))));
+        lastWrite = Duration.between(began, clock.instant());
+    }
+
+    private Duration gatheringTime(FollowerWork.WorkBatch batch) {
+        Duration writing = Collections.max(List.of(lastWrite, WRITING_A_DOCUMENT.multipliedBy(batch.documents())));
+        return Collections.max(List.of(
+                SHORTEST_BATCH, Collections.min(List.of(writing.multipliedBy(GATHERING_TO_WRITING), LONGEST_BATCH))));
     }
 
     /** Gives a batch one read's worth of events, and returns how long to rest before the next. */

@@ -47,6 +47,11 @@ public interface FollowerWork {
         /** Takes in the next events of the log, matching or not, and returns how many of them; at least one. */
         int take(List<Event> events);
 
+        /** Returns how many documents it would write if it ended now. */
+        default int documents() {
+            return 0;
+        }
+
         /** Returns whether the batch must end before it takes more. */
         default boolean isFull() {
             return false;

@@ -30,6 +30,12 @@ public final class RunningFollower implements AutoCloseable {
         running.wake();
     }
 
+    /** As {@link #review}, but only once the batch under way has ended by itself. */
+    public void reviewAfterBatch() {
+        follower.reviewAfterBatch();
+        running.wake();
+    }
+
     /** Returns what it is waiting for, if its last step failed. */
     public Optional<TaskFailure> failure() {
         return running.failure();

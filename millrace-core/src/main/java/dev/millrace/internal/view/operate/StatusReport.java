@@ -60,7 +60,8 @@ public final class StatusReport {
         Optional<Backlog> grid = backlog(
                 watermark.orElseGet(() -> lowest(storage.of(live).documents().checkpoints(), storeIsUp)));
         Optional<Backlog> search = live.searchable()
-                ? backlog(lowest(storage.of(live).indexCheckpoints(), storeIsUp))
+                ? backlog(lowest(storage.of(live).indexCheckpoints(), storeIsUp)
+                        .max(storage.of(live).shownByIndex()))
                 : Optional.of(Backlog.NONE);
         Map<Part, Double> throttles = new EnumMap<>(Part.class);
         for (Part part : Part.values()) {

@@ -103,6 +103,10 @@ public final class LiveGeneration {
         return storage.mayBeInGrid() ? GridSpace.askOrMiss(grid.get(), question) : Optional.empty();
     }
 
+    <T> GridReply<T> readGrid(Function<GridMap, GridReply<T>> read) {
+        return askGrid(read.andThen(Optional::of)).orElseGet(GridReply::absent);
+    }
+
     /** Returns whether the grid held every partition when a query last looked. */
     boolean wasComplete() {
         return wasComplete;
@@ -148,13 +152,12 @@ public final class LiveGeneration {
     /** Reads a key from the grid, or from the store if the grid lacks its partition. */
     Optional<GridMap.Lookup> get(String key, ViewEntry entry, Position asked, boolean askStore) {
         Position needed = needed(entry, asked);
-        Optional<Optional<GridMap.Lookup>> fromGrid = askGrid(map -> {
-            Optional<GridMap.Lookup> found = map.get(key, needed);
-            return found.isPresent() || isOnlyBehind(map, Partitions.of(key), needed)
-                    ? Optional.of(found)
-                    : Optional.empty();
-        });
-        return fromGrid.orElseGet(() -> stored.get(key, needed, !asked.equals(Position.START), askStore));
+        return readGrid(map -> map.get(key, needed)
+                        .map(GridReply::answered)
+                        .orElseGet(() -> isOnlyBehind(map, Partitions.of(key), needed)
+                                ? GridReply.behind()
+                                : GridReply.absent()))
+                .orIfAbsent(() -> stored.get(key, needed, !asked.equals(Position.START), askStore));
     }
 
     /** Returns the index once a search of it reflects every event up to a position, refreshing it if need be. */
@@ -194,8 +197,11 @@ public final class LiveGeneration {
     /** Counts the documents, at least as far as the index has got. Returns nothing while some have never been counted. */
     Optional<Census> censusForIndex() {
         return askGrid(GridMap::census).or(() -> {
-            Position indexed =
-                    storage.indexCheckpoints().cached().lowest(PartitionSet.ALL).position();
+            Position indexed = storage.indexCheckpoints()
+                    .cached()
+                    .lowest(PartitionSet.ALL)
+                    .position()
+                    .max(storage.shownByIndex());
             if ((!folded.cached().covers(PartitionSet.ALL, indexed)
                             || !storage.cachedCounts().isKnown())
                     && services.storeIsUp().getAsBoolean()) {

@@ -1,7 +1,6 @@
 package dev.millrace.internal.view.read;
 
 import dev.millrace.cluster.PartitionSet;
-import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.concurrent.Backoff;
 import dev.millrace.internal.concurrent.Wait;
@@ -36,10 +35,10 @@ record QueryRouter<R>(ReadServices services, LiveGeneration live, ViewEntry entr
     /** Returns nothing if the documents have not reached a position. */
     Optional<GridMap.Answer<R>> run(Position asked, boolean askStore) {
         Position needed = live.needed(entry, asked);
-        Optional<Optional<GridMap.Answer<R>>> fromGrid = live.askGrid(grid -> inGrid(grid, needed));
-        if (fromGrid.isPresent()) {
-            return fromGrid.get();
-        }
+        return live.readGrid(grid -> inGrid(grid, needed)).orIfAbsent(() -> outsideGrid(needed, askStore));
+    }
+
+    private Optional<GridMap.Answer<R>> outsideGrid(Position needed, boolean askStore) {
         if (live.stored().vouchFor(PartitionSet.ALL, needed, askStore).isEmpty()) {
             return Optional.empty();
         }
@@ -62,17 +61,17 @@ record QueryRouter<R>(ReadServices services, LiveGeneration live, ViewEntry entr
                 .orElse(Statement.accessByScan(view));
     }
 
-    /** Returns what a grid that holds every partition says, which is nothing if it is behind. */
-    private Optional<Optional<GridMap.Answer<R>>> inGrid(GridMap grid, Position needed) {
+    /** Asks a grid that holds every partition. */
+    private GridReply<GridMap.Answer<R>> inGrid(GridMap grid, Position needed) {
         // While some members load, the others would search their shares in vain.
         if (!live.wasComplete() && !live.noteComplete(grid.census().isPresent())) {
-            return Optional.empty();
+            return GridReply.absent();
         }
         // A view's documents never expire, so any time will do.
-        Optional<GridMap.Answer<R>> answer = grid.run(plan, needed, Instant.EPOCH);
-        return answer.isPresent() || live.noteComplete(grid.census().isPresent())
-                ? Optional.of(answer)
-                : Optional.empty();
+        return grid.run(plan, needed, Instant.EPOCH)
+                .map(GridReply::answered)
+                .orElseGet(
+                        () -> live.noteComplete(grid.census().isPresent()) ? GridReply.behind() : GridReply.absent());
     }
 
     private Optional<GridMap.Answer<R>> byKeys(Position needed) {
@@ -84,7 +83,7 @@ record QueryRouter<R>(ReadServices services, LiveGeneration live, ViewEntry entr
         if (where instanceof Condition.In in && in.field().equals(Schema.KEY)) {
             return Optional.of(in.values().stream()
                     .map(String.class::cast)
-                    .filter(QueryRouter::canBeKey)
+                    .filter(Names::isId)
                     .distinct()
                     .toList());
         }
@@ -113,7 +112,7 @@ record QueryRouter<R>(ReadServices services, LiveGeneration live, ViewEntry entr
                     .flatMap(index -> live.censusForIndex()
                             .flatMap(census -> use.apply(new IndexQuery<>(index, plan, census.documents()), census)));
         } catch (MillraceException e) {
-            if (e.code() != Code.UNAVAILABLE && e.code() != Code.INDEX_MISSING) {
+            if (!ReadRouter.mayPass(e)) {
                 throw e;
             }
             live.noteIndexFailed();
@@ -133,15 +132,6 @@ record QueryRouter<R>(ReadServices services, LiveGeneration live, ViewEntry entr
                     || live.storage().indexCheckpoints().cached().overall().isEmpty()) {
                 return index;
             }
-        }
-    }
-
-    private static boolean canBeKey(String text) {
-        try {
-            Names.checkId("key", text);
-            return true;
-        } catch (MillraceException notAKey) {
-            return false;
         }
     }
 }

@@ -158,11 +158,16 @@ public final class ReadRouter {
                     ? attempt.read(live, entry, asked, askStore && storeIsUp.getAsBoolean())
                     : Optional.empty();
         } catch (MillraceException e) {
-            if (isLast || (e.code() != Code.UNAVAILABLE && e.code() != Code.INDEX_MISSING)) {
+            if (isLast || !mayPass(e)) {
                 throw e;
             }
             return Optional.empty();
         }
+    }
+
+    /** Returns whether a failure is one that passes by itself: a service is down, or an index is being made again. */
+    static boolean mayPass(MillraceException failure) {
+        return failure.code() == Code.UNAVAILABLE || failure.code() == Code.INDEX_MISSING;
     }
 
     private boolean isStillChosen(String view, ReaderType<?> type, Generation generation) {

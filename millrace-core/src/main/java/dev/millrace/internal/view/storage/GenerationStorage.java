@@ -2,7 +2,6 @@ package dev.millrace.internal.view.storage;
 
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
-import dev.millrace.internal.concurrent.Lazy;
 import dev.millrace.internal.follower.Checkpoints;
 import dev.millrace.internal.follower.Counts;
 import dev.millrace.internal.follower.Progress;
@@ -20,12 +19,10 @@ import java.util.Optional;
 public final class GenerationStorage {
     private final ViewStorage storage;
     private final Generation generation;
-    private final Lazy<String> countsName;
 
     GenerationStorage(ViewStorage storage, Generation generation) {
         this.storage = storage;
         this.generation = generation;
-        this.countsName = new Lazy<>(() -> Counts.nameOf(generation.outline().schema()));
     }
 
     public Generation generation() {
@@ -94,6 +91,13 @@ public final class GenerationStorage {
         return storage.checkpoints(generation.indexFollower());
     }
 
+    /** Returns how far this member's searches are known to see, which can be one batch beyond the index's checkpoints. */
+    public Position shownByIndex() {
+        return storage.indexIfOpen(generation)
+                .map(open -> open.visibility().shown())
+                .orElse(Position.START);
+    }
+
     /** Returns how far the whole grid has got, or nothing unless it holds every partition. */
     public Optional<Position> watermark() {
         return mayBeInGrid() ? grid().progress().reached() : Optional.empty();
@@ -116,7 +120,12 @@ public final class GenerationStorage {
 
     /** Returns the counts under this generation's fields that were saved with some checkpoints of its documents. */
     public Counts countsIn(Progress saved) {
-        return saved.countsOf(countsName.get());
+        return saved.countsOf(countsName());
+    }
+
+    /** Returns the name under which the counts for this generation's fields are saved. */
+    public String countsName() {
+        return storage.countsName(generation);
     }
 
     /** Returns the counts that this member last read or wrote. */

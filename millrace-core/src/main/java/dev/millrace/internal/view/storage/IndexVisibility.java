@@ -24,6 +24,9 @@ public final class IndexVisibility {
 
     private volatile @Nullable LastCheck trust;
 
+    /** How often what searches saw has been forgotten. */
+    private long forgettings;
+
     /** When a check began that found the index sound, and how often the log had been put back by then. */
     private record LastCheck(Instant since, long rewinds) {}
 
@@ -38,7 +41,7 @@ public final class IndexVisibility {
     /** Notes a check. If the one before had lapsed, the index may have been put back and filled again meanwhile. */
     synchronized void checkedAt(Instant began, long rewinds) {
         if (!isTrusted(began, rewinds)) {
-            visible = null;
+            forget();
         }
         trust = new LastCheck(began, rewinds);
     }
@@ -47,6 +50,7 @@ public final class IndexVisibility {
     synchronized void forget() {
         trust = null;
         visible = null;
+        forgettings++;
     }
 
     @Nullable
@@ -71,11 +75,19 @@ public final class IndexVisibility {
         return wanted != null && !shows(wanted) && !wanted.isAfter(reached);
     }
 
-    /** Notes a refresh that began once the index held all up to a position. */
-    public synchronized void refreshedAt(Position reached) {
-        if (!shows(reached)) {
-            visible = reached;
-        }
+    /**
+     * Begins a refresh that will show all up to a position. Run the result once it has succeeded. That counts for nothing if the
+     * index may have been put back meanwhile.
+     */
+    public synchronized Runnable beginRefresh(Position reached) {
+        long before = forgettings;
+        return () -> {
+            synchronized (this) {
+                if (forgettings == before && !shows(reached)) {
+                    visible = reached;
+                }
+            }
+        };
     }
 
     /**
@@ -102,9 +114,9 @@ public final class IndexVisibility {
     private void lead(CompletableFuture<Void> outcome, Position needed, Supplier<Position> durable, Runnable refresh) {
         try {
             if (!shows(needed)) {
-                Position reached = durable.get();
+                Runnable done = beginRefresh(durable.get());
                 refresh.run();
-                refreshedAt(reached);
+                done.run();
             }
         } catch (MillraceException e) {
             // An interrupt fails only this reader, and another one takes over the refresh.

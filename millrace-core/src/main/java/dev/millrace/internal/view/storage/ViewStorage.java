@@ -3,14 +3,17 @@ package dev.millrace.internal.view.storage;
 import dev.millrace.document.Catalog;
 import dev.millrace.document.DocumentStore;
 import dev.millrace.internal.follower.Checkpoints;
+import dev.millrace.internal.follower.Counts;
 import dev.millrace.internal.task.Sweep;
 import dev.millrace.internal.view.catalog.Generation;
 import dev.millrace.internal.view.catalog.ViewCatalog;
 import dev.millrace.internal.view.catalog.ViewEntry;
+import dev.millrace.spi.query.Schema;
 import dev.millrace.spi.search.SearchIndex;
 import dev.millrace.spi.search.SearchStore;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -25,6 +28,10 @@ public final class ViewStorage {
 
     private final Map<String, IndexCopy> indexes = new ConcurrentHashMap<>();
     private final Map<String, Checkpoints> checkpoints = new ConcurrentHashMap<>();
+
+    private final Map<String, CountsName> countsNames = new ConcurrentHashMap<>();
+
+    private record CountsName(Schema schema, String name) {}
 
     public ViewStorage(ViewStores stores) {
         this.stores = stores;
@@ -56,6 +63,7 @@ public final class ViewStorage {
                 opened,
                 () -> isKept,
                 follower -> Stream.of(checkpoints, tables, indexes).forEach(open -> open.remove(follower)));
+        countsNames.keySet().removeIf(isKept.negate());
         return Sweep.run(stored, () -> isKept, documents::drop) || found;
     }
 
@@ -81,20 +89,33 @@ public final class ViewStorage {
     IndexCopy index(Generation generation) {
         SearchStore search = stores.search().get();
         int version = generation.outline().version();
-        IndexCopy open = indexes.get(generation.indexFollower());
-        if (open != null && open.version() == version) {
-            return open;
-        }
-        return indexes.compute(generation.indexFollower(), (name, known) -> {
-            // A restored catalog may give the name to another version.
-            if (known != null && known.version() == version) {
-                return known;
-            }
-            SearchIndex index = search.index(generation.index(), generation.indexDefinition());
-            Checkpoints saved = checkpoints(name);
-            return new IndexCopy(
-                    version, index, saved, new CopyHistory(index, saved, stores.log()), new IndexVisibility());
-        });
+        return indexIfOpen(generation)
+                .orElseGet(() -> indexes.compute(generation.indexFollower(), (name, known) -> {
+                    // A restored catalog may give the name to another version.
+                    if (known != null && known.version() == version) {
+                        return known;
+                    }
+                    SearchIndex index = search.index(generation.index(), generation.indexDefinition());
+                    Checkpoints saved = checkpoints(name);
+                    return new IndexCopy(
+                            version, index, saved, new CopyHistory(index, saved, stores.log()), new IndexVisibility());
+                }));
+    }
+
+    Optional<IndexCopy> indexIfOpen(Generation generation) {
+        return Optional.ofNullable(indexes.get(generation.indexFollower()))
+                .filter(open -> open.version() == generation.outline().version());
+    }
+
+    String countsName(Generation generation) {
+        Schema schema = generation.outline().schema();
+        // A restored catalog may give a generation's name to other fields.
+        return countsNames.compute(
+                        generation.indexFollower(),
+                        (same, known) -> known != null && known.schema.equals(schema)
+                                ? known
+                                : new CountsName(schema, Counts.nameOf(schema)))
+                .name;
     }
 
     Checkpoints checkpoints(String follower) {

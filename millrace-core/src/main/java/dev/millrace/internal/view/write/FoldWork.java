@@ -11,7 +11,6 @@ import dev.millrace.internal.follower.BatchMemory;
 import dev.millrace.internal.follower.Checkpoint;
 import dev.millrace.internal.follower.Checkpoints;
 import dev.millrace.internal.follower.FollowerWork;
-import dev.millrace.internal.follower.Progress;
 import dev.millrace.internal.view.fold.Projection;
 import dev.millrace.internal.view.storage.CopyHistory;
 import dev.millrace.internal.view.storage.GenerationStorage;
@@ -112,8 +111,7 @@ final class FoldWork implements FollowerWork {
         private final CopyHistory.Visit history;
         private final Map<String, Pending> pending = new HashMap<>();
         private final PartitionSet inGrid = PartitionSet.of(tokens.keySet());
-        private final Progress began = checkpoints().cached();
-        private final Recount changes;
+        private final CountChanges changes;
         private long pendingBytes;
         private boolean hasWritten;
         private PartitionSet refused = PartitionSet.NONE;
@@ -126,7 +124,8 @@ final class FoldWork implements FollowerWork {
         FoldBatch(PartitionSet owned, Position from) {
             this.owned = owned;
             this.from = from;
-            this.changes = new Recount(loader.schemas(), owned);
+            this.changes =
+                    new CountChanges(loader.schemas(), owned, checkpoints().cached());
             this.history = storage.documents().history().visit(owned, from);
         }
 
@@ -157,20 +156,20 @@ final class FoldWork implements FollowerWork {
             boolean isMirrored = inGrid.isEmpty() || advanceMarks(to.position());
             boolean isSaved = (history.writes() == 0 || history.note(newest))
                     && checkpoints()
-                            .raise(
-                                    owned,
-                                    from,
-                                    to,
-                                    history.writes(),
-                                    now -> changes.applyTo(now, began, to.position()));
-            progress.raise();
+                            .raise(owned, from, to, history.writes(), now -> changes.applyTo(now, to.position()));
             onCommit.run();
+            progress.raise();
             return isSaved && isMirrored && !loader.isRecountDue(owned);
         }
 
         @Override
         public boolean isFull() {
             return hasWritten;
+        }
+
+        @Override
+        public int documents() {
+            return pending.size();
         }
 
         private boolean advanceMarks(Position to) {

@@ -3,7 +3,6 @@ package dev.millrace.internal.view.write;
 import dev.millrace.cluster.Group;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.internal.concurrent.Signal;
-import dev.millrace.internal.follower.Counts;
 import dev.millrace.internal.follower.Follower;
 import dev.millrace.internal.follower.FollowerWork;
 import dev.millrace.internal.follower.Pace;
@@ -25,12 +24,12 @@ import dev.millrace.view.Part;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -132,9 +131,13 @@ public final class FollowerSupervisor implements Task, AutoCloseable {
 
     /** Has a view's followers check their copies, load what the grid lacks, and save their places. */
     public void review(String view) {
+        review(view, RunningFollower::review);
+    }
+
+    private void review(String view, Consumer<RunningFollower> review) {
         followers.forEach((job, following) -> {
             if (job.view.equals(view)) {
-                following.review();
+                review.accept(following);
             }
         });
         loaders.values().stream().filter(each -> each.view.equals(view)).forEach(each -> each.task.wake());
@@ -196,20 +199,21 @@ public final class FollowerSupervisor implements Task, AutoCloseable {
                     .filter(view -> view.compareTo(reviewed) > 0)
                     .findFirst()
                     .orElse(views.get(0));
-            review(reviewed);
+            review(reviewed, RunningFollower::reviewAfterBatch);
         }
     }
 
     private PartitionLoader loaderOf(Generation generation) {
         String view = ViewCatalog.keyOf(generation.outline().name());
-        Map<Schema, String> names = new HashMap<>();
+
         // A reindex with other fields shares the documents, and needs counts of its own.
-        Supplier<Map<String, Schema>> schemas = () -> Stream.concat(
-                        Stream.of(generation), catalog.cached(view).active().stream())
-                .filter(each -> each.documents().equals(generation.documents()))
-                .map(each -> each.outline().schema())
-                .collect(Collectors.toMap(
-                        schema -> names.computeIfAbsent(schema, Counts::nameOf), schema -> schema, (one, same) -> one));
+        Supplier<Map<String, Schema>> schemas =
+                () -> Stream.concat(Stream.of(generation), catalog.cached(view).active().stream())
+                        .filter(each -> each.documents().equals(generation.documents()))
+                        .collect(Collectors.toMap(
+                                each -> storage.of(each).countsName(),
+                                each -> each.outline().schema(),
+                                (one, same) -> one));
         return new PartitionLoader(storage.of(generation), log, progress, checks, schemas);
     }
 

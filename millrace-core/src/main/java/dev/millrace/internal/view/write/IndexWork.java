@@ -230,18 +230,27 @@ final class IndexWork implements FollowerWork {
         public boolean commit(Checkpoint to) {
             loadKeys();
             IndexVisibility visibility = storage.index().visibility();
-            // The refresh spares a waiting reader a request. It still waits for the checkpoint, so that a status
-            // agrees.
-            Optional<Position> awaited = named != null && visibility.isAwaited(to.position())
-                    ? indexed().cached().raise(owned, to).overall().filter(visibility::isAwaited)
+            // The refresh spares a waiting reader a request.
+            Optional<Runnable> refresh = named != null && visibility.isAwaited(to.position())
+                    ? indexed()
+                            .cached()
+                            .raise(owned, to)
+                            .overall()
+                            .filter(visibility::isAwaited)
+                            .map(visibility::beginRefresh)
                     : Optional.empty();
-            writeChunk(awaited.isPresent());
-            if (isVoid || !indexed().raise(owned, from, to, history.writes())) {
+            writeChunk(refresh.isPresent());
+            if (isVoid) {
                 return false;
             }
-            awaited.ifPresent(visibility::refreshedAt);
+            // The documents are durable and visible, so the reader searches while the checkpoint is saved.
+            refresh.ifPresent(done -> {
+                done.run();
+                progress.raise();
+            });
+            boolean isSaved = indexed().raise(owned, from, to, history.writes());
             progress.raise();
-            return true;
+            return isSaved;
         }
 
         private void loadKeys() {

@@ -85,24 +85,27 @@ final class PartitionLoader {
         Progress saved = storage.documents().checkpoints().cached();
         Map<String, Schema> counted = schemas.get();
         PartitionSet unloaded = unloaded(owned, marks);
-        PartitionSet uncounted = owned.filter(partition -> !countableAt[partition].isAfter(saved.of(partition)))
-                .minus(counted.keySet().stream()
-                        .map(name -> saved.countsOf(name).exact())
-                        .reduce(PartitionSet.ALL, (left, right) -> left.filter(right::contains)));
+        PartitionSet uncounted = dueForCount(owned, saved, counted);
         PartitionSet step = firstOf(unloaded.plus(uncounted), storage.countsIn(saved));
         if (step.isEmpty()) {
             return Optional.of(new Loaded(loadedAmong(marks), false));
         }
-        read(saved, step.filter(unloaded::contains), new Recount(counted, step.filter(uncounted::contains)));
+        read(saved, step.filter(unloaded::contains), new Recount(counted, step.filter(uncounted::contains), saved));
         progress.raise();
         return Optional.of(new Loaded(loadedAmong(marksOf(owned)), true));
     }
 
     /** Returns whether a partition waits to be counted until its checkpoint has moved on, and that has now happened. */
     boolean isRecountDue(PartitionSet owned) {
-        Progress saved = storage.documents().checkpoints().cached();
-        return owned.minus(storage.countsIn(saved).exact()).stream()
-                .anyMatch(partition -> !countableAt[partition].isAfter(saved.of(partition)));
+        return !dueForCount(owned, storage.documents().checkpoints().cached(), schemas.get())
+                .isEmpty();
+    }
+
+    private PartitionSet dueForCount(PartitionSet owned, Progress saved, Map<String, Schema> counted) {
+        return counted.keySet().stream()
+                .map(name -> owned.minus(saved.countsOf(name).exact()))
+                .reduce(PartitionSet.NONE, PartitionSet::plus)
+                .filter(partition -> !countableAt[partition].isAfter(saved.of(partition)));
     }
 
     private Map<Integer, Mark> marksOf(PartitionSet owned) {
@@ -199,7 +202,7 @@ final class PartitionLoader {
                                     saved.of(partition).min(still.of(partition))));
         }
         if (!recount.partitions().isEmpty()) {
-            documents.checkpoints().recount(now -> recount.applyTo(now, saved));
+            documents.checkpoints().recount(now -> recount.applyTo(now));
             recount.partitions().forEach(partition -> countableAt[partition] = recount.newest(partition));
         }
     }

@@ -28,7 +28,7 @@ class IndexVisibilityTest {
         var index = new IndexVisibility();
         var reached = new Position(5, 0);
         index.checkedAt(Instant.EPOCH, 0);
-        index.refreshedAt(reached);
+        index.beginRefresh(reached).run();
 
         index.checkedAt(Instant.EPOCH.plusSeconds(1), 0);
         assertThat(index.shows(reached)).isTrue();
@@ -79,8 +79,17 @@ class IndexVisibilityTest {
         assertThat(visibility.isAwaited(at(4))).isFalse();
         assertThat(visibility.isAwaited(at(5))).isTrue();
 
-        visibility.refreshedAt(at(5));
+        visibility.beginRefresh(at(5)).run();
         assertThat(visibility.isAwaited(at(6))).isFalse();
+    }
+
+    @Test
+    void aRefreshThatBeganBeforeTheIndexWasPutBackShowsNothing() {
+        Runnable done = visibility.beginRefresh(at(5));
+        visibility.forget();
+        done.run();
+
+        assertThat(visibility.shows(at(5))).isFalse();
     }
 
     private FutureTask<Boolean> waitingReader(int position) {
