@@ -7,6 +7,7 @@ import dev.millrace.log.Event;
 import dev.millrace.log.NewEvent;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run of a decision. All that it reads is guarded, also what it finds missing: its events are stored together, and only if
@@ -18,7 +19,7 @@ public interface Command {
     String id();
 
     /** Returns an entity's state; if it has no event, the initial one, which by default is null. */
-    <T> T load(Entity<T> entity, String id);
+    <T> @Nullable T load(Entity<T> entity, String id);
 
     /**
      * Returns an entity's state.

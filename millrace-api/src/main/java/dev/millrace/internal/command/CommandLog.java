@@ -1,5 +1,6 @@
 package dev.millrace.internal.command;
 
+import dev.millrace.internal.concurrent.ReadScope;
 import dev.millrace.log.Append;
 import dev.millrace.log.AppendCondition;
 import dev.millrace.log.Criteria;
@@ -10,6 +11,7 @@ import dev.millrace.log.Position;
 import dev.millrace.log.Range;
 import dev.millrace.log.Version;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** The calls of a {@link Log} that commands need, so that the test kit can run them on a list. */
 public interface CommandLog {
@@ -18,12 +20,12 @@ public interface CommandLog {
         return new CommandLog() {
             @Override
             public Page<Version> read(String stream, Range<Version> range) {
-                return log.read(stream, range);
+                return page(() -> log.read(stream, range));
             }
 
             @Override
             public Matches query(Criteria query, Position after, int limit) {
-                return log.query(query, after, limit);
+                return page(() -> log.query(query, after, limit));
             }
 
             @Override
@@ -45,4 +47,14 @@ public interface CommandLog {
     Position append(List<Append> appends, List<AppendCondition> conditions);
 
     Position head();
+
+    /** A load may be one read of many pages, as an asynchronous one is. It keeps none of them, and stops if nobody waits for it. */
+    private static <T> T page(Supplier<T> read) {
+        ReadScope scope = ReadScope.current();
+        scope.check();
+        long before = scope.memory().used();
+        T page = read.get();
+        scope.memory().add(before - scope.memory().used());
+        return page;
+    }
 }

@@ -63,8 +63,7 @@ final class CommandRun implements Command {
     }
 
     @Override
-    @SuppressWarnings("NullAway") // Whether the state can be null is up to the entity.
-    public <T> T load(Entity<T> entity, String entityId) {
+    public <T> @Nullable T load(Entity<T> entity, String entityId) {
         checkIsRunning();
         BoundEntity<T> bound = BoundEntity.of(entity, mapping);
         String subject = bound.definition().subject(entityId);

@@ -7,6 +7,8 @@ import dev.millrace.command.Entity;
 import dev.millrace.command.EntityReader;
 import dev.millrace.failure.Code;
 import dev.millrace.internal.command.Decider;
+import dev.millrace.internal.concurrent.ByteBudget;
+import dev.millrace.internal.concurrent.ReadScope;
 import dev.millrace.log.Events;
 import dev.millrace.log.NewEvent;
 import dev.millrace.log.Position;
@@ -169,6 +171,16 @@ class SnapshotsTest {
         assertThat(totals.asOf(Position.START).get("1")).contains(new Total(0));
         assertFails(
                 Code.UNKNOWN_POSITION, () -> totals.asOf(new Position(5_000, 0)).get("1"));
+    }
+
+    @Test
+    void aLoadHoldsOnePageAtATime() {
+        stored.fill("t-1", 50_000, ONE);
+
+        ReadScope scope = ReadScope.open(new ByteBudget(8 << 20), () -> false);
+        try (scope) {
+            assertThat(decider.reader(totals(false, 1)).get("1")).contains(new Total(50_000));
+        }
     }
 
     /** Compiles an application whose handler calls a rule in another class, and loads its entity. */
