@@ -30,6 +30,7 @@ import dev.millrace.internal.view.catalog.StoredViews;
 import dev.millrace.internal.view.storage.ViewStores;
 import dev.millrace.log.Log;
 import dev.millrace.spi.grid.Grid;
+import dev.millrace.spi.log.LogReader;
 import dev.millrace.spi.log.LogStore;
 import dev.millrace.spi.search.SearchStore;
 import dev.millrace.task.Registration;
@@ -65,7 +66,7 @@ final class Components implements AutoCloseable {
     private final Lazy<DocumentStore> documents;
     private final Lazy<SearchStore> search;
     private final Lazy<Cluster> cluster = new Lazy<>(this::joinCluster);
-    private final Lazy<LogTail> tail = new Lazy<>(() -> LogTail.start(log.get().store, scheduler, engines::keep));
+    private final Lazy<LogTail> tail = new Lazy<>(() -> LogTail.start(log.get().reader, scheduler, engines::keep));
     private final Lazy<GridSpace> space = new Lazy<>(this::keepGridSpace);
     private final TableScans scans = new TableScans(scheduler.errands());
     private final Lazy<ViewEngine> views = new Lazy<>(this::startViews);
@@ -73,7 +74,7 @@ final class Components implements AutoCloseable {
 
     private final Lazy<Consumers> consumers = new Lazy<>(this::openConsumers);
 
-    private record OpenLog(LogStore store, Log api, Decider decider, Scheduler.Running watch) {}
+    private record OpenLog(LogReader reader, Log api, Decider decider, Scheduler.Running watch) {}
 
     Components(Settings settings) {
         this.settings = settings;
@@ -298,7 +299,7 @@ final class Components implements AutoCloseable {
     }
 
     private Consumers openConsumers() {
-        return new Consumers(() -> log.get().store, tail::get, documents.get(), scheduler, deployment);
+        return new Consumers(tail::get, documents.get(), scheduler, deployment);
     }
 
     private CollectionEngine startCollectionEngine() {

@@ -23,7 +23,6 @@ import dev.millrace.log.Position;
 import dev.millrace.query.Rows;
 import dev.millrace.spi.grid.Grid;
 import dev.millrace.spi.log.LogReader;
-import dev.millrace.spi.log.LogStore;
 import dev.millrace.spi.search.SearchStore;
 import dev.millrace.task.Registration;
 import dev.millrace.testsupport.MemoryGrid;
@@ -73,8 +72,7 @@ final class SimulatedMember implements Scheduler {
         this.indexes = world.search;
         this.tail = LogTail.start(intercept(LogReader.class, () -> world.logStore), this, kept -> {});
         this.documents = intercept(DocumentStore.class, () -> world.documents);
-        this.consumers = new Consumers(
-                () -> intercept(LogStore.class, () -> world.logStore), () -> tail, documents, this, deployment);
+        this.consumers = new Consumers(() -> tail, documents, this, deployment);
     }
 
     static MillraceException unavailable() {

@@ -17,7 +17,7 @@ import dev.millrace.internal.limit.Names;
 import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
-import dev.millrace.spi.log.LogStore;
+import dev.millrace.spi.log.LogReader;
 import dev.millrace.view.Problem;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -40,7 +40,7 @@ final class ConsumerOperator implements ConsumerControl {
     private final String name;
     private final ConsumerStorage storage;
     private final LogTail tail;
-    private final LogStore log;
+    private final LogReader log;
     private final InstantSource clock;
     private final Calls calls = new Calls();
     private volatile @Nullable TailWatch watch;

@@ -13,7 +13,7 @@ import dev.millrace.internal.follower.Progress;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.internal.task.Sweep;
 import dev.millrace.log.Filter;
-import dev.millrace.spi.log.LogStore;
+import dev.millrace.spi.log.LogReader;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Locale;
@@ -34,11 +34,11 @@ final class ConsumerStorage {
 
     private final String base;
     private final DocumentStore store;
-    private final LogStore log;
+    private final LogReader log;
     private final CatalogRecord<ConsumerEntry> record;
     private volatile @Nullable Run opened;
 
-    ConsumerStorage(String name, DocumentStore store, LogStore log) {
+    ConsumerStorage(String name, DocumentStore store, LogReader log) {
         this.base = PREFIX + name.toLowerCase(Locale.ROOT);
         this.store = store;
         this.log = log;
@@ -60,7 +60,7 @@ final class ConsumerStorage {
         return record;
     }
 
-    LogStore log() {
+    LogReader log() {
         return log;
     }
 

@@ -11,7 +11,6 @@ import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.follower.LogTail;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.internal.task.Scheduler;
-import dev.millrace.spi.log.LogStore;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -21,21 +20,16 @@ import java.util.function.Supplier;
 
 /** A site's consumers, as one instance starts and operates them. It is safe for any number of threads. */
 public final class Consumers {
-    private final Supplier<LogStore> log;
+
     private final Supplier<LogTail> tail;
     private final DocumentStore store;
     private final Scheduler scheduler;
     private final Deployment deployment;
     private final Map<String, ConsumerOperator> operators = new ConcurrentHashMap<>();
 
-    /** Asks for the log and its tail only once there is a consumer. */
-    public Consumers(
-            Supplier<LogStore> log,
-            Supplier<LogTail> tail,
-            DocumentStore store,
-            Scheduler scheduler,
-            Deployment deployment) {
-        this.log = log;
+    /** Asks for the log's tail only once there is a consumer. */
+    public Consumers(Supplier<LogTail> tail, DocumentStore store, Scheduler scheduler, Deployment deployment) {
+
         this.tail = tail;
         this.store = store;
         this.scheduler = scheduler;
@@ -73,6 +67,7 @@ public final class Consumers {
         LogTail open = tail.get();
         return operators.computeIfAbsent(
                 name.toLowerCase(Locale.ROOT),
-                key -> new ConsumerOperator(key, new ConsumerStorage(key, store, log.get()), open, deployment.clock()));
+                key -> new ConsumerOperator(
+                        key, new ConsumerStorage(key, store, open.log()), open, deployment.clock()));
     }
 }

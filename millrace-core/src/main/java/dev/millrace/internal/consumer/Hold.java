@@ -7,7 +7,7 @@ import dev.millrace.log.Event;
 import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
-import dev.millrace.spi.log.LogStore;
+import dev.millrace.spi.log.LogReader;
 import dev.millrace.view.Problem;
 import java.time.Instant;
 import java.util.List;
@@ -73,7 +73,7 @@ record Hold(Owed owed, StreamId stream, Version version, int attempts, Instant r
     }
 
     /** Returns the part at or before a position, if there is any. */
-    Optional<Hold> upTo(Position end, LogStore log) {
+    Optional<Hold> upTo(Position end, LogReader log) {
         Owed kept = null;
         for (Owed left = owed; left.count() > 0; ) {
             List<Event> page = left.read(log, Limits.PAGE_ITEMS, Limits.EVENT_BYTES).stream()
@@ -93,7 +93,7 @@ record Hold(Owed owed, StreamId stream, Version version, int attempts, Instant r
     }
 
     /** Reads the first events that are owed. */
-    List<Event> read(LogStore log, int maxEvents, int maxBytes) {
+    List<Event> read(LogReader log, int maxEvents, int maxBytes) {
         List<Event> events = owed.read(log, maxEvents, maxBytes);
         if (events.isEmpty()) {
             throw Code.LOG_MISMATCH.failure(

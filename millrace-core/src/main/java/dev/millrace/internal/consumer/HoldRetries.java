@@ -5,7 +5,7 @@ import dev.millrace.internal.follower.Pace;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.task.Task;
 import dev.millrace.log.Event;
-import dev.millrace.spi.log.LogStore;
+import dev.millrace.spi.log.LogReader;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -29,13 +29,14 @@ final class HoldRetries implements Task {
     private final HandlerInvoker invoker;
     private final BoundConsumer consumer;
     private final Run run;
-    private final LogStore log;
+    private final LogReader log;
     private final Supplier<PartitionSet> ownership;
     private final Supplier<Pace> paces;
     private Instant due = Instant.MIN;
     private @Nullable String afterKey;
 
-    HoldRetries(HandlerInvoker invoker, Run run, LogStore log, Supplier<PartitionSet> ownership, Supplier<Pace> paces) {
+    HoldRetries(
+            HandlerInvoker invoker, Run run, LogReader log, Supplier<PartitionSet> ownership, Supplier<Pace> paces) {
         this.invoker = invoker;
         this.consumer = invoker.consumer();
         this.run = run;

@@ -6,7 +6,7 @@ import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
 import dev.millrace.spi.log.Clause;
-import dev.millrace.spi.log.LogStore;
+import dev.millrace.spi.log.LogReader;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -16,7 +16,7 @@ final class MatchingEvents {
     private MatchingEvents() {}
 
     /** Reads as far as the result is taken, about so many events at a time. */
-    static Stream<Event> in(LogStore log, Filter filter, Position first, Position last, int atATime) {
+    static Stream<Event> in(LogReader log, Filter filter, Position first, Position last, int atATime) {
         var cursor = new CandidateCursor(
                 log, List.of(new Clause(List.copyOf(filter.tags()), filter.types(), LogPages.before(first))));
         return Stream.generate(() -> cursor.isAtEnd() || !last.isAfter(cursor.head())

@@ -7,7 +7,7 @@ import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
 import dev.millrace.spi.log.EventBuffer;
-import dev.millrace.spi.log.LogStore;
+import dev.millrace.spi.log.LogReader;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,7 @@ sealed interface Owed {
     Owed after(Event event);
 
     /** Reads the first of them; none if the log has lost them. */
-    List<Event> read(LogStore log, int maxEvents, int maxBytes);
+    List<Event> read(LogReader log, int maxEvents, int maxBytes);
 
     /** Both ends are inclusive. */
     record OfStream(StreamId stream, Version first, Version last) implements Owed {
@@ -58,7 +58,7 @@ sealed interface Owed {
         }
 
         @Override
-        public List<Event> read(LogStore log, int maxEvents, int maxBytes) {
+        public List<Event> read(LogReader log, int maxEvents, int maxBytes) {
             return log.readStream(stream, first, Direction.FORWARD, (int) Math.min(maxEvents, count()), maxBytes);
         }
     }
@@ -82,7 +82,7 @@ sealed interface Owed {
         }
 
         @Override
-        public List<Event> read(LogStore log, int maxEvents, int maxBytes) {
+        public List<Event> read(LogReader log, int maxEvents, int maxBytes) {
             var page = new EventBuffer(maxEvents, maxBytes);
             Iterator<Event> events = MatchingEvents.in(log, Filter.tagged(tag), first, last, maxEvents)
                     .iterator();

@@ -14,7 +14,7 @@ public record Clause(List<String> tags, Set<String> types, Position after) {
     /** No tag of a user's holds a control character. */
     private static final char TYPE_MARK = 2;
 
-    /** Returns the tag under which {@link LogStore#indexTypes} enters the events of a type. */
+    /** Returns the tag under which {@link LogReader#indexTypes} enters the events of a type. */
     public static String tagOfType(String type) {
         return TYPE_MARK + type;
     }

@@ -2,6 +2,7 @@ package dev.millrace.spi.log;
 
 import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
+import dev.millrace.log.Matches;
 import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
@@ -9,7 +10,7 @@ import dev.millrace.task.Registration;
 import java.util.List;
 
 /**
- * The reading half of a log's back end, which is all that followers need. It is safe for any number of threads.
+ * The reading half of a log's back end, with the index that reads keep up. It is all that followers need. It is safe for any number of threads.
  *
  * <p>Only durable events are ever visible, and they become visible in position order. Every call answers within a
  * bounded time or throws {@code unavailable}.
@@ -32,6 +33,21 @@ public interface LogReader {
 
     /** Reads one stream as {@link #read} reads the log. Backward from beyond the stream's end starts at its end. */
     List<Event> readStream(StreamId stream, Version from, Direction direction, int maxEvents, int maxBytes);
+
+    /**
+     * Reads from the index of tags, at one moment, the events that match any of some clauses, each of which has a tag. There may
+     * be other events among them. Unless the result is at the end, it has an event, and its head is the last one's position.
+     */
+    Matches find(List<Clause> clauses, int maxEvents, int maxBytes);
+
+    /** Returns the position up to which {@link #indexTypes} has got, at first {@link Position#START}. */
+    Position typesIndexedThrough();
+
+    /**
+     * Enters the events that follow a position in the index, each under {@link Clause#tagOfType}, in one atomic step. It does
+     * nothing unless that position is still {@link #typesIndexedThrough}, and the log still has the events.
+     */
+    void indexTypes(Position after, List<Event> events);
 
     /** Returns whether an event has exactly this position. A yes may rest on what earlier calls have seen. */
     default boolean hasEventAt(Position position) {

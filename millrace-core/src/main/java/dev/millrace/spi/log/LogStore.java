@@ -2,8 +2,6 @@ package dev.millrace.spi.log;
 
 import dev.millrace.failure.MillraceException;
 import dev.millrace.log.Event;
-import dev.millrace.log.Matches;
-import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
 import java.util.List;
@@ -38,21 +36,6 @@ public interface LogStore extends LogReader, AutoCloseable {
      * @return the last version of each of those streams that exists
      */
     Map<StreamId, Version> inspect(Map<StreamId, Set<String>> ids, Consumer<Event> found);
-
-    /**
-     * Reads from the index of tags, at one moment, the events that match any of some clauses, each of which has a tag. There may
-     * be other events among them. Unless the result is at the end, it has an event, and its head is the last one's position.
-     */
-    Matches find(List<Clause> clauses, int maxEvents, int maxBytes);
-
-    /** Returns the position up to which {@link #indexTypes} has got, at first {@link Position#START}. */
-    Position typesIndexedThrough();
-
-    /**
-     * Enters the events that follow a position in the index, each under {@link Clause#tagOfType}, in one atomic step. It does
-     * nothing unless that position is still {@link #typesIndexedThrough}, and the log still has the events.
-     */
-    void indexTypes(Position after, List<Event> events);
 
     /** Returns what was last saved under a key of up to 1,024 bytes. */
     Optional<byte[]> readSnapshot(String key);

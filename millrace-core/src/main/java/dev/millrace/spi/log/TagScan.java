@@ -57,7 +57,7 @@ public final class TagScan {
         begun.stream().filter(ClauseCursor::advance).forEach(cursors::add);
     }
 
-    /** Does what {@link LogStore#find} does. */
+    /** Does what {@link LogReader#find} does. */
     public static Matches find(LogState log, List<Clause> clauses, int maxEvents, int maxBytes) {
         var scan = new TagScan(log, clauses);
         List<Position> found = new ArrayList<>();

@@ -9,7 +9,7 @@ import dev.millrace.log.Event;
 import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import dev.millrace.spi.log.Clause;
-import dev.millrace.spi.log.LogStore;
+import dev.millrace.spi.log.LogReader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -36,7 +36,7 @@ final class PendingCondition {
     }
 
     /** Checks conditions against the log as it is, in one walk, which leaves the store only what comes later to check. */
-    static void checkAll(LogStore store, List<PendingCondition> conditions) {
+    static void checkAll(LogReader store, List<PendingCondition> conditions) {
         List<PendingCondition> unsettled =
                 conditions.stream().filter(condition -> !condition.hasFailed()).toList();
         if (unsettled.isEmpty()) {

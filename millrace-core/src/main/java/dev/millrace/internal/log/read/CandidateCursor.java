@@ -7,7 +7,7 @@ import dev.millrace.log.Event;
 import dev.millrace.log.Matches;
 import dev.millrace.log.Position;
 import dev.millrace.spi.log.Clause;
-import dev.millrace.spi.log.LogStore;
+import dev.millrace.spi.log.LogReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -28,14 +28,14 @@ public final class CandidateCursor {
 
     private static final int INDEXED_BYTES = 256 << 10;
 
-    private final LogStore store;
+    private final LogReader store;
     private List<Clause> clauses;
     private @Nullable Position indexedThrough;
     private boolean mayIndex = true;
     private Position head;
     private boolean isAtEnd;
 
-    public CandidateCursor(LogStore store, List<Clause> clauses) {
+    public CandidateCursor(LogReader store, List<Clause> clauses) {
         this.store = store;
         this.clauses = clauses;
         this.head = clauses.stream().map(Clause::after).reduce(Position.END, Position::min);

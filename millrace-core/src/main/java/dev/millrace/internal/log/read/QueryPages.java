@@ -10,7 +10,7 @@ import dev.millrace.log.Position;
 import dev.millrace.log.Range;
 import dev.millrace.spi.log.Clause;
 import dev.millrace.spi.log.EventBuffer;
-import dev.millrace.spi.log.LogStore;
+import dev.millrace.spi.log.LogReader;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
@@ -28,7 +28,7 @@ public final class QueryPages {
      * @param onNext is given the first match that did not fit, if there is one
      */
     private static Matches read(
-            LogStore store, List<Clause> clauses, Predicate<Event> test, int limit, Consumer<Event> onNext) {
+            LogReader store, List<Clause> clauses, Predicate<Event> test, int limit, Consumer<Event> onNext) {
         ReadScope scope = ReadScope.current();
         var page = new EventBuffer(limit, Limits.PAGE_BYTES);
         var cursor = new CandidateCursor(store, clauses);
@@ -55,7 +55,7 @@ public final class QueryPages {
     }
 
     /** Reads a page as {@link dev.millrace.log.Log#query} does, but of events as they are stored. */
-    public static Matches ofQuery(LogStore store, StoredCriteria query, Position after, int limit) {
+    public static Matches ofQuery(LogReader store, StoredCriteria query, Position after, int limit) {
         long rewinds;
         Matches page;
         // A head from after a failover would vouch for events that were lost in it.
@@ -68,7 +68,7 @@ public final class QueryPages {
     }
 
     /** Reads forward as {@link LogPages#ofLog} does, but only the events that have some tags. */
-    public static Page<Position> ofTags(LogStore store, Filter stored, Predicate<Event> test, Range<Position> range) {
+    public static Page<Position> ofTags(LogReader store, Filter stored, Predicate<Event> test, Range<Position> range) {
         Position from = Objects.requireNonNullElse(range.from(), Position.START);
         Position after = from.equals(Position.START) ? from : LogPages.before(from);
         var next = new AtomicReference<Position>();

@@ -11,7 +11,6 @@ import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
 import dev.millrace.spi.log.Clause;
 import dev.millrace.spi.log.LogReader;
-import dev.millrace.spi.log.LogStore;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -32,14 +31,12 @@ final class KeyEvents {
         this.last = last;
         if (projection.isKeyedByStream()) {
             source = () -> ofStream(log, new StreamId(key));
-        } else if (log instanceof LogStore indexed) {
+        } else {
             var cursor = new CandidateCursor(
-                    indexed,
+                    log,
                     List.of(new Clause(
                             projection.tagsOf(key), projection.filter().types(), Position.START)));
             source = () -> ofCursor(cursor);
-        } else {
-            source = () -> pass(log.read(passed.next(), Direction.FORWARD, READ_EVENTS, ReadMemory.BATCH_BYTES));
         }
     }
 
@@ -61,17 +58,13 @@ final class KeyEvents {
         List<Event> events =
                 log.readStream(stream, nextVersion, Direction.FORWARD, READ_EVENTS, ReadMemory.BATCH_BYTES);
         nextVersion = new Version(nextVersion.value() + events.size());
-        return pass(events);
+        passed = events.isEmpty() ? Position.END : events.get(events.size() - 1).position();
+        return events;
     }
 
     private List<Event> ofCursor(CandidateCursor cursor) {
         List<Event> events = cursor.next(READ_EVENTS);
         passed = cursor.isAtEnd() ? Position.END : cursor.head();
-        return events;
-    }
-
-    private List<Event> pass(List<Event> events) {
-        passed = events.isEmpty() ? Position.END : events.get(events.size() - 1).position();
         return events;
     }
 }
