@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One run of a decision. All that it reads is guarded, also what it finds missing: its events are stored together, and only if
- * none of that has changed. Otherwise the decision is run again. Its reads see its own earlier appends. For one thread.
+ * none of that has changed. Otherwise the decision is run again. Its reads see its own earlier appends. Several threads may use it.
  */
 public interface Command {
 

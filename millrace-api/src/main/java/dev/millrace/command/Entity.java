@@ -3,8 +3,7 @@ package dev.millrace.command;
 import dev.millrace.internal.command.EntityDefinition;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.log.Event;
-import java.util.function.BiFunction;
-import java.util.function.Supplier;
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +22,22 @@ public final class Entity<T> {
 
     private final EntityDefinition<T> definition;
 
+    /**
+     * Folds an event into the state, which is null until there is one. Nothing is serialized: being serializable lets Millrace see
+     * which lambda or method it is, and so which snapshots are its own.
+     */
+    @FunctionalInterface
+    public interface Handler<T, E> extends Serializable {
+        @Nullable
+        T apply(T state, E event);
+    }
+
+    /** Makes the state before the first event. It is serializable for the same reason as a {@link Handler}. */
+    @FunctionalInterface
+    public interface Initial<T> extends Serializable {
+        T get();
+    }
+
     private Entity(EntityDefinition<T> definition) {
         this.definition = definition;
     }
@@ -38,7 +53,7 @@ public final class Entity<T> {
     }
 
     /** Sets the state before the first event, which by default is null. */
-    public Entity<T> initially(Supplier<T> initial) {
+    public Entity<T> initially(Initial<T> initial) {
         return new Entity<>(definition.withInitial(initial));
     }
 
@@ -46,21 +61,24 @@ public final class Entity<T> {
      * Folds one type of event. The handler must be pure, but may change the state that it is given. A sealed type stands for all
      * the classes that it permits, except those that have a handler of their own.
      */
-    public <E> Entity<T> on(Class<E> eventType, BiFunction<T, E, @Nullable T> handler) {
+    public <E> Entity<T> on(Class<E> eventType, Handler<T, E> handler) {
         return new Entity<>(definition.withHandlers(
                 definition.handlers().plus(eventType, (state, event) -> handler.apply(state, event.data(eventType))),
+                eventType.getName(),
                 handler));
     }
 
     /** Folds one type of event as {@link #on} does, given the whole event with its stream, time and tags. */
-    public Entity<T> onEvent(String eventType, BiFunction<T, Event, @Nullable T> handler) {
+    public Entity<T> onEvent(String eventType, Handler<T, Event> handler) {
         return new Entity<>(definition.withHandlers(
-                definition.handlers().plus(Names.checkId("event type", eventType), handler), handler));
+                definition.handlers().plus(Names.checkId("event type", eventType), handler::apply),
+                eventType,
+                handler));
     }
 
     /**
      * Sets the version, which voids earlier snapshots. They are voided anyway when the code of the state, the events or the
-     * handlers changes. So raise it only when a library or a setting that the handlers use has changed.
+     * handlers changes, or what they capture. So raise it only when a library or a static setting that they use has changed.
      */
     public Entity<T> version(int version) {
         return new Entity<>(definition.withVersion(version));

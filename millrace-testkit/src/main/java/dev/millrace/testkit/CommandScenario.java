@@ -148,6 +148,7 @@ public final class CommandScenario {
 
     /** Returns an entity's present state. */
     public <T> Optional<T> state(Entity<T> entity, String id) {
+        checkNotRefused();
         return decider.reader(entity).get(id);
     }
 

@@ -1,7 +1,9 @@
 package dev.millrace.testkit;
 
+import dev.millrace.failure.Code;
 import dev.millrace.internal.command.CommandLog;
 import dev.millrace.internal.event.EventMapping;
+import dev.millrace.internal.log.append.AppendRequest;
 import dev.millrace.log.Append;
 import dev.millrace.log.AppendCondition;
 import dev.millrace.log.Criteria;
@@ -81,7 +83,20 @@ final class ScenarioLog implements CommandLog {
 
     @Override
     public Position append(List<Append> appends, List<AppendCondition> conditions) {
-        appends.forEach(this::add);
+        // This checks the limits.
+        new AppendRequest(appends, () -> "").onlyIf(conditions, mapping);
+        List<Boolean> repeats = appends.stream()
+                .flatMap(append -> append.events().stream()
+                        .map(event -> stored.stream()
+                                .anyMatch(old -> old.stream().equals(append.stream())
+                                        && old.id().equals(event.id()))))
+                .distinct()
+                .toList();
+        if (repeats.size() > 1) {
+            throw Code.EVENT_ID_REUSED.failure("some of these events are stored already, but not all");
+        } else if (!repeats.get(0)) {
+            appends.forEach(this::add);
+        }
         return head();
     }
 

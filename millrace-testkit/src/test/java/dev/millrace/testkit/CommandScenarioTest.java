@@ -7,7 +7,9 @@ import dev.millrace.command.Command;
 import dev.millrace.command.Entity;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.log.NewEvent;
+import java.util.Collections;
 import java.util.List;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 class CommandScenarioTest {
@@ -41,6 +43,18 @@ class CommandScenarioTest {
                         scenario::thenNothing,
                         () -> scenario.thenThrows(RuntimeException.class, "")))
                 .allSatisfy(check -> assertThatThrownBy(check::run).isInstanceOf(AssertionError.class));
+    }
+
+    @Test
+    void limitsAndRepeatsAreThoseOfTheLog() {
+        Consumer<Command> once =
+                command -> command.append("s", NewEvent.of(new Added(1)).withId("1"));
+
+        scenario.when(once)
+                .when(once)
+                .thenNothing()
+                .when(command -> command.append("s", Collections.nCopies(1_001, new Added(1))))
+                .thenThrows(MillraceException.class, "1,000 events");
     }
 
     @Test

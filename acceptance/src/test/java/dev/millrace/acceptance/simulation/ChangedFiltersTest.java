@@ -140,6 +140,22 @@ class ChangedFiltersTest {
     }
 
     @Test
+    void aWiderFilterThatComesBackAfterACrashTakesOverAtOnce() {
+        run(taking("A"));
+        SimulatedMember crashing = world.start();
+        crashing.consume(taking("A", "B"));
+        append("B");
+        crashing.kill();
+        append("A");
+
+        world.start().consume(taking("A", "B"));
+        world.log.append("late", Expected.any(), NewEvent.of("B", Json.NULL));
+        world.runFor(Duration.ofSeconds(3));
+
+        assertThat(handled).containsExactly("B1", "A2", "late");
+    }
+
+    @Test
     void aNarrowerFilterTakesOverOnceTheWiderHasGone() {
         EventConsumer wide = run(taking("A", "B"));
         EventConsumer narrow = run(taking("A"));

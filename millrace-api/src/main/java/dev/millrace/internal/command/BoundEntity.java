@@ -2,6 +2,7 @@ package dev.millrace.internal.command;
 
 import dev.millrace.command.Entity;
 import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.event.EventMapping;
 import dev.millrace.log.Criteria;
 import dev.millrace.log.Event;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,30 +46,43 @@ record BoundEntity<T>(
     @Nullable
     T apply(@Nullable T state, Event event) {
         var handler = handlers.get(event.type());
-        return handler == null ? state : handler.apply(state, event);
+        try {
+            return handler == null ? state : handler.apply(state, event);
+        } catch (MillraceException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            throw Code.INVALID_INPUT.failure(
+                    "the handler of " + definition.type().getSimpleName() + " for " + event.type() + " threw "
+                            + e.getClass().getName() + " on event " + event.version() + " of stream " + event.stream()
+                            + "; a handler must take every event that is stored, so fix it, and check rules in the command",
+                    e);
+        }
     }
 
     /** Describes what an entity's state depends on, beside its events. */
     String fingerprint(String subject) {
         Set<String> upcasts = mapping.upcastsOf(new Filter(definition.isByTag() ? "" : subject, handlers.keySet()));
         Set<Class<?>> code = new HashSet<>(List.of(definition.type()));
-        definition.origins().forEach(origin -> code.addAll(List.of(origin.holder(), origin.caller())));
+
         definition
                 .handlers()
                 .byClass()
                 .keySet()
                 .forEach(type -> code.addAll(mapping.classesOf(type).values()));
-        mapping.events().upcasters().stream()
-                .filter(upcaster -> upcasts.contains(upcaster.toString()))
-                .forEach(upcaster -> code.add(upcaster.change().getClass().getNestHost()));
+        List<String> functions = Stream.concat(
+                        definition.functions().entrySet().stream()
+                                .map(each -> each.getKey() + FunctionDigest.of(each.getValue())),
+                        mapping.events().upcasters().stream()
+                                .filter(upcaster -> upcasts.contains(upcaster.toString()))
+                                .map(upcaster -> upcaster + FunctionDigest.ofOnly(upcaster.change())))
+                .sorted()
+                .toList();
         return List.of(
                         definition.version(),
                         mapping.json().shapeOf(definition.type()),
                         new TreeSet<>(handlers.keySet()),
                         new TreeSet<>(upcasts),
-                        definition.origins().stream()
-                                .map(EntityDefinition.CodeOrigin::call)
-                                .toList(),
+                        functions,
                         code.stream().map(CodeDigest::of).sorted().toList())
                 .toString();
     }

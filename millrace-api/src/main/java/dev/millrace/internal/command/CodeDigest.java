@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * voided by any change to the application's code that could have made it, without anyone raising a version.
  */
 final class CodeDigest {
+
+    /** Stands for code that cannot be told from other code, so that its snapshots last only as long as the process. */
+    static final String THIS_PROCESS = UUID.randomUUID().toString();
 
     /** Beyond this many, the classes that lie farthest away are left out. */
     private static final int MOST_CLASSES = 2_000;
@@ -34,7 +38,20 @@ final class CodeDigest {
         }
     };
 
+    private static final ClassValue<Optional<String>> HOMES = new ClassValue<>() {
+        @Override
+        protected Optional<String> computeValue(Class<?> type) {
+            return Optional.ofNullable(type.getClassLoader())
+                    .map(loader -> homeOf(loader, type.getName().replace('.', '/')));
+        }
+    };
+
     private CodeDigest() {}
+
+    /** Returns whether two classes come from one jar or directory. */
+    static boolean areTogether(Class<?> one, Class<?> other) {
+        return HOMES.get(one).equals(HOMES.get(other)) && one.getClassLoader() != null;
+    }
 
     static String of(Class<?> type) {
         return DIGESTS.get(type);
@@ -50,8 +67,7 @@ final class CodeDigest {
         ClassLoader loader = type.getClassLoader();
         String home = homeOf(loader, first);
         if (home == null) {
-            // Code that cannot be read may be any, so its snapshots last only as long as the process.
-            return UUID.randomUUID().toString();
+            return THIS_PROCESS + first + System.identityHashCode(type);
         }
         var digests = new StringBuilder();
         Set<String> seen = new HashSet<>(List.of(first));

@@ -5,6 +5,7 @@ import dev.millrace.command.Entity;
 import dev.millrace.failure.Code;
 import dev.millrace.internal.event.EventMapping;
 import dev.millrace.internal.event.Metadata;
+import dev.millrace.internal.event.Tags;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.json.Json;
 import dev.millrace.log.Append;
@@ -29,8 +30,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a command: what it has read, as conditions, and what it is going to append. */
@@ -63,7 +66,7 @@ final class CommandRun implements Command {
     }
 
     @Override
-    public <T> @Nullable T load(Entity<T> entity, String entityId) {
+    public synchronized <T> @Nullable T load(Entity<T> entity, String entityId) {
         checkIsRunning();
         BoundEntity<T> bound = BoundEntity.of(entity, mapping);
         String subject = bound.definition().subject(entityId);
@@ -78,7 +81,7 @@ final class CommandRun implements Command {
     }
 
     @Override
-    public <S> S fold(Criteria query, S initial, BiFunction<S, Event, S> step) {
+    public synchronized <S> S fold(Criteria query, S initial, BiFunction<S, Event, S> step) {
         checkIsRunning();
         var history = new EntityHistory.OfQuery(log, query);
         S state = initial;
@@ -95,7 +98,7 @@ final class CommandRun implements Command {
     }
 
     @Override
-    public boolean exists(Criteria query) {
+    public synchronized boolean exists(Criteria query) {
         checkIsRunning();
         Matches first = log.query(query, Position.START, 1);
         if (!first.events().isEmpty()) {
@@ -117,13 +120,13 @@ final class CommandRun implements Command {
     }
 
     @Override
-    public void causedBy(Event cause) {
+    public synchronized void causedBy(Event cause) {
         causationId = cause.id();
         correlationId = cause.correlationId().orElse(cause.id());
     }
 
     @Override
-    public void correlateWith(String correlationId) {
+    public synchronized void correlateWith(String correlationId) {
         this.correlationId = Names.checkId("correlation id", correlationId);
     }
 
@@ -135,7 +138,7 @@ final class CommandRun implements Command {
         return earlier.events().stream().map(Event::position).findFirst();
     }
 
-    void end() {
+    synchronized void end() {
         isOver = true;
     }
 
@@ -162,25 +165,51 @@ final class CommandRun implements Command {
                     guard.map(AppendCondition.StreamIs::expected).orElse(Expected.any()),
                     events));
         }
+        if (unmet.isEmpty()
+                && appends.stream().flatMap(append -> append.events().stream()).anyMatch(event -> event.id() != null)) {
+            // Any condition makes the log refuse an append of which only a part is a repeat.
+            unmet.add(new AppendCondition.StreamIs(appends.get(0).stream(), Expected.any()));
+        }
         return log.append(stamped, List.copyOf(unmet));
     }
 
-    /** Returns a number that commands which read the same first thing share. */
-    int subjectHash() {
+    /** Returns streams, tags and types, of which any event that could overtake the command has one. */
+    Stream<String> namesRead() {
         return conditions.stream()
-                .<Object>map(condition -> condition instanceof AppendCondition.NoMatch noMatch
-                        ? noMatch.query()
-                        : ((AppendCondition.StreamIs) condition).stream())
-                .filter(subject -> !subject.equals(Criteria.tag(Decider.tagOf(id))))
-                .findFirst()
-                .hashCode();
+                .flatMap(condition -> condition instanceof AppendCondition.NoMatch noMatch
+                        ? noMatch.query().items().stream()
+                                .flatMap(item -> item.tags().isEmpty()
+                                        ? item.types().stream()
+                                        : item.tags().stream().limit(1))
+                        : Stream.of(
+                                ((AppendCondition.StreamIs) condition).stream().value()));
     }
 
-    private void add(Append append) {
+    /** Returns the streams, tags and types of the command's events. */
+    Stream<String> namesWritten() {
+        return appends.stream()
+                .flatMap(append -> append.events().stream()
+                        .flatMap(event -> Stream.concat(
+                                Stream.of(append.stream().value(), event.type()), event.tags().stream())));
+    }
+
+    private synchronized void add(Append append) {
         checkIsRunning();
         if (!append.events().isEmpty()) {
-            appends.add(mapping.toStored(append));
+            Append stored = mapping.toStored(append);
+            appends.add(new Append(
+                    stored.stream(),
+                    stored.expected(),
+                    stored.events().stream().map(CommandRun::withoutCommandTag).toList()));
         }
+    }
+
+    /** A copy of an earlier command's event must not pass for that command's. */
+    private static NewEvent withoutCommandTag(NewEvent event) {
+        Set<String> own = new LinkedHashSet<>(event.tags());
+        return own.removeIf(tag -> tag.startsWith(Tags.COMMAND))
+                ? new NewEvent(event.id(), event.type(), event.payload(), event.metadata(), event.time(), own)
+                : event;
     }
 
     private NewEvent withCause(NewEvent event) {
@@ -200,33 +229,47 @@ final class CommandRun implements Command {
         return event -> mapping.matches(query, event.stream().value(), event.type(), event.tags());
     }
 
-    /** Returns the command's own events that pass a test, as they will be read, but for position and {@code recordedAt}. */
+    /** Returns the command's own events that pass a test. Those get their ids and times now, so that they are stored as they were seen. */
     private List<Event> ownEvents(Predicate<Event> test) {
-        List<Event> events = new ArrayList<>();
-        Map<StreamId, Long> lasts = new HashMap<>();
+        List<Event> found = new ArrayList<>();
+        Map<StreamId, Version> lasts = new HashMap<>();
         Instant now = clock.instant();
-        for (Append append : appends) {
-            long before = guardOf(append.stream())
-                    .map(guard -> guard.expected() instanceof Expected.Exactly exactly
-                            ? exactly.last().value()
-                            : -1L)
-                    .orElse(-1L);
-            for (NewEvent event : append.events()) {
-                var version = new Version(before + lasts.merge(append.stream(), 1L, Long::sum));
-                events.add(new Event(
+        appends.replaceAll(append -> {
+            List<NewEvent> events = new ArrayList<>();
+            for (NewEvent given : append.events()) {
+                Version version =
+                        lasts.merge(append.stream(), firstVersionIn(append.stream()), (last, first) -> last.next());
+                String eventId = Objects.requireNonNullElseGet(
+                        given.id(), () -> UUID.randomUUID().toString());
+                Instant time = Objects.requireNonNullElse(given.time(), now);
+                var event = new Event(
                         append.stream(),
                         version,
                         Position.END,
-                        Objects.requireNonNullElse(event.id(), id),
-                        event.type(),
-                        Objects.requireNonNullElse(event.time(), now),
+                        eventId,
+                        given.type(),
+                        time,
                         now,
-                        event.payload(),
-                        withCause(event).metadata(),
-                        event.tags()));
+                        given.payload(),
+                        withCause(given).metadata(),
+                        given.tags());
+                boolean isSeen = test.test(event);
+                if (isSeen) {
+                    found.add(mapping.present(event));
+                }
+                events.add(isSeen ? given.withId(eventId).withTime(time) : given);
             }
-        }
-        return events.stream().filter(test).map(mapping::present).toList();
+            return new Append(append.stream(), append.expected(), events);
+        });
+        return found;
+    }
+
+    private Version firstVersionIn(StreamId stream) {
+        return guardOf(stream)
+                .map(guard -> guard.expected() instanceof Expected.Exactly exactly
+                        ? exactly.last().next()
+                        : Version.FIRST)
+                .orElse(Version.FIRST);
     }
 
     private void checkIsRunning() {

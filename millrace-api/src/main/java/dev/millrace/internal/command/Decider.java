@@ -13,9 +13,10 @@ import dev.millrace.internal.event.Tags;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.log.AsOf;
+import dev.millrace.log.ConditionFailedException;
 import dev.millrace.log.Criteria;
 import dev.millrace.log.Position;
-import java.time.Duration;
+import dev.millrace.log.VersionConflictException;
 import java.time.InstantSource;
 import java.util.EnumSet;
 import java.util.List;
@@ -23,11 +24,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs commands and reads entities on a log. It is safe for any number of threads. */
@@ -38,7 +37,6 @@ public final class Decider {
     private static final Set<Code> CONFLICTS =
             EnumSet.of(Code.VERSION_CONFLICT, Code.CONDITION_FAILED, Code.UNKNOWN_POSITION);
     private static final Backoff PAUSES = new Backoff(100_000, 50_000_000);
-    private static final Duration QUEUEING = Duration.ofSeconds(10);
 
     private final CommandLog log;
     private final SnapshotStore snapshots;
@@ -46,9 +44,7 @@ public final class Decider {
     private final InstantSource clock;
     private final int attempts;
 
-    /** Commands that have lost a race over the same thing run again one at a time, or all but one would lose again. */
-    private final List<ReentrantLock> turns =
-            Stream.generate(() -> new ReentrantLock(true)).limit(256).toList();
+    private final CommandTurns turns = new CommandTurns();
 
     public Decider(CommandLog log, SnapshotStore snapshots, EventMapping mapping, InstantSource clock, int attempts) {
         this.log = log;
@@ -58,15 +54,11 @@ public final class Decider {
         this.attempts = attempts;
     }
 
-    static String tagOf(String commandId) {
-        return Tags.COMMAND + commandId;
-    }
-
     /** Does what {@code MillraceApi.decide} does; for null, without a command id. */
     public Position decide(@Nullable String commandId, Consumer<Command> decision) {
         String id = commandId == null ? UUID.randomUUID().toString() : checkId(commandId);
-        String tag = commandId == null ? null : tagOf(id);
-        Lock turn = null;
+        String tag = commandId == null ? null : Tags.COMMAND + id;
+        List<Lock> held = List.of();
         try {
             for (int attempt = 1; ; attempt++) {
                 var run = new CommandRun(log, snapshots, mapping, clock, id);
@@ -74,20 +66,27 @@ public final class Decider {
                 if (done.isPresent()) {
                     return done.get();
                 }
+                if (attempt == 1) {
+                    turns.giveWay(run.namesWritten());
+                }
                 try {
                     return run.commit(tag);
                 } catch (MillraceException e) {
-                    if (!CONFLICTS.contains(e.code()) || attempt >= attempts) {
-                        return (CONFLICTS.contains(e.code()) ? earlier(run, tag) : Optional.<Position>empty())
-                                .orElseThrow(() -> e);
+                    if (!CONFLICTS.contains(e.code())) {
+                        throw e;
+                    } else if (attempt >= attempts) {
+                        return earlier(run, tag).orElseThrow(() -> gaveUp(e));
                     }
                 }
-                turn = awaitTurn(turn, run, attempt);
+                if (attempt == 1) {
+                    held = turns.take(run.namesRead());
+                } else {
+                    // The winner is in another process, or is no command.
+                    LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(PAUSES.nanosAfter(attempt / 2)));
+                }
             }
         } finally {
-            if (turn != null) {
-                turn.unlock();
-            }
+            held.forEach(Lock::unlock);
         }
     }
 
@@ -124,24 +123,23 @@ public final class Decider {
     }
 
     /** Queues after the first conflict. Whoever still wins against the holder of a turn is in another process, or is new. */
-    private @Nullable Lock awaitTurn(@Nullable Lock held, CommandRun run, int attempt) {
-        try {
-            if (held != null) {
-                TimeUnit.NANOSECONDS.sleep(ThreadLocalRandom.current().nextLong(PAUSES.nanosAfter(attempt / 2)));
-                return held;
-            }
-            Lock turn = turns.get(Math.floorMod(run.subjectHash(), turns.size()));
-            return turn.tryLock(QUEUEING.toMillis(), TimeUnit.MILLISECONDS) ? turn : null;
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Code.CLOSED.failure("the thread was interrupted, so its command was not run again", e);
+    private MillraceException gaveUp(MillraceException last) {
+        String cure = " in the last of the command's " + attempts
+                + " runs, so nothing was stored; try again later, let it read less, or raise decideAttempts";
+        if (last instanceof VersionConflictException conflict) {
+            return new VersionConflictException(
+                    conflict.stream(), conflict.expected(), conflict.actual().orElse(null), "changed" + cure);
         }
+        return last instanceof ConditionFailedException
+                ? new ConditionFailedException("an event matched what had been read" + cure)
+                : last;
     }
 
     private static String checkId(String commandId) {
         int most = Limits.ID_BYTES - Tags.COMMAND.length();
-        if (Names.checkId("command id", commandId).getBytes(UTF_8).length > most) {
-            throw Code.INVALID_INPUT.failure("the command id is too long; use at most " + most + " bytes");
+        if (!Names.isId(commandId) || commandId.getBytes(UTF_8).length > most) {
+            throw Code.INVALID_INPUT.failure("the command id is missing or malformed; use 1 to " + most
+                    + " bytes of UTF-8 text without control characters");
         }
         return commandId;
     }

@@ -7,15 +7,15 @@ import dev.millrace.internal.event.EventMapping;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.log.Append;
 import dev.millrace.log.Expected;
-import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * All that an {@link Entity} has been told.
  *
- * @param origins where each of its functions came from, which tells its snapshots from those of other entities
+ * @param functions the application's own, by the type that each handles; the initial state's is under the empty name
  */
 public record EntityDefinition<T>(
         String prefix,
@@ -25,15 +25,10 @@ public record EntityDefinition<T>(
         Handlers<T> handlers,
         int version,
         boolean hasSnapshots,
-        List<CodeOrigin> origins) {
-
-    private static final StackWalker STACK = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
-
-    /** The class that holds a function's code, and the call that handed it to the entity. */
-    record CodeOrigin(Class<?> holder, Class<?> caller, String call) {}
+        Map<String, Object> functions) {
 
     public static <T> EntityDefinition<T> of(String prefix, boolean isByTag, Class<T> type) {
-        return new EntityDefinition<>(prefix, isByTag, type, () -> null, Handlers.none(), 1, true, List.of());
+        return new EntityDefinition<>(prefix, isByTag, type, () -> null, Handlers.none(), 1, true, Map.of());
     }
 
     @SuppressWarnings("unchecked") // An entity holds the definition of its own type.
@@ -41,22 +36,22 @@ public record EntityDefinition<T>(
         return entity.unwrap(EntityDefinition.class);
     }
 
-    public EntityDefinition<T> withInitial(Supplier<@Nullable T> given) {
+    public EntityDefinition<T> withInitial(Entity.Initial<T> given) {
         return new EntityDefinition<>(
-                prefix, isByTag, type, given, handlers, version, hasSnapshots, originsWith(given));
+                prefix, isByTag, type, given::get, handlers, version, hasSnapshots, functionsWith("", given));
     }
 
-    public EntityDefinition<T> withHandlers(Handlers<T> more, Object handler) {
+    public EntityDefinition<T> withHandlers(Handlers<T> more, String eventType, Object handler) {
         return new EntityDefinition<>(
-                prefix, isByTag, type, initial, more, version, hasSnapshots, originsWith(handler));
+                prefix, isByTag, type, initial, more, version, hasSnapshots, functionsWith(eventType, handler));
     }
 
     public EntityDefinition<T> withVersion(int version) {
-        return new EntityDefinition<>(prefix, isByTag, type, initial, handlers, version, hasSnapshots, origins);
+        return new EntityDefinition<>(prefix, isByTag, type, initial, handlers, version, hasSnapshots, functions);
     }
 
     public EntityDefinition<T> withoutSnapshots() {
-        return new EntityDefinition<>(prefix, isByTag, type, initial, handlers, version, false, origins);
+        return new EntityDefinition<>(prefix, isByTag, type, initial, handlers, version, false, functions);
     }
 
     /** Makes an append to an entity's stream. The events of one that goes by tag get that tag. */
@@ -81,16 +76,9 @@ public record EntityDefinition<T>(
         return Names.checkId(isByTag ? "tag" : "stream id", prefix + id);
     }
 
-    private List<CodeOrigin> originsWith(Object function) {
-        StackWalker.StackFrame call =
-                STACK.walk(frames -> frames.dropWhile(frame -> frame.getDeclaringClass() == EntityDefinition.class
-                                || frame.getDeclaringClass() == Entity.class)
-                        .findFirst()
-                        .orElseThrow());
-        var origin = new CodeOrigin(
-                function.getClass().getNestHost(),
-                call.getDeclaringClass(),
-                call.getMethodName() + call.getDescriptor() + call.getByteCodeIndex());
-        return Stream.concat(origins.stream(), Stream.of(origin)).toList();
+    private Map<String, Object> functionsWith(String name, Object function) {
+        var more = new TreeMap<>(functions);
+        more.put(name, function);
+        return more;
     }
 }

@@ -85,9 +85,13 @@ public final class Mapping {
         return new Written<>(json, readBack(value, json, type, comparison));
     }
 
-    /** Writes a value as {@link #write} does, but refuses to leave out even what is transient or ignored. */
+    /** Writes a value as {@link #write} does, but refuses to leave out even what is transient or ignored, or how its parts are shared. */
     public <T> Json writeWhole(T value, Class<T> type) {
         Json json = writeUnchecked(value);
+        String fault = MutableParts.faultOf(value);
+        if (fault != null) {
+            throw refusal(value, fault, null);
+        }
         readBack(value, json, type, wholeComparison);
         return json;
     }

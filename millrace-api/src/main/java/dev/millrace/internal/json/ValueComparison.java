@@ -63,7 +63,10 @@ final class ValueComparison {
             return changed();
         }
         if (isWhole && behavesOtherwise(given, back)) {
-            return otherClass(given, back);
+            return given instanceof Number
+                    ? otherClass(given, back)
+                    : new Mismatch(
+                            "", "comes back in another order; declare it with its own type, and give it no comparator");
         }
         if (given instanceof Number one && back instanceof Number other && JavaTypes.isFromJdk(one.getClass())) {
             return sameNumber(one, other) ? null : changed();

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a final class the equality and spelling of a record. Unlike a record, such a class can gain a property compatibly. */
 public final class Values {
-    static final ClassValue<List<Field>> FIELDS = new ClassValue<>() {
+    /** The fields that a class declares for its instances, as far as they can be read. */
+    public static final ClassValue<List<Field>> FIELDS = new ClassValue<>() {
         @Override
         protected List<Field> computeValue(Class<?> type) {
             return Arrays.stream(type.getDeclaredFields())
@@ -37,7 +38,7 @@ public final class Values {
     }
 
     /** Reads a field that has been made accessible. */
-    static @Nullable Object read(Field field, Object value) {
+    public static @Nullable Object read(Field field, Object value) {
         try {
             return field.get(value);
         } catch (IllegalAccessException e) {

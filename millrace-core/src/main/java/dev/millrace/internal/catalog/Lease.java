@@ -74,6 +74,13 @@ public final class Lease {
         return hasBeenSilent();
     }
 
+    /** Releases it for a holder that this has seen to be silent, so that nobody else need wait for that. */
+    public void releaseIfSilent() {
+        if (hasBeenSilent() && !seen.value().equals(NOBODY)) {
+            records.replace(name, seen, NOBODY);
+        }
+    }
+
     /** Lets the next process take over at once. */
     public void release() {
         Records.Read<String> last = seen;

@@ -122,8 +122,12 @@ final class FilterClaim {
             rival = new Rival(seen.run(), storage.leaseOf(inForce, clock));
         }
         boolean hasStopped = isStart ? rival.lease.isReleased() : rival.lease.isSilent();
-        return !hasStopped
+        boolean isRunning = !hasStopped
                 || !groups.assignment(storage.groupOf(inForce)).owners().isEmpty();
+        if (!isRunning) {
+            rival.lease.releaseIfSilent();
+        }
+        return isRunning;
     }
 
     private Optional<ConsumerEntry> waitFor(ConsumerEntry seen, String reason) {

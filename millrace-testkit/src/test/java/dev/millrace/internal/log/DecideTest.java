@@ -2,6 +2,7 @@ package dev.millrace.internal.log;
 
 import static dev.millrace.testsupport.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.millrace.command.Command;
 import dev.millrace.command.Entity;
@@ -15,11 +16,13 @@ import dev.millrace.log.Filter;
 import dev.millrace.log.NewEvent;
 import dev.millrace.log.Position;
 import dev.millrace.log.Tagged;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -121,15 +124,92 @@ class DecideTest {
     }
 
     @Test
+    void aCommandThatReadsMuchGetsItsTurnAmongBusyOnes() {
+        var isDone = new AtomicBoolean();
+        var busy = CompletableFuture.runAsync(
+                () -> {
+                    while (!isDone.get()) {
+                        decider.decide(null, command -> command.append(TOTALS, "0", new Added(1, "a")));
+                    }
+                },
+                task -> new Thread(task).start());
+        try {
+            decider.decide(null, command -> {
+                IntStream.range(0, 300).forEach(n -> command.load(TOTALS, Integer.toString(n)));
+                if (runs.incrementAndGet() == 1) {
+                    Position read = stored.log.head();
+                    await().until(() -> stored.log.head().isAfter(read));
+                }
+                command.append("notes", new Noted(0));
+            });
+        } finally {
+            isDone.set(true);
+            busy.join();
+        }
+
+        // One append may have been on its way when the turn was taken.
+        assertThat(runs).hasValueBetween(2, 3);
+    }
+
+    @Test
+    void severalThreadsOfOneCommandLoseNoEvent() {
+        for (int round = 0; round < 20; round++) {
+            decider.decide(
+                    null,
+                    command -> IntStream.range(0, 900).parallel().forEach(n -> command.append("notes", new Noted(n))));
+        }
+
+        assertThat(stored.log.events("notes")).hasSize(18_000);
+    }
+
+    @Test
+    void aCommandOfWhichAPartIsARepeatIsRefusedWhole() {
+        for (String to : List.of("a", "b")) {
+            Consumer<Command> transfer = command -> {
+                command.load(TOTALS, "a");
+                command.append(TOTALS, "a", NewEvent.of(new Added(-10, "a")).withId(to));
+                command.append(TOTALS, to, new Added(10, to));
+            };
+            Position first = decider.decide(null, transfer);
+
+            assertFails(Code.EVENT_ID_REUSED, () -> decider.decide(null, transfer))
+                    .contains("give the command one");
+            assertThat(stored.log.head()).isEqualTo(first);
+        }
+    }
+
+    @Test
+    void anOwnEventIsStoredAsItWasSeen() {
+        var seen = new AtomicReference<Event>();
+        decider.decide(null, command -> {
+            command.append(TOTALS, "a", new Added(1, "a"));
+            seen.set(command.<Event>fold(Criteria.tag("to:a"), null, (none, event) -> event));
+            stored.now.set(Instant.EPOCH.plusSeconds(5));
+        });
+
+        assertThat(NewEvent.copyOf(stored.log.last("total-a").orElseThrow())).isEqualTo(NewEvent.copyOf(seen.get()));
+    }
+
+    @Test
+    void aHandlerThatThrowsIsNamedWithItsEvent() {
+        stored.log.append("total-a", Expected.any(), new Added(1, "a"));
+        Entity<Long> careless = Entity.of("total-", Long.class).on(Added.class, (sum, added) -> sum + 1);
+
+        assertFails(Code.INVALID_INPUT, () -> decider.reader(careless).get("a"))
+                .contains("NullPointerException", "event 0 of stream total-a");
+    }
+
+    @Test
     void aCommandThatAlwaysLosesGivesUp() {
         assertFails(
-                Code.VERSION_CONFLICT,
-                () -> decider.decide(null, command -> {
-                    runs.incrementAndGet();
-                    command.load(TOTALS, "a");
-                    command.append("notes", new Noted(0));
-                    stored.log.append("total-a", Expected.any(), new Added(1, "a"));
-                }));
+                        Code.VERSION_CONFLICT,
+                        () -> decider.decide(null, command -> {
+                            runs.incrementAndGet();
+                            command.load(TOTALS, "a");
+                            command.append("notes", new Noted(0));
+                            stored.log.append("total-a", Expected.any(), new Added(1, "a"));
+                        }))
+                .contains("30 runs", "decideAttempts");
 
         assertThat(runs).hasValue(Decider.DEFAULT_ATTEMPTS);
         assertThat(stored.log.last("notes")).isEmpty();

@@ -18,12 +18,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.LongUnaryOperator;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SnapshotsTest {
@@ -38,6 +45,17 @@ class SnapshotsTest {
         public long sum;
         transient long count;
     }
+
+    static final class Card {
+        public long spent;
+    }
+
+    static final class Wallet {
+        public Map<String, Card> cards = new HashMap<>();
+        public Card current = new Card();
+    }
+
+    record Cap(long most) {}
 
     private static final NewEvent ONE = NewEvent.of(new Added(1)).withTags("t-1");
 
@@ -104,6 +122,49 @@ class SnapshotsTest {
         assertThat(decider.reader(base.on(Added.class, (sum, added) -> sum + added.amount()))
                         .get("1"))
                 .contains(2_000L);
+    }
+
+    @Test
+    void whatAHandlerHasCapturedTellsItsSnapshotsApart() {
+        stored.fill("t-1", 1_000, ONE);
+        Function<Cap, Entity<Long>> capped = cap -> Entity.of("t-", Long.class)
+                .initially(() -> 0L)
+                .on(Added.class, (sum, added) -> Math.min(cap.most(), sum + 1));
+        Function<LongUnaryOperator, Entity<Long>> ruled = rule -> Entity.of("t-", Long.class)
+                .initially(() -> 0L)
+                .on(Added.class, (sum, added) -> rule.applyAsLong(sum + 1));
+
+        assertThat(decider.reader(capped.apply(new Cap(200))).get("1")).contains(200L);
+        assertThat(decider.reader(capped.apply(new Cap(300))).get("1")).contains(300L);
+        assertThat(stored.readBy(
+                        () -> decider.reader(capped.apply(new Cap(200))).get("1")))
+                .isLessThan(300);
+        assertThat(decider.reader(ruled.apply(sum -> Math.min(sum, 400))).get("1"))
+                .contains(400L);
+        assertThat(decider.reader(ruled.apply(sum -> Math.min(sum, 500))).get("1"))
+                .contains(500L);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"plain, 0", "shared, 1", "lru, 1", "view, 0"})
+    void stateThatWouldBehaveOtherwiseGetsNoSnapshot(String kind, int refusals) {
+        stored.fill("t-1", 200, ONE);
+        decider.reader(Entity.of("t-", Wallet.class)
+                        .initially(() -> {
+                            var wallet = new Wallet();
+                            wallet.cards = kind.equals("lru") ? new LinkedHashMap<>(4, 1, true) : wallet.cards;
+                            wallet.cards.put("visa", kind.equals("shared") ? wallet.current : new Card());
+                            wallet.cards =
+                                    kind.equals("view") ? Collections.unmodifiableMap(wallet.cards) : wallet.cards;
+                            return wallet;
+                        })
+                        .on(Added.class, (wallet, added) -> {
+                            wallet.current.spent++;
+                            return wallet;
+                        }))
+                .get("1");
+
+        assertThat(stored.refusals).hasSize(refusals);
     }
 
     @Test

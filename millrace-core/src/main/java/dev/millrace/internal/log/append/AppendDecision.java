@@ -52,17 +52,26 @@ final class AppendDecision {
      */
     static List<AppendDecision> judge(AppendRequest request, StreamState facts, BatchBuilder draft) {
         List<AppendDecision> rulings = new ArrayList<>();
-        Map<StreamId, Integer> added = new HashMap<>();
         for (StreamAppend part : request.parts()) {
             var ruling = new AppendDecision(part, new ArrayList<>());
             part.items().forEach(item -> ruling.classify(item, facts, draft));
-            StreamId stream = part.stream();
-            ruling.checkExpectation(facts.lastOf(stream) + draft.countIn(stream) + added.getOrDefault(stream, 0));
-            added.merge(stream, ruling.unwritten.size(), Integer::sum);
             rulings.add(ruling);
         }
-        if (writeAnything(rulings)) {
+        if (writeAnything(rulings) && request.isConditional()) {
             checkConditions(request, facts, draft);
+            if (rulings.stream()
+                    .anyMatch(ruling ->
+                            ruling.unwritten.size() < ruling.part.items().size())) {
+                throw Code.EVENT_ID_REUSED.failure(
+                        "some of these events are stored already, but not all, and a command or an append with a"
+                                + " condition is stored whole; give every event an id, or give the command one");
+            }
+        }
+        Map<StreamId, Integer> added = new HashMap<>();
+        for (AppendDecision ruling : rulings) {
+            StreamId stream = ruling.part.stream();
+            ruling.checkExpectation(facts.lastOf(stream) + draft.countIn(stream) + added.getOrDefault(stream, 0));
+            added.merge(stream, ruling.unwritten.size(), Integer::sum);
         }
         return rulings;
     }

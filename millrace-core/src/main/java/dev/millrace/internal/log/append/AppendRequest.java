@@ -127,6 +127,10 @@ public final class AppendRequest {
         PendingCondition.checkAll(store, conditions);
     }
 
+    boolean isConditional() {
+        return !conditions.isEmpty() || !guards.isEmpty();
+    }
+
     List<PendingCondition> conditions() {
         return conditions;
     }

@@ -30,6 +30,9 @@ public final class PositionCheck {
     }
 
     public static MillraceException unknown(Position position) {
+        if (position.equals(Position.END)) {
+            return Code.UNKNOWN_POSITION.failure("Position.END is no event's position; give the log's head");
+        }
         return Code.UNKNOWN_POSITION.failure(
                 "this log has no event at position " + position + ", which comes from another log, or from before"
                         + " a restore or a failover; read again from the start, or from the head");
