@@ -44,9 +44,12 @@ public final class AsyncCollection<T> {
     }
 
     public CompletableFuture<Void> putAll(List<Put<T>> puts) {
-        return runner.change(() -> {
-            collection.get().putAll(puts);
-            return null;
+        return CallerArguments.take(() -> {
+            List<Put<T>> own = List.copyOf(puts);
+            return runner.change(() -> {
+                collection.get().putAll(own);
+                return null;
+            });
         });
     }
 

@@ -33,15 +33,19 @@ public final class AsyncLog {
     }
 
     public CompletableFuture<Appended> append(String stream, Expected expected, Object... events) {
-        return runner.change(() -> log.get().append(stream, expected, events));
+        return appendOne(() -> Append.of(stream, expected, events), () -> List.of());
     }
 
     public CompletableFuture<Appended> appendIf(AppendCondition condition, String stream, Object... events) {
-        return runner.change(() -> log.get().appendIf(condition, stream, events));
+        return appendOne(() -> Append.of(stream, Expected.any(), events), () -> List.of(condition));
     }
 
     public CompletableFuture<AppendedAll> appendAll(List<Append> appends, List<AppendCondition> conditions) {
-        return runner.change(() -> log.get().appendAll(appends, conditions));
+        return CallerArguments.take(() -> {
+            List<Append> own = List.copyOf(appends);
+            List<AppendCondition> guards = List.copyOf(conditions);
+            return runner.change(() -> log.get().appendAll(own, guards));
+        });
     }
 
     public CompletableFuture<Matches> query(Criteria query) {
@@ -70,5 +74,14 @@ public final class AsyncLog {
 
     public CompletableFuture<Position> head() {
         return runner.read(() -> log.get().head());
+    }
+
+    private CompletableFuture<Appended> appendOne(Supplier<Append> append, Supplier<List<AppendCondition>> conditions) {
+        return CallerArguments.take(() -> {
+            List<Append> own = List.of(append.get());
+            List<AppendCondition> guards = conditions.get();
+            return runner.change(
+                    () -> log.get().appendAll(own, guards).results().get(0));
+        });
     }
 }

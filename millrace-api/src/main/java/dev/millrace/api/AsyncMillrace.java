@@ -9,6 +9,7 @@ import dev.millrace.log.Position;
 import dev.millrace.query.Rows;
 import dev.millrace.view.After;
 import dev.millrace.view.View;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Cancelling a read's future stops the read. A change that has begun is seen through, and one that has not is dropped. A call
  * fails with {@code overloaded} while 4,096 of its kind are unanswered, and with {@code closed} if the instance closes first.
- * Calls run in no particular order, and use their arguments until they are done. Futures complete on Millrace's threads, which their callbacks should not block.
+ * Calls run in no particular order, and copy the lists that they are given. Events, documents and parameters must not be changed until the call is done. Futures complete on Millrace's threads, which their callbacks should not block.
  */
 public final class AsyncMillrace {
     private final MillraceApi millrace;
@@ -69,7 +70,10 @@ public final class AsyncMillrace {
 
     public CompletableFuture<Rows> sql(String statement, List<?> parameters, After after) {
 
-        return runner.readAfter(after, this::head, freshness -> millrace.sql(statement, parameters, freshness));
+        return CallerArguments.take(() -> {
+            List<?> own = new ArrayList<>(parameters);
+            return runner.readAfter(after, this::head, freshness -> millrace.sql(statement, own, freshness));
+        });
     }
 
     public CompletableFuture<Rows> sql(String statement, @Nullable Object... parameters) {

@@ -58,8 +58,7 @@ public interface Log {
     }
 
     /**
-     * Appends as {@link #appendAll(List, List)} does, without waiting. If a condition has an item without tags, later appends may
-     * be written first.
+     * Appends as {@link #appendAll(List, List)} does, without waiting. If a condition has an item without tags, or takes long to check, later appends may be written first.
      */
     CompletableFuture<AppendedAll> appendAllAsync(List<Append> appends, List<AppendCondition> conditions);
 

@@ -22,24 +22,24 @@ final class TagSchema {
             """;
 
     /**
-     * Walks the entries of the tag that is sparsest at the start, and probes the others. After 20,000 entries it gives up, and
+     * Walks the entries of the tag that is sparsest at the start, and probes the others. After its share of 20,000 entries it gives up, and
      * returns the last as a candidate.
      */
     private static final String CANDIDATES = """
-            CREATE FUNCTION $schema.log2_candidates(tags text, types text, after bigint, max_events int)
+            CREATE FUNCTION $schema.log2_candidates(tags text, types text, after bigint, max_events int, clauses int)
             RETURNS TABLE (place bigint, is_cut boolean) LANGUAGE plpgsql STABLE $planner AS $$
             DECLARE others text[] := string_to_array(tags, chr(1)); kinds text[] := string_to_array(types, chr(1));
-              leader text := others[1];
+              leader text := others[1]; most int := greatest(20000 / clauses, 32);
             BEGIN
               IF cardinality(others) > 1 THEN
                 SELECT w INTO leader FROM unnest(others) w ORDER BY (SELECT t.position FROM $schema.log_tags t
                   WHERE t.tag = w AND t.position > after ORDER BY t.position OFFSET 127 LIMIT 1) DESC NULLS FIRST LIMIT 1;
               END IF;
               others := array_remove(others, leader);
-              RETURN QUERY SELECT c.position, c.n = 20000 FROM (
+              RETURN QUERY SELECT c.position, c.n = most FROM (
                 SELECT t.position, t.type, row_number() OVER (ORDER BY t.position ROWS UNBOUNDED PRECEDING) AS n
-                FROM $schema.log_tags t WHERE t.tag = leader AND t.position > after ORDER BY t.position LIMIT 20000) c
-              WHERE c.n = 20000 OR ((types = '' OR c.type = ANY (kinds)) AND (cardinality(others) = 0
+                FROM $schema.log_tags t WHERE t.tag = leader AND t.position > after ORDER BY t.position LIMIT most) c
+              WHERE c.n = most OR ((types = '' OR c.type = ANY (kinds)) AND (cardinality(others) = 0
                 OR (SELECT 1 FROM unnest(others) o WHERE
                   (SELECT 1 FROM $schema.log_tags x WHERE x.tag = o AND x.position = c.position) IS NULL LIMIT 1) IS NULL))
               LIMIT max_events;
@@ -55,7 +55,7 @@ final class TagSchema {
             BEGIN
               SELECT array_agg(DISTINCT c.place), min(c.place) FILTER (WHERE c.is_cut) INTO places, cut
                 FROM unnest(tags, types, afters) u (tags, types, after),
-                  $schema.log2_candidates(u.tags, u.types, u.after, max_events) c
+                  $schema.log2_candidates(u.tags, u.types, u.after, max_events, cardinality(afters)) c
                 WHERE $isWhole;
               place := head;
               version := CASE WHEN cut IS NULL THEN coalesce(cardinality(places), 0) ELSE -1 END;
@@ -93,7 +93,7 @@ final class TagSchema {
                 FROM $schema.log_tags t WHERE t.tag = split_part(u.tags, chr(1), 1) AND t.position > u.after LIMIT 1) IS NOT NULL
               LOOP
                 IF c.tags <> '' THEN
-                  PERFORM FROM $schema.log2_candidates(c.tags, c.types, c.after, 1);
+                  PERFORM FROM $schema.log2_candidates(c.tags, c.types, c.after, 1, cardinality(afters));
                 ELSE
                   PERFORM FROM (SELECT $schema.log2_type(e) AS type, row_number() OVER (ORDER BY e.position ROWS UNBOUNDED PRECEDING) AS n
                     FROM $schema.log_events e WHERE e.position > c.after ORDER BY e.position LIMIT 4096) l

@@ -20,6 +20,7 @@ import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.async.AsyncCalls;
 import dev.millrace.json.Json;
+import dev.millrace.log.Appended;
 import dev.millrace.log.Criteria;
 import dev.millrace.log.Expected;
 import dev.millrace.log.NewEvent;
@@ -31,6 +32,7 @@ import java.lang.reflect.Proxy;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -85,6 +87,24 @@ class AsyncTest {
             assertThat(drafts.getFresh("a").join()).isEmpty();
             assertFutureFails(Code.NOT_FOUND, async.view("absent").get("a"));
             assertFutureFails(Code.INVALID_INPUT, orders.get(""));
+        }
+    }
+
+    @Test
+    void aListMayBeUsedAgainAtOnce(@TempDir Path own) {
+        try (Millrace millrace = Millrace.builder().data(own).start()) {
+            List<Object> buffer = new ArrayList<>();
+            List<CompletableFuture<Appended>> calls = new ArrayList<>();
+            for (int n = 0; n < 100; n++) {
+                buffer.add(NewEvent.of("Counted", n));
+                calls.add(millrace.async().log().append("s", Expected.any(), buffer));
+                buffer.clear();
+            }
+            calls.forEach(CompletableFuture::join);
+
+            assertThat(millrace.log().events("s").map(event -> event.data(Integer.class)))
+                    .hasSize(100)
+                    .doesNotHaveDuplicates();
         }
     }
 

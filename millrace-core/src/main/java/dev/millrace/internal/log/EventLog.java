@@ -82,7 +82,7 @@ public final class EventLog implements Log, AutoCloseable {
     private final ForkJoinPool callbacks =
             new ForkJoinPool(CALLBACK_THREADS, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true);
 
-    /** Checks the conditions without tags of asynchronous appends. */
+    /** Checks the conditions that take long, while other appends go on. */
     private final ThreadPoolExecutor scans = new ThreadPoolExecutor(
             CALLBACK_THREADS,
             CALLBACK_THREADS,
@@ -105,7 +105,7 @@ public final class EventLog implements Log, AutoCloseable {
         this.mapping = mapping;
         this.clock = clock;
         this.meters = new AppendMeters(meters);
-        this.committer = new Committer(new GroupWriter(store, clock), threads);
+        this.committer = new Committer(new GroupWriter(store, clock, this::submitAfterScan), threads);
         scans.allowCoreThreadTimeOut(true);
     }
 
@@ -292,10 +292,12 @@ public final class EventLog implements Log, AutoCloseable {
                 }
             });
         } catch (RejectedExecutionException e) {
-            throw isClosed.get()
-                    ? LogFailures.closed()
-                    : Code.OVERLOADED.failure("too many appends wait for conditions without tags"
-                            + " to be checked, and this one was not written; try again shortly");
+            request.answer()
+                    .completeExceptionally(
+                            isClosed.get()
+                                    ? LogFailures.closed()
+                                    : Code.OVERLOADED.failure(
+                                            "too many appends wait for their conditions to be checked, and this one was not written; try again shortly"));
         }
     }
 

@@ -133,6 +133,7 @@ class TagRoutesTest {
                 .fails(413, "too_large")
                 .contains("33 tags");
         query("{'query': [" + types + ", " + types + "]}").fails(413, "too_large");
+        http.get("/events?tag=").fails(400, "invalid_input");
         http.get("/streams/" + stream).fails(404, "not_found");
     }
 
@@ -158,6 +159,7 @@ class TagRoutesTest {
         http.get(asOf + before).fails(404, "not_found").contains("then");
         http.get(asOf + "head").fails(409, "document_parked");
         http.get(asOf + "7000000000000000").fails(400, "unknown_position");
+        http.get(asOf).fails(400, "invalid_input");
         http.get(asOf + "yesterday").fails(400, "invalid_input").contains("asOf", "RFC 3339");
     }
 

@@ -19,7 +19,7 @@ class CommitterTest {
     @Test
     void whenNoThreadCanBeStartedTheWaitingAppendsFailAndLaterOnesWork() {
         var noThread = new OutOfMemoryError("unable to create native thread");
-        var committer = new Committer(new GroupWriter(new MemoryLog(), InstantSource.system()), task -> {
+        var committer = new Committer(new GroupWriter(new MemoryLog(), InstantSource.system(), slow -> {}), task -> {
             throw noThread;
         });
         AppendRequest waiting = request();

@@ -28,6 +28,7 @@ final class CountedLog implements AutoCloseable {
     final AtomicLong eventsRead = new AtomicLong();
     final AtomicReference<Instant> now = new AtomicReference<>(Instant.EPOCH);
     final List<String> refusals = new CopyOnWriteArrayList<>();
+    volatile Runnable beforeFind = () -> {};
     private final List<EventLog> logs = new ArrayList<>();
     final EventLog log = open(EventMapping.plain());
 
@@ -61,6 +62,9 @@ final class CountedLog implements AutoCloseable {
         MemoryLog store = memory.reopen();
         var counting = (LogStore) Proxy.newProxyInstance(
                 LogStore.class.getClassLoader(), new Class<?>[] {LogStore.class}, (proxy, method, arguments) -> {
+                    if (method.getName().equals("find")) {
+                        beforeFind.run();
+                    }
                     Object result = method.invoke(store, arguments);
                     if (result instanceof Matches matches) {
                         eventsRead.addAndGet(matches.events().size());

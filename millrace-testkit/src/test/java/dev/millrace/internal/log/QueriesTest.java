@@ -8,6 +8,7 @@ import dev.millrace.internal.event.EventMapping;
 import dev.millrace.internal.json.Mapping;
 import dev.millrace.log.Append;
 import dev.millrace.log.AppendCondition;
+import dev.millrace.log.Appended;
 import dev.millrace.log.Criteria;
 import dev.millrace.log.Events;
 import dev.millrace.log.Expected;
@@ -15,6 +16,10 @@ import dev.millrace.log.NewEvent;
 import dev.millrace.log.Position;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -40,6 +45,34 @@ class QueriesTest {
                     .allSatisfy(query ->
                             assertThat(stored.readBy(() -> log.query(query))).isEqualTo(10));
         }
+    }
+
+    @Test
+    void aConditionThatTakesLongHoldsUpNoOtherAppend() {
+        stored.fill("s", 200_000, NewEvent.of("Other", 0).withTags("busy"));
+        stored.fill("s", 1, NewEvent.of("Last", 0).withTags("busy"));
+        var steps = new AtomicInteger();
+        var other = new CompletableFuture<Appended>();
+        stored.beforeFind = () -> {
+            if (steps.incrementAndGet() == 6) {
+                other.complete(log.appendAsync("t", Expected.any(), new Received(1))
+                        .orTimeout(1, TimeUnit.MINUTES)
+                        .join());
+            }
+        };
+
+        Appended slow = log.appendIf(
+                AppendCondition.noMatch(Criteria.of(IntStream.range(0, 1_000)
+                        .mapToObj(n -> new Criteria.Item(Set.of("Z" + n), Set.of("busy")))
+                        .toList())),
+                "t",
+                new Received(2));
+
+        assertThat(slow.version()).isEqualTo(other.getNow(slow).version().next());
+        assertThat(steps).hasValueLessThan(30);
+        assertFails(
+                Code.CONDITION_FAILED,
+                () -> log.appendIf(AppendCondition.noMatch(Criteria.tag("busy").types("Last")), "t", new Received(3)));
     }
 
     @Test

@@ -122,9 +122,14 @@ public final class AppendRequest {
         return false;
     }
 
+    /** Returns whether the committer has given up on a condition, which must be {@linkplain #checkAhead checked ahead}. */
+    boolean isSlow() {
+        return conditions.stream().anyMatch(PendingCondition::isSlow);
+    }
+
     /** Checks the conditions as far as the log goes now, before the request is submitted. */
     public void checkAhead(LogStore store) {
-        PendingCondition.checkAll(store, conditions);
+        PendingCondition.checkAll(store, conditions, true);
     }
 
     boolean isConditional() {

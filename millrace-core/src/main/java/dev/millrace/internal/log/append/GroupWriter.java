@@ -25,8 +25,11 @@ import org.jspecify.annotations.Nullable;
 public final class GroupWriter {
     private final LogStore store;
     private final InstantSource clock;
+    private final Consumer<AppendRequest> putOff;
 
-    public GroupWriter(LogStore store, InstantSource clock) {
+    /** Takes in {@code putOff} what checks a slow request's conditions elsewhere, and then submits it again. */
+    public GroupWriter(LogStore store, InstantSource clock, Consumer<AppendRequest> putOff) {
+        this.putOff = putOff;
         this.store = store;
         this.clock = clock;
     }
@@ -55,6 +58,10 @@ public final class GroupWriter {
                 List<AppendDecision> rulings =
                         facts == null ? AppendDecision.assume(request) : AppendDecision.judge(request, facts, draft);
                 if (AppendDecision.writeAnything(rulings)) {
+                    if (request.isSlow()) {
+                        answers.add(places -> putOff.accept(request));
+                        continue;
+                    }
                     draft.require(request);
                 }
                 rulings.forEach(ruling -> ruling.addTo(draft));

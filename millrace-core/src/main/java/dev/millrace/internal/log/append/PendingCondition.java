@@ -21,6 +21,9 @@ final class PendingCondition {
 
     private static final int CANDIDATES_AT_ONCE = 64;
 
+    /** How many steps that settle nothing the other appends wait for. */
+    private static final int IDLE_STEPS = 4;
+
     private final StoredCriteria query;
     private final Position given;
 
@@ -28,6 +31,7 @@ final class PendingCondition {
     private Position checkedThrough;
 
     private @Nullable MillraceException failure;
+    private boolean isSlow;
 
     PendingCondition(StoredCriteria query, Position after) {
         this.query = query;
@@ -35,20 +39,27 @@ final class PendingCondition {
         this.checkedThrough = after;
     }
 
-    /** Checks conditions against the log as it is, in one walk, which leaves the store only what comes later to check. */
-    static void checkAll(LogReader store, List<PendingCondition> conditions) {
-        List<PendingCondition> unsettled =
-                conditions.stream().filter(condition -> !condition.hasFailed()).toList();
+    /**
+     * Checks conditions against the log as it is, in one walk, which leaves the store only what comes later to check.
+     *
+     * @param mayTakeLong if not, the walk soon ends, and the conditions that it was at are marked as slow
+     */
+    static void checkAll(LogReader store, List<PendingCondition> conditions, boolean mayTakeLong) {
+        List<PendingCondition> unsettled = conditions.stream()
+                .filter(condition -> !condition.hasFailed() && (mayTakeLong || !condition.isSlow))
+                .toList();
         if (unsettled.isEmpty()) {
             return;
         }
         long rewinds = store.rewinds();
         List<PendingCondition> open = new ArrayList<>(unsettled);
         var cursor = new CandidateCursor(store, clausesOf(open));
-        while (!open.isEmpty() && !cursor.isAtEnd()) {
+        for (int idle = 0; !open.isEmpty() && !cursor.isAtEnd() && (mayTakeLong || idle < IDLE_STEPS); ) {
+            int before = open.size();
             for (Event event : cursor.next(CANDIDATES_AT_ONCE)) {
                 open.removeIf(condition -> condition.failsOn(event));
             }
+            idle += open.size() == before ? 1 : 0;
             cursor.retain(clausesOf(open));
         }
         if (rewinds != store.rewinds()) {
@@ -56,7 +67,7 @@ final class PendingCondition {
                 condition.checkedThrough = condition.given;
                 condition.failure = null;
             }
-            checkAll(store, unsettled);
+            checkAll(store, unsettled, mayTakeLong);
             return;
         }
         // Afterwards, since the walk is what finds out that the log has been put back.
@@ -65,6 +76,8 @@ final class PendingCondition {
             if (!known.computeIfAbsent(condition.given, store::has)) {
                 condition.failure = PositionCheck.unknown(condition.given);
             }
+            condition.isSlow =
+                    !cursor.isAtEnd() && !condition.hasFailed() && !condition.checkedThrough.isAfter(cursor.head());
             Position reached = condition.checkedThrough.max(cursor.head());
             condition.checkedThrough = known.computeIfAbsent(reached, store::has) ? reached : condition.given;
         }
@@ -85,6 +98,10 @@ final class PendingCondition {
 
     boolean hasFailed() {
         return failure != null;
+    }
+
+    boolean isSlow() {
+        return isSlow;
     }
 
     /** Throws what {@link #checkAll} has found. */

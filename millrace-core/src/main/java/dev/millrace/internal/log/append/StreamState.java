@@ -28,7 +28,8 @@ final class StreamState {
         // Before the ids, or a repeat whose original is committed in between would fail on its own events.
         PendingCondition.checkAll(
                 store,
-                group.stream().flatMap(request -> request.conditions().stream()).toList());
+                group.stream().flatMap(request -> request.conditions().stream()).toList(),
+                false);
         Map<StreamId, Set<String>> ids = new HashMap<>();
         Map<EventKey, List<PendingEvent>> items = new HashMap<>();
         for (AppendRequest request : group) {

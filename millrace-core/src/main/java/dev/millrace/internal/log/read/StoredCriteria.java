@@ -7,7 +7,10 @@ import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import dev.millrace.spi.log.Clause;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** A query, as it applies to events as they are stored: a type is also found under its earlier names. */
@@ -15,11 +18,20 @@ public record StoredCriteria(Criteria query, EventMapping mapping) {
 
     /** Returns clauses that take at least what {@link #matches} does. */
     public List<Clause> clauses(Position after) {
-        return query.items().stream()
-                .distinct()
-                .map(item -> new Clause(
-                        List.copyOf(item.tags()),
-                        mapping.toStored(new Filter("", item.types())).types(),
+        // Items with the same tags share one walk of their entries.
+        Map<Set<String>, Set<String>> typesByTags = new LinkedHashMap<>();
+        for (Criteria.Item item : query.items()) {
+            Set<String> types = typesByTags.get(item.tags());
+            if (types == null || item.types().isEmpty()) {
+                typesByTags.put(item.tags(), new HashSet<>(item.types()));
+            } else if (!types.isEmpty()) {
+                types.addAll(item.types());
+            }
+        }
+        return typesByTags.entrySet().stream()
+                .map(each -> new Clause(
+                        List.copyOf(each.getKey()),
+                        mapping.toStored(new Filter("", each.getValue())).types(),
                         after))
                 .toList();
     }

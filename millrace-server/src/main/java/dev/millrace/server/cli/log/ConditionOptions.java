@@ -24,7 +24,9 @@ final class ConditionOptions {
             names = "--unless-type",
             order = 21,
             paramLabel = "TYPE",
-            description = "Fail if an event has this type; with --unless-tag, if it has both. Repeat it for several.")
+            split = ",",
+            description =
+                    "Fail if an event has this type; with --unless-tag, if it has both. Separate several by commas.")
     private List<String> types = new ArrayList<>();
 
     @Option(

@@ -96,6 +96,11 @@ public record ApiRequest(Request request, RequestTarget target, RequestBody body
         return target.parameter(name).filter(text -> !text.isEmpty());
     }
 
+    /** Returns a moment. An empty one is refused, since leaving it out would answer with the present. */
+    public Optional<AsOf> moment(String name, Log log) {
+        return target.parameter(name).map(text -> moment(name, text, log));
+    }
+
     public Optional<Long> number(String name) {
         return text(name)
                 .map(text -> wholeNumber(text).orElseThrow(() -> HttpErrors.invalid(name + " must be a whole number")));
@@ -143,8 +148,7 @@ public record ApiRequest(Request request, RequestTarget target, RequestBody body
                 text("types").map(list -> List.of(list.split(",", -1))).orElse(List.of());
         types.forEach(type -> Names.checkId("type in types", type));
         Filter filter = new Filter(text("streams").orElse(""), Set.copyOf(types));
-        List<String> tags =
-                target.parameters("tag").stream().filter(tag -> !tag.isEmpty()).toList();
+        List<String> tags = target.parameters("tag");
         Filter tagged = tags.isEmpty() ? filter : filter.withTags(tags);
         return text("stream").map(tagged::withStream).orElse(tagged);
     }

@@ -214,7 +214,7 @@ public final class BodyObject {
         var list = new ArrayList<BodyObject>();
         while (parser.nextToken() != JsonToken.END_ARRAY) {
             if (counts.merge(name, 1, Integer::sum) > Limits.APPEND_EVENTS) {
-                throw Code.TOO_LARGE.failure("the body has over 1,000 " + name + "; send fewer at a time");
+                throw Code.TOO_LARGE.failure("the body has over 1,000 items in " + name + "; send fewer at a time");
             }
             list.add(new BodyObject(path(name) + "[" + list.size() + "]").fill(parser, elements, counts));
         }

@@ -41,7 +41,7 @@ record ReadRoutes(
     private BufferedReply get(ApiRequest call) {
         String key = Names.checkId("key", call.path("key"));
         ViewReader<Json> view = view(call);
-        Optional<AsOf> moment = call.text("asOf").map(text -> ApiRequest.moment("asOf", text, millrace.log()));
+        Optional<AsOf> moment = call.moment("asOf", millrace.log());
         if (moment.isPresent()) {
             return replays.take(() -> BufferedReply.json(view.asOf(moment.get())
                     .getVersioned(key)
