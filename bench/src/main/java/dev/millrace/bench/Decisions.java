@@ -31,8 +31,9 @@ final class Decisions {
                         () -> decisions.byTag(run, millrace.log()),
                         () -> decisions.byStream(run, millrace.log()));
             }
-            growth(run, "growth-tag", Backend.EMBEDDED);
-            growth(run, "growth-tag-postgres", database.address());
+            // Both embedded logs must outgrow RocksDB's caches, or memory would be compared with files.
+            growth(run, "growth-tag", Backend.EMBEDDED, run.size(2_000, 50_000));
+            growth(run, "growth-tag-postgres", database.address(), run.size(2_000, 5_000));
         }
     }
 
@@ -63,11 +64,11 @@ final class Decisions {
         return "order-" + trial + "." + writer + "." + Orders.streamOf(number);
     }
 
-    private static void growth(Run run, String row, String address) throws Exception {
+    private static void growth(Run run, String row, String address, int few) throws Exception {
         if (!run.wants(row)) {
             return;
         }
-        int few = run.size(2_000, 5_000);
+
         try (Millrace large = filled(run.millrace().log(address), 10 * few);
                 Millrace small = filled(run.millrace().log(address), few)) {
             run.compare(row, "\u00b5s", () -> readMicros(large.log(), 10 * few), () -> readMicros(small.log(), few));

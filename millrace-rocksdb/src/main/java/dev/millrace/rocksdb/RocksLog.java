@@ -137,6 +137,11 @@ final class RocksLog implements LogStore {
     }
 
     @Override
+    public boolean mayGoBack() {
+        return false;
+    }
+
+    @Override
     public void skipPositions() {
         rocks.write(open -> {
             writer.skipPositions(open);

@@ -213,6 +213,24 @@ class RewindsTest {
         assertSettles();
     }
 
+    @Test
+    void norDoesOneThatDiesAsSoonAsItsWriteHasLanded() {
+        world.onceAt(
+                member,
+                "before SearchIndex.writeWithHistory",
+                () -> member.frozenDuring(() -> {
+                    backup.restore(Part.LOG, Part.DOCUMENT_STORE);
+                    world.start(Ledger.view(1));
+                    ledger.append("account-2", new Deposited(4));
+                    world.settle();
+                    world.onceAt(member, "after SearchIndex.writeWithHistory", member::kill);
+                }));
+        ledger.append(KEY, new Deposited(2));
+        world.settle();
+
+        assertSettles();
+    }
+
     private void goOnAndRestore(Part[] parts, boolean restarts) {
         ledger.append(KEY, new Deposited(2));
         ledger.append("account-2", new Deposited(8));

@@ -47,8 +47,17 @@ import java.util.stream.Stream;
 /** One member of a {@link World}: the real engine, with the world between it and every store. */
 final class SimulatedMember implements Scheduler {
     /** The calls that reach no server. */
-    private static final Set<String> LOCAL =
-            Set.of("id", "rewinds", "onAppend", "isShared", "catalog", "map", "index", "table", "canWriteWithHistory");
+    private static final Set<String> LOCAL = Set.of(
+            "id",
+            "rewinds",
+            "mayGoBack",
+            "onAppend",
+            "isShared",
+            "catalog",
+            "map",
+            "index",
+            "table",
+            "canWriteWithHistory");
 
     private final World world;
     final SimulatedGroups groups;

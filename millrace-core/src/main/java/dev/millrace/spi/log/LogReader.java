@@ -68,6 +68,11 @@ public interface LogReader {
         return 0;
     }
 
+    /** Returns whether the log can lose events while this process runs, as one on a server can in a failover. */
+    default boolean mayGoBack() {
+        return true;
+    }
+
     /** Counts the events after a position, cheaply. Above 10,000 the count may be an estimate. */
     long countAfter(Position position);
 

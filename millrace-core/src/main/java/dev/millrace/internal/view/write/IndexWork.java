@@ -43,9 +43,6 @@ final class IndexWork implements FollowerWork {
     private final Projection projection;
     private @Nullable Fill scan;
 
-    /** An event whose documents may have reached the index although the index's history has not heard of it. */
-    private @Nullable Checkpoint unnoted;
-
     /** A fill under way, whose documents reflect at least every event up to its checkpoint. */
     private record Fill(
             PartitionSet partitions,
@@ -114,22 +111,7 @@ final class IndexWork implements FollowerWork {
     }
 
     private boolean isSound() {
-        if (!checks.areDocumentsSound(storage) || !checks.isIndexSound(storage)) {
-            return false;
-        }
-        Checkpoint newest = unnoted;
-        if (newest != null && !newest.isIn(log)) {
-            checks.loseIndex(storage, CopyHistory.HistoryVerdict.AHEAD);
-            return false;
-        }
-        if (newest != null
-                && storage.index()
-                        .history()
-                        .visit(PartitionSet.NONE, Position.START)
-                        .note(newest)) {
-            unnoted = null;
-        }
-        return unnoted == null;
+        return checks.areDocumentsSound(storage) && checks.isIndexSound(storage);
     }
 
     private int fill(Fill current, int allowance) {
@@ -172,12 +154,9 @@ final class IndexWork implements FollowerWork {
                 .toList();
         SearchIndex index = storage.index().index();
         if (index.canWriteWithHistory(keyed)) {
-            boolean isNoted = history.note(newest, (tag, record) -> {
-                unnoted = newest;
-                return index.writeWithHistory(keyed, tag, record, refresh);
-            });
-            unnoted = isNoted ? null : unnoted;
-            return isNoted;
+            // A write that is delayed across a failover stores its documents even if its record is refused.
+            return (!log.mayGoBack() || history.note(newest))
+                    && history.note(newest, (tag, record) -> index.writeWithHistory(keyed, tag, record, refresh));
         }
         if (!history.note(newest)) {
             return false;
