@@ -198,23 +198,19 @@ class RewindsTest {
 
     @Test
     void aMemberThatWakesAfterAFailoverLeavesNoLostEventInTheIndex() {
-        world.onceAt(
-                member,
-                "before SearchIndex.writeWithHistory",
-                () -> member.frozenDuring(() -> {
-                    backup.restore(Part.LOG, Part.DOCUMENT_STORE);
-                    world.start(Ledger.view(1));
-                    ledger.append("account-2", new Deposited(4));
-                    world.settle();
-                }));
-        ledger.append(KEY, new Deposited(2));
-        world.settle();
+        failOverBeforeAnIndexWrite(() -> {});
 
         assertSettles();
     }
 
     @Test
     void norDoesOneThatDiesAsSoonAsItsWriteHasLanded() {
+        failOverBeforeAnIndexWrite(() -> world.onceAt(member, "after SearchIndex.writeWithHistory", member::kill));
+
+        assertSettles();
+    }
+
+    private void failOverBeforeAnIndexWrite(Runnable beforeItWakes) {
         world.onceAt(
                 member,
                 "before SearchIndex.writeWithHistory",
@@ -223,12 +219,10 @@ class RewindsTest {
                     world.start(Ledger.view(1));
                     ledger.append("account-2", new Deposited(4));
                     world.settle();
-                    world.onceAt(member, "after SearchIndex.writeWithHistory", member::kill);
+                    beforeItWakes.run();
                 }));
         ledger.append(KEY, new Deposited(2));
         world.settle();
-
-        assertSettles();
     }
 
     private void goOnAndRestore(Part[] parts, boolean restarts) {

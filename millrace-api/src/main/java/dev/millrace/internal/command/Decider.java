@@ -122,7 +122,6 @@ public final class Decider {
         return tag == null ? Optional.empty() : run.findEarlier(tag);
     }
 
-    /** Queues after the first conflict. Whoever still wins against the holder of a turn is in another process, or is new. */
     private MillraceException gaveUp(MillraceException last) {
         String cure = " in the last of the command's " + attempts
                 + " runs, so nothing was stored; try again later, let it read less, or raise decideAttempts";

@@ -102,7 +102,7 @@ public record CopyChecks(LogReader log, ViewCatalog catalog, InstantSource clock
         return true;
     }
 
-    public void loseIndex(GenerationStorage storage, HistoryVerdict verdict) {
+    private void loseIndex(GenerationStorage storage, HistoryVerdict verdict) {
         storage.index().visibility().forget();
         replace(
                 storage.generation(),
