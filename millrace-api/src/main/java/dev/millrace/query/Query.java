@@ -43,7 +43,7 @@ public final class Query {
         return parameters;
     }
 
-    /** {@code field} or {@code field desc}; null for the order of keys, or in a search for the best first. */
+    /** Fields such as {@code paid desc nulls last, customer}; null for the order of keys, or in a search for the best first. */
     public @Nullable String order() {
         return order;
     }

@@ -2,10 +2,12 @@ package dev.millrace.elasticsearch;
 
 import dev.millrace.query.Field;
 import dev.millrace.spi.query.Condition;
+import dev.millrace.spi.query.SortKey;
 import dev.millrace.spi.query.SortOrder;
 import dev.millrace.spi.search.IndexLayout;
 import dev.millrace.spi.search.IndexLookup;
 import dev.millrace.spi.search.Phrase;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,11 +44,22 @@ final class QueryDsl {
         if (order == null) {
             return List.of("_score", KEY);
         }
-        Map<String, String> how = order.descending()
-                ? Map.of("order", "desc", "mode", "max", "missing", "_first")
-                : Map.of("order", "asc", "mode", "min", "missing", "_last");
-        String slot = SourceFormat.slot(order.field().name());
-        return slot.equals(KEY) ? List.of(Map.of(slot, how)) : List.of(Map.of(slot, how), KEY);
+        var sort = new ArrayList<Object>();
+        for (SortKey key : order.keys()) {
+            sort.add(Map.of(
+                    slot(key.field()),
+                    Map.of(
+                            "order",
+                            key.descending() ? "desc" : "asc",
+                            "mode",
+                            key.descending() ? "max" : "min",
+                            "missing",
+                            key.nullsFirst() ? "_first" : "_last")));
+        }
+        if (order.keys().stream().noneMatch(key -> slot(key.field()).equals(KEY))) {
+            sort.add(KEY);
+        }
+        return sort;
     }
 
     static Object any(List<?> parts) {

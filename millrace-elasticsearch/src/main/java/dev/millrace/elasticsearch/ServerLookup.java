@@ -2,16 +2,18 @@ package dev.millrace.elasticsearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.internal.limit.Limits;
+import dev.millrace.spi.query.SortOrder;
 import dev.millrace.spi.search.IndexLookup;
 import dev.millrace.spi.search.IndexLookup.LookupResult;
 import dev.millrace.spi.search.IndexLookup.Match;
 import dev.millrace.spi.search.IndexLookup.SortPosition;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Answers a lookup, mostly with one request, which counts the rejections too.
@@ -58,12 +60,12 @@ record ServerLookup(IndexClient target, Map<String, String> analysed) implements
                 !lookup.phrases().isEmpty()));
         SortPosition after = lookup.after();
         if (after != null) {
-            Object first = lookup.order() == null ? (Object) after.score() : after.term();
-            request.put(
-                    "search_after",
-                    QueryDsl.sort(lookup.order()).size() == 1
-                            ? List.of(after.key())
-                            : Arrays.asList(first, after.key()));
+            var sorted =
+                    new ArrayList<@Nullable Object>(lookup.order() == null ? List.of(after.score()) : after.terms());
+            if (sorted.size() < QueryDsl.sort(lookup.order()).size()) {
+                sorted.add(after.key());
+            }
+            request.put("search_after", sorted);
         }
         request.putAll(particulars);
         // The same text goes to the same replicas, whose scores differ a little, so that its pages fit together.
@@ -74,11 +76,14 @@ record ServerLookup(IndexClient target, Map<String, String> analysed) implements
         var matches = new ArrayList<Match>();
         for (SearchResponse.SearchHit hit : results.hits()) {
             JsonNode sort = hit.facts().path("sort");
-            JsonNode score = lookup.order() == null ? sort.path(0) : hit.facts().path("_score");
+            SortOrder order = lookup.order();
+            JsonNode score = order == null ? sort.path(0) : hit.facts().path("_score");
+            List<@Nullable String> terms = IntStream.range(
+                            0, order == null ? 0 : order.keys().size())
+                    .<@Nullable String>mapToObj(i -> sort.path(i).textValue())
+                    .toList();
             var place = new SortPosition(
-                    sort.path(0).textValue(),
-                    score.floatValue(),
-                    sort.path(sort.size() - 1).asText());
+                    terms, score.floatValue(), sort.path(sort.size() - 1).asText());
             matches.add(new Match(place, SourceFormat.document(hit.source())));
         }
         return new LookupResult(results.total(), rejections, matches, matches.size() < size);

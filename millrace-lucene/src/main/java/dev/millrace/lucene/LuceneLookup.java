@@ -1,6 +1,7 @@
 package dev.millrace.lucene;
 
 import dev.millrace.internal.limit.Limits;
+import dev.millrace.spi.query.SortKey;
 import dev.millrace.spi.query.SortOrder;
 import dev.millrace.spi.search.IndexLayout;
 import dev.millrace.spi.search.IndexLookup;
@@ -11,8 +12,10 @@ import dev.millrace.spi.search.SearchIndex;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.lucene.index.StoredFields;
 import org.apache.lucene.search.FieldDoc;
 import org.apache.lucene.search.IndexSearcher;
@@ -54,15 +57,21 @@ record LuceneLookup(IndexSearcher searcher) implements Function<IndexLookup, Loo
         long bytes = 0;
         for (int i = 0; i < hits.length && bytes < Limits.PAGE_BYTES; i++) {
             SearchIndex.IndexedDocument copy = LuceneFields.copy(stored, hits[i].doc);
-            Object first = ((FieldDoc) hits[i]).fields[0];
-            var place = new SortPosition(
-                    first instanceof BytesRef term ? term.utf8ToString() : null,
-                    first instanceof Float score ? score : hits[i].score,
-                    copy.key());
+            Object[] sorted = ((FieldDoc) hits[i]).fields;
+            var place = sorted[0] instanceof Float score
+                    ? new SortPosition(List.of(), score, copy.key())
+                    : new SortPosition(terms(sorted), hits[i].score, copy.key());
             matches.add(new Match(place, copy.body()));
             bytes += copy.body().size();
         }
         return matches;
+    }
+
+    /** Reads what a hit was sorted by, without the key that comes last. */
+    private static List<@Nullable String> terms(Object[] sorted) {
+        return Arrays.stream(sorted, 0, sorted.length - 1)
+                .<@Nullable String>map(value -> value instanceof BytesRef term ? term.utf8ToString() : null)
+                .toList();
     }
 
     private static Sort sort(IndexLookup lookup) {
@@ -71,12 +80,18 @@ record LuceneLookup(IndexSearcher searcher) implements Function<IndexLookup, Loo
         if (order == null) {
             return new Sort(SortField.FIELD_SCORE, byKey);
         }
+        return new Sort(Stream.concat(order.keys().stream().map(LuceneLookup::sortField), Stream.of(byKey))
+                .toArray(SortField[]::new));
+    }
+
+    private static SortField sortField(SortKey key) {
         var byTerm = new SortedSetSortField(
-                order.field().name(),
-                order.descending(),
-                order.descending() ? SortedSetSelector.Type.MAX : SortedSetSelector.Type.MIN);
-        byTerm.setMissingValue(SortField.STRING_LAST);
-        return new Sort(byTerm, byKey);
+                key.field().name(),
+                key.descending(),
+                key.descending() ? SortedSetSelector.Type.MAX : SortedSetSelector.Type.MIN);
+        // A descending order reverses the place of missing values too.
+        byTerm.setMissingValue(key.nullsFirst() == key.descending() ? SortField.STRING_LAST : SortField.STRING_FIRST);
+        return byTerm;
     }
 
     private static @Nullable FieldDoc after(IndexLookup lookup) {
@@ -84,9 +99,13 @@ record LuceneLookup(IndexSearcher searcher) implements Function<IndexLookup, Loo
         if (place == null) {
             return null;
         }
-        Object term = place.term() == null ? null : new BytesRef(place.term());
-        Object first = lookup.order() == null ? (Object) place.score() : term;
+        var sorted = new ArrayList<@Nullable Object>();
+        if (lookup.order() == null) {
+            sorted.add(place.score());
+        }
+        place.terms().forEach(term -> sorted.add(term == null ? null : new BytesRef(term)));
+        sorted.add(new BytesRef(place.key()));
         // Lucene breaks a full tie by number, and the highest one leaves out the document at the place itself.
-        return new FieldDoc(Integer.MAX_VALUE, Float.NaN, new Object[] {first, new BytesRef(place.key())});
+        return new FieldDoc(Integer.MAX_VALUE, Float.NaN, sorted.toArray());
     }
 }

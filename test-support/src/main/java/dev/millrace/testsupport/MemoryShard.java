@@ -118,9 +118,10 @@ final class MemoryShard {
 
     LookupResult find(IndexLookup lookup) {
         SortOrder order = lookup.order();
-        SortOrder byTerm = order == null ? SortOrder.BY_KEY : order;
-        Comparator<SortPosition> places = ((Comparator<SortPosition>)
-                        (left, right) -> byTerm.compare(left.term(), right.term()))
+
+        Comparator<SortPosition> places = ((Comparator<SortPosition>) (left, right) -> order == null
+                        ? 0
+                        : order.compare(order.sortValue(left.terms()), order.sortValue(right.terms())))
                 .thenComparing(SortPosition::key, ValueOrder::compare);
         List<Match> all = visible.stream()
                 .filter(held -> !held.document().isNull() && held.entry.holdsAll(lookup.phrases()))
@@ -155,10 +156,12 @@ final class MemoryShard {
         }
 
         Match match(@Nullable SortOrder order) {
-            Object term = order == null
-                    ? null
-                    : order.sortValue(values(slots.numberOf(order.field().name())));
-            return new Match(new SortPosition((String) term, 1, key()), document());
+            List<@Nullable String> terms = order == null
+                    ? List.of()
+                    : order.parts(order.reader(slots).apply(this)).stream()
+                            .<@Nullable String>map(String.class::cast)
+                            .toList();
+            return new Match(new SortPosition(terms, 1, key()), document());
         }
 
         @Override

@@ -59,7 +59,9 @@ final class RandomSql {
     /** Returns the condition as a query, in some order and with small pages. */
     Query query() {
         return Query.where(condition, parameters.toArray())
-                .orderBy(field().name() + direction())
+                .orderBy(Stream.generate(() -> field().name() + direction() + nulls())
+                        .limit(random.nextInt(1, 4))
+                        .collect(Collectors.joining(", ")))
                 .limit(random.nextInt(20, 200));
     }
 
@@ -152,6 +154,10 @@ final class RandomSql {
 
     private String direction() {
         return things.oneOf(List.of("", " ASC", " DESC", " DESC"));
+    }
+
+    private String nulls() {
+        return things.oneOf(List.of("", "", " NULLS FIRST", " NULLS LAST"));
     }
 
     private void repeat(int atMost, Runnable step) {

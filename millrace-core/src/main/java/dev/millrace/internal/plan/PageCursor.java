@@ -3,21 +3,23 @@ package dev.millrace.internal.plan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.failure.MillraceException;
-import dev.millrace.query.Field;
 import dev.millrace.spi.query.QueryErrors;
 import dev.millrace.spi.query.SortOrder;
 import dev.millrace.spi.query.ValueOrder;
 import dev.millrace.spi.query.ValueReader;
 import dev.millrace.spi.query.ValueWriter;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Where a page ended. The next page holds what sorts after it, so paging needs no state on any server.
  *
- * @param value what the last document was sorted by, of a {@linkplain Field.Type field's class}; null if it had none
+ * @param value the last document's {@linkplain SortOrder sort value}
  */
 public record PageCursor(@Nullable Object value, String key) {
     /**
@@ -35,18 +37,17 @@ public record PageCursor(@Nullable Object value, String key) {
     /**
      * Reads what {@link #encode} gave for the same ordering.
      *
-     * @param valueType the class of the value, unless it is null
+     * @param types for each sort key, the class of its part of the value, unless that is null
      * @throws MillraceException {@code invalid_query} if the text is damaged or belongs to another ordering
      */
-    public static PageCursor decode(String text, String ordering, Class<?> valueType) {
+    public static PageCursor decode(String text, String ordering, List<? extends Class<?>> types) {
         try {
             var sealed = new ValueReader(Base64.getUrlDecoder().decode(text));
             long checksum = sealed.count();
             byte[] body = sealed.bytes();
             if (checksum == checksum(ordering, body)) {
                 PageCursor cursor = read(new ValueReader(body));
-                if ((cursor.value == null || valueType.isInstance(cursor.value))
-                        && cursor.encode(ordering).equals(text)) {
+                if (cursor.fits(types) && cursor.encode(ordering).equals(text)) {
                     return cursor;
                 }
             }
@@ -70,6 +71,14 @@ public record PageCursor(@Nullable Object value, String key) {
 
     ValueWriter write(ValueWriter out) {
         return out.value(value).value(key);
+    }
+
+    private boolean fits(List<? extends Class<?>> types) {
+        List<?> parts =
+                types.size() > 1 && value instanceof List<?> several ? several : Collections.singletonList(value);
+        return parts.size() == types.size()
+                && IntStream.range(0, types.size())
+                        .allMatch(i -> parts.get(i) == null || types.get(i).isInstance(parts.get(i)));
     }
 
     private static long checksum(String ordering, byte[] body) {

@@ -54,7 +54,7 @@ record PagePlan(
 
     private final class PageTally implements Tally<Documents<Json>> {
         private final Predicate<QueryRow> matcher = Conditions.matcher(schema, where);
-        private final Function<QueryRow, List<Object>> sortValues = schema.reader(order.field());
+        private final Function<QueryRow, @Nullable Object> sortValue = order.reader(schema);
         private final Comparator<PageCursor> comparator = PageCursor.comparator(order);
         private final TopN<PageCursor, Json> page =
                 new TopN<>(comparator, limit, Limits.PAGE_BYTES, (position, document) -> document.size());
@@ -64,7 +64,7 @@ record PagePlan(
             if (!matcher.test(row)) {
                 return true;
             }
-            var position = new PageCursor(order.sortValue(sortValues.apply(row)), row.key());
+            var position = new PageCursor(sortValue.apply(row), row.key());
             return (after != null && comparator.compare(position, after) <= 0) || page.offer(position, row::document);
         }
 

@@ -43,8 +43,10 @@ public final class QueryPlans {
         String ordering = query.order();
         SortOrder order = ordering == null || ordering.isBlank() ? SortOrder.BY_KEY : SortOrder.parse(schema, ordering);
         String cursor = query.cursor();
-        Class<?> sortedType = Scalars.classOf(order.field().type());
-        PageCursor after = cursor == null ? null : PageCursor.decode(cursor, order.id(), sortedType);
+        List<Class<?>> types = order.keys().stream()
+                .<Class<?>>map(key -> Scalars.classOf(key.field().type()))
+                .toList();
+        PageCursor after = cursor == null ? null : PageCursor.decode(cursor, order.id(), types);
         var source = new PlanSource(schema.fields(), query, false);
         return new PagePlan(source, schema, ConditionBinder.parse(schema, query), order, query.limit(), after);
     }

@@ -36,7 +36,9 @@ final class RowTally implements Tally<Rows> {
                 (sortValues, cells) -> ValueOrder.weight(sortValues) + ValueOrder.weight(cells),
                 (sortValues, cells) -> Footprint.of(sortValues) + Footprint.of(cells));
         for (SelectPlan.SortKey sort : plan.totalOrder()) {
-            sortReaders.add(plan.schema().reader(sort.term().field()).andThen(sort.order()::sortValue));
+            sortReaders.add(plan.schema()
+                    .reader(sort.term().field())
+                    .andThen(sort.order().keys().get(0)::sortValue));
         }
         for (SelectTerm output : plan.outputs()) {
             cellReaders.add(plan.schema().reader(output.field()).andThen(RowTally::cell));

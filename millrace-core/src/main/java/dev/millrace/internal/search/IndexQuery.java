@@ -86,7 +86,7 @@ public final class IndexQuery<R> {
      * @param isPlansOrder whether the rows come as the plan takes them, so that it can stop early
      */
     private Optional<R> inOrder(Seek seek, boolean isPlansOrder) {
-        boolean isByKey = seek.order().field().equals(Schema.KEY);
+        boolean isByKey = seek.order().keys().get(0).field().equals(Schema.KEY);
         Tally<R> tally = plan.tally();
         var lookups = new CountedLookups(index::find);
         var lookup = new IndexLookup(List.of(), filter, slotOf(seek.order()), startOf(seek), seek.rows() + 1);
@@ -99,9 +99,7 @@ public final class IndexQuery<R> {
                 boolean wantsMore =
                         tally.add(QueryRow.of(plan.schema(), match.place().key(), match.document()));
                 // Among long values that are cut to one term, the index's order is not the plan's.
-                if (!wantsMore
-                        && isPlansOrder
-                        && !IndexLayout.isCut(match.place().term())) {
+                if (!wantsMore && isPlansOrder && match.place().cutPrefix().isEmpty()) {
                     return Optional.of(tally.result());
                 }
                 if (!isFirst && !isByKey) {
@@ -119,13 +117,11 @@ public final class IndexQuery<R> {
     }
 
     private SortOrder slotOf(SortOrder order) {
-        return new SortOrder(layout.termSlot(order.field()), order.descending());
+        return order.map(layout::termSlot);
     }
 
     private static @Nullable SortPosition startOf(Seek seek) {
         String key = seek.afterKey();
-        Object value = seek.afterValue();
-        String term = value == null ? null : IndexLayout.term(value);
-        return key == null ? null : new SortPosition(term, 0, IndexLayout.isCut(term) ? "" : key);
+        return key == null ? null : SortPosition.of(seek.order(), seek.afterValue(), key);
     }
 }

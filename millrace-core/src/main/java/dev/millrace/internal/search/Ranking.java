@@ -1,6 +1,9 @@
 package dev.millrace.internal.search;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.internal.plan.PageCursor;
+import dev.millrace.spi.query.QueryRow;
 import dev.millrace.spi.query.Schema;
 import dev.millrace.spi.query.SortOrder;
 import dev.millrace.spi.search.IndexLayout;
@@ -8,6 +11,8 @@ import dev.millrace.spi.search.IndexLookup;
 import dev.millrace.spi.search.IndexLookup.Match;
 import dev.millrace.spi.search.IndexLookup.SortPosition;
 import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The exact order of hits. It is the index's own, except among strings that are cut to the same term.
  *
- * <p>A hit's rank is a {@link PageCursor} whose value is its score or its whole sortable text.
+ * <p>A hit's rank is a {@link PageCursor} whose value is its score, or its sort value as whole sortable texts.
  *
  * @param order null for the best first
  */
@@ -25,7 +30,7 @@ record Ranking(IndexLayout layout, @Nullable SortOrder order) {
     /** Returns the order as a {@link IndexLookup} names it. */
     @Nullable
     SortOrder ofIndex() {
-        return order == null ? null : new SortOrder(layout.termSlot(order.field()), order.descending());
+        return order == null ? null : order.map(layout::termSlot);
     }
 
     PageCursor rank(Match match) {
@@ -33,22 +38,25 @@ record Ranking(IndexLayout layout, @Nullable SortOrder order) {
         if (order == null) {
             return new PageCursor(BigDecimal.valueOf(place.score()), place.key());
         }
-        if (!IndexLayout.isCut(place.term())) {
-            return new PageCursor(place.term(), place.key());
+        var texts = new ArrayList<@Nullable Object>(place.terms());
+        if (!place.cutPrefix().isEmpty()) {
+            Schema schema = layout.schema();
+            List<@Nullable Object> whole =
+                    order.parts(order.reader(schema).apply(QueryRow.of(schema, place.key(), match.document())));
+            for (int i = 0; i < texts.size(); i++) {
+                if (IndexLayout.isCut(place.terms().get(i))) {
+                    texts.set(i, whole.get(i));
+                }
+            }
         }
-        Schema schema = layout.schema();
-        List<Object> texts = schema.read(match.document())
-                .values(schema.numberOf(order.field().name()));
         return new PageCursor(order.sortValue(texts), place.key());
     }
 
     /** Returns the last place in the index up to which everything comes at or before a rank. */
     SortPosition place(PageCursor rank) {
-        if (rank.value() instanceof BigDecimal score) {
-            return new SortPosition(null, score.floatValue(), rank.key());
-        }
-        String term = rank.value() == null ? null : IndexLayout.term(rank.value());
-        return new SortPosition(term, 0, IndexLayout.isCut(term) ? "" : rank.key());
+        return order == null
+                ? new SortPosition(List.of(), ((BigDecimal) requireNonNull(rank.value())).floatValue(), rank.key())
+                : SortPosition.of(order, rank.value(), rank.key());
     }
 
     Comparator<PageCursor> comparator() {
@@ -60,7 +68,12 @@ record Ranking(IndexLayout layout, @Nullable SortOrder order) {
     }
 
     PageCursor decode(String cursor) {
-        return PageCursor.decode(cursor, id(), order == null ? BigDecimal.class : String.class);
+        return PageCursor.decode(
+                cursor,
+                id(),
+                order == null
+                        ? List.of(BigDecimal.class)
+                        : Collections.nCopies(order.keys().size(), String.class));
     }
 
     private String id() {

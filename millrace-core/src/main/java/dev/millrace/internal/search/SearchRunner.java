@@ -80,7 +80,7 @@ public final class SearchRunner {
     }
 
     private PageCursor rescore(PageCursor cursor) {
-        var itself = new Condition.In(BY_KEY.field(), List.of(cursor.key()));
+        var itself = new Condition.In(Field.keyword(IndexLayout.KEY), List.of(cursor.key()));
         List<Match> matches = lookups.find(new IndexLookup(criteria.phrases(), itself, null, null, 1))
                 .matches();
         lookups.release();
@@ -116,7 +116,7 @@ public final class SearchRunner {
         Comparator<PageCursor> order = ranking.comparator();
 
         boolean mustCheck = criteria.uncertain().isPresent();
-        String lastTerm = null;
+        List<@Nullable String> lastCut = List.of();
         while (matches.hasNext()) {
             Match match = matches.next();
             lookups.handOver(match);
@@ -124,10 +124,10 @@ public final class SearchRunner {
             if ((after != null && order.compare(rank, after) <= 0) || (mustCheck && !criteria.areMetBy(match))) {
                 continue;
             }
-            String term = match.place().term();
+            List<@Nullable String> cut = match.place().cutPrefix();
             if (top.offer(rank, () -> match)) {
-                lastTerm = term;
-            } else if (!IndexLayout.isCut(term) || !Objects.equals(term, lastTerm)) {
+                lastCut = cut;
+            } else if (cut.isEmpty() || !cut.equals(lastCut)) {
                 // Only a later match with the same cut term could still come before one that is kept.
                 break;
             }

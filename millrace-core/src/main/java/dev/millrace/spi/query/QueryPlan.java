@@ -13,7 +13,7 @@ public interface QueryPlan<R> {
     /** Returns the filter, from which a grid may choose an index. The {@link Tally} applies it in full regardless. */
     Condition where();
 
-    /** Returns nothing if the result needs every matching row, or is ordered by several fields. */
+    /** Returns nothing if the result needs every matching row, or is ordered by anything but fields. */
     Optional<Seek> seek();
 
     /** Returns a new, empty tally. */

@@ -35,6 +35,9 @@ public final class IndexLayout {
     private static final String OTHER_WORDS = "words";
     /** An index takes terms of up to 32,766 bytes, and a character has up to four. */
     private static final int TERM_CHARACTERS = 8_000;
+
+    /** No term sorts after this one. */
+    static final String LAST_TERM = Character.toString(Character.MAX_CODE_POINT).repeat(TERM_CHARACTERS);
     /** This is never a word, so it keeps a phrase from running from one value into the next. */
     private static final String BETWEEN_VALUES = " | ";
 

@@ -4,7 +4,9 @@ import dev.millrace.internal.limit.Limits;
 import dev.millrace.json.Json;
 import dev.millrace.spi.query.Condition;
 import dev.millrace.spi.query.LikePattern;
+import dev.millrace.spi.query.SortKey;
 import dev.millrace.spi.query.SortOrder;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param phrases all must match, and the score is theirs alone
  * @param filter its fields are named for the term slots of a {@link IndexLayout}, and its values are terms
- * @param order by a term slot; null for descending score. Ties go by ascending key
+ * @param order by term slots; null for descending score. Ties go by ascending key
  * @param after only what sorts after this is returned, though all is counted
  * @param size the most matches to return; at least 1
  */
@@ -27,10 +29,40 @@ public record IndexLookup(
     /**
      * Where a match stands in the order.
      *
-     * @param term the one that it is sorted by; null if it has none, or the order is by score
+     * @param terms for each sort key, the one that it is sorted by or null; empty if the order is by score
      * @param score without phrases it means nothing
      */
-    public record SortPosition(@Nullable String term, float score, String key) {}
+    public record SortPosition(List<@Nullable String> terms, float score, String key) {
+        /** Returns the last place up to which every document comes at or before the one with this sort value and key. */
+        public static SortPosition of(SortOrder order, @Nullable Object sortValue, String key) {
+            var terms = new ArrayList<@Nullable String>();
+            boolean isCut = false;
+            for (Object value : order.parts(sortValue)) {
+                SortKey sort = order.keys().get(terms.size());
+                String term = isCut ? firstTerm(sort) : value == null ? null : IndexLayout.term(value);
+                terms.add(term);
+                isCut |= IndexLayout.isCut(term);
+            }
+            return new SortPosition(terms, 0, isCut ? "" : key);
+        }
+
+        /**
+         * Returns the terms up to the first that is cut; none if no term is. Among the matches that share those, the index's order
+         * is not the true one.
+         */
+        public List<@Nullable String> cutPrefix() {
+            for (int i = 0; i < terms.size(); i++) {
+                if (IndexLayout.isCut(terms.get(i))) {
+                    return terms.subList(0, i + 1);
+                }
+            }
+            return List.of();
+        }
+
+        private static @Nullable String firstTerm(SortKey sort) {
+            return sort.nullsFirst() ? null : sort.descending() ? IndexLayout.LAST_TERM : "";
+        }
+    }
 
     /** One matching document. */
     public record Match(SortPosition place, Json document) {}

@@ -31,6 +31,11 @@ class PagePlanTest {
     @CsvSource({
         "n, a b d c",
         "n ASC, a b d c",
+        "n nulls first, c a b d",
+        "n DESC NULLS LAST, a b d c",
+        "'n, __key desc', a d b c",
+        "'n desc,\"short desc\" nulls first', c a d b",
+        "'__key, n desc', a b c d",
         "n  desc, c a b d",
         "__key desc, d c b a",
         "short desc, b a c d",
@@ -41,9 +46,11 @@ class PagePlanTest {
     }
 
     @Test
-    void anOrderThatIsNotOneFieldIsRefused() {
+    void anOrderThatIsNotAListOfFieldsIsRefused() {
         Sample.assertRefused(() -> sample.page(Query.all().orderBy("m desc")), "\"m\"");
-        Sample.assertRefused(() -> sample.page(Query.all().orderBy("n, __key")), "several fields");
+        Sample.assertRefused(() -> sample.page(Query.all().orderBy("n, m")), "\"m\"");
+        Sample.assertRefused(() -> sample.page(Query.all().orderBy("n,")), "comma");
+        Sample.assertRefused(() -> sample.page(Query.all().orderBy("n,".repeat(16) + "n")), "over 16");
     }
 
     @Test
@@ -55,7 +62,7 @@ class PagePlanTest {
                     "k" + i,
                     Json.of(Map.of("n", random.ints(random.nextInt(3), 0, 6).toArray())));
         }
-        for (String order : List.of("n", "n desc", "__key")) {
+        for (String order : List.of("n", "n desc", "__key", "n nulls first, n desc, __key desc")) {
             for (int limit = 1; limit <= 25; limit++) {
                 List<Documents<Json>> pages =
                         pages(many, Query.all().orderBy(order).limit(limit));

@@ -51,7 +51,7 @@ class SearchMemoryTest {
 
     private static Hits<Json> search(int documents, Query query) {
         List<Match> matches = IntStream.range(0, documents)
-                .mapToObj(number -> new Match(new SortPosition("k" + number, 0, "k" + number), DOCUMENT))
+                .mapToObj(number -> new Match(new SortPosition(List.of("k" + number), 0, "k" + number), DOCUMENT))
                 .toList();
         return SearchRunner.run(lookup -> new LookupResult(documents, 0, matches, true), LAYOUT, "", query);
     }

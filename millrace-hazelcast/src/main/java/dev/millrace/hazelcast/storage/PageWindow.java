@@ -18,7 +18,6 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -50,7 +49,7 @@ final class PageWindow {
     private final PageCursor from;
     private final Comparator<PageCursor> order;
 
-    private final Function<QueryRow, List<Object>> sortValues;
+    private final Function<QueryRow, @Nullable Object> sortValue;
     private final WriteWatches.Watch written;
     private final long maxWrittenBytes;
     private final TreeMap<PageCursor, Data> places;
@@ -69,7 +68,7 @@ final class PageWindow {
         this.from = from;
         this.order = PageCursor.comparator(source.order);
 
-        this.sortValues = schema.reader(source.order.field());
+        this.sortValue = source.order.reader(schema);
         this.places = new TreeMap<>(order);
         this.maxWrittenBytes = reservedBytes / 4;
         this.maxBytes = reservedBytes - maxWrittenBytes;
@@ -176,7 +175,7 @@ final class PageWindow {
             return null;
         }
         var row = new StoredRow(localMaps, key, entry);
-        return matcher.test(row) ? new PageCursor(source.order.sortValue(sortValues.apply(row)), row.key()) : null;
+        return matcher.test(row) ? new PageCursor(sortValue.apply(row), row.key()) : null;
     }
 
     private void add(@Nullable PageCursor place, Data key) {

@@ -64,6 +64,25 @@ abstract class IndexQueryContract extends IndexTextContract {
     }
 
     @Test
+    final void aSecondSortKeyWaitsForTheEndOfALongText() {
+        String start = "{'note':'" + "x".repeat(10_000);
+        SearchIndex index = indexOf(
+                start + "b','size':1}", start + "a','size':2}", start + "a'}", start + "a','size':3}", "{'size':9}");
+
+        assertThat(keys(
+                        index,
+                        "",
+                        Query.all()
+                                .orderBy("note nulls first, size desc nulls last")
+                                .limit(1)))
+                .containsExactly("e", "d", "b", "c", "a");
+        assertThat(keys(index, "", Query.all().orderBy("note, size").limit(1)))
+                .containsExactly("b", "d", "c", "a", "e");
+        assertThat(keys(index, "", Query.all().orderBy("note, __key desc").limit(1)))
+                .containsExactly("d", "c", "b", "a", "e");
+    }
+
+    @Test
     final void aConditionMayBeLargerThanAnIndexTakes() {
         SearchIndex index = indexOf("{'size':1}", "{'size':2}", "{'size':10000}");
         var wide = new StringJoiner(" OR ");

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -108,16 +109,18 @@ final class RandomSearches {
     Query query() {
         var parameters = new ArrayList<@Nullable Object>();
         String condition = condition(random.nextInt(4), parameters);
-        String order = pick(fields).name() + pick(List.of("", " desc"));
+        String order = Stream.generate(() -> pick(fields).name()
+                        + pick(List.of("", " desc"))
+                        + pick(List.of("", "", " nulls first", " nulls last")))
+                .limit(random.nextInt(1, 4))
+                .collect(Collectors.joining(", "));
         return new Query(condition, parameters, order, pick(List.of(7, 30, 100)), null);
     }
 
     /** Returns the keys that core's own evaluation gives, which is the grid's. */
     List<String> answer(List<Document> documents, Query query) {
         SortOrder order = SortOrder.parse(schema, requireNonNull(query.order()));
-        int sorted = schema.numberOf(order.field().name());
-        Function<QueryRow, @Nullable Object> value =
-                row -> sorted < 0 ? row.key() : order.sortValue(row.values(sorted));
+        Function<QueryRow, @Nullable Object> value = order.reader(schema);
         Comparator<QueryRow> byValue = (left, right) -> order.compare(value.apply(left), value.apply(right));
         return documents.stream()
                 .map(document -> QueryRow.of(schema, document.key(), document.body()))
