@@ -40,6 +40,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <spring-boot.version>4.2.0</spring-boot.version>
+    <!-- The words of an index depend on this: see IndexLayout.VERSION. -->
+    <lucene.version>9.12.3</lucene.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
     <!-- True runs the big checks at their full sizes. -->
     <millrace.long>false</millrace.long>

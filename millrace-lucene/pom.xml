@@ -11,7 +11,6 @@
 
   <properties>
     <module.name>dev.millrace.lucene</module.name>
-    <lucene.version>9.12.3</lucene.version>
   </properties>
 
   <dependencies>

@@ -1,6 +1,7 @@
 package dev.millrace;
 
 import dev.millrace.index.Hits;
+import dev.millrace.index.Search;
 import dev.millrace.log.AsOf;
 import dev.millrace.query.Documents;
 import dev.millrace.query.Query;
@@ -34,7 +35,7 @@ record BoundedReader<T>(ViewReader<T> reader, QueryRunner queries) implements Vi
     }
 
     @Override
-    public Hits<T> search(String text, Query query) {
-        return queries.run(query, spelt -> reader.search(text, spelt));
+    public Hits<T> search(Search search) {
+        return queries.run(search.query(), spelt -> reader.search(search.among(spelt)));
     }
 }

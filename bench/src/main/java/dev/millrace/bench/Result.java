@@ -34,7 +34,7 @@ record Result(String name, String unit, List<Double> millrace, List<Double> othe
 
     static String line(Object... cells) {
         return String.format(
-                Locale.ROOT, "%-26s %6s  %-36s %-36s %s", cells[0], cells[1], cells[2], cells[3], cells[4]);
+                Locale.ROOT, "%-28s %6s  %-36s %-36s %s", cells[0], cells[1], cells[2], cells[3], cells[4]);
     }
 
     private static String spread(List<Double> values) {
@@ -45,6 +45,6 @@ record Result(String name, String unit, List<Double> millrace, List<Double> othe
     }
 
     private static String figure(double value) {
-        return String.format(Locale.ROOT, value >= 100 ? "%,.0f" : "%.2f", value);
+        return String.format(Locale.ROOT, value >= 100 ? "%,.0f" : value < 1 ? "%.3f" : "%.2f", value);
     }
 }

@@ -46,7 +46,7 @@ final class Searches {
                 searches.delay();
             }
         } finally {
-            searches.deleteIndexes();
+            deleteIndexes(searches.server, searches.name);
         }
     }
 
@@ -190,7 +190,7 @@ final class Searches {
         return Json.of(Orders.fold(null, Orders.paid(number)));
     }
 
-    private void deleteIndexes() {
+    static void deleteIndexes(Http server, String name) {
         server.send("GET", "/_cat/indices/*" + name + "*?h=index&format=txt", "")
                 .lines()
                 .forEach(index -> server.send("DELETE", "/" + index.strip(), ""));

@@ -1,6 +1,7 @@
 package dev.millrace.api;
 
 import dev.millrace.index.Hits;
+import dev.millrace.index.Search;
 import dev.millrace.log.AsOf;
 import dev.millrace.log.Position;
 import dev.millrace.query.Documents;
@@ -69,6 +70,10 @@ public final class AsyncViewReader<T> {
 
     public CompletableFuture<Hits<T>> search(String text, Query query) {
         return read(view -> view.search(text, query));
+    }
+
+    public CompletableFuture<Hits<T>> search(Search search) {
+        return read(view -> view.search(search));
     }
 
     private <R> CompletableFuture<R> read(Function<ViewReader<T>, R> read) {

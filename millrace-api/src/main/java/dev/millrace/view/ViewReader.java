@@ -1,6 +1,7 @@
 package dev.millrace.view;
 
 import dev.millrace.index.Hits;
+import dev.millrace.index.Search;
 import dev.millrace.log.AsOf;
 import dev.millrace.log.Position;
 import dev.millrace.query.Documents;
@@ -40,11 +41,16 @@ public interface ViewReader<T> extends DocumentReader<T> {
     /** Filters and orders the documents in the grid. */
     Documents<T> query(Query query);
 
-    /** Searches for words, "phrases" and field:value, all of which must match. Any text is valid. */
+    /** Searches for words, "phrases" and field:value, all of which must match unless the view has another mode. */
     default Hits<T> search(String text) {
-        return search(text, Query.all());
+        return search(Search.of(text));
     }
 
     /** Searches among the documents that a query chooses. */
-    Hits<T> search(String text, Query query);
+    default Hits<T> search(String text, Query query) {
+        return search(Search.of(text).among(query));
+    }
+
+    /** Searches in any mode, with facets and highlights. */
+    Hits<T> search(Search search);
 }

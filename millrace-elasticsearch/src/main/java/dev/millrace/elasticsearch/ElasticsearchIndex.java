@@ -4,10 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.document.Document;
 import dev.millrace.index.Hits;
+import dev.millrace.index.Search;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.search.SearchRunner;
 import dev.millrace.json.Json;
-import dev.millrace.query.Query;
+import dev.millrace.spi.search.IndexLayout;
 import dev.millrace.spi.search.IndexLookup;
 import dev.millrace.spi.search.SearchIndex;
 import dev.millrace.view.Revision;
@@ -68,8 +69,13 @@ record ElasticsearchIndex(IndexClient target, BulkWriter bulks, SourceFormat sou
     }
 
     @Override
-    public Hits<Json> search(String text, Query query) {
-        return SearchRunner.run(finder, source.layout(), text, query);
+    public IndexLayout layout() {
+        return source.layout();
+    }
+
+    @Override
+    public Hits<Json> search(Search search) {
+        return SearchRunner.run(finder, layout(), search);
     }
 
     @Override

@@ -5,7 +5,6 @@ import dev.millrace.backend.Deployment;
 import dev.millrace.failure.Code;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.spi.search.IndexDefinition;
-import dev.millrace.spi.search.IndexLayout;
 import dev.millrace.spi.search.SearchIndex;
 import dev.millrace.spi.search.SearchStore;
 import java.util.Locale;
@@ -87,9 +86,13 @@ final class ElasticsearchStore implements SearchStore {
     @Override
     public SearchIndex index(String name, IndexDefinition definition) {
         var blueprint = new IndexSettings(definition);
-        var source = new SourceFormat(new IndexLayout(definition.schema()), MappedProperty.root(definition.schema()));
+        ServerFields fields = blueprint.fields();
+        var source = new SourceFormat(
+                blueprint.layout(),
+                MappedProperty.root(definition),
+                fields.derived().keySet());
         return new ElasticsearchIndex(
-                target(name), bulks, source, new ServerLookup(target(name), blueprint.analysedFields()));
+                target(name), bulks, source, new ServerLookup(target(name), new QueryDsl(fields)));
     }
 
     @Override

@@ -6,15 +6,21 @@ import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.json.JsonCodec;
 import dev.millrace.internal.limit.Limits;
+import dev.millrace.json.Json;
 import dev.millrace.query.Field;
 import dev.millrace.spi.search.IndexDefinition;
 import dev.millrace.spi.search.IndexLayout;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The settings and mappings of an index: Millrace's defaults, merged with the user's. */
 final class IndexSettings {
     static final int FORMAT = 2;
+
+    /** In a query or a sort, any other name might be read as a pattern, or as one of the server's own. */
+    private static final Pattern PLAIN_NAME = Pattern.compile("\\p{L}[\\p{L}\\d_. -]*");
 
     private final IndexDefinition definition;
     private final IndexLayout layout;
@@ -23,11 +29,10 @@ final class IndexSettings {
 
     IndexSettings(IndexDefinition definition) {
         this.definition = definition;
-        this.layout = new IndexLayout(definition.schema());
-        flatten("", JsonCodec.tree(definition.settings()));
-        mappings.put("dynamic", false)
-                .setAll(MappedProperty.root(definition.schema()).mapping());
-        overlay(mappings, JsonCodec.tree(definition.mappings()));
+        this.layout = new IndexLayout(definition);
+        flatten("", JsonCodec.tree(definition.options().settings()));
+        mappings.put("dynamic", false).setAll(MappedProperty.root(definition).mapping());
+        overlay(mappings, JsonCodec.tree(definition.options().mappings()));
     }
 
     /**
@@ -62,28 +67,65 @@ final class IndexSettings {
         }
         ObjectNode allMappings = mappings.deepCopy();
         allMappings.withObjectProperty("_meta").putObject("millrace").put("format", FORMAT);
-        allMappings.withObjectProperty("properties").set(SourceFormat.OWN, ownMapping());
+        ObjectNode own = ownMapping();
+        derivedFields().forEach((slot, field) -> {
+            // The slot's own property is left for the terms that the server cannot take from the document.
+            ObjectNode terms = own.withObjectProperty("properties").withObjectProperty(slot);
+            if (field.type() == Field.Type.KEYWORD) {
+                terms.put("index", false).put("doc_values", false).put("copy_to", field.name());
+            } else {
+                terms.put("ignore_above", IndexLayout.TERM_LENGTH);
+                ((ObjectNode) mappingOf(allMappings, field)).put("copy_to", SourceFormat.slot(slot));
+            }
+        });
+        allMappings.withObjectProperty("properties").set(SourceFormat.OWN, own);
         return Map.of("settings", allSettings, "mappings", allMappings, "aliases", Map.of(target.alias(), Map.of()));
     }
 
-    /** Returns the text fields for which the user has chosen an analyser, by the slot of their words. */
-    Map<String, String> analysedFields() {
+    IndexLayout layout() {
+        return layout;
+    }
+
+    ServerFields fields() {
+        return new ServerFields(derivedFields(), analysedFields());
+    }
+
+    /** A user's mapping or pipeline could change what any field holds. */
+    private Map<String, Field> derivedFields() {
+        var fields = new HashMap<String, Field>();
+        boolean isUntouched = definition.options().mappings().equals(Json.EMPTY_OBJECT)
+                && !settings.has("default_pipeline")
+                && !settings.has("final_pipeline");
+        for (Field field : definition.schema().fields()) {
+            boolean isString = field.type() == Field.Type.KEYWORD || field.type() == Field.Type.TEXT;
+            if (isString
+                    && isUntouched
+                    && definition.layoutVersion() > 1
+                    && PLAIN_NAME.matcher(field.name()).matches()
+                    && mappingOf(mappings, field).has("type")) {
+                fields.put(layout.termSlot(field).name(), field);
+            }
+        }
+        return fields;
+    }
+
+    private Map<String, String> analysedFields() {
         boolean byDefault = settings.properties().stream()
                 .anyMatch(setting -> setting.getKey().startsWith("analysis.analyzer.default"));
         var fields = new HashMap<String, String>();
         for (Field field : definition.schema().fields()) {
-            JsonNode mapping = mappingOf(field);
+            JsonNode mapping = mappingOf(mappings, field);
             boolean text = field.type() == Field.Type.TEXT
                     && mapping.path("type").asText().equals("text");
             if (text && (byDefault || mapping.has("analyzer"))) {
-                fields.put(layout.wordSlot(field), field.name());
+                fields.put(layout.wordSlot(field).words(), field.name());
             }
         }
         return fields;
     }
 
     /** Finds nothing within an object of the type {@code nested}, where a plain query would not either. */
-    private JsonNode mappingOf(Field field) {
+    private static JsonNode mappingOf(ObjectNode mappings, Field field) {
         JsonNode mapping = mappings;
         for (String step : field.name().split("\\.", -1)) {
             if (mapping.path("type").asText().equals("nested")) {
@@ -98,7 +140,8 @@ final class IndexSettings {
         ObjectNode own = JsonCodec.object().put("dynamic", false);
         ObjectNode properties = own.putObject("properties");
         layout.termSlots().forEach(slot -> properties.putObject(slot).put("type", "keyword"));
-        layout.wordSlots()
+        layout.wordSlots().stream()
+                .flatMap(slot -> Stream.concat(Stream.of(slot.words()), Stream.ofNullable(slot.stems())))
                 .forEach(slot -> properties.putObject(slot).put("type", "text").put("analyzer", "whitespace"));
         properties.putObject("state").put("type", "keyword");
         properties.putObject("bytes").put("type", "integer");

@@ -9,7 +9,9 @@ import dev.millrace.internal.json.JsonCodec;
 import dev.millrace.internal.json.Times;
 import dev.millrace.json.Json;
 import dev.millrace.query.Field;
-import dev.millrace.spi.query.Schema;
+import dev.millrace.spi.query.Scalars;
+import dev.millrace.spi.search.IndexDefinition;
+import dev.millrace.spi.search.IndexLayout;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.HashSet;
@@ -56,7 +58,6 @@ final class MappedProperty {
     private static final int NUMBER_CHARS = 1_000;
     private static final int NAME_CHARS = 10_000;
     private static final int PATH_STEPS = 19;
-    private static final int KEYWORD_CHARS = 8_191;
 
     /** A pattern has no other way to say "up to nine digits". */
     private static final String FRACTION = IntStream.iterate(9, digits -> digits > 0, digits -> digits - 1)
@@ -74,12 +75,15 @@ final class MappedProperty {
     private final Map<String, MappedProperty> children = new LinkedHashMap<>();
     private Field.@Nullable Type type;
 
+    /** The server takes terms from such a field, and would spell half of a surrogate pair in its own way. */
+    private boolean mendsStrings;
+
     private MappedProperty() {}
 
     /** Returns the document itself. Of the fields {@code a} and {@code a.b}, the server can map only the second. */
-    static MappedProperty root(Schema schema) {
+    static MappedProperty root(IndexDefinition definition) {
         var root = new MappedProperty();
-        for (Field field : schema.fields()) {
+        for (Field field : definition.schema().fields()) {
             List<String> path = path(field.name());
             if (isUsable(path) && !RESERVED.contains(path.get(0))) {
                 MappedProperty property = root;
@@ -87,6 +91,7 @@ final class MappedProperty {
                     property = property.children.computeIfAbsent(step, any -> new MappedProperty());
                 }
                 property.type = field.type();
+                property.mendsStrings = definition.layoutVersion() > 1 && Scalars.classOf(field.type()) == String.class;
             }
         }
         return root;
@@ -100,7 +105,7 @@ final class MappedProperty {
             return mapping;
         }
         return switch (type) {
-            case KEYWORD -> mapping.put("type", "keyword").put("ignore_above", KEYWORD_CHARS);
+            case KEYWORD -> mapping.put("type", "keyword").put("ignore_above", IndexLayout.TERM_LENGTH);
             case TEXT -> mapping.put("type", "text");
             case BOOLEAN -> mapping.put("type", "boolean");
             case NUMBER -> mapping.put("type", "double").put("ignore_malformed", true);
@@ -156,6 +161,8 @@ final class MappedProperty {
             out.writeEndArray();
         } else if (token.isNumeric()) {
             out.writeNumber(in.getText());
+        } else if (mendsStrings && token == JsonToken.VALUE_STRING) {
+            out.writeString((String) Scalars.read(Field.Type.TEXT, in.getText()));
         } else {
             out.copyCurrentEvent(in);
         }

@@ -6,7 +6,7 @@ import dev.millrace.spi.query.SortKey;
 import dev.millrace.spi.query.SortOrder;
 import dev.millrace.spi.search.IndexLayout;
 import dev.millrace.spi.search.IndexLookup;
-import dev.millrace.spi.search.Phrase;
+import dev.millrace.spi.search.TextQuery;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,31 +16,21 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds queries in the part of the query DSL that Elasticsearch and OpenSearch share. */
-final class QueryDsl {
+record QueryDsl(ServerFields fields) {
     static final String KEY = SourceFormat.slot(IndexLayout.KEY);
     static final Object REJECTED = Map.of("term", Map.of(SourceFormat.STATE, SourceFormat.REJECTED));
     static final Object NO_TOMBSTONES = not(exists(SourceFormat.STATE));
 
-    private QueryDsl() {}
-
-    /**
-     * Returns a query for a lookup's matches.
-     *
-     * @param analysed the fields to search in place of some slots of words
-     */
-    static Object query(IndexLookup lookup, Map<String, String> analysed) {
-        List<Object> phrases = lookup.phrases().stream()
-                .map(phrase -> any(phrase.slots().stream()
-                        .map(slot -> phrase(phrase, slot, analysed.get(slot)))
-                        .toList()))
-                .toList();
+    /** Returns a query for the documents that have some words and pass a filter. */
+    Object query(TextQuery text, Condition filter) {
+        List<Object> words = text.isEverything() ? List.of() : List.of(WordsDsl.of(text, fields));
         // What another program added has no key to be paged by.
         List<Object> filters =
-                Stream.concat(filters(lookup.filter()), Stream.of(exists(KEY))).toList();
-        return bool(Map.of("must", phrases, "filter", filters, "must_not", exists(SourceFormat.STATE)));
+                Stream.concat(filters(filter), Stream.of(exists(KEY))).toList();
+        return bool(Map.of("must", words, "filter", filters, "must_not", exists(SourceFormat.STATE)));
     }
 
-    static List<Object> sort(@Nullable SortOrder order) {
+    List<Object> sort(@Nullable SortOrder order) {
         if (order == null) {
             return List.of("_score", KEY);
         }
@@ -73,27 +63,19 @@ final class QueryDsl {
         return bool(Map.of("must_not", List.of(parts)));
     }
 
-    private static Object phrase(Phrase phrase, String slot, @Nullable String analysed) {
-        return Map.of(
-                "match_phrase",
-                analysed == null
-                        ? Map.of(SourceFormat.slot(slot), String.join(" ", phrase.words()))
-                        : Map.of(analysed, Map.of("query", phrase.typed(), "zero_terms_query", "all")));
-    }
-
     /** Returns the filters that must all hold. The server spends time on each level of nesting, so there are few. */
-    private static Stream<Object> filters(Condition condition) {
+    private Stream<Object> filters(Condition condition) {
         return condition instanceof Condition.And and
-                ? and.parts().stream().flatMap(QueryDsl::filters)
+                ? and.parts().stream().flatMap(this::filters)
                 : Stream.of(filter(condition));
     }
 
-    private static Object filter(Condition condition) {
+    private Object filter(Condition condition) {
         if (condition instanceof Condition.And) {
             return bool(Map.of("filter", filters(condition).toList()));
         }
         if (condition instanceof Condition.Or or) {
-            return any(or.parts().stream().map(QueryDsl::filter).toList());
+            return any(or.parts().stream().map(this::filter).toList());
         }
         if (condition instanceof Condition.Not not) {
             return not(filter(not.part()));
@@ -112,7 +94,7 @@ final class QueryDsl {
         return range((Condition.Between) condition);
     }
 
-    private static Object range(Condition.Between between) {
+    private Object range(Condition.Between between) {
         var bounds = new HashMap<String, Object>();
         Optional.ofNullable(between.lower())
                 .ifPresent(lower -> bounds.put(lower.inclusive() ? "gte" : "gt", lower.value()));
@@ -121,8 +103,8 @@ final class QueryDsl {
         return Map.of("range", Map.of(slot(between.field()), bounds));
     }
 
-    private static String slot(Field field) {
-        return SourceFormat.slot(field.name());
+    private String slot(Field field) {
+        return fields.nameOf(field.name());
     }
 
     private static Object exists(String field) {

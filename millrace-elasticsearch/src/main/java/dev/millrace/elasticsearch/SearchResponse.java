@@ -74,9 +74,9 @@ record SearchResponse(JsonNode summary, long total, List<SearchHit> hits) {
                 && shards.path("successful").asInt() == shards.path("total").asInt();
     }
 
-    /** Returns how many documents a filter aggregation counted. */
-    long count(String aggregation) {
-        return summary.path("aggregations").path(aggregation).path("doc_count").asLong();
+    /** Returns an aggregation's result, or a node with nothing in it. */
+    JsonNode aggregation(String name) {
+        return summary.path("aggregations").path(name);
     }
 
     /** Returns how many hits from some one on it takes to reach a size, or to reach the last. */

@@ -38,6 +38,9 @@ final class SearchServer implements AutoCloseable {
         this.timeout = timeout;
         this.client = HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
+                // Nothing that handles a reply blocks, and handing it to a pool would cost each request a change of
+                // threads.
+                .executor(Runnable::run)
                 .connectTimeout(timeout)
                 .sslContext(trust)
                 .build();

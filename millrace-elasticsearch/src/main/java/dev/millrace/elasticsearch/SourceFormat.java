@@ -24,14 +24,16 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
  * The format of {@code _source}: first the property {@code _millrace}, with the index entry, and then the document's own
- * properties unchanged. Any that the server would refuse are left out, and {@code _millrace.document} then has the whole
- * JSON.
+ * properties unchanged. Any that the server would refuse are left out, and {@code _millrace.document} then has the whole JSON.
+ *
+ * @param derived the slots whose terms the server takes from the document's properties
  */
-record SourceFormat(IndexLayout layout, MappedProperty root) {
+record SourceFormat(IndexLayout layout, MappedProperty root, Set<String> derived) {
     static final String OWN = "_millrace";
     /** Only a tombstone and the history record have one. */
     static final String STATE = OWN + ".state";
@@ -78,8 +80,9 @@ record SourceFormat(IndexLayout layout, MappedProperty root) {
                 out.writeStartObject();
                 out.writeStringField(IndexLayout.KEY, key);
                 out.writeNumberField("version", version);
-                write(layout.entry(body), out);
-                if (!Arrays.equals(shown, body.bytes())) {
+                boolean isShownWhole = Arrays.equals(shown, body.bytes());
+                write(layout.entry(body), isShownWhole, out);
+                if (!isShownWhole) {
                     out.writeStringField("document", body.toString());
                 }
                 int bytes = source.size() + out.getOutputBuffered() + shown.length;
@@ -98,10 +101,15 @@ record SourceFormat(IndexLayout layout, MappedProperty root) {
         return source.toByteArray();
     }
 
-    private static void write(IndexEntry entry, JsonGenerator out) throws IOException {
+    private void write(IndexEntry entry, boolean isShownWhole, JsonGenerator out) throws IOException {
         for (Map.Entry<String, List<String>> slot : entry.terms().entrySet()) {
-            out.writeFieldName(slot.getKey());
             List<String> terms = slot.getValue();
+            if (isShownWhole
+                    && derived.contains(slot.getKey())
+                    && !entry.terms().containsKey(IndexLayout.CUT.name())) {
+                continue;
+            }
+            out.writeFieldName(slot.getKey());
             if (terms.size() == 1) {
                 out.writeString(terms.get(0));
             } else {

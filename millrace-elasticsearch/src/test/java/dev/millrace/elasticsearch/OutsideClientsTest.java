@@ -8,6 +8,7 @@ import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
 import dev.millrace.document.Document;
 import dev.millrace.failure.Code;
+import dev.millrace.query.Query;
 import dev.millrace.spi.search.SearchIndex;
 import dev.millrace.spi.search.SearchIndex.IndexedDocument;
 import dev.millrace.spi.search.SearchStore;
@@ -197,5 +198,20 @@ class OutsideClientsTest extends ServerFixture {
         plain("PUT", "/" + alias + "/_mapping", "{'_meta':{'millrace':{'format':3}}}");
 
         assertFails(Code.NEWER_FORMAT, () -> open(Elasticsearch.at(servers.address()), deployment));
+    }
+
+    @Test
+    void aStringIsNotSpeltOutAgainAsItsOwnTerm() {
+        SearchIndex index = create("{}", "{}");
+        write(index, present("a", 1, "{'customer':{'name':'Ada L'},'note':'Blue kettle'}"));
+
+        assertThat(plain("GET", "/" + alias + "/_source/a", null)
+                        .get(SourceFormat.OWN)
+                        .fieldNames())
+                .toIterable()
+                .containsExactlyInAnyOrder("key", "version", "words", "w1");
+        assertThat(index.search("", Query.where("customer.name = 'Ada L' AND note = 'Blue kettle'"))
+                        .total())
+                .isOne();
     }
 }

@@ -17,6 +17,7 @@ import dev.millrace.spi.search.SearchStore;
 import dev.millrace.testsupport.Deployments;
 import dev.millrace.testsupport.Servers;
 import dev.millrace.view.Revision;
+import dev.millrace.view.SearchOptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,7 +77,7 @@ abstract class ServerFixture {
     }
 
     static IndexDefinition definition(String settings, String mappings) {
-        return new IndexDefinition(SCHEMA, json(settings), json(mappings));
+        return new IndexDefinition(SCHEMA, new SearchOptions(null, json(settings), json(mappings)));
     }
 
     /** Creates the live index. */

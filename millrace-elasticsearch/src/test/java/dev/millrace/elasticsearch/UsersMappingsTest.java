@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.failure.Code;
+import dev.millrace.index.Search;
 import dev.millrace.json.Json;
 import dev.millrace.log.Position;
 import dev.millrace.query.Query;
@@ -66,6 +67,9 @@ class UsersMappingsTest extends ServerFixture {
                 .containsExactly("3");
         assertThat(plainSearch(alias, "{'match':{'customer.name':'ada'}}")).containsExactly("a");
         assertThat(keys(index, "the kettle")).containsExactly("a");
+        assertThat(index.search(Search.any("the teapot")).total()).isZero();
+        assertThat(index.search(Search.best("the ketle")).total()).isOne();
+        assertThat(keys(index, "customer.name:\"Ada L\"")).containsExactly("a");
         assertThat(keys(index, "paid:1.25")).containsExactly("b");
         assertThat(copies(index, PartitionSet.ALL)).hasSize(3);
     }

@@ -3,9 +3,9 @@ package dev.millrace.lucene;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.document.Document;
 import dev.millrace.index.Hits;
+import dev.millrace.index.Search;
 import dev.millrace.internal.search.SearchRunner;
 import dev.millrace.json.Json;
-import dev.millrace.query.Query;
 import dev.millrace.spi.search.IndexLayout;
 import dev.millrace.spi.search.IndexLookup;
 import dev.millrace.spi.search.SearchIndex;
@@ -31,7 +31,7 @@ import org.apache.lucene.util.IOFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A handle on one index. Lucene takes whatever a {@link IndexLayout} gives it, so nothing is ever rejected. */
-record LuceneIndex(LuceneStore store, String name, IndexLayout layout) implements SearchIndex {
+record LuceneIndex(LuceneStore store, String name, @Override IndexLayout layout) implements SearchIndex {
 
     @Override
     public void write(List<Document> documents) {
@@ -83,8 +83,8 @@ record LuceneIndex(LuceneStore store, String name, IndexLayout layout) implement
     }
 
     @Override
-    public Hits<Json> search(String text, Query query) {
-        return read(searcher -> SearchRunner.run(new LuceneLookup(searcher), layout, text, query));
+    public Hits<Json> search(Search search) {
+        return read(searcher -> SearchRunner.run(new LuceneLookup(searcher), layout, search));
     }
 
     @Override

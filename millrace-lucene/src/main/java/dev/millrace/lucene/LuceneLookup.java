@@ -1,6 +1,7 @@
 package dev.millrace.lucene;
 
 import dev.millrace.internal.limit.Limits;
+import dev.millrace.json.Json;
 import dev.millrace.spi.query.SortKey;
 import dev.millrace.spi.query.SortOrder;
 import dev.millrace.spi.search.IndexLayout;
@@ -8,7 +9,6 @@ import dev.millrace.spi.search.IndexLookup;
 import dev.millrace.spi.search.IndexLookup.LookupResult;
 import dev.millrace.spi.search.IndexLookup.Match;
 import dev.millrace.spi.search.IndexLookup.SortPosition;
-import dev.millrace.spi.search.SearchIndex;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -37,32 +37,38 @@ record LuceneLookup(IndexSearcher searcher) implements Function<IndexLookup, Loo
     @Override
     public LookupResult apply(IndexLookup lookup) {
         try {
-            Query query = LuceneQueries.of(lookup);
+            Query query = LuceneQueries.of(lookup.text(), lookup.filter());
             TopDocs top = searcher.search(
                     query, new TopFieldCollectorManager(sort(lookup), lookup.size(), after(lookup), Integer.MAX_VALUE));
-            if (lookup.order() != null && !lookup.phrases().isEmpty()) {
+            if (lookup.order() != null && lookup.hasWords()) {
                 TopFieldCollector.populateScores(top.scoreDocs, searcher, query);
             }
-            List<Match> matches = load(top.scoreDocs);
+            List<Match> matches = load(top.scoreDocs, lookup.withDocuments());
             boolean exhausted = matches.size() == top.scoreDocs.length && matches.size() < lookup.size();
-            return new LookupResult(top.totalHits.value, 0, matches, exhausted);
+            return new LookupResult(
+                    top.totalHits.value,
+                    0,
+                    matches,
+                    exhausted,
+                    new LuceneCounts(searcher, query).count(lookup.counting()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private List<Match> load(ScoreDoc[] hits) throws IOException {
+    private List<Match> load(ScoreDoc[] hits, boolean withDocuments) throws IOException {
         StoredFields stored = searcher.storedFields();
         var matches = new ArrayList<Match>();
         long bytes = 0;
         for (int i = 0; i < hits.length && bytes < Limits.PAGE_BYTES; i++) {
-            SearchIndex.IndexedDocument copy = LuceneFields.copy(stored, hits[i].doc);
+            Json body = withDocuments ? LuceneFields.copy(stored, hits[i].doc).body() : Json.NULL;
             Object[] sorted = ((FieldDoc) hits[i]).fields;
+            String key = ((BytesRef) sorted[sorted.length - 1]).utf8ToString();
             var place = sorted[0] instanceof Float score
-                    ? new SortPosition(List.of(), score, copy.key())
-                    : new SortPosition(terms(sorted), hits[i].score, copy.key());
-            matches.add(new Match(place, copy.body()));
-            bytes += copy.body().size();
+                    ? new SortPosition(List.of(), score, key)
+                    : new SortPosition(terms(sorted), hits[i].score, key);
+            matches.add(new Match(place, body));
+            bytes += body.size();
         }
         return matches;
     }

@@ -2,14 +2,20 @@ package dev.millrace.lucene;
 
 import dev.millrace.spi.query.Condition;
 import dev.millrace.spi.search.IndexLookup;
-import dev.millrace.spi.search.Phrase;
+import dev.millrace.spi.search.TextQuery;
 import java.util.List;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.search.BooleanClause.Occur;
 import org.apache.lucene.search.BooleanQuery;
+import org.apache.lucene.search.BoostQuery;
+import org.apache.lucene.search.ConstantScoreQuery;
+import org.apache.lucene.search.DisjunctionMaxQuery;
 import org.apache.lucene.search.FieldExistsQuery;
+import org.apache.lucene.search.FuzzyQuery;
 import org.apache.lucene.search.MatchAllDocsQuery;
+import org.apache.lucene.search.MultiTermQuery;
 import org.apache.lucene.search.PhraseQuery;
+import org.apache.lucene.search.PrefixQuery;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.search.TermInSetQuery;
 import org.apache.lucene.search.TermQuery;
@@ -21,17 +27,56 @@ import org.apache.lucene.util.BytesRef;
 final class LuceneQueries {
     private LuceneQueries() {}
 
-    static Query of(IndexLookup lookup) {
+    static Query of(TextQuery text, Condition filter) {
         var all = new BooleanQuery.Builder()
-                .add(of(lookup.filter()), Occur.FILTER)
+                .add(of(filter), Occur.FILTER)
                 .add(new TermQuery(LuceneFields.TOMBSTONE), Occur.MUST_NOT);
-        for (Phrase phrase : lookup.phrases()) {
-            var anySlot = new BooleanQuery.Builder();
-            String[] words = phrase.words().toArray(String[]::new);
-            phrase.slots().forEach(slot -> anySlot.add(new PhraseQuery(slot, words), Occur.SHOULD));
-            all.add(anySlot.build(), Occur.MUST);
+        return (text.isEverything() ? all : all.add(of(text), Occur.MUST)).build();
+    }
+
+    private static Query of(TextQuery text) {
+        if (text instanceof TextQuery.Leaf leaf) {
+            return words(leaf);
         }
-        return all.build();
+        if (text instanceof TextQuery.Weighted weighted) {
+            return new BoostQuery(of(weighted.part()), weighted.weight());
+        }
+        if (text instanceof TextQuery.Fixed fixed) {
+            return new BoostQuery(new ConstantScoreQuery(of(fixed.part())), fixed.score());
+        }
+        if (text.isEverything()) {
+            return new MatchAllDocsQuery();
+        }
+        List<Query> parts = ((TextQuery.Compound) text)
+                .parts().stream().map(LuceneQueries::of).toList();
+        if (text instanceof TextQuery.Best) {
+            return new DisjunctionMaxQuery(parts, 0);
+        }
+        var joined = new BooleanQuery.Builder();
+        parts.forEach(part -> joined.add(part, text instanceof TextQuery.All ? Occur.MUST : Occur.SHOULD));
+        return joined.build();
+    }
+
+    private static Query words(TextQuery.Leaf leaf) {
+        if (leaf instanceof TextQuery.Phrase phrase) {
+            return new PhraseQuery(leaf.slot(), phrase.words().toArray(String[]::new));
+        }
+        if (leaf instanceof TextQuery.OneOf oneOf) {
+            return new TermInSetQuery(
+                    leaf.slot(), oneOf.words().stream().map(BytesRef::new).toList());
+        }
+        if (leaf instanceof TextQuery.Prefix prefix) {
+            return new PrefixQuery(new Term(leaf.slot(), prefix.start()));
+        }
+        var near = (TextQuery.Near) leaf;
+        // The usual rewrite keeps only the nearest fifty words.
+        return new FuzzyQuery(
+                new Term(leaf.slot(), near.word()),
+                near.edits(),
+                near.fixed(),
+                FuzzyQuery.defaultMaxExpansions,
+                true,
+                MultiTermQuery.CONSTANT_SCORE_REWRITE);
     }
 
     private static Query of(Condition condition) {

@@ -75,7 +75,7 @@ final class LuceneStore implements SearchStore {
 
     @Override
     public SearchIndex index(String name, IndexDefinition definition) {
-        return new LuceneIndex(this, name, new IndexLayout(definition.schema()));
+        return new LuceneIndex(this, name, new IndexLayout(definition));
     }
 
     @Override

@@ -17,6 +17,7 @@ import dev.millrace.spi.search.IndexDefinition;
 import dev.millrace.spi.search.SearchIndex;
 import dev.millrace.spi.search.SearchStore;
 import dev.millrace.view.Revision;
+import dev.millrace.view.SearchOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,7 +45,7 @@ class LuceneStoreTest {
 
     private static final String NAME = "things.1";
     private static final IndexDefinition DEFINITION =
-            new IndexDefinition(new Schema(List.of(Field.text("note"))), Json.EMPTY_OBJECT, Json.EMPTY_OBJECT);
+            new IndexDefinition(new Schema(List.of(Field.text("note"))), SearchOptions.DEFAULT);
 
     @TempDir
     Path root;

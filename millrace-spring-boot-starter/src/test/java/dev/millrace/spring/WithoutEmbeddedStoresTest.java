@@ -20,7 +20,7 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
 /** Runs an application in a JVM of its own, with the exclusions that {@code docs/spring.md} shows. */
 class WithoutEmbeddedStoresTest {
-    private static final Pattern EXCLUDED = Pattern.compile("millrace-(rocksdb|lucene)|rocksdbjni|org.apache.lucene");
+    private static final Pattern EXCLUDED = Pattern.compile("millrace-(rocksdb|lucene)|rocksdbjni");
 
     /** The starter must work without its optional web and Actuator libraries too. */
     private static final Pattern OPTIONAL =
@@ -57,7 +57,7 @@ class WithoutEmbeddedStoresTest {
     }
 
     @Test
-    void anApplicationOnPostgresAndElasticsearchNeedsNeitherRocksDbNorLucene() throws Exception {
+    void anApplicationOnPostgresAndElasticsearchNeedsNeitherEmbeddedStore() throws Exception {
         assertThat(runOnPostgres(Servers.ELASTICSEARCH.address())).contains("found blue kettle");
         assertThat(data).isEmptyDirectory();
     }

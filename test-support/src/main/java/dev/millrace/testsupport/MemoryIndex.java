@@ -6,8 +6,9 @@ import dev.millrace.document.Document;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.index.Hits;
+import dev.millrace.index.Search;
+import dev.millrace.internal.search.SearchRunner;
 import dev.millrace.json.Json;
-import dev.millrace.query.Query;
 import dev.millrace.spi.search.IndexDefinition;
 import dev.millrace.spi.search.IndexLayout;
 import dev.millrace.spi.search.IndexLookup;
@@ -70,8 +71,7 @@ public final class MemoryIndex implements SearchStore {
 
     @Override
     public synchronized String create(String name, IndexDefinition definition) {
-        return indexes.computeIfAbsent(
-                        name, any -> new MemoryShard("index-" + ++created, new IndexLayout(definition.schema())))
+        return indexes.computeIfAbsent(name, any -> new MemoryShard("index-" + ++created, new IndexLayout(definition)))
                 .identity();
     }
 
@@ -84,7 +84,7 @@ public final class MemoryIndex implements SearchStore {
 
     @Override
     public SearchIndex index(String name, IndexDefinition definition) {
-        return new Handle(name);
+        return new Handle(name, new IndexLayout(definition));
     }
 
     @Override
@@ -117,9 +117,11 @@ public final class MemoryIndex implements SearchStore {
 
     private final class Handle implements SearchIndex {
         private final String name;
+        private final IndexLayout layout;
 
-        Handle(String name) {
+        Handle(String name, IndexLayout layout) {
             this.name = name;
+            this.layout = layout;
         }
 
         @Override
@@ -153,8 +155,13 @@ public final class MemoryIndex implements SearchStore {
         }
 
         @Override
-        public Hits<Json> search(String text, Query query) {
-            return shard(name).search(text, query);
+        public IndexLayout layout() {
+            return layout;
+        }
+
+        @Override
+        public Hits<Json> search(Search search) {
+            return SearchRunner.run(shard(name)::find, layout, search);
         }
 
         @Override

@@ -2,17 +2,16 @@ package dev.millrace.testsupport;
 
 import dev.millrace.document.Document;
 import dev.millrace.document.HistoryRecord.Seen;
-import dev.millrace.index.Hits;
-import dev.millrace.internal.search.SearchRunner;
 import dev.millrace.json.Json;
 import dev.millrace.log.Position;
 import dev.millrace.query.Field;
-import dev.millrace.query.Query;
+import dev.millrace.spi.query.Condition;
 import dev.millrace.spi.query.Conditions;
 import dev.millrace.spi.query.QueryRow;
 import dev.millrace.spi.query.Schema;
 import dev.millrace.spi.query.SortOrder;
 import dev.millrace.spi.query.ValueOrder;
+import dev.millrace.spi.search.Counting;
 import dev.millrace.spi.search.IndexEntry;
 import dev.millrace.spi.search.IndexLayout;
 import dev.millrace.spi.search.IndexLookup;
@@ -21,6 +20,8 @@ import dev.millrace.spi.search.IndexLookup.Match;
 import dev.millrace.spi.search.IndexLookup.SortPosition;
 import dev.millrace.spi.search.SearchIndex.IndexedDocument;
 import dev.millrace.spi.search.SearchIndex.Rejection;
+import dev.millrace.spi.search.TextMatcher;
+import dev.millrace.spi.search.TextQuery;
 import dev.millrace.view.Revision;
 import java.util.Comparator;
 import java.util.List;
@@ -29,9 +30,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One index of a {@link MemoryIndex}. Every match has the same score. */
+/** One index of a {@link MemoryIndex}. Its scores have no BM25 in them. */
 final class MemoryShard {
     private final String identity;
     private final IndexLayout layout;
@@ -112,28 +114,47 @@ final class MemoryShard {
                 .toList();
     }
 
-    Hits<Json> search(String text, Query query) {
-        return SearchRunner.run(this::find, layout, text, query);
-    }
-
     LookupResult find(IndexLookup lookup) {
         SortOrder order = lookup.order();
-
         Comparator<SortPosition> places = ((Comparator<SortPosition>) (left, right) -> order == null
-                        ? 0
+                        ? Float.compare(right.score(), left.score())
                         : order.compare(order.sortValue(left.terms()), order.sortValue(right.terms())))
                 .thenComparing(SortPosition::key, ValueOrder::compare);
-        List<Match> all = visible.stream()
-                .filter(held -> !held.document().isNull() && held.entry.holdsAll(lookup.phrases()))
-                .filter(Conditions.matcher(slots, lookup.filter()))
-                .map(held -> held.match(order))
-                .sorted(Comparator.comparing(Match::place, places))
-                .toList();
+        var matcher = new TextMatcher();
+        List<Held> all = matching(visible, lookup.text(), lookup.filter(), matcher);
         List<Match> page = all.stream()
+                .map(held -> held.match(lookup, matcher))
+                .sorted(Comparator.comparing(Match::place, places))
                 .filter(match -> lookup.after() == null || places.compare(match.place(), lookup.after()) > 0)
                 .limit(lookup.size())
                 .toList();
-        return new LookupResult(all.size(), rejections().size(), page, page.size() < lookup.size());
+        Counting wanted = lookup.counting();
+        var counted = new Counting.Counted(
+                wanted.subsets().stream()
+                        .map(some -> (long) matching(all, some.text(), some.filter(), matcher)
+                                .size())
+                        .toList(),
+                wanted.slots().stream()
+                        .map(slot -> mostFrequent(all, slot, wanted.terms()))
+                        .toList());
+        return new LookupResult(all.size(), rejections().size(), page, page.size() < lookup.size(), counted);
+    }
+
+    private List<Held> matching(List<Held> documents, TextQuery text, Condition filter, TextMatcher matcher) {
+        return documents.stream()
+                .filter(held -> !held.document().isNull() && matcher.matches(text, held.entry))
+                .filter(Conditions.matcher(slots, filter))
+                .toList();
+    }
+
+    private static List<Counting.TermCount> mostFrequent(List<Held> documents, String slot, int limit) {
+        var top = new Counting.TopTerms(limit);
+        documents.stream()
+                .flatMap(held -> held.entry.terms().getOrDefault(slot, List.of()).stream()
+                        .distinct())
+                .collect(Collectors.groupingBy(term -> term, Collectors.counting()))
+                .forEach(top::offer);
+        return top.list();
     }
 
     /** A document, as a row whose fields are the slots of terms. */
@@ -155,13 +176,15 @@ final class MemoryShard {
             entry = layout.entry(copy.body());
         }
 
-        Match match(@Nullable SortOrder order) {
+        Match match(IndexLookup lookup, TextMatcher matcher) {
+            SortOrder order = lookup.order();
             List<@Nullable String> terms = order == null
                     ? List.of()
                     : order.parts(order.reader(slots).apply(this)).stream()
                             .<@Nullable String>map(String.class::cast)
                             .toList();
-            return new Match(new SortPosition(terms, 1, key()), document());
+            float score = (float) matcher.score(lookup.text(), entry).orElseThrow();
+            return new Match(new SortPosition(terms, score, key()), lookup.withDocuments() ? document() : Json.NULL);
         }
 
         @Override

@@ -8,6 +8,8 @@ import dev.millrace.Millrace;
 import dev.millrace.acceptance.Site;
 import dev.millrace.client.ApiClient;
 import dev.millrace.consumer.EventConsumer;
+import dev.millrace.index.Search;
+import dev.millrace.json.Json;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
 import dev.millrace.server.backup.Restore;
@@ -16,6 +18,7 @@ import dev.millrace.server.serve.MillraceServer;
 import dev.millrace.testsupport.Servers;
 import dev.millrace.view.Part;
 import dev.millrace.view.ViewControl;
+import dev.millrace.view.ViewReader;
 import dev.millrace.view.ViewStatus;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,7 +45,7 @@ class FormatsTest {
 
     @ParameterizedTest
     @CsvSource({",", "POSTGRES, ELASTICSEARCH", "POSTGRES, OPENSEARCH", "MONGODB,"})
-    void aDeploymentGoesOnWhereItStoppedWithNothingRebuilt(Servers documents, Servers search) throws Exception {
+    void aDeploymentGoesOnWhereItStoppedWithNothingFoldedAgain(Servers documents, Servers search) throws Exception {
         try (Site site = Fixture.site(documents, search)) {
             Configuration configuration = Sample.configuration(site, directory);
             Fixture.of(Fixture.FORMATS.resolve(format), site).load(site, configuration.data());
@@ -58,14 +61,16 @@ class FormatsTest {
                 Sample.assertOrders(millrace.view("orders"), 2, "order-1");
                 assertConsumerGetsOnlyWhatItIsOwed(millrace);
 
+                orders.pause(Part.BUILD);
                 orders.resume(Part.GRID);
                 orders.resume(Part.SEARCH);
                 Sample.appendMore(millrace);
-                assertCurrent(millrace, 2, 2);
+                assertOldIndexServesUntilItIsReplaced(millrace);
+                assertCurrent(millrace, 2, 3);
 
                 orders.rollback();
-                eventually(() -> assertThat(orders.status().version()).isOne());
-                assertCurrent(millrace, 1, 1);
+                eventually(() -> assertThat(orders.status().generation()).isEqualTo(4));
+                assertCurrent(millrace, 1, 4);
             }
         }
     }
@@ -94,6 +99,21 @@ class FormatsTest {
             Sample.appendMore(server.millrace());
             assertCurrent(server.millrace(), 2, 1);
         }
+    }
+
+    private static void assertOldIndexServesUntilItIsReplaced(Millrace millrace) {
+        ViewControl orders = millrace.control("orders");
+        ViewReader<Json> reader = millrace.view("orders").after(Sample.CAUGHT_UP);
+        eventually(() -> assertThat(orders.status().building()).isNotNull());
+        Sample.assertOrders(reader, 2, "order-1", "order-4", "order-5");
+        assertThat(orders.verify().differences()).isEmpty();
+        assertThat(reader.search(Search.best("blue ketle")).total()).isOne();
+        // Only the new layout takes ł for l.
+        assertThat(reader.search("kettłe").total()).isZero();
+
+        orders.resume(Part.BUILD);
+        eventually(() -> assertThat(orders.status().generation()).isEqualTo(3));
+        assertThat(reader.search("kettłe").total()).isEqualTo(3);
     }
 
     private static void assertConsumerGetsOnlyWhatItIsOwed(Millrace millrace) {

@@ -11,6 +11,7 @@ import dev.millrace.document.Catalog;
 import dev.millrace.document.Document;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.index.Search;
 import dev.millrace.internal.catalog.Records;
 import dev.millrace.internal.json.JsonCodec;
 import dev.millrace.internal.view.fold.BoundView;
@@ -20,6 +21,8 @@ import dev.millrace.query.Field;
 import dev.millrace.spi.search.IndexDefinition;
 import dev.millrace.view.Part;
 import dev.millrace.view.Revision;
+import dev.millrace.view.SearchOptions;
+import dev.millrace.view.ViewStatus;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -82,15 +85,51 @@ class CatalogRecordsTest {
     }
 
     @Test
-    void anIndexOfFormat1WithADateFieldIsFilledAgainSinceItReadDatesOtherwise() {
-        storeInFormat1("DATE");
-        SimulatedMember member = world.start();
-        member.views().apply(Ledger.view(1, Field.date("sum")));
+    void anIndexOfFormat1ServesAllButDatesUntilANewOneIsFilled() {
+        SimulatedMember member = startOnFormat1WithDates();
+
+        assertThat(member.control().status().generation()).isOne();
+        assertThat(member.reader(Position.START).search("kettle").total()).isZero();
+        assertFails(
+                        Code.INDEX_MISSING,
+                        () -> member.reader(Position.START).search(Search.of("").orderBy("sum")))
+                .contains("dates");
+
+        member.control().resume(Part.BUILD);
         world.settle();
 
         assertThat(member.control().status().generation()).isEqualTo(2);
+        assertThat(member.control().status().previous()).isNull();
+        assertThat(member.reader(Position.START)
+                        .search(Search.of("").orderBy("sum"))
+                        .total())
+                .isZero();
         assertThat(world.documents.tables()).containsExactly("view.accounts.1");
+        assertThat(world.search.identities()).containsOnlyKeys("accounts.2");
         new Checks(world, ledger).assertSearchIsComplete(member, world.log.head());
+    }
+
+    @Test
+    void theReindexOfAnOlderLayoutGivesWayToARebuildThatMustNotKeepDatesWaiting() {
+        SimulatedMember member = startOnFormat1WithDates();
+
+        member.control().rebuild();
+        world.settle();
+
+        assertThat(member.control().status().building().kind()).isEqualTo(ViewStatus.Kind.REBUILD);
+        assertThat(member.reader(Position.START)
+                        .search(Search.of("").orderBy("sum"))
+                        .total())
+                .isZero();
+    }
+
+    private SimulatedMember startOnFormat1WithDates() {
+        storeInFormat1("DATE");
+        edit(VIEW, record -> record.withObject("/controls").putArray("paused").add("BUILD"));
+        SimulatedMember member = world.start();
+        member.views().apply(Ledger.view(1, Field.date("sum")));
+        world.settle();
+        return member;
     }
 
     @Test
@@ -121,7 +160,7 @@ class CatalogRecordsTest {
         world.settle();
 
         new Checks(world, ledger).assertSettled();
-        assertThat(member.control().status().generation()).isOne();
+        assertThat(world.documents.tables()).containsExactly("view.accounts.1");
         assertThat(member.control().status().throttles()).containsEntry(Part.BUILD, 50.0);
         // Release 0.1.0 cannot read an array, which is what stops a process of it that still runs.
         assertThat(catalog.list("").keySet()).allMatch(name -> read(name).isArray());
@@ -132,8 +171,8 @@ class CatalogRecordsTest {
         Position position = ledger.append("account-1", new Ledger.Closed());
         List<Document> documents = List.of(
                 new Document("account-1", new Revision(1), position, Document.State.DELETED, Json.NULL, Json.NULL));
-        var definition = new IndexDefinition(
-                BoundView.of(Ledger.view(1)).outline().schema(), Json.EMPTY_OBJECT, Json.EMPTY_OBJECT);
+        var definition =
+                new IndexDefinition(BoundView.of(Ledger.view(1)).outline().schema(), SearchOptions.DEFAULT, 1);
         String identity = world.search.create("accounts.1", definition);
         world.documents.table("view.accounts.1").put(documents);
         world.search.index("accounts.1", definition).write(documents);

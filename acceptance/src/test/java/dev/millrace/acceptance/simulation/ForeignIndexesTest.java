@@ -32,8 +32,8 @@ class ForeignIndexesTest {
 
     @Test
     void anIndexThatOutlivedItsCatalogIsNotTakenForANewGenerations() {
-        var definition = new IndexDefinition(
-                BoundView.of(Ledger.view(1)).outline().schema(), Json.EMPTY_OBJECT, Json.EMPTY_OBJECT);
+        var definition =
+                new IndexDefinition(BoundView.of(Ledger.view(1)).outline().schema(), SearchOptions.DEFAULT);
         Json body = Json.of(new Ledger.Account(99, 1));
         world.search.create("accounts.1", definition);
         world.search

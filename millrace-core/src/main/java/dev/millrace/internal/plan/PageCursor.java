@@ -1,19 +1,15 @@
 package dev.millrace.internal.plan;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.millrace.failure.MillraceException;
 import dev.millrace.spi.query.QueryErrors;
 import dev.millrace.spi.query.SortOrder;
 import dev.millrace.spi.query.ValueOrder;
 import dev.millrace.spi.query.ValueReader;
 import dev.millrace.spi.query.ValueWriter;
-import java.util.Base64;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,10 +24,7 @@ public record PageCursor(@Nullable Object value, String key) {
      * @param ordering any text that tells this order from all others, such as {@code "search by " + order.id()}
      */
     public String encode(String ordering) {
-        byte[] body = write(new ValueWriter()).toBytes();
-        byte[] sealed =
-                new ValueWriter().count(checksum(ordering, body)).bytes(body).toBytes();
-        return Base64.getUrlEncoder().withoutPadding().encodeToString(sealed);
+        return CursorSeal.seal(ordering, write(new ValueWriter()).toBytes());
     }
 
     /**
@@ -41,20 +34,9 @@ public record PageCursor(@Nullable Object value, String key) {
      * @throws MillraceException {@code invalid_query} if the text is damaged or belongs to another ordering
      */
     public static PageCursor decode(String text, String ordering, List<? extends Class<?>> types) {
-        try {
-            var sealed = new ValueReader(Base64.getUrlDecoder().decode(text));
-            long checksum = sealed.count();
-            byte[] body = sealed.bytes();
-            if (checksum == checksum(ordering, body)) {
-                PageCursor cursor = read(new ValueReader(body));
-                if (cursor.fits(types) && cursor.encode(ordering).equals(text)) {
-                    return cursor;
-                }
-            }
-        } catch (RuntimeException | StackOverflowError damaged) {
-            throw refusal();
-        }
-        throw refusal();
+        return CursorSeal.open(text, ordering, PageCursor::read)
+                .filter(cursor -> cursor.fits(types))
+                .orElseThrow(PageCursor::refusal);
     }
 
     /** Returns the order of documents' positions: by value, and then by ascending key. */
@@ -81,16 +63,9 @@ public record PageCursor(@Nullable Object value, String key) {
                         .allMatch(i -> parts.get(i) == null || types.get(i).isInstance(parts.get(i)));
     }
 
-    private static long checksum(String ordering, byte[] body) {
-        var checksum = new CRC32C();
-        checksum.update(ordering.getBytes(UTF_8));
-        checksum.update(body);
-        return checksum.getValue();
-    }
-
     private static MillraceException refusal() {
         return QueryErrors.invalid(
-                "the cursor is damaged or belongs to another order; pass it on as the page before gave"
-                        + " it, with the same order, or leave it out to start again");
+                "the cursor is damaged or belongs to another order or search; pass it on as the page before gave"
+                        + " it, with the same order and words, or leave it out to start again");
     }
 }

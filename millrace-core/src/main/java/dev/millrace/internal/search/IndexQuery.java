@@ -14,7 +14,7 @@ import dev.millrace.spi.search.IndexLookup.LookupResult;
 import dev.millrace.spi.search.IndexLookup.Match;
 import dev.millrace.spi.search.IndexLookup.SortPosition;
 import dev.millrace.spi.search.SearchIndex;
-import java.util.List;
+import dev.millrace.spi.search.TextQuery;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +37,7 @@ public final class IndexQuery<R> {
 
     public IndexQuery(SearchIndex index, QueryPlan<R> plan, long documents) {
         this.index = index;
-        this.layout = new IndexLayout(plan.schema());
+        this.layout = index.layout();
         this.plan = plan;
         this.filter = Pushdown.of(plan.where(), layout).may();
         this.documents = documents;
@@ -68,7 +68,7 @@ public final class IndexQuery<R> {
     }
 
     private LookupResult count() {
-        return index.find(new IndexLookup(List.of(), filter, slotOf(SortOrder.BY_KEY), null, 1));
+        return index.find(new IndexLookup(TextQuery.everything(), filter, slotOf(SortOrder.BY_KEY), null, 1));
     }
 
     private boolean isSelective(LookupResult count) {
@@ -89,7 +89,8 @@ public final class IndexQuery<R> {
         boolean isByKey = seek.order().keys().get(0).field().equals(Schema.KEY);
         Tally<R> tally = plan.tally();
         var lookups = new CountedLookups(index::find);
-        var lookup = new IndexLookup(List.of(), filter, slotOf(seek.order()), startOf(seek), seek.rows() + 1);
+        var lookup =
+                new IndexLookup(TextQuery.everything(), filter, slotOf(seek.order()), startOf(seek), seek.rows() + 1);
         for (boolean isFirst = true; ; isFirst = false) {
             LookupResult found = lookups.find(lookup);
             if (found.rejections() > 0) {
@@ -120,8 +121,8 @@ public final class IndexQuery<R> {
         return order.map(layout::termSlot);
     }
 
-    private static @Nullable SortPosition startOf(Seek seek) {
+    private @Nullable SortPosition startOf(Seek seek) {
         String key = seek.afterKey();
-        return key == null ? null : SortPosition.of(seek.order(), seek.afterValue(), key);
+        return key == null ? null : SortPosition.of(layout, seek.order(), seek.afterValue(), key);
     }
 }

@@ -13,6 +13,7 @@ import dev.millrace.spi.query.Condition.In;
 import dev.millrace.spi.query.Condition.Like;
 import dev.millrace.spi.query.Condition.Not;
 import dev.millrace.spi.query.Condition.Or;
+import dev.millrace.spi.query.ValueOrder;
 import dev.millrace.spi.search.IndexLayout;
 import java.util.List;
 import java.util.function.Function;
@@ -64,7 +65,9 @@ record Pushdown(Condition may, Condition must) {
             return exactly(new Exists(layout.termSlot(exists.field())));
         }
         if (condition instanceof In in) {
-            return in(layout.termSlot(in.field()), in.values());
+            return in(
+                    layout.termSlot(in.field()),
+                    in.values().stream().<Object>map(layout::term).toList());
         }
         if (condition instanceof Between between) {
             return between(layout.termSlot(between.field()), term(between.lower()), term(between.upper()));
@@ -82,8 +85,7 @@ record Pushdown(Condition may, Condition must) {
                 operator.apply(lowered.stream().map(Pushdown::must).toList()));
     }
 
-    private static Pushdown in(Field slot, List<Object> values) {
-        List<Object> terms = values.stream().<Object>map(IndexLayout::term).toList();
+    private static Pushdown in(Field slot, List<Object> terms) {
         List<Object> whole =
                 terms.stream().filter(term -> !IndexLayout.isCut((String) term)).toList();
         return new Pushdown(new In(slot, terms), new In(slot, whole));
@@ -114,7 +116,7 @@ record Pushdown(Condition may, Condition must) {
     }
 
     private static @Nullable Bound term(@Nullable Bound bound) {
-        return bound == null ? null : new Bound(IndexLayout.term(bound.value()), bound.inclusive());
+        return bound == null ? null : new Bound(ValueOrder.sortable(bound.value()), bound.inclusive());
     }
 
     private static boolean isTooLong(@Nullable Bound bound) {

@@ -56,7 +56,7 @@ record Ranking(IndexLayout layout, @Nullable SortOrder order) {
     SortPosition place(PageCursor rank) {
         return order == null
                 ? new SortPosition(List.of(), ((BigDecimal) requireNonNull(rank.value())).floatValue(), rank.key())
-                : SortPosition.of(order, rank.value(), rank.key());
+                : SortPosition.of(layout, order, rank.value(), rank.key());
     }
 
     Comparator<PageCursor> comparator() {

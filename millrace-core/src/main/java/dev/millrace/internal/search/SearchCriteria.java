@@ -6,51 +6,75 @@ import dev.millrace.spi.query.Conditions;
 import dev.millrace.spi.query.QueryRow;
 import dev.millrace.spi.search.IndexLayout;
 import dev.millrace.spi.search.IndexLookup.Match;
-import dev.millrace.spi.search.Phrase;
+import dev.millrace.spi.search.TextMatcher;
+import dev.millrace.spi.search.TextQuery;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** What a document must meet to be a hit, split into what the index decides and what is checked on the document. */
 final class SearchCriteria {
-    /** The limit on phrases times their slots. Further phrases are checked on the documents that the index returns. */
-    private static final int CLAUSES = 200;
+    /** The most tests of words in one lookup. An index takes 1,024 clauses, and the filter has its share. */
+    static final int CLAUSES = 500;
 
     private static final int PHRASE_WORDS = 50;
+    private static final int LOOSE_WORDS = 50_000;
+    private static final int LOOSE_SLOTS = 200;
 
     private final IndexLayout layout;
     private final Pushdown pushdown;
     private final Predicate<QueryRow> condition;
-    private final List<Phrase> sentToIndex = new ArrayList<>();
-    private final List<Phrase> checkedLater = new ArrayList<>();
+    private final TextMatcher matcher = new TextMatcher();
+    private final TextQuery words;
+    private final TextQuery sent;
+    private final boolean indexDecidesWords;
 
-    SearchCriteria(IndexLayout layout, String text, Condition where) {
+    /** @param needsAll whether every part must match, or any will do */
+    SearchCriteria(IndexLayout layout, List<TextQuery> parts, boolean needsAll, Condition where) {
         this.layout = layout;
-        SearchText typed = SearchText.parse(text, layout);
-        var all = new Condition.And(
-                Stream.concat(Stream.of(where), typed.values().stream()).toList());
-        pushdown = Pushdown.of(all, layout);
-        condition = Conditions.matcher(layout.schema(), all);
-        int clauses = 0;
-        for (Phrase phrase : typed.phrases()) {
-            if (clauses >= CLAUSES) {
-                checkedLater.add(phrase);
-            } else if (phrase.words().size() <= PHRASE_WORDS) {
-                sentToIndex.add(phrase);
-            } else {
-                List<String> start = phrase.words().subList(0, PHRASE_WORDS);
-                sentToIndex.add(new Phrase(start, phrase.slots(), String.join(" ", start)));
-                checkedLater.add(phrase);
+        pushdown = Pushdown.of(where, layout);
+        condition = Conditions.matcher(layout.schema(), where);
+        var taken = new ArrayList<TextQuery>();
+        var left = new ArrayList<TextQuery>();
+        long clauses = 0;
+        for (TextQuery part : parts) {
+            clauses += part.leaves().count();
+            (clauses <= CLAUSES && part.leaves().allMatch(leaf -> lengthOf(leaf) <= PHRASE_WORDS) ? taken : left)
+                    .add(part);
+        }
+        List<TextQuery.Leaf> rest = left.stream().flatMap(TextQuery::leaves).toList();
+        if (needsAll || parts.isEmpty()) {
+            words = new TextQuery.All(parts);
+            left.stream()
+                    .limit(1)
+                    .forEach(part -> taken.add(loosely(part.leaves().toList())));
+            sent = new TextQuery.All(taken);
+            indexDecidesWords = left.isEmpty();
+        } else {
+            words = new TextQuery.Any(parts);
+            if (!left.isEmpty()) {
+                taken.add(loosely(rest));
             }
-            clauses += phrase.slots().size();
+            sent = new TextQuery.Any(taken);
+            indexDecidesWords =
+                    left.isEmpty() || (canLoosen(rest) && rest.stream().allMatch(leaf -> lengthOf(leaf) == 1));
         }
     }
 
-    /** Returns the phrases that the index is to seek. */
-    List<Phrase> phrases() {
-        return sentToIndex;
+    /** Returns all the words that are sought. */
+    TextQuery words() {
+        return words;
+    }
+
+    boolean hasWords() {
+        return !words.isEverything();
+    }
+
+    /** Returns the words that the index is to seek. */
+    TextQuery text() {
+        return sent;
     }
 
     /** Returns the filter that the index is to apply. */
@@ -58,9 +82,14 @@ final class SearchCriteria {
         return pushdown.may();
     }
 
+    /** Returns whether each of the index's matches is a hit. */
+    boolean areCertain() {
+        return uncertain().isEmpty();
+    }
+
     /** Returns a filter for those of the index's matches that may not be hits, unless all are. */
     Optional<Condition> uncertain() {
-        if (!checkedLater.isEmpty()) {
+        if (!indexDecidesWords) {
             return Optional.of(Condition.ALWAYS);
         }
         return pushdown.isExact() ? Optional.empty() : Optional.of(new Condition.Not(pushdown.must()));
@@ -69,9 +98,34 @@ final class SearchCriteria {
     /** Returns whether one of the index's matches is a hit. */
     boolean areMetBy(Match match) {
         Json document = match.document();
-        if (!condition.test(QueryRow.of(layout.schema(), match.place().key(), document))) {
-            return false;
+        return condition.test(QueryRow.of(layout.schema(), match.place().key(), document))
+                && (indexDecidesWords || matcher.matches(words, layout.entry(document)));
+    }
+
+    /** Returns a small query that matches wherever one of many tests does, and adds nothing to the score. */
+    private static TextQuery loosely(List<TextQuery.Leaf> leaves) {
+        if (!canLoosen(leaves)) {
+            return new TextQuery.Fixed(TextQuery.everything(), 0);
         }
-        return checkedLater.isEmpty() || layout.entry(document).holdsAll(checkedLater);
+        var firstWords = new TreeMap<String, List<String>>();
+        for (TextQuery.Leaf leaf : leaves) {
+            firstWords
+                    .computeIfAbsent(leaf.slot(), any -> new ArrayList<>())
+                    .add(((TextQuery.Phrase) leaf).words().get(0));
+        }
+        List<TextQuery.OneOf> slots = firstWords.entrySet().stream()
+                .map(slot -> new TextQuery.OneOf(slot.getKey(), slot.getValue()))
+                .toList();
+        return new TextQuery.Fixed(TextQuery.any(slots), 0);
+    }
+
+    private static boolean canLoosen(List<TextQuery.Leaf> leaves) {
+        return leaves.size() <= LOOSE_WORDS
+                && leaves.stream().allMatch(TextQuery.Phrase.class::isInstance)
+                && leaves.stream().map(TextQuery.Leaf::slot).distinct().count() <= LOOSE_SLOTS;
+    }
+
+    private static int lengthOf(TextQuery.Leaf leaf) {
+        return leaf instanceof TextQuery.Phrase phrase ? phrase.words().size() : 1;
     }
 }

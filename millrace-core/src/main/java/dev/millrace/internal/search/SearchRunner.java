@@ -3,25 +3,23 @@ package dev.millrace.internal.search;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.index.Hits;
 import dev.millrace.index.Hits.Hit;
-import dev.millrace.internal.limit.Limits;
+import dev.millrace.index.MatchMode;
+import dev.millrace.index.Search;
 import dev.millrace.internal.plan.PageCursor;
-import dev.millrace.internal.plan.TopN;
 import dev.millrace.internal.sql.ConditionBinder;
 import dev.millrace.json.Json;
-import dev.millrace.query.Field;
-import dev.millrace.query.Query;
 import dev.millrace.spi.query.Condition;
 import dev.millrace.spi.query.SortOrder;
+import dev.millrace.spi.search.Counting;
 import dev.millrace.spi.search.IndexLayout;
 import dev.millrace.spi.search.IndexLookup;
 import dev.millrace.spi.search.IndexLookup.LookupResult;
-import dev.millrace.spi.search.IndexLookup.Match;
 import dev.millrace.spi.search.SearchIndex;
-import java.util.Comparator;
-import java.util.Iterator;
+import dev.millrace.spi.search.SearchText;
+import dev.millrace.spi.search.TextQuery;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,136 +29,100 @@ import org.jspecify.annotations.Nullable;
  * first pages take one.
  */
 public final class SearchRunner {
-    private static final SortOrder BY_KEY = new SortOrder(Field.keyword(IndexLayout.KEY), false);
-    private static final int CHECKED_AT_ONCE = 256;
-    private static final int LARGEST_BATCH = 1_024;
-    private static final int RESCORINGS = 5;
-
     private final CountedLookups lookups;
-    private final SearchCriteria criteria;
+    private final IndexLayout layout;
+    private final Search search;
+    private final MatchMode mode;
+    private final SearchText text;
+    private final Condition where;
     private final Ranking ranking;
-    private final int limit;
+    private final Facets facets;
 
-    private SearchRunner(Function<IndexLookup, LookupResult> index, IndexLayout layout, String text, Query query) {
-        lookups = new CountedLookups(index);
-        criteria = new SearchCriteria(layout, text, ConditionBinder.parse(layout.schema(), query));
-        String order = query.order();
-        SortOrder usual = criteria.phrases().isEmpty() ? SortOrder.BY_KEY : null;
+    private SearchRunner(Function<IndexLookup, LookupResult> index, IndexLayout layout, Search search) {
+        this.lookups = new CountedLookups(index);
+        this.layout = layout;
+        this.search = search;
+        mode = Objects.requireNonNullElse(
+                search.mode(), layout.definition().options().match());
+        text = SearchText.parse(search.text(), layout, mode);
+        where = new Condition.And(
+                Stream.concat(Stream.of(ConditionBinder.parse(layout.schema(), search.query())), text.values().stream())
+                        .toList());
+        String order = search.query().order();
+        SortOrder usual = text.parts().isEmpty() ? SortOrder.BY_KEY : null;
         ranking =
                 new Ranking(layout, order == null || order.isBlank() ? usual : SortOrder.parse(layout.schema(), order));
-        limit = query.limit();
+        facets = new Facets(layout, search);
     }
 
     /**
-     * Does what {@link SearchIndex#search} promises.
+     * Does what {@link SearchIndex#search(Search)} promises.
      *
-     * @throws MillraceException {@code invalid_query} if the condition, the order or the cursor cannot be used
+     * @throws MillraceException {@code invalid_query} if the condition, the order, a facet or the cursor cannot be used
      */
-    public static Hits<Json> run(
-            Function<IndexLookup, LookupResult> index, IndexLayout layout, String text, Query query) {
-        var search = new SearchRunner(index, layout, text, query);
-        String cursor = query.cursor();
-        return cursor == null ? search.page(null) : search.resume(search.ranking.decode(cursor));
+    public static Hits<Json> run(Function<IndexLookup, LookupResult> index, IndexLayout layout, Search search) {
+        var runner = new SearchRunner(index, layout, search);
+        String cursor = search.query().cursor();
+        return cursor == null ? runner.firstPage() : runner.resume(cursor);
     }
 
-    /**
-     * Every write and merge shifts all scores a little, which would make a cursor skip or repeat all the hits that tie
-     * with its own. So it goes on from the score that its document has now.
-     */
-    private Hits<Json> resume(PageCursor given) {
-        PageCursor after = given;
-        for (int attempt = 0; ; attempt++) {
-            Hits<Json> page = page(after);
-            PageCursor now = ranking.order() == null ? rescore(after) : after;
-            if (ranking.comparator().compare(now, after) == 0 || attempt == RESCORINGS) {
-                return page;
-            }
-            after = now;
+    private Hits<Json> firstPage() {
+        boolean isBest = mode == MatchMode.BEST;
+        long unknown = isBest
+                ? new BestMatch(text, layout)
+                        .findUnknown(lookups, Pushdown.of(where, layout).may())
+                : 0;
+        Hits<Json> page = page(unknown, false, pages -> pages.at(search.offset()));
+        boolean canRelax = isBest
+                && text.parts().stream().filter(part -> !part.isLeftOut()).count() > 1;
+        return page.total() == 0 && canRelax ? page(unknown, true, pages -> pages.at(search.offset())) : page;
+    }
+
+    private Hits<Json> resume(String given) {
+        SearchCursor cursor = SearchCursor.decode(given, id()).orElse(new SearchCursor(given, 0, false, Trail.UNKNOWN));
+        PageCursor last = ranking.decode(cursor.place());
+        return page(cursor.unknown(), cursor.isRelaxed(), pages -> pages.resume(last, cursor.trail()));
+    }
+
+    private Hits<Json> page(long unknown, boolean isRelaxed, Function<HitPages, HitPages.HitPage> choose) {
+        List<TextQuery> parts = mode == MatchMode.BEST ? new BestMatch(text, layout).queries(unknown) : text.queries();
+        var criteria = new SearchCriteria(layout, parts, mode != MatchMode.ANY && !isRelaxed, where);
+        var reader = new HitReader(lookups, criteria, ranking);
+        boolean isCertain = criteria.areCertain();
+        HitPages.HitPage page = choose.apply(new HitPages(
+                reader, ranking, isCertain, search.query().limit(), isCertain ? facets.counting() : Counting.NONE));
+        var highlighter = new Highlighter(layout, criteria.words());
+        List<Hit<Json>> hits = page.hits().stream()
+                .map(match -> new Hit<>(
+                        match.place().key(),
+                        criteria.hasWords() ? match.place().score() : 1,
+                        match.document(),
+                        search.highlights() ? highlighter.highlights(match.document()) : null))
+                .toList();
+        Hits<Json> answer = new Hits<>(
+                        page.total(),
+                        hits,
+                        cursorOf(page, unknown, isRelaxed),
+                        page.counted().rejections())
+                .withNotices(
+                        unknown == 0 ? Map.of() : highlighter.corrections(page.hits()),
+                        isRelaxed && page.total() > 0,
+                        page.isShifted());
+        return facets.addTo(answer, isCertain ? page.counted().counted() : null, reader);
+    }
+
+    /** Where the place says all that there is to know, it is the cursor by itself. */
+    private @Nullable String cursorOf(HitPages.HitPage page, long unknown, boolean isRelaxed) {
+        PageCursor end = page.end();
+        if (end == null) {
+            return null;
         }
+        return ranking.order() != null && unknown == 0 && !isRelaxed
+                ? ranking.encode(end)
+                : new SearchCursor(ranking.encode(end), unknown, isRelaxed, page.trail()).encode(id());
     }
 
-    private PageCursor rescore(PageCursor cursor) {
-        var itself = new Condition.In(Field.keyword(IndexLayout.KEY), List.of(cursor.key()));
-        List<Match> matches = lookups.find(new IndexLookup(criteria.phrases(), itself, null, null, 1))
-                .matches();
-        lookups.release();
-        return matches.isEmpty() ? cursor : ranking.rank(matches.get(0));
-    }
-
-    private Hits<Json> page(@Nullable PageCursor after) {
-        var lookup = new IndexLookup(
-                criteria.phrases(),
-                criteria.filter(),
-                ranking.ofIndex(),
-                after == null ? null : ranking.place(after),
-                limit + 1);
-        var top = new TopN<PageCursor, Match>(
-                ranking.comparator(),
-                limit,
-                Limits.PAGE_BYTES,
-                (rank, match) -> match.document().size());
-        LookupResult first = lookups.find(lookup);
-        gather(matches(lookup, first).iterator(), after, top);
-        long misses = first.total() == 0
-                ? 0
-                : criteria.uncertain().map(this::countMisses).orElse(0L);
-        lookups.release();
-        return new Hits<>(
-                Math.max(first.total() - misses, top.entries().size()),
-                top.entries().values().stream().map(this::hit).toList(),
-                top.isTruncated() ? ranking.encode(top.entries().lastKey()) : null,
-                first.rejections());
-    }
-
-    private void gather(Iterator<Match> matches, @Nullable PageCursor after, TopN<PageCursor, Match> top) {
-        Comparator<PageCursor> order = ranking.comparator();
-
-        boolean mustCheck = criteria.uncertain().isPresent();
-        List<@Nullable String> lastCut = List.of();
-        while (matches.hasNext()) {
-            Match match = matches.next();
-            lookups.handOver(match);
-            PageCursor rank = ranking.rank(match);
-            if ((after != null && order.compare(rank, after) <= 0) || (mustCheck && !criteria.areMetBy(match))) {
-                continue;
-            }
-            List<@Nullable String> cut = match.place().cutPrefix();
-            if (top.offer(rank, () -> match)) {
-                lastCut = cut;
-            } else if (cut.isEmpty() || !cut.equals(lastCut)) {
-                // Only a later match with the same cut term could still come before one that is kept.
-                break;
-            }
-        }
-    }
-
-    /** Counts the index's matches that turn out not to be hits. */
-    private long countMisses(Condition uncertain) {
-        var filter = new Condition.And(List.of(criteria.filter(), uncertain));
-        var lookup = new IndexLookup(criteria.phrases(), filter, BY_KEY, null, CHECKED_AT_ONCE);
-        return matches(lookup, lookups.find(lookup))
-                .filter(match -> !criteria.areMetBy(match))
-                .count();
-    }
-
-    /** Returns all of a lookup's matches. Further batches, of growing size, are fetched only when they are needed. */
-    private Stream<Match> matches(IndexLookup lookup, LookupResult first) {
-        var size = new AtomicInteger(1);
-        return Stream.iterate(first, Objects::nonNull, batch -> {
-                    List<Match> found = batch.matches();
-                    int next = size.updateAndGet(last -> Math.min(4 * last, LARGEST_BATCH));
-                    return batch.exhausted() || found.isEmpty()
-                            ? null
-                            : lookups.find(
-                                    lookup.from(found.get(found.size() - 1).place(), next));
-                })
-                .flatMap(batch -> batch.matches().stream());
-    }
-
-    private Hit<Json> hit(Match match) {
-        return new Hit<>(
-                match.place().key(),
-                criteria.phrases().isEmpty() ? 1 : match.place().score(),
-                match.document());
+    private String id() {
+        return "search for " + mode.id() + " of " + search.text();
     }
 }

@@ -1,12 +1,16 @@
 package dev.millrace.spi.search;
 
-import dev.millrace.json.Json;
 import dev.millrace.spi.query.Schema;
+import dev.millrace.view.SearchOptions;
 
 /**
  * What a search index is made from.
  *
- * @param settings a JSON object of the user's own index settings, for Elasticsearch and OpenSearch
- * @param mappings a JSON object of the user's own mappings, likewise
+ * @param layoutVersion the {@link IndexLayout#VERSION} of the release that made it
  */
-public record IndexDefinition(Schema schema, Json settings, Json mappings) {}
+public record IndexDefinition(Schema schema, SearchOptions options, int layoutVersion) {
+    /** Defines a new index. */
+    public IndexDefinition(Schema schema, SearchOptions options) {
+        this(schema, options, IndexLayout.VERSION);
+    }
+}

@@ -4,6 +4,7 @@ import dev.millrace.cluster.PartitionSet;
 import dev.millrace.document.Document;
 import dev.millrace.document.HistoryRecord;
 import dev.millrace.index.Hits;
+import dev.millrace.index.Search;
 import dev.millrace.json.Json;
 import dev.millrace.log.Position;
 import dev.millrace.query.Query;
@@ -53,13 +54,19 @@ public interface SearchIndex extends HistoryRecord {
         return writeWithHistory(List.of(), seenTag, value, false);
     }
 
+    /** Returns the layout of the definition that it was opened with. */
+    IndexLayout layout();
+
     /**
      * Searches all documents or fails; it never answers from a part of the index.
      *
-     * @param text words, "phrases" and field:value, all of which must match. Any text is valid; blank matches all
      * @return a page whose {@code problems} is the number of rejected documents
      */
-    Hits<Json> search(String text, Query query);
+    Hits<Json> search(Search search);
+
+    default Hits<Json> search(String text, Query query) {
+        return search(Search.of(text).among(query));
+    }
 
     /** Answers one lookup, from all documents or not at all. */
     IndexLookup.LookupResult find(IndexLookup lookup);

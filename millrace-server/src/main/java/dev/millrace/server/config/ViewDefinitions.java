@@ -14,7 +14,6 @@ import dev.millrace.jq.Jq;
 import dev.millrace.json.Json;
 import dev.millrace.query.Cache;
 import dev.millrace.query.Field;
-import dev.millrace.view.SearchOptions;
 import dev.millrace.view.View;
 import dev.millrace.view.ViewSource;
 import java.nio.file.Path;
@@ -105,10 +104,7 @@ public final class ViewDefinitions implements ViewSource.Compiler {
             view = tag.apply(view::tagged);
         }
         view = Fields.declare(section, withPrograms(view, section), View::field);
-        view = section.find("search")
-                .flatMap(ViewDefinitions::search)
-                .map(view::searchable)
-                .orElse(view);
+        view = section.with("search", view, SearchSetting::declare);
         if (section.find("switch")
                 .map(mode -> mode.choice(List.of("auto", "manual")))
                 .orElse("auto")
@@ -180,20 +176,6 @@ public final class ViewDefinitions implements ViewSource.Compiler {
         } catch (BrokenProgramException e) {
             throw program.refuseLine(e.line(), e.getMessage());
         }
-    }
-
-    private static Optional<SearchOptions> search(Setting search) {
-        if (!search.isMapping()) {
-            return search.bool() ? Optional.of(SearchOptions.DEFAULT) : Optional.empty();
-        }
-        Section section = search.section("rate", "settings", "mappings");
-        Double rate =
-                section.find("rate").map(value -> value.number().doubleValue()).orElse(null);
-        Json settings =
-                section.find("settings").map(Setting::json).map(Json::of).orElse(Json.EMPTY_OBJECT);
-        Json mappings =
-                section.find("mappings").map(Setting::json).map(Json::of).orElse(Json.EMPTY_OBJECT);
-        return Optional.of(search.blame(() -> new SearchOptions(rate, settings, mappings)));
     }
 
     /** Writes a definition with its defaults filled in, from which {@link #compile} makes the same view. */

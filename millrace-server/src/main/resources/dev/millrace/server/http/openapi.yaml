@@ -204,6 +204,11 @@ paths:
       parameters:
         - $ref: "#/components/parameters/view"
         - $ref: "#/components/parameters/q"
+        - $ref: "#/components/parameters/match"
+        - $ref: "#/components/parameters/facets"
+        - $ref: "#/components/parameters/facetLimit"
+        - $ref: "#/components/parameters/highlight"
+        - $ref: "#/components/parameters/offset"
         - $ref: "#/components/parameters/where"
         - $ref: "#/components/parameters/order"
         - $ref: "#/components/parameters/limit"
@@ -669,8 +674,33 @@ components:
     q:
       name: q
       in: query
-      description: Words, "phrases" and field:value, all of which must match
+      description: Words, "phrases" and field:value
       schema: {type: string}
+    match:
+      name: match
+      in: query
+      description: Which documents the words find; by default the view's own mode, which is all unless it names another
+      schema: {type: string, enum: [all, any, best]}
+    facets:
+      name: facets
+      in: query
+      description: Fields to count the hits by, separated by commas; a number or date with the edges of its ranges, as in price:10..50
+      schema: {type: string}
+    facetLimit:
+      name: facetLimit
+      in: query
+      description: The most values that a facet lists
+      schema: {type: integer, minimum: 1, maximum: 4096, default: 1000}
+    highlight:
+      name: highlight
+      in: query
+      description: Whether each hit says where it matched
+      schema: {type: boolean, default: false}
+    offset:
+      name: offset
+      in: query
+      description: How many hits to leave out; ignored with a cursor
+      schema: {type: integer, minimum: 0, maximum: 100000, default: 0}
     where:
       name: where
       in: query
@@ -911,6 +941,26 @@ components:
         key: {type: string}
         score: {type: number}
         document: {$ref: "#/components/schemas/Document"}
+        highlights: {type: object, additionalProperties: {type: array, items: {$ref: "#/components/schemas/Highlight"}}}
+    Highlight:
+      type: object
+      additionalProperties: false
+      required: [text, marks]
+      properties:
+        text: {type: string, description: "Plain text, never HTML"}
+        marks:
+          type: array
+          description: Where each match begins and ends, in UTF-16 units
+          items: {type: array, items: {type: integer}, minItems: 2, maxItems: 2}
+    FacetCount:
+      type: object
+      additionalProperties: false
+      required: [count]
+      properties:
+        value: {type: [string, boolean]}
+        from: {type: [number, string], description: Where a range begins}
+        to: {type: [number, string], description: The first value beyond a range}
+        count: {type: integer}
     Hits:
       type: object
       additionalProperties: false
@@ -920,6 +970,14 @@ components:
         hits: {type: array, items: {$ref: "#/components/schemas/Hit"}}
         cursor: {type: [string, "null"]}
         problems: {type: integer}
+        facets: {type: object, additionalProperties: {type: array, items: {$ref: "#/components/schemas/FacetCount"}}}
+        truncatedFacets: {type: array, items: {type: string}, description: The facets that have more values than they list}
+        corrected:
+          type: object
+          description: For each word that was taken for a typo, the words that this page's hits have instead
+          additionalProperties: {type: array, items: {type: string}}
+        relaxed: {type: boolean, description: "No document has all the words, so the hits have only some"}
+        shifted: {type: boolean, description: Hits may have been skipped or repeated since the page before}
     Statement:
       type: object
       additionalProperties: false

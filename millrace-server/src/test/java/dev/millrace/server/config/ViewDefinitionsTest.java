@@ -4,6 +4,8 @@ import static dev.millrace.testsupport.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.failure.Code;
+import dev.millrace.index.Language;
+import dev.millrace.index.MatchMode;
 import dev.millrace.internal.view.fold.BoundView;
 import dev.millrace.internal.view.fold.ViewOutline;
 import dev.millrace.json.Json;
@@ -139,5 +141,38 @@ class ViewDefinitionsTest {
                 .contains("keep one");
         assertFails(Code.INVALID_CONFIGURATION, () -> outline("{'fold': 'latest', 'tags': 'a'}"))
                 .contains("a list");
+    }
+
+    @Test
+    void searchOptionsCompileToThemselvesAndAreChecked() {
+        String view = "{'fold': 'latest', 'fields': {'name': 'text'}, 'search': {%s}}";
+        ViewOutline outline = outline(view.formatted(
+                "'language': 'english', 'match': 'best', 'weights': {'name': 3}, 'synonyms': [['tv', 'television']]"));
+
+        assertThat(outline.search())
+                .isEqualTo(SearchOptions.DEFAULT
+                        .withLanguage(Language.ENGLISH)
+                        .withMatch(MatchMode.BEST)
+                        .withWeight("name", 3)
+                        .withSynonyms("tv", "television"));
+        assertThat(outline(outline.source().definition().toString())).isEqualTo(outline);
+        assertThat(outline(view.formatted("'match': 'all', 'synonyms': []")))
+                .matches(outline(view.formatted(""))::definesSameAs);
+        Map.of(
+                        "'language': 'englsh'",
+                        "did you mean english?",
+                        "'match': 'most'",
+                        "all, any, best",
+                        "'weights': {'nam': 2}",
+                        "no text or keyword field",
+                        "'weights': {'name': 0}",
+                        "from 0.001",
+                        "'synonyms': ['tv', 'telly']",
+                        "a list",
+                        "'synonyms': [['tv']]",
+                        "two or more")
+                .forEach((options, fault) -> assertFails(
+                                Code.INVALID_CONFIGURATION, () -> outline(view.formatted(options)))
+                        .contains("views.v.search", fault));
     }
 }

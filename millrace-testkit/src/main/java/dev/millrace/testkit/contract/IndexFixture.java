@@ -10,6 +10,7 @@ import dev.millrace.document.Document;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.index.Hits;
+import dev.millrace.index.Search;
 import dev.millrace.json.Json;
 import dev.millrace.log.Position;
 import dev.millrace.query.Field;
@@ -20,6 +21,7 @@ import dev.millrace.spi.search.SearchIndex;
 import dev.millrace.spi.search.SearchIndex.IndexedDocument;
 import dev.millrace.spi.search.SearchStore;
 import dev.millrace.view.Revision;
+import dev.millrace.view.SearchOptions;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -29,8 +31,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -69,13 +73,17 @@ abstract class IndexFixture {
     }
 
     static IndexDefinition definition(Schema schema) {
-        return new IndexDefinition(schema, Json.EMPTY_OBJECT, Json.EMPTY_OBJECT);
+        return new IndexDefinition(schema, SearchOptions.DEFAULT);
     }
 
     /** Creates the index, and makes these documents visible in it. */
     final SearchIndex indexOf(Schema schema, List<Document> documents) {
-        store.create(NAME, definition(schema));
-        SearchIndex index = store.index(NAME, definition(schema));
+        return indexOf(definition(schema), documents);
+    }
+
+    final SearchIndex indexOf(IndexDefinition definition, List<Document> documents) {
+        store.create(NAME, definition);
+        SearchIndex index = store.index(NAME, definition);
         index.write(documents);
         index.refresh();
         return index;
@@ -83,11 +91,28 @@ abstract class IndexFixture {
 
     /** Does the same for bodies, in which ' stands for ", under the keys a, b, c and so on. */
     final SearchIndex indexOf(String... bodies) {
+        return indexOf(SearchOptions.DEFAULT, bodies);
+    }
+
+    final SearchIndex indexOf(SearchOptions options, String... bodies) {
         return indexOf(
-                SCHEMA,
+                new IndexDefinition(SCHEMA, options),
                 IntStream.range(0, bodies.length)
                         .mapToObj(number -> present(Character.toString('a' + number), 1, bodies[number]))
                         .toList());
+    }
+
+    /** Does the same for documents that have only a note. */
+    final SearchIndex indexOfNotes(SearchOptions options, String... notes) {
+        return indexOf(
+                new IndexDefinition(SCHEMA, options),
+                IntStream.range(0, notes.length)
+                        .mapToObj(number -> note(Character.toString('a' + number), 1, notes[number]))
+                        .toList());
+    }
+
+    static Document note(String key, long revision, String note) {
+        return present(key, revision, Json.of(Map.of("note", note)));
     }
 
     static Document present(String key, long revision, String body) {
@@ -109,11 +134,20 @@ abstract class IndexFixture {
 
     /** Returns the keys of all hits, having checked that each page gives the exact total and only the last no cursor. */
     static List<String> keys(SearchIndex index, String text, Query query) {
+        return keys(cursor -> index.search(text, query.cursor(cursor)), query);
+    }
+
+    static List<String> keys(SearchIndex index, Search search) {
+        return keys(cursor -> index.search(search.cursor(cursor)), search);
+    }
+
+    private static List<String> keys(Function<@Nullable String, Hits<Json>> pages, Object query) {
         var keys = new ArrayList<String>();
         var totals = new HashSet<Long>();
         String cursor = null;
         do {
-            Hits<Json> page = index.search(text, query.cursor(cursor));
+            Hits<Json> page = pages.apply(cursor);
+            assertThat(page.shifted()).as("a shift with no write").isFalse();
             assertThat(cursor == null || !page.hits().isEmpty())
                     .as("a cursor leads to hits")
                     .isTrue();
@@ -129,6 +163,15 @@ abstract class IndexFixture {
     /** Returns the keys that a text finds, sorted and joined. */
     static String found(SearchIndex index, String text) {
         return keys(index, text, Query.all()).stream().sorted().collect(Collectors.joining());
+    }
+
+    static String found(SearchIndex index, Search search) {
+        return keys(index, search).stream().sorted().collect(Collectors.joining());
+    }
+
+    /** Returns the keys that a search finds, joined in the order of its hits. */
+    static String ranked(SearchIndex index, Search search) {
+        return String.join("", keys(index, search));
     }
 
     static Map<String, IndexedDocument> copies(SearchIndex index, PartitionSet partitions) {

@@ -5,19 +5,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.document.Document;
 import dev.millrace.failure.Code;
+import dev.millrace.index.FacetCount;
 import dev.millrace.index.Hits;
+import dev.millrace.index.Search;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.json.Json;
 import dev.millrace.query.Query;
+import dev.millrace.spi.search.IndexLayout;
 import dev.millrace.spi.search.SearchIndex;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** The part of {@link IndexContract} that is about conditions, orders and pages. */
-abstract class IndexQueryContract extends IndexTextContract {
+abstract class IndexQueryContract extends IndexPagesContract {
     @Test
     final void conditionsAndOrdersAgreeWithTheGrid() {
         long seed = Long.getLong("millrace.seed", System.nanoTime());
@@ -134,5 +138,35 @@ abstract class IndexQueryContract extends IndexTextContract {
         assertFails(Code.INVALID_QUERY, () -> index.search("", Query.all().orderBy("weight")));
         assertFails(Code.INVALID_QUERY, () -> index.search("", Query.all().cursor(cursor)));
         assertFails(Code.INVALID_QUERY, () -> index.search("", Query.all().cursor("nonsense")));
+    }
+
+    @Test
+    final void stringsAroundTheLengthOfATermKeepTheirOrder() {
+        String start = "x".repeat(IndexLayout.TERM_LENGTH - 1);
+        List<String> values = List.of(
+                "a\\ud800",
+                start,
+                start + "a",
+                start + "aa",
+                start + "\\ue000",
+                start + "😀",
+                start + "😀a",
+                "😀".repeat(5_000),
+                "😀".repeat(5_001));
+        SearchIndex index = indexOf(values.stream()
+                .map(value -> "{'tag':'%s','note':'%<s'}".formatted(value))
+                .toArray(String[]::new));
+
+        for (String field : List.of("tag", "note")) {
+            assertThat(ranked(index, Search.of("").orderBy(field).limit(2))).isEqualTo("abcdefghi");
+            assertThat(ranked(index, Search.of("").orderBy(field + " desc").limit(2)))
+                    .isEqualTo("ihgfedcba");
+            assertThat(found(
+                            index,
+                            Search.of("").where(field + " IN (?, ?, ?)", "a\uFFFD", start + "a", "😀".repeat(5_000))))
+                    .isEqualTo("ach");
+        }
+        assertThat(index.search(Search.of("").where("tag < 'b'").facet("tag")).facets())
+                .isEqualTo(Map.of("tag", List.of(FacetCount.of("a\uFFFD", 1))));
     }
 }

@@ -2,13 +2,15 @@ package dev.millrace.testkit.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.document.Document;
-import dev.millrace.index.Hits;
-import dev.millrace.json.Json;
+import dev.millrace.cluster.PartitionSet;
+import dev.millrace.index.Highlight;
+import dev.millrace.index.MatchMode;
+import dev.millrace.index.Search;
 import dev.millrace.query.Query;
 import dev.millrace.spi.query.Schema;
+import dev.millrace.spi.search.IndexDefinition;
 import dev.millrace.spi.search.SearchIndex;
-import java.util.ArrayList;
+import dev.millrace.view.SearchOptions;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -77,7 +79,7 @@ abstract class IndexTextContract extends IndexFixture {
                         "https://example.com/a?b=1",
                         "a",
                         "*:* \\ && ~^ \"\" : \0 \ud800",
-                        "ab",
+                        "",
                         "note:",
                         "",
                         "x".repeat(100_000),
@@ -94,6 +96,11 @@ abstract class IndexTextContract extends IndexFixture {
 
         assertThat(found(index, words + " last")).isEqualTo("ab");
         assertThat(found(index, "\"" + words + " last\"")).isEqualTo("a");
+        assertThat(found(index, Search.any(words.replace('w', 'x') + " last"))).isEqualTo("ab");
+        assertThat(found(index, Search.any(words.replace('w', 'x') + " \"last w0\"")))
+                .isEqualTo("b");
+        assertThat(found(index, Search.best(words.substring(0, words.indexOf(" w300")) + " las")))
+                .isEqualTo("ab");
     }
 
     @Test
@@ -107,22 +114,70 @@ abstract class IndexTextContract extends IndexFixture {
     }
 
     @Test
-    final void pagesByScoreFitTogetherWhileOtherDocumentsAreWritten() {
-        List<Document> kettles = IntStream.range(100, 130)
-                .mapToObj(key -> present("k" + key, 1, "{'note':'kettle'}"))
-                .toList();
-        SearchIndex index = indexOf(SCHEMA, kettles);
+    final void lettersAreFoldedInEveryScript() {
+        List<String> pairs = List.of(
+                "Łódź",
+                "lodz",
+                "Đà Nẵng",
+                "da nang",
+                "œuf",
+                "oeuf",
+                "ﾃﾞｰﾀﾍﾞｰｽ",
+                "データベース",
+                "ＡＢＣ１２３",
+                "abc123",
+                "كتـــاب",
+                "كتاب",
+                "مُحَمَّد",
+                "محمد",
+                "שָׁלוֹם",
+                "שלום",
+                "١٢٣٤",
+                "1234",
+                "Iğdır İzmir",
+                "igdir izmir",
+                "Java™",
+                "java",
+                "ภาษาไทย",
+                "ไทย",
+                "ﷺ".repeat(150),
+                "ﷺ".repeat(150));
+        SearchIndex index = indexOfNotes(
+                SearchOptions.DEFAULT,
+                IntStream.range(0, pairs.size() / 2)
+                        .mapToObj(i -> pairs.get(2 * i))
+                        .toArray(String[]::new));
 
-        var keys = new ArrayList<String>();
-        String cursor = null;
-        for (int number = 0; number < 3; number++) {
-            Hits<Json> page = index.search("kettle", Query.all().limit(10).cursor(cursor));
-            page.hits().forEach(hit -> keys.add(hit.key()));
-            cursor = page.cursor();
-            write(index, present("other" + number, 1, "{'note':'a longer note on something else'}"));
+        for (int i = 0; i < pairs.size() / 2; i++) {
+            assertThat(found(index, pairs.get(2 * i + 1))).as(pairs.get(2 * i)).isEqualTo(Character.toString('a' + i));
         }
+    }
 
-        assertThat(keys).isEqualTo(kettles.stream().map(Document::key).toList());
-        assertThat(cursor).isNull();
+    @Test
+    final void aTextWithoutWordsFindsNothingUnlessItIsBlank() {
+        SearchIndex index = indexOf("{'note':'mermaid ??? €'}");
+
+        for (MatchMode mode : MatchMode.values()) {
+            Map.of("???", "", "€", "", "note:?", "", " ", "a", "??? mermaid", "a")
+                    .forEach((text, keys) -> assertThat(
+                                    found(index, Search.of(text).match(mode)))
+                            .as(text)
+                            .isEqualTo(keys));
+        }
+    }
+
+    @Test
+    final void anIndexOfTheFirstLayoutGoesOnWithItsOwnWords() {
+        String cut = "{'tag':'" + "x".repeat(8_100);
+        SearchIndex index = indexOf(
+                new IndexDefinition(SCHEMA, SearchOptions.DEFAULT, 1),
+                List.of(note("a", 1, "Łódź kettles"), present("b", 1, cut + "b'}"), present("c", 1, cut + "a'}")));
+
+        assertThat(found(index, "ŁODZ") + " " + found(index, "lodz")).isEqualTo("a ");
+        assertThat(index.search(Search.best("ketles").highlight()).hits().get(0).highlights())
+                .isEqualTo(Map.of("note", List.of(new Highlight("Łódź kettles", List.of(new Highlight.Mark(5, 12))))));
+        assertThat(keys(index, "", Query.where("tag > 'a'").orderBy("tag").limit(1)))
+                .containsExactly("c", "b");
+        assertThat(copies(index, PartitionSet.ALL).values()).noneMatch(SearchIndex.IndexedDocument::tampered);
     }
 }

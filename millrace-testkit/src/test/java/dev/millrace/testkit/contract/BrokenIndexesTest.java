@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.millrace.backend.Opener;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.document.Document;
+import dev.millrace.index.MatchMode;
+import dev.millrace.index.Search;
 import dev.millrace.json.Json;
 import dev.millrace.query.Query;
 import dev.millrace.spi.search.SearchIndex;
@@ -58,6 +60,18 @@ class BrokenIndexesTest {
                         "search",
                         arguments -> arguments[0] =
                                 ((String) arguments[0]).substring(0, 1_000).replaceFirst("\\S*$", "")),
+                searching(
+                        "knows only one mode",
+                        IndexContract::aWordHasOneTypoFromFourLettersAndTwoFromEight,
+                        search -> search.match(MatchMode.ALL)),
+                searching(
+                        "cuts facets short",
+                        IndexContract::facetsCountEachHitOfEveryPageOnce,
+                        search -> search.facetLimit(3)),
+                searching(
+                        "ignores the offset",
+                        IndexContract::anOffsetLeavesOutTheFirstHitsOfAnyOrder,
+                        search -> search.offset(0)),
                 fault("sorts only upwards", IndexContract::conditionsAndOrdersAgreeWithTheGrid, "search", arguments -> {
                     var query = (Query) arguments[1];
                     arguments[1] = query.orderBy(query.order().replace(" desc", ""));
@@ -106,6 +120,10 @@ class BrokenIndexesTest {
                 "write",
                 arguments -> arguments[0] = ((List<?>) arguments[0])
                         .stream().map(Document.class::cast).map(change).toList());
+    }
+
+    private static Arguments searching(String name, Consumer<IndexContract> test, UnaryOperator<Search> change) {
+        return fault(name, test, "search", arguments -> arguments[0] = change.apply((Search) arguments[0]));
     }
 
     private static Arguments fault(

@@ -5,6 +5,7 @@ import dev.millrace.log.Position;
 import dev.millrace.query.Cache;
 import dev.millrace.query.Field;
 import dev.millrace.spi.search.IndexDefinition;
+import dev.millrace.spi.search.IndexLayout;
 import dev.millrace.view.SearchOptions;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param floor the log's head when its documents were begun; until a copy gets there, its answers would be partial
  * @param indexIdentity null until its search index has been created
  * @param hasIndex whether it has a search index: for search, or for its indexed fields while it is not in the grid
+ * @param indexLayout the version of that index's layout
  */
 public record Generation(
         int number,
@@ -26,7 +28,8 @@ public record Generation(
         String grid,
         Position floor,
         @Nullable String indexIdentity,
-        boolean hasIndex) {
+        boolean hasIndex,
+        int indexLayout) {
 
     public Generation {
         hasIndex |= outline.search() != null;
@@ -40,7 +43,7 @@ public record Generation(
     /** Returns a generation that folds the log from its start. */
     public static Generation fresh(int number, ViewOutline outline, Position head) {
         String storage = STORAGE_PREFIX + nameOf(outline, number);
-        return new Generation(number, outline, storage, storage, head, null, false);
+        return new Generation(number, outline, storage, storage, head, null, false, IndexLayout.VERSION);
     }
 
     /** Returns a generation that shares this one's documents. */
@@ -48,19 +51,20 @@ public record Generation(
         boolean sharesMap = next.schema().equals(outline.schema())
                 && (next.cache() == Cache.NONE) == (outline.cache() == Cache.NONE);
         String map = sharesMap ? grid : STORAGE_PREFIX + nameOf(next, number);
-        return new Generation(number, next, documents, map, floor, null, hasIndex && next.equals(outline));
+        return new Generation(
+                number, next, documents, map, floor, null, hasIndex && next.equals(outline), IndexLayout.VERSION);
     }
 
     Generation withGrid(String map) {
-        return new Generation(number, outline, documents, map, floor, indexIdentity, hasIndex);
+        return new Generation(number, outline, documents, map, floor, indexIdentity, hasIndex, indexLayout);
     }
 
     Generation withOutline(ViewOutline changed) {
-        return new Generation(number, changed, documents, grid, floor, indexIdentity, hasIndex);
+        return new Generation(number, changed, documents, grid, floor, indexIdentity, hasIndex, indexLayout);
     }
 
     Generation withFloor(Position head) {
-        return new Generation(number, outline, documents, grid, head, indexIdentity, hasIndex);
+        return new Generation(number, outline, documents, grid, head, indexIdentity, hasIndex, indexLayout);
     }
 
     /** Returns whether a reader with this definition gets documents of its own type here. */
@@ -76,16 +80,29 @@ public record Generation(
     }
 
     Generation withIndexIdentity(String identity) {
-        return new Generation(number, outline, documents, grid, floor, identity, hasIndex);
+        return new Generation(number, outline, documents, grid, floor, identity, hasIndex, indexLayout);
     }
 
     Generation withIndex() {
-        return new Generation(number, outline, documents, grid, floor, indexIdentity, true);
+        return new Generation(
+                number,
+                outline,
+                documents,
+                grid,
+                floor,
+                indexIdentity,
+                true,
+                hasIndex ? indexLayout : IndexLayout.VERSION);
     }
 
     /** Returns whether queries would use an index in the grid, and have none outside it. */
     public boolean lacksIndex() {
         return !hasIndex && outline.schema().fields().stream().anyMatch(Field::hasIndex);
+    }
+
+    boolean hasMisreadingIndex() {
+        return hasIndex
+                && outline.schema().fields().stream().anyMatch(field -> IndexLayout.misreads(indexLayout, field));
     }
 
     public boolean searchable() {
@@ -102,7 +119,7 @@ public record Generation(
 
     public IndexDefinition indexDefinition() {
         SearchOptions options = Objects.requireNonNullElse(outline.search(), SearchOptions.DEFAULT);
-        return new IndexDefinition(outline.schema(), options.settings(), options.mappings());
+        return new IndexDefinition(outline.schema(), options, indexLayout);
     }
 
     private static String nameOf(ViewOutline outline, int number) {

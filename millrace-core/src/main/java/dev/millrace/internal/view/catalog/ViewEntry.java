@@ -7,6 +7,7 @@ import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.follower.Pace;
 import dev.millrace.internal.view.fold.ViewOutline;
 import dev.millrace.log.Position;
+import dev.millrace.spi.search.IndexLayout;
 import dev.millrace.view.Part;
 import dev.millrace.view.SearchOptions;
 import dev.millrace.view.ViewStatus;
@@ -161,6 +162,23 @@ public record ViewEntry(
         return with(live, new PendingBuild(next, ViewStatus.Kind.REINDEX, false), previous);
     }
 
+    /**
+     * Starts a reindex if the live index has an older layout, unless something else is being built or indexing is paused. An
+     * index that cannot answer every search, and that no such reindex will replace, is given up at once.
+     */
+    public ViewEntry renewingLayout() {
+        ViewEntry entry = this;
+        for (Generation each : active()) {
+            if (each.hasMisreadingIndex() && !(each.equals(live) && (building == null || isRenewingLayout()))) {
+                entry = entry.withIndexLost(each);
+            }
+        }
+        boolean isOld = live != null && live.hasIndex() && live.indexLayout() < IndexLayout.VERSION;
+        return isOld && building == null && !pace(Part.SEARCH).paused()
+                ? entry.reindexing().released()
+                : entry;
+    }
+
     public ViewEntry rollingBack() {
         requireIdle();
         if (previous == null) {
@@ -184,7 +202,10 @@ public record ViewEntry(
 
     /** Makes a build live, unless it has been cancelled or replaced since it was found ready. */
     public ViewEntry switchedTo(PendingBuild ready) {
-        return ready.equals(building) ? with(ready.generation(), null, live).withBuildResumed() : this;
+        return ready.equals(building)
+                ? with(ready.generation(), null, isRenewingLayout() ? previous : live)
+                        .withBuildResumed()
+                : this;
     }
 
     public ViewEntry withIndexFor(Generation generation) {
@@ -197,6 +218,9 @@ public record ViewEntry(
 
     /** Puts a new generation, with the same documents and grid, in the place of one whose index has vanished. */
     public ViewEntry withIndexLost(Generation lost) {
+        if (isRenewingLayout() && lost.number() == requireLive().number()) {
+            return with(live, null, previous).withIndexLost(lost);
+        }
         return active().stream()
                 .filter(each -> each.number() == lost.number())
                 .findFirst()
@@ -318,8 +342,17 @@ public record ViewEntry(
         return new ViewEntry(name, last, lastGrid, highest, newLive, build, newPrevious, pinned, controls);
     }
 
+    /** Nobody has asked for such a build, so it gives way to any other, and leaves the generation to roll back to as it is. */
+    private boolean isRenewingLayout() {
+        return live != null
+                && building != null
+                && building.kind() == ViewStatus.Kind.REINDEX
+                && live.indexLayout() < building.generation().indexLayout()
+                && live.outline().equals(building.generation().outline());
+    }
+
     private Generation requireIdle() {
-        if (building != null) {
+        if (building != null && !isRenewingLayout()) {
             throw wrongState(
                     "is building generation " + building.generation().number() + "; wait for it, or cancel it");
         }

@@ -12,13 +12,13 @@ import dev.millrace.query.Cache;
 import dev.millrace.query.Field;
 import dev.millrace.spi.query.Schema;
 import dev.millrace.view.Part;
-import dev.millrace.view.SearchOptions;
 import dev.millrace.view.ViewSource;
 import dev.millrace.view.ViewStatus;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -59,8 +59,6 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
 
     private record StoredField(String type, boolean indexed) {}
 
-    private record StoredSearch(@Nullable Double rate, Json settings, Json mappings) {}
-
     private record StoredSource(Json definition, Json programs) {}
 
     private record StoredGeneration(
@@ -69,7 +67,8 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
             String grid,
             String floor,
             @Nullable String indexIdentity,
-            @Nullable Boolean hasIndex) {}
+            @Nullable Boolean hasIndex,
+            @Nullable Integer indexLayout) {}
 
     private record StoredBuild(int generation, String kind, boolean released) {}
 
@@ -90,7 +89,8 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
                             each.grid(),
                             each.floor().toString(),
                             each.indexIdentity(),
-                            each.hasIndex()));
+                            each.hasIndex(),
+                            each.indexLayout()));
         }
         ViewOutline highest = entry.highest();
         if (highest != null) {
@@ -144,7 +144,8 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
                     it.grid,
                     Position.parse(it.floor),
                     it.indexIdentity,
-                    Boolean.TRUE.equals(it.hasIndex));
+                    Boolean.TRUE.equals(it.hasIndex),
+                    Objects.requireNonNullElse(it.indexLayout, 1));
         };
         OperatorSettings controls = OperatorSettings.NONE;
         for (Part part : Part.values()) {
@@ -178,7 +179,7 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
                 outline.filter().tags().stream().sorted().toList(),
                 outline.keyTag(),
                 fields,
-                map(outline.search(), it -> new StoredSearch(it.rate(), it.settings(), it.mappings())),
+                map(outline.search(), StoredSearch::of),
                 outline.manualSwitch(),
                 outline.cache().name(),
                 map(outline.source(), it -> new StoredSource(it.definition(), it.programs())),
@@ -198,7 +199,7 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
                 stored.tags == null || stored.tags.isEmpty() ? filter : filter.withTags(stored.tags),
                 stored.keyTag,
                 new Schema(fields),
-                map(stored.search, it -> new SearchOptions(it.rate, it.settings, it.mappings)),
+                map(stored.search, StoredSearch::options),
                 stored.manualSwitch,
                 stored.cache == null ? Cache.AUTO : Cache.valueOf(stored.cache),
                 map(stored.source, it -> new ViewSource(it.definition, it.programs)),

@@ -19,7 +19,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps the search store in line with the catalog: creates indexes, replaces those that vanish, points the aliases, and
+ * Keeps the search store in line with the catalog: creates indexes, replaces those that vanish or have an older layout, points the aliases, and
  * deletes the rest. It has a thread to itself, so that a search server that is down holds nothing else up.
  */
 public final class IndexKeeper implements Task {
@@ -67,6 +67,7 @@ public final class IndexKeeper implements Task {
                 entry.active().stream()
                         .filter(this::hasIndex)
                         .forEach(each -> provide(store, entry.name(), each, existing));
+                renewLayout(entry);
                 if (!entry.equals(aliasedFor.get(entry.name())) || entry.name().equals(inTurn)) {
                     aliasedFor.remove(entry.name());
                     if (pointAlias(store, entry.name())) {
@@ -105,6 +106,13 @@ public final class IndexKeeper implements Task {
                 && catalog.read(view).active().contains(generation)) {
             LOG.warn("The search index {} has vanished; a new generation rebuilds it", generation.index());
             catalog.update(view, entry -> entry.withIndexLost(generation));
+        }
+    }
+
+    private void renewLayout(ViewEntry entry) {
+        if (!entry.renewingLayout().equals(entry) && hasIndex(entry.requireLive())) {
+            LOG.info("A search index of view {} has an older layout; a new one is filled", entry.name());
+            catalog.update(entry.name(), ViewEntry::renewingLayout);
         }
     }
 

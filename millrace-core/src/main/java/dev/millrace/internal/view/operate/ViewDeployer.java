@@ -13,6 +13,7 @@ import dev.millrace.json.Json;
 import dev.millrace.log.Position;
 import dev.millrace.spi.log.LogReader;
 import dev.millrace.spi.search.IndexDefinition;
+import dev.millrace.spi.search.IndexLayout;
 import dev.millrace.spi.search.SearchStore;
 import java.util.Comparator;
 import java.util.List;
@@ -59,6 +60,7 @@ public record ViewDeployer(LogReader log, Lazy<SearchStore> search, ViewCatalog 
         ViewEntry entry = catalog.read(ViewCatalog.keyOf(outline.name()));
         entry.checkAgreesWith(outline);
         if (outline.search() != null) {
+            IndexLayout.check(outline.schema(), outline.search());
             SearchStore store = search.get();
             if (!entry.hasSeen(outline)) {
                 checkSettings(store, outline);
@@ -90,8 +92,8 @@ public record ViewDeployer(LogReader log, Lazy<SearchStore> search, ViewCatalog 
     private static void checkSettings(SearchStore store, ViewOutline outline) {
         IndexDefinition definition =
                 Generation.fresh(0, outline, Position.START).indexDefinition();
-        if (definition.settings().equals(Json.EMPTY_OBJECT)
-                && definition.mappings().equals(Json.EMPTY_OBJECT)) {
+        if (definition.options().settings().equals(Json.EMPTY_OBJECT)
+                && definition.options().mappings().equals(Json.EMPTY_OBJECT)) {
             return;
         }
         // Members that start together must not meet each other's trials.

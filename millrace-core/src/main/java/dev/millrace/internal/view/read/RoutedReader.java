@@ -4,6 +4,7 @@ import dev.millrace.document.Document;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.index.Hits;
+import dev.millrace.index.Search;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.internal.plan.QueryPlans;
 import dev.millrace.internal.plan.Statement;
@@ -76,7 +77,7 @@ public record RoutedReader<T>(ReadRouter reads, String view, ReaderType<T> type,
     @Override
     public Documents<T> query(Query query) {
         Decodable<GridMap.Answer<Documents<Json>>, T> answer =
-                choosing("", query).run(schema -> QueryPlans.page(schema, query));
+                choosing(false, query).run(schema -> QueryPlans.page(schema, query));
         Documents<Json> page = answer.json.result();
         return new Documents<>(
                 page.documents().stream()
@@ -87,31 +88,26 @@ public record RoutedReader<T>(ReadRouter reads, String view, ReaderType<T> type,
     }
 
     @Override
-    public Hits<T> search(String text, Query query) {
-        Decodable<Hits<Json>, T> hits = choosing(text, query).read(Part.SEARCH, (live, entry, asked, askStore) -> {
-            if (!live.generation().searchable()) {
-                throw Code.INVALID_QUERY.failure(
-                        "view " + view + " has no search index; give it one with `search: true` and a higher version");
-            }
-            return live.indexAt(entry, asked, askStore)
-                    .flatMap(index -> live.censusForIndex().map(census -> {
-                        Hits<Json> found = index.search(text, query);
-                        return found.withProblems(found.problems() + census.problems());
-                    }));
-        });
-        Hits<Json> page = hits.json;
-        return new Hits<>(
-                page.total(),
-                page.hits().stream()
-                        .map(hit -> new Hits.Hit<>(hit.key(), hit.score(), hits.decode(hit.key(), hit.document())))
-                        .toList(),
-                page.cursor(),
-                page.problems());
+    public Hits<T> search(Search search) {
+        boolean readsFields = !search.text().isBlank() || !search.facets().isEmpty();
+        Decodable<Hits<Json>, T> hits = choosing(readsFields, search.query())
+                .read(Part.SEARCH, (live, entry, asked, askStore) -> {
+                    if (!live.generation().searchable()) {
+                        throw Code.INVALID_QUERY.failure("view " + view
+                                + " has no search index; give it one with `search: true` and a higher version");
+                    }
+                    return live.indexAt(entry, asked, askStore)
+                            .flatMap(index -> live.censusForIndex().map(census -> {
+                                Hits<Json> found = index.search(search);
+                                return found.withProblems(found.problems() + census.problems());
+                            }));
+                });
+        return hits.json.mapWithKeys(hits::decode);
     }
 
     /** A filter or an order would be applied to documents before their conversion, and so to other values. */
-    private RoutedReader<T> choosing(String text, Query query) {
-        boolean takesAll = text.isBlank() && query.condition() == null && query.order() == null;
+    private RoutedReader<T> choosing(boolean readsFields, Query query) {
+        boolean takesAll = !readsFields && query.condition() == null && query.order() == null;
         return takesAll ? this : new RoutedReader<>(reads, view, type.unconverted(), freshness);
     }
 

@@ -6,7 +6,6 @@ import dev.millrace.internal.view.catalog.ViewCatalog;
 import dev.millrace.internal.view.catalog.ViewEntry;
 import dev.millrace.internal.view.storage.CopyHistory.HistoryVerdict;
 import dev.millrace.log.Position;
-import dev.millrace.query.Field;
 import dev.millrace.spi.log.LogReader;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -23,7 +22,7 @@ public record CopyChecks(LogReader log, ViewCatalog catalog, InstantSource clock
     private static final Logger LOG = LoggerFactory.getLogger(CopyChecks.class);
 
     public boolean areDocumentsSound(GenerationStorage storage) {
-        HistoryVerdict verdict = storage.documents().history().check(true);
+        HistoryVerdict verdict = storage.documents().history().check();
         // Reads wait for the floor, so they would wait in vain for one that has been lost.
         boolean isSound =
                 verdict == HistoryVerdict.SOUND && log.has(storage.generation().floor());
@@ -64,12 +63,10 @@ public record CopyChecks(LogReader log, ViewCatalog catalog, InstantSource clock
 
     public boolean isIndexSound(GenerationStorage storage) {
         Instant began = clock.instant();
-        // Format 1 read dates in another way, so such an index would disagree with the grid.
-        boolean hasDates = storage.generation().outline().schema().fields().stream()
-                .anyMatch(field -> field.type() == Field.Type.DATE);
+
         IndexVisibility visibility = storage.index().visibility();
         Position shown = visibility.shown();
-        HistoryVerdict verdict = storage.index().history().check(!hasDates);
+        HistoryVerdict verdict = storage.index().history().check();
         if (verdict != HistoryVerdict.SOUND) {
             loseIndex(storage, verdict);
             return false;

@@ -63,8 +63,7 @@ public final class CopyHistory {
     /** What a check found. */
     public enum HistoryVerdict {
         SOUND(""),
-        /** It has been filled, but has no record, as format 1 had none. */
-        UNRECORDED("was filled before it kept a history"),
+
         OLDER("has been put back to an earlier state, or replaced"),
         AHEAD("holds events that the log has lost");
 
@@ -87,17 +86,17 @@ public final class CopyHistory {
     }
 
     /**
-     * Compares the record with the checkpoints and the log. A copy without one gets its first, if it is still empty.
+     * Compares the record with the checkpoints and the log. A copy without one gets its first, unless the checkpoints
+     * say that it had one.
      *
-     * @param trustsUnrecorded whether a copy of format 1 gets one too
      * @throws MillraceException {@code log_mismatch} if the checkpoints themselves do not fit the log
      */
-    HistoryVerdict check(boolean trustsUnrecorded) {
+    HistoryVerdict check() {
         CheckedRecord before = checked.get();
-        HistoryVerdict verdict = judge(before, trustsUnrecorded);
+        HistoryVerdict verdict = judge(before);
         // The checkpoints are read first, and may have been changed or put back before the record was read.
         if (verdict != HistoryVerdict.SOUND) {
-            verdict = judge(before, trustsUnrecorded);
+            verdict = judge(before);
         }
         if (verdict != HistoryVerdict.SOUND) {
             checked.set(null);
@@ -130,7 +129,7 @@ public final class CopyHistory {
         return new Visit(partitions, from);
     }
 
-    private HistoryVerdict judge(@Nullable CheckedRecord before, boolean trustsUnrecorded) {
+    private HistoryVerdict judge(@Nullable CheckedRecord before) {
         Progress progress = checkpoints.readChecked();
         long rewinds = log.rewinds();
         HistoryRecord.Seen seen = record.history().orElse(null);
@@ -138,12 +137,10 @@ public final class CopyHistory {
             if (progress.writes() > 0) {
                 return HistoryVerdict.OLDER;
             }
-            if (!trustsUnrecorded && !progress.begun().isEmpty()) {
-                return HistoryVerdict.UNRECORDED;
-            }
+
             record.writeHistory(
                     null, Json.of(StoredHistory.of(checkpoints.nameCopy().copy(), progress.highest(), 1)));
-            return judge(before, trustsUnrecorded);
+            return judge(before);
         }
         StoredHistory stored = StoredHistory.of(seen);
         if (!stored.holdsAllOf(progress)) {

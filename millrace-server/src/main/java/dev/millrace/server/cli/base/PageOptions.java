@@ -49,10 +49,14 @@ public final class PageOptions {
         List<JsonObject> all = new ArrayList<>();
         Object from = start;
         ResultPage page;
+        Map<String, Json> more = new LinkedHashMap<>();
         do {
-            page = client.call(request.with(items.equals("events") ? "from" : "cursor", from)
-                            .with("limit", Math.min(limit - all.size(), Limits.PAGE_ITEMS)))
-                    .as(ResultPage.class);
+            Json answer = client.call(request.with(items.equals("events") ? "from" : "cursor", from)
+                    .with("limit", Math.min(limit - all.size(), Limits.PAGE_ITEMS)));
+            page = answer.as(ResultPage.class);
+            if (page.total() != null) {
+                JsonObject.of(answer).properties().forEach(more::putIfAbsent);
+            }
             all.addAll(page.items());
             from = page.continuation();
         } while (all.size() < limit && page.hasMore());
@@ -68,6 +72,9 @@ public final class PageOptions {
             joined.put("next", page.next());
             joined.put("end", page.end());
         }
+        // Whatever else a search says, such as its facets.
+        more.keySet().removeAll(joined.keySet());
+        joined.putAll(more);
         return Json.of(joined);
     }
 }

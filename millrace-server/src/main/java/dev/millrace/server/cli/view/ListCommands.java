@@ -2,6 +2,7 @@ package dev.millrace.server.cli.view;
 
 import dev.millrace.client.ApiCall;
 import dev.millrace.client.ApiClient;
+import dev.millrace.client.JsonObject;
 import dev.millrace.client.ResultPage;
 import dev.millrace.json.Json;
 import dev.millrace.server.cli.base.Output;
@@ -42,13 +43,21 @@ public abstract class ListCommands extends ViewCommand {
     final void list(ApiClient client, ApiCall request, String items, String noun) {
         Json all = pages.read(client, request.with("where", where).with("order", order), items, null);
         show(all, ResultPage.class, page -> {
-            Table.ofDocuments(page.items()).print(out);
+            print(page.items());
             String total = page.total() == null ? "" : " of " + TerminalText.number(page.total());
             out.line(TerminalText.count(page.items().size(), noun)
                     + (page.hasMore() ? total + "; raise --limit for more" : ""));
             noteProblems(page.problems(), out);
+            printMore(JsonObject.of(all));
         });
     }
+
+    void print(List<JsonObject> items) {
+        Table.ofDocuments(items).print(out);
+    }
+
+    /** Prints what an answer has beside its items. */
+    void printMore(JsonObject answer) {}
 
     @Command(description = "List the documents that meet a condition.")
     public static final class QueryCommand extends ListCommands {
@@ -80,14 +89,53 @@ public abstract class ListCommands extends ViewCommand {
                 index = "1..*",
                 arity = "0..*",
                 paramLabel = "TEXT",
-                description = "Words, \"phrases\" and field:value, all of which must match. Default: all documents.")
+                description = "Words, \"phrases\" and field:value. Default: all documents.")
         private List<String> words = new ArrayList<>();
+
+        @Option(
+                names = "--match",
+                paramLabel = "MODE",
+                description =
+                        "all or any of the words, or best, which allows for typos and a last word cut short. Default: the view's.")
+        private @Nullable String match;
+
+        @Option(
+                names = "--facets",
+                paramLabel = "FIELDS",
+                description = "Count the hits by these fields, such as genre,price:10..50.")
+        private @Nullable String facets;
+
+        @Option(names = "--highlight", description = "Print where each hit matched, instead of its document.")
+        private boolean highlight;
+
+        @Option(names = "--offset", paramLabel = "N", description = "Leave out the first N hits.")
+        private @Nullable Integer offset;
+
+        @Override
+        void print(List<JsonObject> hits) {
+            if (highlight) {
+                SearchPrinter.highlights(hits, out);
+            } else {
+                super.print(hits);
+            }
+        }
+
+        @Override
+        void printMore(JsonObject answer) {
+            SearchPrinter.facetsAndNotices(answer, out);
+        }
 
         @Override
         protected void run(ApiClient client) {
             list(
                     client,
-                    freshness.of(ApiCall.get("views", view, "search"), stale).with("q", String.join(" ", words)),
+                    freshness
+                            .of(ApiCall.get("views", view, "search"), stale)
+                            .with("q", String.join(" ", words))
+                            .with("match", match)
+                            .with("facets", facets)
+                            .with("highlight", highlight ? true : null)
+                            .with("offset", offset),
                     "hits",
                     "hit");
         }

@@ -1,6 +1,7 @@
 package dev.millrace.server.http.route;
 
 import dev.millrace.Millrace;
+import dev.millrace.index.Search;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.internal.plan.Statement;
 import dev.millrace.json.Json;
@@ -13,6 +14,7 @@ import dev.millrace.server.http.message.BodyObject.Allowed;
 import dev.millrace.server.http.message.BufferedReply;
 import dev.millrace.server.http.message.HttpErrors;
 import dev.millrace.server.http.message.Route;
+import dev.millrace.server.http.message.SearchParameters;
 import dev.millrace.view.After;
 import dev.millrace.view.ViewReader;
 import java.util.List;
@@ -31,7 +33,19 @@ record ReadRoutes(
                         .taking("where", "order", "limit", "cursor", "after", "wait")
                         .asQuery(),
                 Route.get("/views/{view}/search", AccessRole.READ, this::search)
-                        .taking("q", "where", "order", "limit", "cursor", "after", "wait"),
+                        .taking(
+                                "q",
+                                "match",
+                                "facets",
+                                "facetLimit",
+                                "highlight",
+                                "offset",
+                                "where",
+                                "order",
+                                "limit",
+                                "cursor",
+                                "after",
+                                "wait"),
                 Route.post("/sql", AccessRole.READ, this::sql)
                         .taking("after", "wait")
                         .withBody()
@@ -60,9 +74,9 @@ record ReadRoutes(
     }
 
     private BufferedReply search(ApiRequest call) {
-        Query query = call.query();
+        Search search = SearchParameters.read(call);
         ViewReader<Json> view = view(call);
-        return searches.take(() -> BufferedReply.json(view.search(call.text("q").orElse(""), query)));
+        return searches.take(() -> BufferedReply.json(view.search(search)));
     }
 
     private ViewReader<Json> view(ApiRequest call) {
