@@ -22,15 +22,15 @@ import dev.millrace.internal.grid.GridMeters;
 import dev.millrace.internal.grid.GridSpace;
 import dev.millrace.internal.log.EventLog;
 import dev.millrace.internal.log.LogSnapshots;
+import dev.millrace.internal.removal.LogErasures;
+import dev.millrace.internal.removal.RetentionRule;
 import dev.millrace.internal.scan.TableScans;
 import dev.millrace.internal.task.Scheduler;
 import dev.millrace.internal.task.TaskFailure;
 import dev.millrace.internal.view.ViewEngine;
 import dev.millrace.internal.view.catalog.StoredViews;
 import dev.millrace.internal.view.storage.ViewStores;
-import dev.millrace.log.Log;
 import dev.millrace.spi.grid.Grid;
-import dev.millrace.spi.log.LogReader;
 import dev.millrace.spi.log.LogStore;
 import dev.millrace.spi.search.SearchStore;
 import dev.millrace.task.Registration;
@@ -42,6 +42,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,7 +67,8 @@ final class Components implements AutoCloseable {
     private final Lazy<DocumentStore> documents;
     private final Lazy<SearchStore> search;
     private final Lazy<Cluster> cluster = new Lazy<>(this::joinCluster);
-    private final Lazy<LogTail> tail = new Lazy<>(() -> LogTail.start(log.get().reader, scheduler, engines::keep));
+    private final Lazy<LogTail> tail =
+            new Lazy<>(() -> LogTail.start(log.get().api.reader(), scheduler, engines::keep));
     private final Lazy<GridSpace> space = new Lazy<>(this::keepGridSpace);
     private final TableScans scans = new TableScans(scheduler.errands());
     private final Lazy<ViewEngine> views = new Lazy<>(this::startViews);
@@ -74,7 +76,7 @@ final class Components implements AutoCloseable {
 
     private final Lazy<Consumers> consumers = new Lazy<>(this::openConsumers);
 
-    private record OpenLog(LogReader reader, Log api, Decider decider, Scheduler.Running watch) {}
+    private record OpenLog(EventLog api, Decider decider, Removals removals, Scheduler.Running watch) {}
 
     Components(Settings settings) {
         this.settings = settings;
@@ -115,7 +117,7 @@ final class Components implements AutoCloseable {
                         && (hasLog
                                 || (canEmbed(StoreKind.LOG)
                                         && StoredViews.any(documents.get().catalog()))))) {
-            views.get().declare(settings.views);
+            views().declare(settings.views);
         }
     }
 
@@ -127,8 +129,12 @@ final class Components implements AutoCloseable {
         return types;
     }
 
-    Log log() {
+    EventLog log() {
         return log.get().api;
+    }
+
+    LogErasures erasures() {
+        return log.get().removals.erasures();
     }
 
     Decider decider() {
@@ -140,7 +146,9 @@ final class Components implements AutoCloseable {
     }
 
     ViewEngine views() {
-        return views.get();
+        ViewEngine engine = views.get();
+        answerForSite();
+        return engine;
     }
 
     /** Returns the views' engine unless there is no view, and none has ever been asked for. */
@@ -182,6 +190,7 @@ final class Components implements AutoCloseable {
         BoundConsumer bound = BoundConsumer.of(definition, types.events());
         Registration name = names.get().takeForConsumer(definition.name());
         try {
+            answerForSite();
             return engines.keep(consumers.get().start(bound, cluster(), closed -> {
                 engines.forget(closed);
                 name.close();
@@ -247,17 +256,35 @@ final class Components implements AutoCloseable {
 
     private OpenLog openLog() {
         LogStore store = open(StoreKind.LOG, settings.log);
-        Log api = stores.keep(new EventLog(store, deployment.clock(), deployment.meters(), types.events()));
+        EventLog api = stores.keep(new EventLog(store, deployment.clock(), deployment.meters(), types.events()));
         var decider = new Decider(
-                CommandLog.of(api),
-                new LogSnapshots(store),
+                CommandLog.of(api, () -> api.reader().notices().erasures()),
+                new LogSnapshots(api),
                 types.events(),
                 deployment.clock(),
                 settings.decideAttempts);
-        return new OpenLog(store, api, decider, engines.keep(scheduler.start("The log", () -> {
-            store.head();
+        var removals = new Removals(api, this::retention, settings.purgeEvery, scheduler, engines, deployment);
+        return new OpenLog(api, decider, removals, engines.keep(scheduler.start("The log", () -> {
+            api.head();
             return LOG_WATCH_INTERVAL;
         })));
+    }
+
+    private List<RetentionRule> retention() {
+        return settings.retention.stream()
+                .flatMap(each -> RetentionRule.of(each).stream())
+                .toList();
+    }
+
+    private void answerForSite() {
+        log.get()
+                .removals
+                .answerForSite(
+                        documents.get(),
+                        () -> Stream.concat(
+                                        views.ifOpen().map(ViewEngine::dataHolder).stream(),
+                                        Stream.of(consumers.get().dataHolder()))
+                                .toList());
     }
 
     private Cluster joinCluster() {
@@ -294,8 +321,8 @@ final class Components implements AutoCloseable {
 
     private ViewEngine startViews() {
         var opened = new ViewStores(tail.get(), documents.get(), space.get(), search, searchSetting());
-        return engines.keep(
-                new ViewEngine(opened, cluster(), types.events(), settings.compiler, scans, scheduler, deployment));
+        return engines.keep(new ViewEngine(
+                opened, cluster(), types.events(), settings.compiler, scans, this::retention, scheduler, deployment));
     }
 
     private Consumers openConsumers() {

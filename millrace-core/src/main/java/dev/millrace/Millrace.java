@@ -16,6 +16,9 @@ import dev.millrace.consumer.ConsumerStatus;
 import dev.millrace.consumer.EventConsumer;
 import dev.millrace.consumer.EventHandler;
 import dev.millrace.document.DocumentStore;
+import dev.millrace.erasure.Erasures;
+import dev.millrace.erasure.ExpiredHistory;
+import dev.millrace.erasure.Retention;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.async.AsyncCalls;
@@ -27,6 +30,7 @@ import dev.millrace.internal.limit.Names;
 import dev.millrace.internal.plan.Statement;
 import dev.millrace.internal.view.ViewEngine;
 import dev.millrace.json.Json;
+import dev.millrace.log.Event;
 import dev.millrace.log.Events;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Log;
@@ -82,6 +86,29 @@ public final class Millrace implements MillraceApi {
     @Override
     public Log log() {
         return components.log();
+    }
+
+    @Override
+    public Erasures erasures() {
+        return components.erasures();
+    }
+
+    /** Returns what retention has deleted so far, for a backup. */
+    public List<ExpiredHistory> expiredHistory() {
+        return components.erasures().expired();
+    }
+
+    /**
+     * Appends up to 1,000 events of another log, in its order, with the versions and times of recording that they had there. Erased
+     * events stay erased, and the versions that retention had deleted are left out. It is safe to repeat.
+     *
+     * @param expired that log's {@link #expiredHistory}. Give it with the first events, or before them
+     */
+    public void restore(List<Event> events, List<ExpiredHistory> expired) {
+        components.erasures().restoreExpired(expired);
+        if (!events.isEmpty()) {
+            components.log().restore(events);
+        }
     }
 
     @Override
@@ -378,6 +405,19 @@ public final class Millrace implements MillraceApi {
         public Builder memory(String budget) {
             return with(changed -> changed.memory =
                     MemorySetting.bytesOf(budget, Runtime.getRuntime().maxMemory()));
+        }
+
+        /** Adds a limit on the history of some streams. Without one, the log keeps everything. Give every member the same. */
+        public Builder retention(Retention retention) {
+            return with(changed -> changed.retention = plus(settings.retention, retention));
+        }
+
+        /** Sets how long an erasure waits for a purge, unless {@link Erasures#purge} asks for one; by default, 24 hours. */
+        public Builder purgeEvery(Duration interval) {
+            if (interval.isNegative() || interval.compareTo(Duration.ofDays(365)) > 0) {
+                throw Code.INVALID_CONFIGURATION.failure("the interval of purges is out of range; give 0s to 365d");
+            }
+            return with(changed -> changed.purgeEvery = interval);
         }
 
         /** Sets how often {@link Millrace#decide} runs a decision that keeps losing races; by default, 30 times. */

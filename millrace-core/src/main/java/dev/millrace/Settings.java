@@ -5,6 +5,7 @@ import dev.millrace.backend.Opener;
 import dev.millrace.cluster.Cluster;
 import dev.millrace.collection.CollectionDefinition;
 import dev.millrace.document.DocumentStore;
+import dev.millrace.erasure.Retention;
 import dev.millrace.internal.command.Decider;
 import dev.millrace.log.Events;
 import dev.millrace.spi.log.LogStore;
@@ -41,6 +42,8 @@ final class Settings implements Cloneable {
     List<View<?>> views = List.of();
     List<CollectionDefinition<?>> collections = List.of();
 
+    List<Retention> retention = List.of();
+    Duration purgeEvery = Duration.ofHours(24);
     Events events = Events.of();
     long memory = MemorySetting.bytesOf("50%", Runtime.getRuntime().maxMemory());
     List<Module> modules = List.of();

@@ -7,6 +7,7 @@ import dev.millrace.command.Entity;
 import dev.millrace.command.EntityReader;
 import dev.millrace.consumer.ConsumerControl;
 import dev.millrace.consumer.ConsumerStatus;
+import dev.millrace.erasure.Erasures;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
 import dev.millrace.log.Log;
@@ -72,6 +73,9 @@ public interface MillraceApi extends AutoCloseable {
 
     /** Returns the status of every consumer of this site, running or not, in order of name. */
     List<ConsumerStatus> consumers();
+
+    /** Returns the calls that erase events, and their receipts. */
+    Erasures erasures();
 
     /** Returns a collection. If none of its name is open, it is opened as if the builder had been given it. */
     <T> DocumentCollection<T> collection(CollectionDefinition<T> collection);

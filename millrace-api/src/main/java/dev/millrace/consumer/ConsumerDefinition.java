@@ -35,8 +35,9 @@ public final class ConsumerDefinition {
             Duration timeLimit,
             @Nullable String keyTag,
             Widening widening,
-            @Nullable Runnable onCaughtUp) {
-        static final Options DEFAULT = new Options(false, 1, Duration.ofMinutes(1), null, Widening.REFUSE, null);
+            @Nullable Runnable onCaughtUp,
+            @Nullable ErasureHandler onErasure) {
+        static final Options DEFAULT = new Options(false, 1, Duration.ofMinutes(1), null, Widening.REFUSE, null, null);
     }
 
     private ConsumerDefinition(
@@ -90,7 +91,7 @@ public final class ConsumerDefinition {
 
     /** Begins after the events that the log holds when the consumer first starts. Later starts go on where it was. */
     public ConsumerDefinition startingAtHead() {
-        return with(new Options(true, threads(), timeLimit(), keyTag(), widening(), onCaughtUp()));
+        return with(new Options(true, threads(), timeLimit(), keyTag(), widening(), onCaughtUp(), onErasure()));
     }
 
     /** Lets each member handle up to so many streams at once, by default one. Each stream's events stay in order. */
@@ -98,7 +99,7 @@ public final class ConsumerDefinition {
         if (threads < 1 || threads > MOST_THREADS) {
             throw invalid("is given " + threads + " threads; give 1 to " + MOST_THREADS);
         }
-        return with(new Options(startsAtHead(), threads, timeLimit(), keyTag(), widening(), onCaughtUp()));
+        return with(new Options(startsAtHead(), threads, timeLimit(), keyTag(), widening(), onCaughtUp(), onErasure()));
     }
 
     /**
@@ -109,7 +110,7 @@ public final class ConsumerDefinition {
         if (limit.compareTo(Duration.ofMillis(1)) < 0 || limit.compareTo(Duration.ofDays(1)) > 0) {
             throw invalid("has a time limit that is out of range; give 1ms to 1d");
         }
-        return with(new Options(startsAtHead(), threads(), limit, keyTag(), widening(), onCaughtUp()));
+        return with(new Options(startsAtHead(), threads(), limit, keyTag(), widening(), onCaughtUp(), onErasure()));
     }
 
     /**
@@ -124,12 +125,13 @@ public final class ConsumerDefinition {
                 timeLimit(),
                 Names.checkId("prefix of tags", prefix),
                 widening(),
-                onCaughtUp()));
+                onCaughtUp(),
+                onErasure()));
     }
 
     /** Says what a start does if the filter now takes events that the consumer has passed under an earlier filter. */
     public ConsumerDefinition whenWidened(Widening widening) {
-        return with(new Options(startsAtHead(), threads(), timeLimit(), keyTag(), widening, onCaughtUp()));
+        return with(new Options(startsAtHead(), threads(), timeLimit(), keyTag(), widening, onCaughtUp(), onErasure()));
     }
 
     /**
@@ -137,7 +139,19 @@ public final class ConsumerDefinition {
      * it, and holds no stream. It runs again after a reset, or a change of filter. What it throws is logged.
      */
     public ConsumerDefinition onCaughtUp(Runnable listener) {
-        return with(new Options(startsAtHead(), threads(), timeLimit(), keyTag(), widening(), listener));
+        return with(new Options(startsAtHead(), threads(), timeLimit(), keyTag(), widening(), listener, onErasure()));
+    }
+
+    /**
+     * Tells a handler of each erasure of events in the filter's streams, once no member will hand the consumer one of those
+     * events any more. The receipt lists only those streams. A very large erasure comes in several calls, under one id.
+     */
+    public ConsumerDefinition onErasure(ErasureHandler handler) {
+        return with(new Options(startsAtHead(), threads(), timeLimit(), keyTag(), widening(), onCaughtUp(), handler));
+    }
+
+    public @Nullable ErasureHandler onErasure() {
+        return options.onErasure;
     }
 
     public String name() {

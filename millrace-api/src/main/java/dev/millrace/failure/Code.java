@@ -54,7 +54,9 @@ public enum Code {
     /** A query was stopped at its time limit. */
     QUERY_TIMEOUT,
     /** The log has an event that an append's condition rules out. */
-    CONDITION_FAILED;
+    CONDITION_FAILED,
+    /** Retention has deleted events that the call depends on. */
+    HISTORY_EXPIRED;
 
     /** Returns the code as HTTP replies spell it, such as {@code version_conflict}. */
     public String id() {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.event.Blank;
 import dev.millrace.internal.event.EventPayload;
 import dev.millrace.internal.event.Metadata;
 import dev.millrace.internal.event.SchemaVersions;
@@ -21,7 +22,19 @@ import org.jspecify.annotations.Nullable;
  * An event of the log, under its present name and in its present form if the instance has {@link Events}. Jackson writes it
  * as the HTTP API does.
  */
-@JsonPropertyOrder({"stream", "version", "position", "id", "type", "tags", "time", "recordedAt", "data", "dataBase64"})
+@JsonPropertyOrder({
+    "stream",
+    "version",
+    "position",
+    "id",
+    "type",
+    "tags",
+    "time",
+    "recordedAt",
+    "data",
+    "dataBase64",
+    "metadata"
+})
 @JsonAutoDetect(fieldVisibility = JsonAutoDetect.Visibility.ANY)
 public final class Event {
     private final StreamId stream;
@@ -121,6 +134,14 @@ public final class Event {
         return tags;
     }
 
+    /**
+     * Returns whether it has been erased, or is the last of a stream that has expired. Its data is then JSON's null, it has no
+     * metadata, and no tag but a command's id.
+     */
+    public boolean erased() {
+        return Blank.of(payload) != null;
+    }
+
     /** Returns the id that it shares with all events that go back to one command or event. */
     public Optional<String> correlationId() {
         return Metadata.string(metadata, Metadata.CORRELATION_ID);
@@ -161,7 +182,35 @@ public final class Event {
     @JsonInclude(JsonInclude.Include.NON_NULL)
     @Nullable
     Payload jsonPayload() {
-        return payload.isBinary() ? null : payload;
+        return payload.isBinary() || erased() ? null : payload;
+    }
+
+    @JsonProperty("time")
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    @Nullable
+    Instant timeUnlessErased() {
+        return erased() ? null : time;
+    }
+
+    @JsonProperty("metadata")
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    @Nullable
+    Json metadataUnlessErased() {
+        return erased() ? null : metadata;
+    }
+
+    @JsonProperty("erased")
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    @Nullable
+    Boolean trueIfErased() {
+        return erased() ? Boolean.TRUE : null;
+    }
+
+    @JsonProperty("expired")
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    @Nullable
+    Boolean trueIfExpired() {
+        return Blank.hasExpired(this) ? Boolean.TRUE : null;
     }
 
     @JsonProperty("dataBase64")

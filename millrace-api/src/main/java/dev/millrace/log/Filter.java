@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.millrace.failure.Code;
+import dev.millrace.internal.event.SystemStreams;
 import dev.millrace.internal.event.Tags;
 import dev.millrace.internal.json.Values;
 import java.util.Arrays;
@@ -116,7 +117,8 @@ public final class Filter {
         return (stream == null || stream.equals(event.stream()))
                 && event.stream().value().startsWith(streamPrefix)
                 && (types.isEmpty() || types.contains(event.type()))
-                && event.tags().containsAll(tags);
+                && event.tags().containsAll(tags)
+                && !SystemStreams.has(event.stream());
     }
 
     @Override

@@ -120,6 +120,14 @@ public final class View<T> {
         return with(folding().withRank(rank));
     }
 
+    /**
+     * Accepts that retention shortens the view's streams. Its documents keep what they have taken in, but a rebuild, and so
+     * every purge, starts from the events that are left.
+     */
+    public View<T> partialHistory() {
+        return with(folding().withPartialHistory());
+    }
+
     /** Declares a field that queries and search can name. One that the document type lacks is refused at the start. */
     public View<T> field(Field field) {
         return new View<>(definition.withFields(FieldLists.plus(definition.fields(), field)));

@@ -28,7 +28,13 @@ public final class Scans {
 
     /** Reads the events that a request to {@code /events} matches, in log order, up to and including a position. */
     public static void log(ApiClient client, ApiCall request, String last, Consumer<JsonObject> each) {
-        events(client, request, null, Long.MAX_VALUE, event -> {
+        log(client, request, null, last, each);
+    }
+
+    /** Reads as the other {@code log} does, from a position on. */
+    public static void log(
+            ApiClient client, ApiCall request, @Nullable String from, String last, Consumer<JsonObject> each) {
+        events(client, request, from, Long.MAX_VALUE, event -> {
             boolean within = event.text("position").compareTo(last) <= 0;
             if (within) {
                 each.accept(event);

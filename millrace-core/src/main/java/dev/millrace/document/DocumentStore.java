@@ -28,6 +28,9 @@ public interface DocumentStore extends AutoCloseable {
     /** Deletes a table if it is there. A late write to it fails, or makes it appear in {@link #tables} again. */
     void drop(String table);
 
+    /** Rewrites the files of an embedded store, so that they keep no byte of what has been dropped or overwritten. */
+    default void compact() {}
+
     /**
      * Opens a collection, creating it if need be. Unlike the rest, it is shared by all sites of the deployment. Letter
      * case does not count in its name; see {@link CollectionNames}.

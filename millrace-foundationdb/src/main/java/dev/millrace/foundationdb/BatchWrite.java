@@ -64,6 +64,9 @@ final class BatchWrite {
         Position last = places.get(places.size() - 1).position();
         setStampedKey(transaction, layout.commits(), FdbKeys.key(layout.commits(), last), new byte[0]);
         transaction.mutate(MutationType.ADD, layout.appendCounter(), ONE);
+        if (batch.hasNotice()) {
+            transaction.mutate(MutationType.ADD, layout.noticeCounter(), ONE);
+        }
         mayHaveCommitted = true;
         CompletableFuture<byte[]> commit = transaction.getVersionstamp();
         return Optional.of(() -> {

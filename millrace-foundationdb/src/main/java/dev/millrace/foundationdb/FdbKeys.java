@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
  * The log's keys below its directory, format 2. A stamp is a versionstamp of 12 bytes, and is the event's position.
  *
  * <pre>
- * ("log", 0, name)                     the format, the log's id, a counter of appends, and how far types are indexed
+ * ("log", 0, name)                     the format, the log's id, counters of appends and notices, and how far types are indexed
  * ("log", 1) stamp, piece, pieces      a piece of the event's version and body
  * ("log", 2, stream, version)          a pointer: stamp and size
  * ("log", 3, stream, event id)         a pointer
@@ -27,6 +27,7 @@ import java.util.stream.IntStream;
  * ("log", 6) hash of a tag, stamp      a {@link Posting}'s value
  * ("log", 7) hash of a tag, of a type  never stored; see {@link TagConflicts}
  * ("log", 8, key, piece)               a piece of a snapshot
+ * ("log", 9, name, piece)              a piece of a record: its stamp and its JSON
  * </pre>
  */
 final class FdbKeys {
@@ -42,6 +43,7 @@ final class FdbKeys {
     private final Subspace postings;
     private final Subspace tagConflicts;
     private final Subspace snapshots;
+    private final Subspace records;
 
     FdbKeys(Subspace directory) {
         Subspace log = directory.get("log");
@@ -54,6 +56,7 @@ final class FdbKeys {
         postings = log.get(6);
         tagConflicts = log.get(7);
         snapshots = log.get(8);
+        records = log.get(9);
     }
 
     static int pieces(int size) {
@@ -95,6 +98,18 @@ final class FdbKeys {
 
     byte[] appendCounter() {
         return meta.pack("bell");
+    }
+
+    byte[] noticeCounter() {
+        return meta.pack("notices");
+    }
+
+    Subspace snapshots() {
+        return snapshots;
+    }
+
+    Subspace records() {
+        return records;
     }
 
     byte[] typesIndexed() {

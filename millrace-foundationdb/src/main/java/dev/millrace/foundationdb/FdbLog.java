@@ -7,6 +7,7 @@ import com.apple.foundationdb.directory.DirectoryLayer;
 import com.apple.foundationdb.subspace.Subspace;
 import com.apple.foundationdb.tuple.Tuple;
 import dev.millrace.backend.Deployment;
+import dev.millrace.document.Catalog;
 import dev.millrace.failure.Code;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.log.Direction;
@@ -21,9 +22,11 @@ import dev.millrace.spi.log.LogFailures;
 import dev.millrace.spi.log.LogStore;
 import dev.millrace.spi.log.Place;
 import dev.millrace.spi.log.Posting;
+import dev.millrace.spi.log.Removal;
 import dev.millrace.spi.log.TagScan;
 import dev.millrace.task.Registration;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -34,17 +37,21 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The log on FoundationDB. Positions are versionstamps, so their order is that of the commits. See {@link FdbKeys}. */
 final class FdbLog implements LogStore {
     private static final int FORMAT = 2;
+    private static final int INSPECTED_AT_ONCE = 32;
 
     private final Transactions transactions;
     private final FdbKeys layout;
     private final AppendWatch watch;
+    private final AtomicLong noticeMark = new AtomicLong();
     private final String id;
 
     FdbLog(Transactions transactions, Subspace directory) {
@@ -105,7 +112,7 @@ final class FdbLog implements LogStore {
     @Override
     public Map<StreamId, Version> inspect(Map<StreamId, Set<String>> ids, Consumer<Event> found) {
         Map<StreamId, Version> lasts = new HashMap<>();
-        List<byte[]> pointers = reading(reads -> {
+        List<Position> places = reading(reads -> {
             Map<StreamId, CompletableFuture<Long>> lastReads = new HashMap<>();
             List<CompletableFuture<byte[]>> duplicates = new ArrayList<>();
             ids.forEach((stream, wanted) -> {
@@ -120,14 +127,13 @@ final class FdbLog implements LogStore {
             return duplicates.stream()
                     .map(CompletableFuture::join)
                     .filter(Objects::nonNull)
+                    .map(pointer -> FdbKeys.stamp(ByteBuffer.wrap(pointer)))
                     .toList();
         });
-        // Events never change, so their bodies may come from later transactions.
-        for (int done = 0; done < pointers.size(); ) {
-            List<byte[]> rest = pointers.subList(done, pointers.size());
-            List<Event> events = reading(reads -> reads.follow(rest, Limits.PAGE_BYTES));
-            events.forEach(found);
-            done += events.size();
+        // The bodies may come from later transactions, which find an event blanked or deleted at worst.
+        for (int done = 0; done < places.size(); done += INSPECTED_AT_ONCE) {
+            List<Position> next = places.subList(done, Math.min(done + INSPECTED_AT_ONCE, places.size()));
+            reading(reads -> reads.eventsAt(next)).forEach(found);
         }
         return lasts;
     }
@@ -167,20 +173,53 @@ final class FdbLog implements LogStore {
 
     @Override
     public Optional<byte[]> readSnapshot(String key) {
-        return reading(reads -> reads.snapshot(key));
+        return inThisLog(transaction -> FdbReader.joined(transaction.snapshot(), layout.snapshot(key)));
     }
 
     @Override
-    public void saveSnapshot(String key, byte[] snapshot) {
+    public void saveSnapshot(String key, byte[] snapshot, long mark) {
         Subspace stored = layout.snapshot(key);
         List<byte[]> pieces = FdbKeys.cut(snapshot);
         inThisLog(transaction -> {
+            if (number(transaction.get(layout.noticeCounter()).join()) != mark) {
+                return false;
+            }
             transaction.clear(stored.range());
             for (int i = 0; i < pieces.size(); i++) {
                 transaction.set(stored.pack(i), pieces.get(i));
             }
             return true;
         });
+    }
+
+    @Override
+    public void dropSnapshots() {
+        inThisLog(transaction -> {
+            transaction.clear(layout.snapshots().range());
+            return true;
+        });
+    }
+
+    @Override
+    public Catalog records() {
+        return new FdbRecords(transactions, layout.records());
+    }
+
+    @Override
+    public boolean remove(Position fence, List<Removal> removals) {
+        return inThisLog(transaction -> new FdbRemoval(transaction, layout).run(fence, removals));
+    }
+
+    @Override
+    public long noticeMark() {
+        return noticeMark.get();
+    }
+
+    /** A deleted event leaves no trace, so once any has been deleted, every earlier position counts. */
+    @Override
+    public boolean hasEventAt(Position position) {
+        return reading(reads -> reads.hasEventAt(position).get()
+                || (!position.equals(Position.START) && reads.fence().isAfter(position)));
     }
 
     @Override
@@ -193,11 +232,13 @@ final class FdbLog implements LogStore {
         return inThisLog(transaction -> work.apply(new FdbReader(transaction.snapshot(), layout)));
     }
 
-    /** Reads the log's id beside the work's own reads, so that checking it costs no round trip. */
+    /** Reads the log's id and its mark beside the work's own reads, so that they cost no round trip. */
     private <T> T inThisLog(Function<Transaction, T> work) {
         return transactions.run(transaction -> {
             CompletableFuture<byte[]> found = transaction.get(layout.id(FORMAT));
+            CompletableFuture<byte[]> notices = transaction.snapshot().get(layout.noticeCounter());
             T result = work.apply(transaction);
+            noticeMark.accumulateAndGet(number(notices.join()), Math::max);
             if (!Arrays.equals(found.join(), id.getBytes(UTF_8))) {
                 throw LogFailures.replaced("its FoundationDB directory");
             }
@@ -221,6 +262,7 @@ final class FdbLog implements LogStore {
         int format = stored == null ? 0 : (int) Tuple.fromBytes(stored).getLong(0);
         Limits.checkFormat("the log in FoundationDB", format, FORMAT);
         checkNotAheadOfCluster(transaction);
+        noticeMark.set(number(transaction.get(layout.noticeCounter()).join()));
         byte[] identity = stored == null
                 ? UUID.randomUUID().toString().getBytes(UTF_8)
                 : transaction.get(layout.id(format)).join();
@@ -230,5 +272,11 @@ final class FdbLog implements LogStore {
             transaction.set(layout.format(), Tuple.from(FORMAT).pack());
         }
         return new String(identity, UTF_8);
+    }
+
+    private static long number(byte @Nullable [] counter) {
+        return counter == null
+                ? 0
+                : ByteBuffer.wrap(counter).order(ByteOrder.LITTLE_ENDIAN).getLong();
     }
 }

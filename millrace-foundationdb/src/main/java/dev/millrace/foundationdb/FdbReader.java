@@ -16,6 +16,7 @@ import dev.millrace.spi.log.Batch;
 import dev.millrace.spi.log.EventBuffer;
 import dev.millrace.spi.log.EventCodec;
 import dev.millrace.spi.log.Posting;
+import dev.millrace.spi.log.Removal;
 import dev.millrace.spi.log.TagScan;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -141,12 +142,15 @@ record FdbReader(ReadTransaction transaction, FdbKeys layout) implements TagScan
 
     @Override
     public List<Event> eventsAt(List<Position> positions) {
-        List<CompletableFuture<Event>> fetches = positions.stream()
+        List<CompletableFuture<Optional<Event>>> fetches = positions.stream()
                 .map(position -> pieces(position, MAX_PIECES)
-                        .thenApply(rows -> assemble(
-                                position, rows.stream().map(KeyValue::getValue).toList())))
+                        .thenApply(rows -> rows.isEmpty()
+                                ? Optional.<Event>empty()
+                                : Optional.of(assemble(
+                                        position,
+                                        rows.stream().map(KeyValue::getValue).toList()))))
                 .toList();
-        return fetches.stream().map(CompletableFuture::join).toList();
+        return fetches.stream().flatMap(fetch -> fetch.join().stream()).toList();
     }
 
     @Override
@@ -159,11 +163,23 @@ record FdbReader(ReadTransaction transaction, FdbKeys layout) implements TagScan
         return through == null ? Position.START : FdbKeys.stamp(ByteBuffer.wrap(through));
     }
 
-    Optional<byte[]> snapshot(String key) {
-        List<byte[]> pieces = transaction.getRange(layout.snapshot(key).range()).asList().join().stream()
+    /** Reads a value that is stored in pieces. */
+    static Optional<byte[]> joined(ReadTransaction transaction, Subspace stored) {
+        List<byte[]> pieces = transaction.getRange(stored.range()).asList().join().stream()
                 .map(KeyValue::getValue)
                 .toList();
         return pieces.isEmpty() ? Optional.empty() : Optional.of(ByteArrayUtil.join(new byte[0], pieces));
+    }
+
+    /** Returns the position of the last event of {@link Removal#FENCE}, or the log's start. Nothing after it has been deleted. */
+    Position fence() {
+        List<KeyValue> last = transaction
+                .getRange(layout.versions(Removal.FENCE).range(), 1, true)
+                .asList()
+                .join();
+        return last.isEmpty()
+                ? Position.START
+                : FdbKeys.stamp(ByteBuffer.wrap(last.get(0).getValue()));
     }
 
     CompletableFuture<Long> lastVersion(StreamId stream) {

@@ -16,7 +16,9 @@ final class AppendArguments {
         return batch.entries().size() == 1
                 && batch.guards().size() == 1
                 && batch.absent().isEmpty()
-                && batch.entries().get(0).tags().isEmpty();
+                && batch.entries().get(0).tags().isEmpty()
+                && batch.entries().get(0).step() == 1
+                && !batch.hasNotice();
     }
 
     /** Returns the arguments of {@code log2_append}, after the log's id and the position seen. */

@@ -15,14 +15,14 @@ import java.util.stream.Collectors;
  */
 final class LogSchema {
 
-    /** The SQLSTATE of a call that finds another log than it expects, or one without the last event that it saw. */
+    /** The SQLSTATE of a call that finds another log or token than it expects, or a log without the last event that it saw. */
     static final String MISMATCH = "MR001";
 
     private static final String PLANNER =
             "SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan";
 
     /**
-     * The one row of log_head is locked by each append, and updated only by a gap. While any long transaction is open PostgreSQL keeps every
+     * The one row of log_head is locked by each append, and updated only by a gap or a notice. While any long transaction is open PostgreSQL keeps every
      * old version of a row, and each append would have to walk past them all.
      *
      * <p>The index of ids begins with the stream, so that random ids dirty only the pages of busy streams. It is on an
@@ -49,7 +49,7 @@ final class LogSchema {
      */
     private static final String TO_FORMAT_2 = """
             ALTER TABLE $schema.log_head
-              ADD started timestamptz, ADD written xid, ADD skipped_to bigint NOT NULL DEFAULT 0;
+              ADD started timestamptz, ADD written xid, ADD skipped_to bigint NOT NULL DEFAULT 0, ADD token uuid;
             UPDATE $schema.log_head SET $stampHead WHERE xmin = pg_current_xact_id()::xid;
             CREATE TABLE $schema.log_gaps (last bigint PRIMARY KEY, next bigint NOT NULL);
             DROP ROUTINE IF EXISTS $schema.log_position, $schema.log_inspect, $schema.log_insert, $schema.log_append,
@@ -70,7 +70,7 @@ final class LogSchema {
     /** Gives the position that the next event follows, unless the head is higher; null for another log. */
     private static final String LOCK = """
             SELECT h.skipped_to, $isUnbroken INTO skipped_to, is_unbroken
-              FROM $schema.log_head h WHERE h.id = log_id FOR UPDATE;
+              FROM $schema.log_head h WHERE coalesce(h.token, h.id) = log_id FOR UPDATE;
             IF NOT is_unbroken THEN skipped_to := $schema.log2_skip(log_id, seen); END IF;""";
 
     private static final String HAS_SEEN =
@@ -92,7 +92,7 @@ final class LogSchema {
             LANGUAGE plpgsql STABLE $planner AS $$
             DECLARE head bigint;
             BEGIN
-              SELECT $lastPosition INTO head FROM $schema.log_head h WHERE h.id = log_id;
+              SELECT $lastPosition INTO head FROM $schema.log_head h WHERE coalesce(h.token, h.id) = log_id;
               IF NOT FOUND THEN RAISE SQLSTATE '$mismatch'; END IF;
               IF head <> seen THEN
                 IF NOT $hasSeen THEN RAISE SQLSTATE '$mismatch'; END IF;
@@ -171,6 +171,7 @@ final class LogSchema {
               INSERT INTO $schema.log_events (position, version, stream, id, body)
               SELECT head + generate_series(1, cardinality(event_ids)), lasts[unnest(event_guards)] + unnest(event_steps),
                 unnest(event_streams), unnest(event_ids), unnest(event_bodies);
+              $notice
               PERFORM pg_notify('$channel', writer);
               RETURN lasts || head;
             END $$;
@@ -271,9 +272,12 @@ final class LogSchema {
                         + READING
                         + scans
                         + TagSchema.ROUTINES
+                        + RemovalSchema.TABLES
+                        + RemovalSchema.ROUTINES
                         + SNAPSHOTS
                         + APPENDING
                         + APPENDING_ONE)
+                .replace("$notice", RemovalSchema.NOTICE)
                 .replace("$lock", LOCK)
                 .replace("$isWhole", IS_WHOLE)
                 .replace("$isUnbroken", IS_UNBROKEN)

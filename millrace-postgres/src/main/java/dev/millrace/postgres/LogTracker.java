@@ -23,7 +23,8 @@ final class LogTracker {
 
     private static final String SNAPSHOT = "SELECT h.id, " + LogSchema.IS_UNBROKEN + """
             , (SELECT max(position) FROM $schema.log_events),
-              ARRAY(SELECT last FROM $schema.log_gaps ORDER BY last), ARRAY(SELECT next FROM $schema.log_gaps ORDER BY last)
+              ARRAY(SELECT last FROM $schema.log_gaps ORDER BY last), ARRAY(SELECT next FROM $schema.log_gaps ORDER BY last),
+              coalesce(h.token, h.id)
             FROM $schema.log_head h WHERE\s""" + LogSchema.IS_WHOLE;
 
     private final SqlDatabase database;
@@ -36,7 +37,7 @@ final class LogTracker {
      *
      * @param isUnbroken whether the server has run on these same rows since the last append
      */
-    private record LogSnapshot(UUID id, boolean isUnbroken, long head, Gaps gaps) {}
+    private record LogSnapshot(UUID id, boolean isUnbroken, long head, Gaps gaps, UUID token) {}
 
     LogTracker(SqlDatabase database) throws SQLException {
         this.database = database;
@@ -45,6 +46,15 @@ final class LogTracker {
 
     UUID id() {
         return snapshot.id;
+    }
+
+    /** Returns what calls name the log by: its id, until a notice has been appended. */
+    UUID token() {
+        return snapshot.token;
+    }
+
+    long markOf(UUID token) {
+        return token.equals(id()) ? 0 : token.getLeastSignificantBits();
     }
 
     long seen() {
@@ -93,6 +103,9 @@ final class LogTracker {
             snapshot = now;
             seen.set(now.head);
             rewinds = rewinds() + 1;
+        } else if (!now.token.equals(token())) {
+            // Retention may be about to delete the event that was seen last.
+            see(now.head);
         }
         snapshot = now;
     }
@@ -114,7 +127,12 @@ final class LogTracker {
                 for (int i = 0; i < lasts.length; i++) {
                     gaps.put(lasts[i], nexts[i]);
                 }
-                return new LogSnapshot(row.getObject(1, UUID.class), row.getBoolean(2), row.getLong(3), new Gaps(gaps));
+                return new LogSnapshot(
+                        row.getObject(1, UUID.class),
+                        row.getBoolean(2),
+                        row.getLong(3),
+                        new Gaps(gaps),
+                        row.getObject(6, UUID.class));
             }
         });
     }

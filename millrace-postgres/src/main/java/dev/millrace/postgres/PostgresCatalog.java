@@ -8,8 +8,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** One site's rows of the table {@code catalog}. */
-record PostgresCatalog(SqlTable table, String site) implements Catalog {
+/**
+ * One site's rows of a table of records.
+ *
+ * @param isWhole a condition that fails while a dump is being restored
+ */
+record PostgresCatalog(SqlTable table, String site, String isWhole) implements Catalog {
     static final String SCRIPT = """
             CREATE TABLE $schema.catalog (
                 site text COLLATE "C",
@@ -21,12 +25,10 @@ record PostgresCatalog(SqlTable table, String site) implements Catalog {
             CREATE TRIGGER durable BEFORE INSERT OR UPDATE OR DELETE ON $schema.catalog EXECUTE FUNCTION $schema.sync_commit();
             """;
 
-    private static final String OF_SITE = " WHERE " + SqlTable.IS_WHOLE + " AND site = ? AND ";
-
     @Override
     public Optional<Stamped> get(String name) {
         return table
-                .query("SELECT stamp, value FROM $table" + OF_SITE + "name = ?", PostgresCatalog::read, site, name)
+                .query("SELECT stamp, value FROM $table" + ofSite() + "name = ?", PostgresCatalog::read, site, name)
                 .stream()
                 .findFirst();
     }
@@ -35,7 +37,7 @@ record PostgresCatalog(SqlTable table, String site) implements Catalog {
     public Map<String, Stamped> list(String prefix) {
         var found = new TreeMap<String, Stamped>();
         table.query(
-                        "SELECT stamp, value, name FROM $table" + OF_SITE + "starts_with(name, ?)",
+                        "SELECT stamp, value, name FROM $table" + ofSite() + "starts_with(name, ?)",
                         row -> Map.entry(row.getString(3), read(row)),
                         site,
                         prefix)
@@ -52,7 +54,7 @@ record PostgresCatalog(SqlTable table, String site) implements Catalog {
                         name,
                         value.bytes())
                 : table.update(
-                        "UPDATE $table SET stamp = stamp + 1, value = ?" + OF_SITE + "name = ? AND stamp = ?",
+                        "UPDATE $table SET stamp = stamp + 1, value = ?" + ofSite() + "name = ? AND stamp = ?",
                         value.bytes(),
                         site,
                         name,
@@ -62,10 +64,14 @@ record PostgresCatalog(SqlTable table, String site) implements Catalog {
 
     @Override
     public void delete(String name) {
-        table.update("DELETE FROM $table" + OF_SITE + "name = ?", site, name);
+        table.update("DELETE FROM $table" + ofSite() + "name = ?", site, name);
     }
 
     private static Stamped read(ResultSet row) throws SQLException {
         return new Stamped(row.getLong(1), Json.trusted(row.getBytes(2)));
+    }
+
+    private String ofSite() {
+        return " WHERE " + isWhole + " AND site = ? AND ";
     }
 }

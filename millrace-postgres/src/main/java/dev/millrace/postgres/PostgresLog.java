@@ -2,6 +2,7 @@ package dev.millrace.postgres;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.document.Catalog;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
@@ -16,6 +17,7 @@ import dev.millrace.spi.log.EventCodec;
 import dev.millrace.spi.log.Gaps;
 import dev.millrace.spi.log.LogStore;
 import dev.millrace.spi.log.Place;
+import dev.millrace.spi.log.Removal;
 import dev.millrace.task.Registration;
 import java.nio.ByteBuffer;
 import java.sql.Array;
@@ -29,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -102,6 +105,11 @@ final class PostgresLog implements LogStore {
     @Override
     public long rewinds() {
         return known.rewinds();
+    }
+
+    @Override
+    public long noticeMark() {
+        return known.markOf(known.token());
     }
 
     @Override
@@ -208,8 +216,52 @@ final class PostgresLog implements LogStore {
     }
 
     @Override
-    public void saveSnapshot(String key, byte[] snapshot) {
-        select("SELECT $schema.log2_save_snapshot(?, ?, ?, ?)", row -> row.getLong(1), key, snapshot);
+    public void saveSnapshot(String key, byte[] snapshot, long noticeMark) {
+        String sql = database.sql("SELECT $schema.log2_save_snapshot(?, ?, ?, ?)");
+        call(connection -> {
+            UUID token = known.token();
+            return known.markOf(token) == noticeMark
+                    ? Jdbc.rows(
+                            Jdbc.prepare(connection, sql, token, known.seen(), key, snapshot), row -> row.getLong(1))
+                    : List.of();
+        });
+    }
+
+    @Override
+    public void dropSnapshots() {
+        call(connection -> Jdbc.execute(connection, database.sql(RemovalSchema.DROP_SNAPSHOTS)));
+    }
+
+    @Override
+    public Catalog records() {
+        return new PostgresCatalog(new SqlTable(database, "log_records"), "", LogSchema.IS_WHOLE);
+    }
+
+    @Override
+    public void readBelow(Map<StreamId, Version> ends, Consumer<Event> found) {
+        String sql = database.sql("SELECT * FROM $schema.log2_below(?, ?, ?, ?)");
+        String[] streams = ends.keySet().stream().map(StreamId::value).toArray(String[]::new);
+        long[] versions = ends.values().stream().mapToLong(Version::value).toArray();
+        call(pooled -> SqlDatabase.inTransaction(pooled, connection -> {
+            try (var query = prepare(connection, sql, streams, versions)) {
+                query.setFetchSize(INSPECTED_ROWS_AT_ONCE);
+                try (ResultSet rows = query.executeQuery()) {
+                    while (rows.next()) {
+                        found.accept(event(rows));
+                    }
+                }
+            }
+            return true;
+        }));
+    }
+
+    @Override
+    public boolean remove(Position fence, List<Removal> removals) {
+        return select(
+                        "CALL $schema.log2_remove(?, ?, ?, ?, ?, ?, ?, ?, NULL)",
+                        row -> row.getBoolean(1),
+                        RemovalSchema.arguments(fence, removals))
+                .get(0);
     }
 
     @Override
@@ -275,7 +327,7 @@ final class PostgresLog implements LogStore {
 
     /** Prepares a call of one of the log's routines, whose first two arguments are always the same. */
     private PreparedStatement prepare(Connection connection, String sql, Object... arguments) throws SQLException {
-        Stream<Object> all = Stream.concat(Stream.of(known.id(), known.seen()), Arrays.stream(arguments));
+        Stream<Object> all = Stream.concat(Stream.of(known.token(), known.seen()), Arrays.stream(arguments));
         return Jdbc.prepare(connection, sql, all.toArray());
     }
 
@@ -285,14 +337,21 @@ final class PostgresLog implements LogStore {
 
     /** A call that the server refuses for what this process has seen has done nothing, so it can be made again. */
     private <T> T attempt(SqlDatabase.SqlWork<T> work) throws SQLException {
-        try {
-            return database.attempt(work);
-        } catch (SQLException e) {
-            if (!SqlFailures.state(e).equals(LogSchema.MISMATCH)) {
-                throw e;
+        for (boolean wasUnexplained = false; ; ) {
+            UUID token = known.token();
+            try {
+                return database.attempt(work);
+            } catch (SQLException e) {
+                if (!SqlFailures.state(e).equals(LogSchema.MISMATCH)) {
+                    throw e;
+                }
+                known.renew();
+                boolean isUnexplained = token.equals(known.token());
+                if (isUnexplained && wasUnexplained) {
+                    throw e;
+                }
+                wasUnexplained = isUnexplained;
             }
-            known.renew();
-            return database.attempt(work);
         }
     }
 

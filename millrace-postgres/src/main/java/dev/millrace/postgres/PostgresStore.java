@@ -52,7 +52,7 @@ final class PostgresStore implements DocumentStore {
 
     @Override
     public Catalog catalog() {
-        return new PostgresCatalog(new SqlTable(database, "catalog"), site);
+        return new PostgresCatalog(new SqlTable(database, "catalog"), site, SqlTable.IS_WHOLE);
     }
 
     @Override

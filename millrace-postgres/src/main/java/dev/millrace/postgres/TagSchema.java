@@ -121,7 +121,10 @@ final class TagSchema {
               PERFORM $schema.log2_position(log_id, seen);
               UPDATE $schema.log_types_indexed SET through = last_place
                 WHERE through = after AND EXISTS (SELECT FROM $schema.log_events e WHERE e.position = last_place);
-              IF FOUND THEN INSERT INTO $schema.log_tags SELECT * FROM unnest(tags, places, types); END IF;
+              IF FOUND THEN
+                INSERT INTO $schema.log_tags SELECT * FROM unnest(tags, places, types) u (tag, place, type)
+                  WHERE (SELECT 1 FROM $schema.log_events e WHERE e.position = u.place) IS NOT NULL;
+              END IF;
               RETURN last_place;
             END $$;
             """;

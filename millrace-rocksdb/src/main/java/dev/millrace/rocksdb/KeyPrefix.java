@@ -25,6 +25,11 @@ final class KeyPrefix {
         return new KeyPrefix("c" + site + '\0');
     }
 
+    /** The records in the log's own directory, keyed by name. */
+    static KeyPrefix logRecords() {
+        return new KeyPrefix("\0record");
+    }
+
     /** Holds the space of each of a site's tables. */
     static KeyPrefix tables(String site) {
         return new KeyPrefix("t" + site + '\0');

@@ -25,7 +25,11 @@ import java.util.Arrays;
  * default   0, "tag", tag, 0, position   a {@link Posting}'s value
  * default   0, "through"           the position up to which types are indexed
  * default   0, "snapshot", key     a snapshot
+ * default   0, "record", name      a record, as {@link RocksCatalog} keeps it
  * </pre>
+ *
+ * <p>Every stream keeps the key of its version 0, so that the Bloom filters can tell that one is new. Once that event has been
+ * deleted, its position is 0.
  */
 final class LogKeys {
     static final String EVENTS = "events";
@@ -79,6 +83,10 @@ final class LogKeys {
 
     static byte[] snapshot(String key) {
         return ("\0snapshot" + key).getBytes(UTF_8);
+    }
+
+    static byte[] snapshotsEnd() {
+        return "\0snapshou".getBytes(UTF_8);
     }
 
     static byte[] eventValue(Version version, byte[] body) {

@@ -20,8 +20,10 @@ import org.rocksdb.BloomFilter;
 import org.rocksdb.ColumnFamilyDescriptor;
 import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.ColumnFamilyOptions;
+import org.rocksdb.CompactRangeOptions;
 import org.rocksdb.CompressionType;
 import org.rocksdb.DBOptions;
+import org.rocksdb.FlushOptions;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
@@ -42,6 +44,7 @@ final class OpenRocks {
     private final Deque<AbstractNativeReference> owned;
     private final Map<String, ColumnFamilyHandle> families = new HashMap<>();
     private final WriteOptions synced;
+    private final CompactRangeOptions compaction;
     private final RocksDB db;
 
     @SuppressWarnings("resource") // All are closed through the stack.
@@ -49,6 +52,9 @@ final class OpenRocks {
             throws RocksDBException {
         this.owned = owned;
         synced = own(new WriteOptions()).setSync(true);
+        compaction = own(new CompactRangeOptions())
+                .setExclusiveManualCompaction(false)
+                .setBottommostLevelCompaction(CompactRangeOptions.BottommostLevelCompaction.kForceOptimized);
         Set<String> names = new LinkedHashSet<>(List.of(new String(RocksDB.DEFAULT_COLUMN_FAMILY, UTF_8), META));
         names.addAll(wanted);
         // RocksDB opens all families or none, and a newer format, which must be read to be refused, may have more.
@@ -99,6 +105,25 @@ final class OpenRocks {
 
     void deleteRange(byte[] start, byte[] end) throws RocksDBException {
         db.deleteRange(synced, start, end);
+    }
+
+    /** Writes out what is in memory, and rewrites every file. Other reads and writes go on. */
+    void compact() throws RocksDBException {
+        try (FlushOptions waiting = new FlushOptions().setWaitForFlush(true).setAllowWriteStall(true)) {
+            db.flush(waiting, List.copyOf(families.values()));
+        }
+        for (ColumnFamilyHandle family : families.values()) {
+            db.compactRange(family, null, null, compaction);
+        }
+    }
+
+    /** Makes a compaction that is under way fail soon. */
+    void cancelCompaction() {
+        compaction.setCanceled(true);
+    }
+
+    long storedBytes() throws RocksDBException {
+        return db.getAggregatedLongProperty("rocksdb.total-sst-files-size") + unflushedBytes();
     }
 
     long unflushedBytes() throws RocksDBException {

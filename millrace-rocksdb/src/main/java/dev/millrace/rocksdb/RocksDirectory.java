@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.RocksDB;
@@ -36,7 +37,7 @@ final class RocksDirectory implements AutoCloseable {
     private final List<String> families;
     private final ReentrantReadWriteLock lock = new ReentrantReadWriteLock();
     private volatile @Nullable OpenRocks open;
-    private volatile boolean hasFailedWrite;
+    private volatile boolean mustReopen;
     private boolean isClosed;
 
     private RocksDirectory(Path directory, Service service, String store, int format, List<String> families) {
@@ -78,9 +79,26 @@ final class RocksDirectory implements AutoCloseable {
         return run(work, true);
     }
 
+    /** Leaves no byte of what has been deleted or overwritten. Other calls wait only while the directory is opened again. */
+    void scrub() {
+        read(rocks -> {
+            rocks.compact();
+            return true;
+        });
+        // The manifest names the first and last key of every file that there has been since the directory was opened.
+        mustReopen = true;
+        reopen();
+    }
+
     /** Waits for the calls under way. Later ones fail with {@code closed}. */
     @Override
     public void close() {
+        lock.readLock().lock();
+        try {
+            Optional.ofNullable(open).ifPresent(OpenRocks::cancelCompaction);
+        } finally {
+            lock.readLock().unlock();
+        }
         lock.writeLock().lock();
         try {
             isClosed = true;
@@ -91,7 +109,7 @@ final class RocksDirectory implements AutoCloseable {
     }
 
     private <T> T run(RocksWork<T> work, boolean isWrite) {
-        if ((open == null || (isWrite && hasFailedWrite)) && lock.getReadHoldCount() == 0) {
+        if ((open == null || (isWrite && mustReopen)) && lock.getReadHoldCount() == 0) {
             reopen();
         }
         lock.readLock().lock();
@@ -106,7 +124,7 @@ final class RocksDirectory implements AutoCloseable {
             return work.run(current);
         } catch (RocksDBException e) {
             if (isWrite) {
-                hasFailedWrite = true;
+                mustReopen = true;
             }
             throw translate(e);
         } finally {
@@ -118,7 +136,7 @@ final class RocksDirectory implements AutoCloseable {
         lock.writeLock().lock();
         try {
             OpenRocks current = open;
-            if (isClosed || (current != null && !hasFailedWrite)) {
+            if (isClosed || (current != null && !mustReopen)) {
                 return;
             }
             // Opening writes out what is only in memory. Without room for that, better to keep what can still be read.
@@ -127,7 +145,7 @@ final class RocksDirectory implements AutoCloseable {
             }
             release();
             open = OpenRocks.open(directory, store, format, families);
-            hasFailedWrite = false;
+            mustReopen = false;
         } catch (RocksDBException e) {
             throw translate(e);
         } finally {

@@ -62,6 +62,11 @@ final class RocksDocuments implements DocumentStore {
     }
 
     @Override
+    public void compact() {
+        rocks.scrub();
+    }
+
+    @Override
     public CollectionStore collection(String name) {
         return collections.computeIfAbsent(CollectionNames.fold(name), unused -> new RocksCollection(rocks, name));
     }

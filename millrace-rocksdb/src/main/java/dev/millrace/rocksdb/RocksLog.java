@@ -2,6 +2,7 @@ package dev.millrace.rocksdb;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.document.Catalog;
 import dev.millrace.failure.Service;
 import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
@@ -17,6 +18,7 @@ import dev.millrace.spi.log.Gaps;
 import dev.millrace.spi.log.LogStore;
 import dev.millrace.spi.log.Place;
 import dev.millrace.spi.log.Posting;
+import dev.millrace.spi.log.Removal;
 import dev.millrace.spi.log.TagScan;
 import dev.millrace.task.Registration;
 import java.nio.file.Path;
@@ -39,10 +41,13 @@ final class RocksLog implements LogStore {
     private final RocksDirectory rocks;
     private final RocksLogWriter writer = new RocksLogWriter();
     private final AppendListeners listeners = new AppendListeners();
+    private final RocksLogRemover remover = new RocksLogRemover();
+    private final Catalog records;
     private final String id;
 
     private RocksLog(RocksDirectory rocks) {
         this.rocks = rocks;
+        this.records = new RocksCatalog(rocks, KeyPrefix.logRecords(), new KeyLocks());
         this.id = rocks.write(open -> {
             boolean isNew = open.db().get(LogKeys.LOG_ID) == null;
             writer.open(open, isNew);
@@ -77,7 +82,6 @@ final class RocksLog implements LogStore {
     public List<Event> read(Position from, Direction direction, int maxEvents, int maxBytes) {
         return rocks.read(open -> {
             long head = writer.head();
-            Gaps gaps = writer.gaps();
             boolean isForward = direction == Direction.FORWARD;
             long first = isForward ? from.firstWhole(direction) : Math.min(from.firstWhole(direction), head);
             if (first < 1 || first > head) {
@@ -89,12 +93,12 @@ final class RocksLog implements LogStore {
                     RocksIterator events =
                             open.db().newIterator(open.family(LogKeys.EVENTS), options.setFillCache(false))) {
                 seek(events, LogKeys.number(first), direction);
-                // Counting saves fetching each key.
-                for (long at = events.isValid() ? LogKeys.number(events.key()) : 0;
-                        at <= head && read.hasRoom() && events.isValid();
-                        at = isForward ? gaps.after(at) : gaps.before(at)) {
+                for (; read.hasRoom() && events.isValid(); move(events, direction)) {
+                    long at = LogKeys.number(events.key());
+                    if (at > head) {
+                        break;
+                    }
                     read.add(LogKeys.event(at, events.value()));
-                    move(events, direction);
                 }
                 events.status();
             }
@@ -115,7 +119,7 @@ final class RocksLog implements LogStore {
                         move(versions, direction)) {
                     byte[] position = versions.value();
                     if (LogKeys.number(position) <= head) {
-                        read.add(eventAt(open, position));
+                        eventAt(open, position).ifPresent(read::add);
                     }
                 }
                 versions.status();
@@ -134,6 +138,11 @@ final class RocksLog implements LogStore {
     public boolean hasEventAt(Position position) {
         long head = head().major();
         return writer.gaps().hasEventAt(position, head);
+    }
+
+    @Override
+    public long noticeMark() {
+        return writer.noticeMark();
     }
 
     @Override
@@ -223,11 +232,49 @@ final class RocksLog implements LogStore {
     }
 
     @Override
-    public void saveSnapshot(String key, byte[] snapshot) {
-        rocks.write(open -> {
-            open.commit(LogKeys.snapshot(key), snapshot);
+    public void saveSnapshot(String key, byte[] snapshot, long noticeMark) {
+        synchronized (remover) {
+            if (noticeMark == noticeMark()) {
+                rocks.write(open -> {
+                    open.commit(LogKeys.snapshot(key), snapshot);
+                    return true;
+                });
+            }
+        }
+    }
+
+    @Override
+    public void dropSnapshots() {
+        synchronized (remover) {
+            rocks.write(open -> {
+                open.deleteRange(LogKeys.snapshot(""), LogKeys.snapshotsEnd());
+                return true;
+            });
+        }
+    }
+
+    @Override
+    public Catalog records() {
+        return records;
+    }
+
+    /** Only one task of this one process removes, and it appends the fences too. */
+    @Override
+    public boolean remove(Position fence, List<Removal> removals) {
+        if (readStream(Removal.FENCE, new Version(Long.MAX_VALUE), Direction.BACKWARD, 1, 1).stream()
+                .noneMatch(last -> last.position().equals(fence))) {
+            return false;
+        }
+        return rocks.write(open -> {
+            remover.remove(open, removals);
+            remover.compactIfDue(open);
             return true;
         });
+    }
+
+    @Override
+    public void compact() {
+        rocks.scrub();
     }
 
     @Override
@@ -240,13 +287,14 @@ final class RocksLog implements LogStore {
         for (String eventId : ids) {
             byte[] position = open.db().get(keys.id(eventId));
             if (position != null) {
-                found.accept(eventAt(open, position));
+                eventAt(open, position).ifPresent(found);
             }
         }
     }
 
-    private static Event eventAt(OpenRocks open, byte[] position) throws RocksDBException {
-        return LogKeys.event(LogKeys.number(position), open.db().get(open.family(LogKeys.EVENTS), position));
+    private static Optional<Event> eventAt(OpenRocks open, byte[] position) throws RocksDBException {
+        return Optional.ofNullable(open.db().get(open.family(LogKeys.EVENTS), position))
+                .map(value -> LogKeys.event(LogKeys.number(position), value));
     }
 
     private static void seek(RocksIterator iterator, byte[] key, Direction direction) {

@@ -12,6 +12,7 @@ import dev.millrace.spi.log.Posting;
 import dev.millrace.spi.log.TagScan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -57,23 +58,31 @@ record RocksLogState(OpenRocks rocks, Position head, Gaps gaps) implements TagSc
 
     @Override
     public List<Event> eventsAt(List<Position> positions) {
-        return positions.stream().map(position -> eventAt(position.major())).toList();
+        return positions.stream()
+                .flatMap(position -> eventAt(position.major()).stream())
+                .toList();
     }
 
     @Override
     public List<Event> eventsFrom(Position from, int maxEvents) {
-        var read = new EventBuffer(maxEvents, ReadMemory.BATCH_BYTES);
-        for (long at = gaps.after(from.firstWhole(Direction.FORWARD) - 1);
-                at <= head.major() && read.hasRoom();
-                at = gaps.after(at)) {
-            read.add(eventAt(at));
-        }
-        return read.events();
+        return unchecked(open -> {
+            var read = new EventBuffer(maxEvents, ReadMemory.BATCH_BYTES);
+            try (RocksIterator events = open.db().newIterator(open.family(LogKeys.EVENTS))) {
+                for (events.seek(LogKeys.number(from.firstWhole(Direction.FORWARD)));
+                        read.hasRoom() && events.isValid() && LogKeys.number(events.key()) <= head.major();
+                        events.next()) {
+                    read.add(LogKeys.event(LogKeys.number(events.key()), events.value()));
+                }
+                events.status();
+            }
+            return read.events();
+        });
     }
 
-    private Event eventAt(long position) {
-        return unchecked(open ->
-                LogKeys.event(position, open.db().get(open.family(LogKeys.EVENTS), LogKeys.number(position))));
+    private Optional<Event> eventAt(long position) {
+        return unchecked(open -> Optional.ofNullable(
+                        open.db().get(open.family(LogKeys.EVENTS), LogKeys.number(position)))
+                .map(value -> LogKeys.event(position, value)));
     }
 
     private <T> T unchecked(RocksDirectory.RocksWork<T> work) {

@@ -7,6 +7,7 @@ import dev.millrace.spi.log.Batch;
 import dev.millrace.spi.log.Gaps;
 import dev.millrace.spi.log.Place;
 import dev.millrace.spi.log.Posting;
+import dev.millrace.spi.log.Removal;
 import dev.millrace.spi.log.TagScan;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -29,7 +30,7 @@ final class RocksLogWriter {
         }
     };
 
-    private volatile long head;
+    private volatile Tip tip = new Tip(0, 0);
     private volatile Gaps gaps = Gaps.NONE;
 
     /** The files that were opened may be an older copy, so the first write begins with a gap. */
@@ -38,9 +39,16 @@ final class RocksLogWriter {
     /** False from the start of a commit to its success: one that failed may be there after all. */
     private boolean isMemoryRight;
 
+    /** The two change together, so that a reader who has seen a notice also sees its mark. */
+    private record Tip(long head, long noticeMark) {}
+
     /** Returns the last position that is known to be on disk. Readers go no further. */
     long head() {
-        return head;
+        return tip.head;
+    }
+
+    long noticeMark() {
+        return tip.noticeMark;
     }
 
     /** Returns the gaps, up to at least any head that was read before. */
@@ -50,7 +58,7 @@ final class RocksLogWriter {
 
     /** Returns the log as far as it is known to be on disk. */
     RocksLogState state(OpenRocks rocks) {
-        var last = new Position(head, 0);
+        var last = new Position(head(), 0);
         return new RocksLogState(rocks, last, gaps);
     }
 
@@ -62,9 +70,9 @@ final class RocksLogWriter {
 
     synchronized void skipPositions(OpenRocks rocks) throws RocksDBException {
         recall(rocks);
-        Gaps more = gaps.plusOneAfter(head, System.currentTimeMillis());
+        Gaps more = gaps.plusOneAfter(head(), System.currentTimeMillis());
         isMemoryRight = false;
-        rocks.commit(LogKeys.gap(head), LogKeys.number(more.after(head)));
+        rocks.commit(LogKeys.gap(head()), LogKeys.number(more.after(head())));
         gaps = more;
         isGapDue = false;
         isMemoryRight = true;
@@ -84,10 +92,14 @@ final class RocksLogWriter {
             keys.status();
         }
         gaps = new Gaps(stored);
+        long notices = 0;
+        for (StreamId stream : Removal.NOTICES) {
+            notices += lastOf(rocks, stream) + 1;
+        }
         try (RocksIterator events = rocks.db().newIterator(rocks.family(LogKeys.EVENTS))) {
             events.seekToLast();
             events.status();
-            head = events.isValid() ? LogKeys.number(events.key()) : 0;
+            tip = new Tip(events.isValid() ? LogKeys.number(events.key()) : 0, notices);
         }
         isMemoryRight = true;
     }
@@ -116,16 +128,22 @@ final class RocksLogWriter {
         if (isGapDue) {
             skipPositions(rocks);
         }
-        long first = gaps.after(head);
+        long first = gaps.after(head());
         List<Place> places = batch.places(before, i -> new Position(first + i, 0));
         isMemoryRight = false;
-        commit(rocks, batch, keys, places);
+        commit(rocks, batch, keys, before, places);
         for (int i = 0; i < places.size(); i++) {
             lasts.put(
                     batch.streamOf(batch.entries().get(i)),
                     places.get(i).version().value());
         }
-        head = places.get(places.size() - 1).position().major();
+        long notices = batch.hasNotice()
+                ? batch.entries().stream()
+                        .map(batch::streamOf)
+                        .filter(Removal.NOTICES::contains)
+                        .count()
+                : 0;
+        tip = new Tip(places.get(places.size() - 1).position().major(), tip.noticeMark + notices);
         isMemoryRight = true;
         return Optional.of(places);
     }
@@ -147,7 +165,7 @@ final class RocksLogWriter {
         }
     }
 
-    private static void commit(OpenRocks rocks, Batch batch, LogKeys[] keys, List<Place> places)
+    private static void commit(OpenRocks rocks, Batch batch, LogKeys[] keys, long[] before, List<Place> places)
             throws RocksDBException {
         ColumnFamilyHandle events = rocks.family(LogKeys.EVENTS);
         try (var puts = new WriteBatch()) {
@@ -156,6 +174,10 @@ final class RocksLogWriter {
                 Version version = places.get(i).version();
                 byte[] position = LogKeys.number(places.get(i).position().major());
                 puts.put(events, position, LogKeys.eventValue(version, entry.body()));
+                if (before[entry.guard()] == Batch.NO_VERSION && version.value() > 0) {
+                    puts.put(keys[entry.guard()].version(0), LogKeys.number(0));
+                }
+                before[entry.guard()] = version.value();
                 puts.put(keys[entry.guard()].version(version.value()), position);
                 puts.put(keys[entry.guard()].id(entry.id()), position);
                 for (String tag : entry.tags()) {

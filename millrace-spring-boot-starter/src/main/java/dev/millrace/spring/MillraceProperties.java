@@ -2,11 +2,13 @@ package dev.millrace.spring;
 
 import dev.millrace.query.Field;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
 import org.springframework.core.io.Resource;
 
 /**
@@ -25,6 +27,8 @@ import org.springframework.core.io.Resource;
  * @param cluster The cluster. Leave it out for one machine.
  * @param hazelcast Hazelcast's own configuration.
  * @param collections Collections of JSON documents, by name.
+ * @param retention Limits on the history of streams. By default the log keeps everything.
+ * @param erasure Erasures.
  */
 @ConfigurationProperties(prefix = "millrace", ignoreUnknownFields = false)
 public record MillraceProperties(
@@ -37,7 +41,9 @@ public record MillraceProperties(
         @DefaultValue("50%") String memory,
         @Nullable ClusterProperties cluster,
         @DefaultValue HazelcastProperties hazelcast,
-        @DefaultValue Map<String, CollectionProperties> collections) {
+        @DefaultValue Map<String, CollectionProperties> collections,
+        @DefaultValue List<RetentionProperties> retention,
+        @DefaultValue ErasureProperties erasure) {
     static final String DEFAULT_DATA = "millrace-data";
 
     /** Leaves the addresses out, since they may hold passwords. */
@@ -120,4 +126,25 @@ public record MillraceProperties(
             @DefaultValue Map<String, Field.Type> fields,
             @DefaultValue List<String> indexes,
             @DefaultValue("auto") String cache) {}
+
+    /**
+     * One limit on the history of some streams.
+     *
+     * @param streams Prefix of their ids.
+     * @param maxAge How long an event is kept. A bare number counts days.
+     * @param maxCount How many events each stream keeps.
+     */
+    public record RetentionProperties(
+            @Nullable String streams,
+            @DurationUnit(ChronoUnit.DAYS) @Nullable Duration maxAge,
+            @Nullable Long maxCount) {}
+
+    /**
+     * Erasures.
+     *
+     * @param purgeEvery How long an erasure waits for a purge, unless one is asked for. A bare number counts hours.
+     */
+    public record ErasureProperties(
+            @DurationUnit(ChronoUnit.HOURS) @DefaultValue("24h")
+            Duration purgeEvery) {}
 }

@@ -5,6 +5,7 @@ import com.hazelcast.config.Config;
 import dev.millrace.Millrace;
 import dev.millrace.cluster.Cluster;
 import dev.millrace.collection.CollectionDefinition;
+import dev.millrace.erasure.Retention;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
@@ -59,12 +60,19 @@ final class Startup {
                 .name(properties.name())
                 .site(properties.site())
                 .memory(properties.memory())
+                .purgeEvery(properties.erasure().purgeEvery())
                 .data(data)
                 .cluster(customized(
                         cluster(properties.cluster()), properties.hazelcast().config(), beans));
         MeterRegistry meters = beans.getBeanProvider(MeterRegistry.class).getIfUnique();
         builder = meters == null ? builder : builder.meters(meters);
         builder = new StoreChoice(beans).applyTo(builder, properties);
+        for (MillraceProperties.RetentionProperties rule : properties.retention()) {
+            if (rule.streams() == null) {
+                throw invalid("retention", "has a rule without streams; give the prefix of their ids");
+            }
+            builder = builder.retention(new Retention(rule.streams(), rule.maxAge(), rule.maxCount()));
+        }
         for (var named : properties.collections().entrySet()) {
             builder = builder.collection(collection(named.getKey(), named.getValue()));
         }

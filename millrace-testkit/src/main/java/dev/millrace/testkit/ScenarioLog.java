@@ -104,4 +104,9 @@ final class ScenarioLog implements CommandLog {
     public Position head() {
         return new Position(stored.size(), 0);
     }
+
+    @Override
+    public long erasures() {
+        return 0;
+    }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.testsupport;
 
+import dev.millrace.document.Catalog;
 import dev.millrace.internal.log.EventLog;
 import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
@@ -7,36 +8,32 @@ import dev.millrace.log.Matches;
 import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
-import dev.millrace.spi.log.AppendListeners;
 import dev.millrace.spi.log.Batch;
 import dev.millrace.spi.log.Clause;
 import dev.millrace.spi.log.EventBuffer;
-import dev.millrace.spi.log.EventCodec;
 import dev.millrace.spi.log.Gaps;
 import dev.millrace.spi.log.LogFailures;
 import dev.millrace.spi.log.LogStore;
 import dev.millrace.spi.log.Place;
-import dev.millrace.spi.log.Posting;
+import dev.millrace.spi.log.Removal;
 import dev.millrace.spi.log.TagScan;
 import dev.millrace.task.Registration;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import java.nio.ByteBuffer;
 import java.time.InstantSource;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** A log's store in memory. It starts no thread, and calls its listeners on the thread that appends. */
 public final class MemoryLog implements LogStore {
-    private final Contents contents;
+    private final MemoryEvents contents;
     private volatile boolean isClosed;
 
     public MemoryLog() {
@@ -44,10 +41,10 @@ public final class MemoryLog implements LogStore {
     }
 
     public MemoryLog(String id) {
-        this(new Contents(id));
+        this(new MemoryEvents(id));
     }
 
-    private MemoryLog(Contents contents) {
+    private MemoryLog(MemoryEvents contents) {
         this.contents = contents;
     }
 
@@ -56,10 +53,13 @@ public final class MemoryLog implements LogStore {
         return new MemoryLog(contents);
     }
 
-    /** Returns what takes away all events appended from now on, as a failover to a standby that lags would. */
+    /** Returns what undoes all that happens from now on, as a failover to a standby that lags would. */
     public Runnable snapshot() {
-        int kept = locked(contents.events::size);
-        return () -> locked(() -> contents.cutTo(kept));
+        Runnable restore = locked(contents::snapshot);
+        return () -> locked(() -> {
+            restore.run();
+            return true;
+        });
     }
 
     /** Returns a log that appends to these events. Closing it leaves this store open. */
@@ -83,11 +83,7 @@ public final class MemoryLog implements LogStore {
 
     @Override
     public List<Event> read(Position from, Direction direction, int maxEvents, int maxBytes) {
-        return locked(() -> {
-            long first = from.firstWhole(direction);
-            int index = direction == Direction.FORWARD ? contents.countUpTo(first - 1) : contents.countUpTo(first) - 1;
-            return slice(contents.events, index, direction, maxEvents, maxBytes);
-        });
+        return locked(() -> slice(contents.events, from, direction, maxEvents, maxBytes));
     }
 
     @Override
@@ -97,7 +93,17 @@ public final class MemoryLog implements LogStore {
 
     @Override
     public long countAfter(Position position) {
-        return locked(() -> contents.events.size() - contents.countUpTo(position.major()));
+        return locked(() -> contents.events.tailMap(position, false).size());
+    }
+
+    @Override
+    public boolean hasEventAt(Position position) {
+        return locked(() -> contents.events.containsKey(position) || contents.deleted.contains(position));
+    }
+
+    @Override
+    public long noticeMark() {
+        return contents.noticeMark;
     }
 
     @Override
@@ -166,8 +172,23 @@ public final class MemoryLog implements LogStore {
     }
 
     @Override
-    public void saveSnapshot(String key, byte[] snapshot) {
-        locked(() -> Optional.ofNullable(contents.snapshots.put(key, snapshot)));
+    public void saveSnapshot(String key, byte[] snapshot, long noticeMark) {
+        locked(() -> noticeMark == contents.noticeMark && contents.snapshots.put(key, snapshot) == null);
+    }
+
+    @Override
+    public void dropSnapshots() {
+        locked(() -> contents.snapshots.keySet().removeIf(any -> true));
+    }
+
+    @Override
+    public Catalog records() {
+        return contents.records;
+    }
+
+    @Override
+    public boolean remove(Position fence, List<Removal> removals) {
+        return locked(() -> contents.remove(fence, removals));
     }
 
     @Override
@@ -184,137 +205,16 @@ public final class MemoryLog implements LogStore {
         }
     }
 
-    private static List<Event> slice(List<Event> events, long from, Direction direction, int maxEvents, int maxBytes) {
+    private static <K> List<Event> slice(
+            NavigableMap<K, Event> events, K from, Direction direction, int maxEvents, int maxBytes) {
         var read = new EventBuffer(maxEvents, maxBytes);
-        int step = direction == Direction.FORWARD ? 1 : -1;
-        long first = step > 0 ? from : Math.min(from, events.size() - 1);
-        for (long i = first; i >= 0 && i < events.size() && read.hasRoom(); i += step) {
-            read.add(events.get((int) i));
+        Iterator<Event> next = (direction == Direction.FORWARD ? events : events.descendingMap())
+                .tailMap(from, true)
+                .values()
+                .iterator();
+        while (read.hasRoom() && next.hasNext()) {
+            read.add(next.next());
         }
         return read.events();
-    }
-
-    private static final class Contents implements TagScan.LogState {
-        final String id;
-        final List<Event> events = new ArrayList<>();
-        final Map<StreamId, List<Event>> streams = new HashMap<>();
-        final Map<Map.Entry<StreamId, String>, Event> byId = new HashMap<>();
-        final AppendListeners listeners = new AppendListeners();
-        final Map<String, NavigableMap<Position, Posting>> postings = new HashMap<>();
-        final Map<String, byte[]> snapshots = new HashMap<>();
-        Position typesIndexed = Position.START;
-        long next = 1;
-        long rewinds;
-
-        Contents(String id) {
-            this.id = id;
-        }
-
-        void index(String tag, Event event) {
-            postings.computeIfAbsent(tag, first -> new TreeMap<>())
-                    .put(
-                            event.position(),
-                            new Posting(event.position(), event.type().hashCode(), event.size()));
-        }
-
-        @Override
-        public Supplier<List<Posting>> postings(String tag, Position from, int limit) {
-            return () -> postings.getOrDefault(tag, new TreeMap<>()).tailMap(from, true).values().stream()
-                    .limit(limit)
-                    .toList();
-        }
-
-        @Override
-        public Supplier<Boolean> hasEventAt(Position position) {
-            return () -> eventsFrom(position, 1).stream()
-                    .anyMatch(event -> event.position().equals(position));
-        }
-
-        @Override
-        public List<Event> eventsAt(List<Position> positions) {
-            return positions.stream()
-                    .map(position -> eventsFrom(position, 1).get(0))
-                    .toList();
-        }
-
-        @Override
-        public List<Event> eventsFrom(Position from, int maxEvents) {
-            return slice(
-                    events,
-                    countUpTo(from.firstWhole(Direction.FORWARD) - 1),
-                    Direction.FORWARD,
-                    maxEvents,
-                    Integer.MAX_VALUE);
-        }
-
-        @Override
-        public Position head() {
-            return events.isEmpty()
-                    ? Position.START
-                    : events.get(events.size() - 1).position();
-        }
-
-        int countUpTo(long position) {
-            int low = 0;
-            for (int high = events.size(); low < high; ) {
-                int middle = (low + high) >>> 1;
-                if (events.get(middle).position().major() <= position) {
-                    low = middle + 1;
-                } else {
-                    high = middle;
-                }
-            }
-            return low;
-        }
-
-        long cutTo(int kept) {
-            while (events.size() > kept) {
-                Event lost = events.remove(events.size() - 1);
-                eventsOf(lost.stream()).remove(lost);
-                byId.remove(Map.entry(lost.stream(), lost.id()));
-            }
-            postings.values().forEach(entries -> entries.tailMap(head(), false).clear());
-            typesIndexed = typesIndexed.min(head());
-            next += Gaps.NARROWEST;
-            return ++rewinds;
-        }
-
-        List<Event> eventsOf(StreamId stream) {
-            return streams.getOrDefault(stream, List.of());
-        }
-
-        long lastOf(StreamId stream) {
-            return eventsOf(stream).size() - 1L;
-        }
-
-        Optional<Event> find(StreamId stream, String eventId) {
-            return Optional.ofNullable(byId.get(Map.entry(stream, eventId)));
-        }
-
-        Optional<List<Place>> write(Batch batch) {
-            if (!TagScan.admits(this, batch.absent())
-                    || !batch.guards().stream().allMatch(guard -> guard.admits(lastOf(guard.stream())))
-                    || batch.entries().stream()
-                            .anyMatch(entry ->
-                                    find(batch.streamOf(entry), entry.id()).isPresent())) {
-                return Optional.empty();
-            }
-            long[] lasts = batch.guards().stream()
-                    .mapToLong(guard -> lastOf(guard.stream()))
-                    .toArray();
-            List<Place> places = batch.places(lasts, i -> new Position(next + i, 0));
-            next += places.size();
-            for (int i = 0; i < places.size(); i++) {
-                ByteBuffer body = ByteBuffer.wrap(batch.entries().get(i).body());
-                Event event =
-                        EventCodec.decode(places.get(i).version(), places.get(i).position(), body);
-                events.add(event);
-                batch.entries().get(i).tags().forEach(tag -> index(tag, event));
-                streams.computeIfAbsent(event.stream(), stream -> new ArrayList<>())
-                        .add(event);
-                byId.put(Map.entry(event.stream(), event.id()), event);
-            }
-            return Optional.of(places);
-        }
     }
 }

@@ -5,6 +5,7 @@ import dev.millrace.cluster.Member;
 import dev.millrace.consumer.ConsumerDefinition;
 import dev.millrace.consumer.EventConsumer;
 import dev.millrace.document.DocumentStore;
+import dev.millrace.erasure.Erasures;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.concurrent.Lazy;
@@ -13,7 +14,12 @@ import dev.millrace.internal.consumer.Consumers;
 import dev.millrace.internal.event.EventMapping;
 import dev.millrace.internal.follower.LogTail;
 import dev.millrace.internal.grid.GridSpace;
+import dev.millrace.internal.log.EventLog;
 import dev.millrace.internal.plan.Statement;
+import dev.millrace.internal.removal.ErasureRequests;
+import dev.millrace.internal.removal.LogErasures;
+import dev.millrace.internal.removal.Remover;
+import dev.millrace.internal.removal.Site;
 import dev.millrace.internal.scan.TableScans;
 import dev.millrace.internal.task.Scheduler;
 import dev.millrace.internal.task.Task;
@@ -22,7 +28,7 @@ import dev.millrace.internal.view.storage.ViewStores;
 import dev.millrace.log.Position;
 import dev.millrace.query.Rows;
 import dev.millrace.spi.grid.Grid;
-import dev.millrace.spi.log.LogReader;
+import dev.millrace.spi.log.LogStore;
 import dev.millrace.spi.search.SearchStore;
 import dev.millrace.task.Registration;
 import dev.millrace.testsupport.MemoryGrid;
@@ -40,6 +46,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -51,6 +58,8 @@ final class SimulatedMember implements Scheduler {
             "id",
             "rewinds",
             "mayGoBack",
+            "noticeMark",
+            "records",
             "onAppend",
             "isShared",
             "catalog",
@@ -64,6 +73,7 @@ final class SimulatedMember implements Scheduler {
     private final Deployment deployment;
     private final List<SimulatedTask> tasks = new ArrayList<>();
     private final Set<Class<?>> broken = new HashSet<>();
+    private final EventLog log;
     private final LogTail tail;
     private final DocumentStore documents;
     private final Consumers consumers;
@@ -76,10 +86,12 @@ final class SimulatedMember implements Scheduler {
     SimulatedMember(World world, String id) {
         this.world = world;
         this.groups = new SimulatedGroups(new Member(id, id));
-        this.deployment = new Deployment("simulation", "main", Path.of("unused"), world, new CompositeMeterRegistry());
+        this.deployment =
+                new Deployment("simulation", world.site, Path.of("unused"), world, new CompositeMeterRegistry());
         this.grid = world.grid;
         this.indexes = world.search;
-        this.tail = LogTail.start(intercept(LogReader.class, () -> world.logStore), this, kept -> {});
+        this.log = new EventLog(intercept(LogStore.class, () -> world.logStore), world, deployment.meters());
+        this.tail = LogTail.start(log.reader(), this, kept -> {});
         this.documents = intercept(DocumentStore.class, () -> world.documents);
         this.consumers = new Consumers(() -> tail, documents, this, deployment);
     }
@@ -105,9 +117,25 @@ final class SimulatedMember implements Scheduler {
                 EventMapping.plain(),
                 null,
                 new TableScans(errands()),
+                () -> world.retention,
                 this,
                 deployment);
         views.declare(declared);
+    }
+
+    /** Has it take part in purges and retention, and returns its calls for erasures. */
+    Erasures startRemoving() {
+        var site = new Site(log, documents, () -> List.of(views.dataHolder(), consumers.dataHolder()), deployment);
+        Running answering = start("The site", site);
+        Duration purgeEvery = Duration.ofHours(1);
+        Running removing = start(
+                "Removing", new Remover(log, () -> world.retention, purgeEvery, answering::wake, world, deployment));
+        return new LogErasures(
+                log,
+                new ErasureRequests(log, stream -> {}),
+                purgeEvery,
+                () -> Optional.of(site.store()),
+                removing::wake);
     }
 
     ViewEngine views() {
@@ -225,7 +253,8 @@ final class SimulatedMember implements Scheduler {
                     if (LOCAL.contains(method.getName())) {
                         return handle(method.getReturnType(), call);
                     }
-                    String name = contract.getSimpleName() + "." + method.getName();
+                    String name = (contract == LogStore.class ? method.getDeclaringClass() : contract).getSimpleName()
+                            + "." + method.getName();
                     reach(contract, "before " + name);
                     Object result = call.get();
                     reach(contract, "after " + name);

@@ -2,7 +2,8 @@ package dev.millrace.acceptance.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.log.Log;
+import dev.millrace.internal.log.EventLog;
+import dev.millrace.internal.removal.RetentionRule;
 import dev.millrace.testsupport.MemoryDocuments;
 import dev.millrace.testsupport.MemoryGrid;
 import dev.millrace.testsupport.MemoryIndex;
@@ -14,6 +15,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 
@@ -25,8 +27,9 @@ import java.util.function.BooleanSupplier;
  */
 final class World implements InstantSource {
     final Random random;
-    final MemoryLog logStore = new MemoryLog();
-    final Log log = logStore.log(this);
+    final MemoryLog logStore;
+    final EventLog log;
+    final String site;
     final MemoryDocuments documents = new MemoryDocuments();
     final MemoryIndex search = new MemoryIndex();
     final MemoryGrid grid = new MemoryGrid();
@@ -35,16 +38,48 @@ final class World implements InstantSource {
     /** Is told of each call as, for example, {@code before DocumentTable.put}, and may throw or run the world on. */
     BiConsumer<SimulatedMember, String> atCall = (member, call) -> {};
 
-    private Instant now = Instant.parse("2030-01-01T00:00:00Z");
+    /** The rules that members apply. */
+    final List<RetentionRule> retention;
+
+    private final AtomicReference<Instant> now;
+    private final List<World> sites;
     private int started;
 
     World(long seed) {
-        this.random = new Random(seed);
+        this(
+                new Random(seed),
+                new MemoryLog(),
+                "main",
+                new ArrayList<>(),
+                new AtomicReference<>(Instant.parse("2030-01-01T00:00:00Z")),
+                new ArrayList<>());
+    }
+
+    private World(
+            Random random,
+            MemoryLog logStore,
+            String site,
+            List<RetentionRule> retention,
+            AtomicReference<Instant> now,
+            List<World> sites) {
+        this.random = random;
+        this.logStore = logStore;
+        this.site = site;
+        this.retention = retention;
+        this.now = now;
+        this.sites = sites;
+        this.log = logStore.log(now::get);
+        sites.add(this);
+    }
+
+    /** Returns another site, with stores of its own beside the same log. Its tasks run whenever this one's do. */
+    World otherSite(String name) {
+        return new World(random, logStore, name, retention, now, sites);
     }
 
     @Override
     public Instant instant() {
-        return now;
+        return now.get();
     }
 
     /** Starts a member, which the others do not hear of until they {@linkplain SimulatedMember#look look}. */
@@ -71,10 +106,12 @@ final class World implements InstantSource {
 
     /** Runs one step of a task that is due, or else lets a little time pass. */
     void step() {
-        List<SimulatedTask> due =
-                members.stream().flatMap(SimulatedMember::dueTasks).toList();
+        List<SimulatedTask> due = sites.stream()
+                .flatMap(each -> each.members.stream())
+                .flatMap(SimulatedMember::dueTasks)
+                .toList();
         if (due.isEmpty()) {
-            now = now.plusMillis(50);
+            skip(Duration.ofMillis(50));
         } else {
             pick(due).step();
         }
@@ -82,12 +119,12 @@ final class World implements InstantSource {
 
     /** Lets time pass in which no task runs. */
     void skip(Duration time) {
-        now = now.plus(time);
+        now.set(instant().plus(time));
     }
 
     void runFor(Duration time) {
-        Instant end = now.plus(time);
-        runUntil(() -> !now.isBefore(end));
+        Instant end = instant().plus(time);
+        runUntil(() -> !instant().isBefore(end));
     }
 
     void runUntil(BooleanSupplier condition) {

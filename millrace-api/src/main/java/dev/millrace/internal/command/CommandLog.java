@@ -11,12 +11,13 @@ import dev.millrace.log.Position;
 import dev.millrace.log.Range;
 import dev.millrace.log.Version;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /** The calls of a {@link Log} that commands need, so that the test kit can run them on a list. */
 public interface CommandLog {
 
-    static CommandLog of(Log log) {
+    static CommandLog of(Log log, LongSupplier erasures) {
         return new CommandLog() {
             @Override
             public Page<Version> read(String stream, Range<Version> range) {
@@ -37,6 +38,11 @@ public interface CommandLog {
             public Position head() {
                 return log.head();
             }
+
+            @Override
+            public long erasures() {
+                return erasures.getAsLong();
+            }
         };
     }
 
@@ -47,6 +53,9 @@ public interface CommandLog {
     Position append(List<Append> appends, List<AppendCondition> conditions);
 
     Position head();
+
+    /** Returns how many requests to erase the reads so far have known of. */
+    long erasures();
 
     /** A load may be one read of many pages, as an asynchronous one is. It keeps none of them, and stops if nobody waits for it. */
     private static <T> T page(Supplier<T> read) {

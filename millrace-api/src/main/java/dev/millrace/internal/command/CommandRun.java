@@ -5,6 +5,7 @@ import dev.millrace.command.Entity;
 import dev.millrace.failure.Code;
 import dev.millrace.internal.event.EventMapping;
 import dev.millrace.internal.event.Metadata;
+import dev.millrace.internal.event.SystemStreams;
 import dev.millrace.internal.event.Tags;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.json.Json;
@@ -70,7 +71,11 @@ final class CommandRun implements Command {
         checkIsRunning();
         BoundEntity<T> bound = BoundEntity.of(entity, mapping);
         String subject = bound.definition().subject(entityId);
+        long erasures = log.erasures();
         var load = new EntityLoad<>(log, snapshots, bound, subject, null);
+        // An erasure changes no stream's version, and what was loaded must not be written anew after one.
+        conditions.add(new AppendCondition.StreamIs(
+                SystemStreams.ERASURES, erasures == 0 ? Expected.none() : Expected.version(erasures - 1)));
         conditions.add(load.unchanged());
         T state = load.state();
         for (Event event : ownEvents(
@@ -87,7 +92,7 @@ final class CommandRun implements Command {
         S state = initial;
         while (!history.isAtEnd) {
             for (Event event : history.next(EntityLoad.PAGE_EVENTS)) {
-                state = step.apply(state, event);
+                state = event.erased() ? state : step.apply(state, event);
             }
         }
         conditions.add(history.unchanged());
@@ -182,7 +187,8 @@ final class CommandRun implements Command {
                                         ? item.types().stream()
                                         : item.tags().stream().limit(1))
                         : Stream.of(
-                                ((AppendCondition.StreamIs) condition).stream().value()));
+                                ((AppendCondition.StreamIs) condition).stream().value()))
+                .filter(name -> !SystemStreams.isId(name));
     }
 
     /** Returns the streams, tags and types of the command's events. */

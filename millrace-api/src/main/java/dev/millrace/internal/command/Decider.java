@@ -158,7 +158,7 @@ public final class Decider {
             String subject = entity.definition().subject(id);
             if (moment instanceof AsOf.AtPosition at) {
                 // This refuses a position that the log does not have.
-                log.query(Criteria.ALL, at.last(), 1);
+                log.query(Criteria.tag(Tags.COMMAND), at.last(), 1);
             }
             return Optional.ofNullable(new EntityLoad<>(log, snapshots, entity, subject, moment).state());
         }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.event.Blank;
 import dev.millrace.log.AppendCondition;
 import dev.millrace.log.Criteria;
 import dev.millrace.log.Event;
@@ -47,7 +48,7 @@ abstract class EntityHistory {
 
         @Override
         List<Event> next(int limit) {
-            return pass(log.read(stream, Range.forward(next).limit(limit)));
+            return pass(next, log.read(stream, Range.forward(next).limit(limit)));
         }
 
         @Override
@@ -57,7 +58,9 @@ abstract class EntityHistory {
                     log.read(stream, Range.forward(snapshot.version()).limit(limit));
             boolean isThere =
                     !page.events().isEmpty() && page.events().get(0).position().equals(snapshot.position());
-            return isThere ? pass(page).subList(1, page.events().size()) : null;
+            return isThere
+                    ? pass(snapshot.version(), page).subList(1, page.events().size())
+                    : null;
         }
 
         @Override
@@ -66,7 +69,15 @@ abstract class EntityHistory {
                     stream, next.equals(Version.FIRST) ? Expected.none() : Expected.version(next.value() - 1));
         }
 
-        private List<Event> pass(Page<Version> page) {
+        private List<Event> pass(Version from, Page<Version> page) {
+            long due = from.value();
+            for (Event event : page.events()) {
+                if (event.version().value() != due++ || Blank.hasExpired(event)) {
+                    throw Code.HISTORY_EXPIRED.failure(
+                            "retention has deleted events of stream " + stream
+                                    + ", so its state cannot be folded; keep the streams of entities out of retention, or read a view");
+                }
+            }
             next = requireNonNull(page.next());
             isAtEnd = page.end();
             return page.events();

@@ -36,10 +36,11 @@ final class EntityLoad<T> {
         this.history = EntityHistory.of(log, entity, subject);
         this.moment = moment;
         state = entity.definition().initial().get();
+        long erasures = log.erasures();
         fold(history.next(SNAPSHOT_EVENTS));
-        SnapshotSlot<T> slot = isDone() || !entity.definition().hasSnapshots()
+        SnapshotSlot<T> slot = isDone() || !entity.definition().hasSnapshots() || erasures != log.erasures()
                 ? null
-                : SnapshotSlot.find(snapshots, entity, subject, state);
+                : SnapshotSlot.find(snapshots, entity, subject, state, erasures);
         if (slot != null) {
             slot.snapshot()
                     .filter(snapshot -> moment == null || moment.includes(snapshot.position(), snapshot.latest()))
@@ -49,7 +50,7 @@ final class EntityLoad<T> {
             fold(history.next(PAGE_EVENTS));
         }
         if (slot != null && moment == null && (unsavedEvents >= SNAPSHOT_EVENTS || unsavedBytes >= SNAPSHOT_BYTES)) {
-            slot.save(state, requireNonNull(last), latest);
+            slot.save(state, requireNonNull(last), latest, erasures);
         }
     }
 
@@ -83,7 +84,7 @@ final class EntityLoad<T> {
                 isPastMoment = true;
                 return;
             }
-            state = entity.apply(state, event);
+            state = event.erased() ? state : entity.apply(state, event);
             last = event;
             latest = event.recordedAt().isAfter(latest) ? event.recordedAt() : latest;
             unsavedEvents++;

@@ -40,10 +40,11 @@ final class SnapshotSlot<T> {
      * Finds the slot with this entity's snapshot, or else an empty one, or else the one that is furthest behind.
      *
      * @param early the state after the entity's first page. It is part of the fingerprint, as a sample of what the code does
+     * @param erasures how many requests to erase there are. One more voids the snapshot
      * @return null if the state cannot be written
      */
     static <T> @Nullable SnapshotSlot<T> find(
-            SnapshotStore store, BoundEntity<T> entity, String subject, @Nullable T early) {
+            SnapshotStore store, BoundEntity<T> entity, String subject, @Nullable T early, long erasures) {
         Class<T> type = entity.definition().type();
         Mapping mapping = entity.mapping().json();
         SnapshotSlot<T> slot;
@@ -52,7 +53,8 @@ final class SnapshotSlot<T> {
                     store,
                     type,
                     mapping,
-                    CodeDigest.ofText(entity.fingerprint(subject) + sample(mapping.writeUnchecked(early))));
+                    CodeDigest.ofText(
+                            entity.fingerprint(subject) + erasures + " " + sample(mapping.writeUnchecked(early))));
         } catch (MillraceException e) {
             store.refused(type, e.getMessage());
             return null;
@@ -72,7 +74,7 @@ final class SnapshotSlot<T> {
     }
 
     /** Saves the state after an event, unless anything of it would be lost. */
-    void save(@Nullable T state, Event last, Instant latest) {
+    void save(@Nullable T state, Event last, Instant latest, long erasures) {
         Json json;
         try {
             json = state == null ? Json.NULL : mapping.writeWhole(state, type);
@@ -83,7 +85,8 @@ final class SnapshotSlot<T> {
         if (json.size() > Limits.DOCUMENT_BYTES) {
             store.refused(type, "one has more than 4 MiB; keep in it only what decisions need");
         } else {
-            store.save(key, new Snapshot(fingerprint, last.version(), last.position(), latest, json).encode());
+            store.save(
+                    key, new Snapshot(fingerprint, last.version(), last.position(), latest, json).encode(), erasures);
         }
     }
 

@@ -12,7 +12,7 @@ public interface SnapshotStore {
         }
 
         @Override
-        public void save(String key, byte[] snapshot) {}
+        public void save(String key, byte[] snapshot, long erasures) {}
 
         @Override
         public void refused(Class<?> type, String why) {}
@@ -20,7 +20,8 @@ public interface SnapshotStore {
 
     Optional<byte[]> read(String key);
 
-    void save(String key, byte[] snapshot);
+    /** Saves nothing if there are more requests to erase than the state has left out. */
+    void save(String key, byte[] snapshot, long erasures);
 
     /** Is told why a type of state gets no snapshot. */
     void refused(Class<?> type, String why);

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param filter the streams and types that were given, without those of the handlers
  * @param keys null for the stream's id
  * @param keyTag the prefix of the tags that give the keys, if tags do
+ * @param isPartial whether it may be folded from what retention has left
  */
 public record Folding<T>(
         Class<T> type,
@@ -26,10 +27,11 @@ public record Folding<T>(
         @Nullable String keyTag,
         Handlers<T> handlers,
         @Nullable Fold<?> fold,
-        @Nullable Function<Event, ?> rank) {
+        @Nullable Function<Event, ?> rank,
+        boolean isPartial) {
 
     public static <T> Folding<T> of(Class<T> type) {
-        return new Folding<>(type, Filter.ALL, null, null, Handlers.none(), null, null);
+        return new Folding<>(type, Filter.ALL, null, null, Handlers.none(), null, null, false);
     }
 
     /** Returns what the view takes, with events under their present names. */
@@ -53,7 +55,7 @@ public record Folding<T>(
                     "a view takes one prefix of streams, and this one is given " + filter.streamPrefix() + " and "
                             + prefix + "; for both, leave streams out and choose by type, or return null from key");
         }
-        return new Folding<>(type, filter.withStreams(prefix), keys, keyTag, handlers, fold, rank);
+        return new Folding<>(type, filter.withStreams(prefix), keys, keyTag, handlers, fold, rank, isPartial);
     }
 
     public Folding<T> plusTypes(Collection<String> types) {
@@ -62,13 +64,13 @@ public record Folding<T>(
         }
         Filter wider = filter.withTypes(
                 Stream.concat(filter.types().stream(), types.stream()).toList());
-        return new Folding<>(type, wider, keys, keyTag, handlers, fold, rank);
+        return new Folding<>(type, wider, keys, keyTag, handlers, fold, rank, isPartial);
     }
 
     public Folding<T> plusTags(Collection<String> tags) {
         Filter narrower = filter.withTags(
                 Stream.concat(filter.tags().stream(), tags.stream()).toList());
-        return new Folding<>(type, narrower, keys, keyTag, handlers, fold, rank);
+        return new Folding<>(type, narrower, keys, keyTag, handlers, fold, rank, isPartial);
     }
 
     public Folding<T> withKeys(Function<Event, ? extends Collection<String>> keys) {
@@ -90,22 +92,26 @@ public record Folding<T>(
     }
 
     public Folding<T> withHandlers(Handlers<T> handlers) {
-        return new Folding<>(type, filter, keys, keyTag, handlers, fold, rank);
+        return new Folding<>(type, filter, keys, keyTag, handlers, fold, rank, isPartial);
     }
 
     public Folding<T> withFold(Fold<?> fold) {
         checkUnset(this.fold, "fold or latest", "; keep one");
-        return new Folding<>(type, filter, keys, keyTag, handlers, fold, rank);
+        return new Folding<>(type, filter, keys, keyTag, handlers, fold, rank, isPartial);
     }
 
     public Folding<T> withRank(Function<Event, ?> rank) {
         checkUnset(this.rank, "newest", "; keep one");
-        return new Folding<>(type, filter, keys, keyTag, handlers, fold, rank);
+        return new Folding<>(type, filter, keys, keyTag, handlers, fold, rank, isPartial);
+    }
+
+    public Folding<T> withPartialHistory() {
+        return new Folding<>(type, filter, keys, keyTag, handlers, fold, rank, true);
     }
 
     private Folding<T> keyed(Function<Event, ? extends Collection<String>> keys, @Nullable String keyTag) {
         checkUnset(this.keys, "key, keys or keyByTag", "; for several keys, return them all from keys");
-        return new Folding<>(type, filter, keys, keyTag, handlers, fold, rank);
+        return new Folding<>(type, filter, keys, keyTag, handlers, fold, rank, isPartial);
     }
 
     private static void checkUnset(@Nullable Object part, String methods, String cure) {

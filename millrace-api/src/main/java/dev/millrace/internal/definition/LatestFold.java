@@ -7,7 +7,7 @@ import dev.millrace.view.Fold;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the data of the last event. */
-public final class LatestFold implements Fold<Json> {
+public final class LatestFold implements Fold<Json>, LastEventFold {
     @Override
     public @Nullable Json apply(@Nullable Json document, Event event) {
         if (event.payload().isBinary()) {

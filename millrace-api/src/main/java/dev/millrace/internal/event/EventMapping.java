@@ -144,7 +144,7 @@ public final class EventMapping {
     /** Returns a stored event under its present name. An upcaster runs, and may fail, only when the data is asked for. */
     public Event present(Event stored) {
         String type = upcasting.presentName(stored.type(), stored.stream().value());
-        if (!upcasting.touches(stored.type()) || stored.payload().isBinary()) {
+        if (!upcasting.touches(stored.type()) || stored.payload().isBinary() || stored.erased()) {
             return changed(stored, type, EventPayload.from(stored.payload()).readBy(this), stored.metadata());
         }
         Json metadata;
@@ -176,6 +176,10 @@ public final class EventMapping {
     }
 
     private <T> T parse(Event event, Class<T> type) {
+        if (event.erased()) {
+            throw Code.INVALID_INPUT.failure(Upcasting.name(event)
+                    + " has been erased, and has no data; leave out the events whose erased() is true");
+        }
         Json data = event.data();
         if (EventClasses.findName(type).isEmpty()) {
             return mapping.read(data, type);

@@ -25,6 +25,13 @@ public final class EventPayload implements Payload {
     /** The application's value that a payload was written from. Another instance's modules may write it differently. */
     private record SourceValue(Object value, Mapping mapping) {}
 
+    private record Blanked(Blank blank) implements Supplier<byte[]> {
+        @Override
+        public byte[] get() {
+            return Json.NULL.bytes();
+        }
+    }
+
     private record Encoded(Json json) implements Supplier<byte[]> {
         @Override
         public byte[] get() {
@@ -42,6 +49,15 @@ public final class EventPayload implements Payload {
 
     public static EventPayload of(Json json) {
         return new EventPayload(new Encoded(json), false, null, null);
+    }
+
+    static EventPayload blank(Blank blank) {
+        return new EventPayload(new Blanked(blank), false, null, null);
+    }
+
+    @Nullable
+    Blank blank() {
+        return bytes instanceof Blanked blanked ? blanked.blank : null;
     }
 
     public static EventPayload from(Payload payload) {
@@ -91,7 +107,7 @@ public final class EventPayload implements Payload {
 
     /** Returns whether {@link #bytes} has nothing left to do, and cannot fail. */
     public boolean isReady() {
-        return bytes instanceof Encoded;
+        return bytes instanceof Encoded || bytes instanceof Blanked;
     }
 
     @Nullable
@@ -134,6 +150,7 @@ public final class EventPayload implements Payload {
     public boolean equals(@Nullable Object other) {
         return other instanceof EventPayload payload
                 && binary == payload.binary
+                && (blank() == null) == (payload.blank() == null)
                 && Arrays.equals(bytes(), payload.bytes());
     }
 

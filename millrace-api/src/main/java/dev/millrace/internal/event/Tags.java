@@ -57,4 +57,8 @@ public final class Tags {
         }
         return Names.checkId("tag", tag);
     }
+
+    public static boolean isCommand(String tag) {
+        return tag.startsWith(COMMAND);
+    }
 }

@@ -3,13 +3,17 @@ package dev.millrace.internal.consumer;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.consumer.ConsumerDefinition;
+import dev.millrace.consumer.ErasureHandler;
 import dev.millrace.consumer.EventHandler;
+import dev.millrace.erasure.Erasure;
 import dev.millrace.failure.Code;
 import dev.millrace.internal.definition.Handlers;
 import dev.millrace.internal.event.EventMapping;
+import dev.millrace.internal.log.notice.ErasureRequest;
 import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * A consumer's definition, at work on events as they are stored. Its handlers get them as the application sees them.
  *
  * @param filter takes at least all that {@code takes} does
+ * @param handler is also given the requests to erase that the consumer {@linkplain #isOwed is owed}
  */
 public record BoundConsumer(
         ConsumerDefinition definition, Filter filter, Predicate<Event> takes, EventHandler handler) {
@@ -38,6 +43,11 @@ public record BoundConsumer(
             ConsumerDefinition definition, Filter filter, EventHandler handler, EventMapping events) {
         return new BoundConsumer(
                 definition, events.toStored(filter), stored -> events.select(filter, stored) != null, stored -> {
+                    ErasureHandler listener = definition.onErasure();
+                    if (listener != null && ErasureRequest.isRequest(stored)) {
+                        listener.handle(
+                                ErasureRequest.receipt(List.of(stored), filter, Erasure.State.HIDDEN, List.of()));
+                    }
                     Event event = events.select(filter, stored);
                     if (event != null) {
                         handler.handle(event);
@@ -61,6 +71,13 @@ public record BoundConsumer(
         return definition.name();
     }
 
+    /** Returns whether an event, or a request to erase, may be for the handler. */
+    boolean isOwed(Event event) {
+        return ErasureRequest.isRequest(event)
+                ? definition.onErasure() != null && ErasureRequest.of(event).mayConcern(filter)
+                : !event.erased() && filter.matches(event);
+    }
+
     /** Returns the key by which an event is shared out, ordered and held. */
     String keyOf(Event event) {
         String tag = tagOf(event);
@@ -71,7 +88,7 @@ public record BoundConsumer(
     @Nullable
     String tagOf(Event event) {
         String prefix = definition.keyTag();
-        return prefix == null
+        return prefix == null || ErasureRequest.isRequest(event)
                 ? null
                 : event.tags().stream()
                         .filter(tag -> tag.startsWith(prefix))

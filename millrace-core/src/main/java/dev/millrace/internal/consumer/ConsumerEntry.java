@@ -2,6 +2,7 @@ package dev.millrace.internal.consumer;
 
 import dev.millrace.internal.follower.Pace;
 import dev.millrace.log.Filter;
+import dev.millrace.log.Position;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param filter the one in force, which every member that works on the run has; null if it has not started since format 1
  * @param keyTag the prefix of the tag that it is keyed by; null for the stream
  * @param superseded the ids of the last filters that were in force
+ * @param since the log's head when it was created, or last sent back. What retention has deleted up to there is not missed
  */
 record ConsumerEntry(
         String name,
@@ -24,10 +26,11 @@ record ConsumerEntry(
         @Nullable Filter filter,
         @Nullable String keyTag,
         FilterHistory history,
-        List<String> superseded) {
+        List<String> superseded,
+        Position since) {
     /** Stands for a record that is not there, as it is for a consumer of format 1 that was never paused. */
-    static final ConsumerEntry ABSENT =
-            new ConsumerEntry("", Pace.FREE, Run.FORMAT_1, false, null, null, FilterHistory.NONE, List.of());
+    static final ConsumerEntry ABSENT = new ConsumerEntry(
+            "", Pace.FREE, Run.FORMAT_1, false, null, null, FilterHistory.NONE, List.of(), Position.START);
 
     private static final int KEPT_SUPERSEDED = 16;
 
@@ -38,15 +41,19 @@ record ConsumerEntry(
     }
 
     ConsumerEntry withPace(Pace changed) {
-        return new ConsumerEntry(name, changed, run, isDropped, filter, keyTag, history, superseded);
+        return new ConsumerEntry(name, changed, run, isDropped, filter, keyTag, history, superseded, since);
     }
 
     ConsumerEntry withRun(String changed) {
-        return new ConsumerEntry(name, pace, changed, isDropped, filter, keyTag, history, superseded);
+        return new ConsumerEntry(name, pace, changed, isDropped, filter, keyTag, history, superseded, since);
+    }
+
+    ConsumerEntry withSince(Position head) {
+        return new ConsumerEntry(name, pace, run, isDropped, filter, keyTag, history, superseded, head);
     }
 
     ConsumerEntry withHistory(FilterHistory changed) {
-        return new ConsumerEntry(name, pace, run, isDropped, filter, keyTag, changed, superseded);
+        return new ConsumerEntry(name, pace, run, isDropped, filter, keyTag, changed, superseded, since);
     }
 
     /** Puts a definition's filter in force. */
@@ -63,11 +70,13 @@ record ConsumerEntry(
                 consumer.filter(),
                 consumer.definition().keyTag(),
                 history,
-                earlier);
+                earlier,
+                since);
     }
 
     /** The record stays, so that no run's number comes back. */
     ConsumerEntry dropped() {
-        return new ConsumerEntry(name, Pace.FREE, Run.idAfter(run), true, null, null, FilterHistory.NONE, List.of());
+        return new ConsumerEntry(
+                name, Pace.FREE, Run.idAfter(run), true, null, null, FilterHistory.NONE, List.of(), Position.START);
     }
 }

@@ -25,7 +25,8 @@ final class ConsumerFormat implements RecordFormat<ConsumerEntry> {
             @Nullable StoredFilter filter,
             @Nullable String keyTag,
             List<StoredStretch> history,
-            List<String> superseded) {}
+            List<String> superseded,
+            String since) {}
 
     private record StoredStretch(String after, String through, List<StoredFilter> filters) {}
 
@@ -56,7 +57,8 @@ final class ConsumerFormat implements RecordFormat<ConsumerEntry> {
                         filter == null ? null : encode(filter),
                         entry.keyTag(),
                         history,
-                        entry.superseded()));
+                        entry.superseded(),
+                        entry.since().toString()));
     }
 
     private static StoredFilter encode(Filter filter) {
@@ -90,7 +92,8 @@ final class ConsumerFormat implements RecordFormat<ConsumerEntry> {
                 run.filter == null ? null : decode(run.filter),
                 run.keyTag,
                 history,
-                run.superseded);
+                run.superseded,
+                Position.parse(run.since));
     }
 
     private static Filter decode(StoredFilter stored) {

@@ -6,6 +6,7 @@ import dev.millrace.consumer.ConsumerStatus;
 import dev.millrace.failure.Code;
 import dev.millrace.internal.concurrent.Backoff;
 import dev.millrace.internal.concurrent.Wait;
+import dev.millrace.internal.event.SystemStreams;
 import dev.millrace.internal.follower.Backlog;
 import dev.millrace.internal.follower.Checkpoint;
 import dev.millrace.internal.follower.LogTail;
@@ -168,6 +169,7 @@ final class ConsumerOperator implements ConsumerControl {
                     + "; reset the consumer to the position of an event, to the start or to the head");
         }
         Checkpoint to = Checkpoint.at(log, after);
+        Position head = log.head();
         Progress start = new Progress(log.id(), List.of()).raise(PartitionSet.ALL, to);
         storage.attempt(seen -> {
             Progress passed = storage.run(existing(seen)).checkpoints().read();
@@ -183,7 +185,7 @@ final class ConsumerOperator implements ConsumerControl {
                             && passed.of(partition).isAfter(after),
                     entry -> entry.filter() == null
                             ? entry
-                            : entry.withHistory(kept.continuing(to.position(), entry.filter())));
+                            : entry.withSince(head).withHistory(kept.continuing(to.position(), entry.filter())));
         });
         LOG.info("Consumer {} has been reset to {}", name, to.position());
         reviewLocal();
@@ -193,7 +195,10 @@ final class ConsumerOperator implements ConsumerControl {
     public void skip(String stream) {
         Names.checkId("stream", stream);
         Holds holds = storage.run(existing(storage.record().read())).holds();
-        Hold hold = Stream.of(Holds.keyOfTag(stream), stream)
+        Hold hold = Stream.of(
+                        Holds.keyOfTag(stream),
+                        stream,
+                        stream.equals(Hold.ERASURES.value()) ? SystemStreams.ERASURES.value() : stream)
                 .flatMap(key -> holds.find(key).stream())
                 .findFirst()
                 .orElseThrow(() -> Code.WRONG_STATE.failure(
@@ -202,9 +207,10 @@ final class ConsumerOperator implements ConsumerControl {
             throw Code.WRONG_STATE.failure("the next event of " + stream + " has not failed in consumer " + name
                     + "; only one that has can be skipped, so look again once it has been tried");
         }
-        Event failed = hold.read(log, 1, 1).get(0);
-        holds.update(hold.key(), stored -> stored.map(now -> now.after(failed)));
-        LOG.info("Consumer {} skips event {} of stream {}", name, failed.version(), failed.stream());
+        for (Event failed : hold.read(log, 1, 1)) {
+            holds.update(hold.key(), stored -> stored.map(now -> now.after(failed)));
+            LOG.info("Consumer {} skips event {} of stream {}", name, failed.version(), failed.stream());
+        }
         reviewLocal();
     }
 

@@ -11,9 +11,9 @@ import dev.millrace.internal.catalog.Records;
 import dev.millrace.internal.follower.Checkpoints;
 import dev.millrace.internal.follower.Progress;
 import dev.millrace.internal.limit.Names;
+import dev.millrace.internal.log.notice.RedactedLog;
 import dev.millrace.internal.task.Sweep;
 import dev.millrace.log.Filter;
-import dev.millrace.spi.log.LogReader;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Locale;
@@ -34,11 +34,11 @@ final class ConsumerStorage {
 
     private final String base;
     private final DocumentStore store;
-    private final LogReader log;
+    private final RedactedLog log;
     private final CatalogRecord<ConsumerEntry> record;
     private volatile @Nullable Run opened;
 
-    ConsumerStorage(String name, DocumentStore store, LogReader log) {
+    ConsumerStorage(String name, DocumentStore store, RedactedLog log) {
         this.base = PREFIX + name.toLowerCase(Locale.ROOT);
         this.store = store;
         this.log = log;
@@ -60,8 +60,12 @@ final class ConsumerStorage {
         return record;
     }
 
-    LogReader log() {
+    RedactedLog log() {
         return log;
+    }
+
+    String name() {
+        return base.substring(PREFIX.length());
     }
 
     boolean isShared() {
@@ -138,6 +142,14 @@ final class ConsumerStorage {
 
     /** Deletes the runs that have ended. One with a higher number than the record's is being prepared. */
     void sweep() {
+        try {
+            sweepOrFail();
+        } catch (MillraceException storeIsDown) {
+            // Nothing reads them, and each start sweeps again.
+        }
+    }
+
+    void sweepOrFail() {
         Catalog catalog = store.catalog();
         Supplier<Predicate<String>> needed = () -> {
             String current = record.read().run();
@@ -146,16 +158,12 @@ final class ConsumerStorage {
                 return id.equals(current) || Run.numberOf(id) > Run.numberOf(current);
             };
         };
-        try {
-            Sweep.run(ofRuns(store.tables().stream()), needed, store::drop);
-            Sweep.run(
-                    ofRuns(catalog.list(Checkpoints.PREFIX + base).keySet().stream()
-                            .map(name -> name.substring(Checkpoints.PREFIX.length()))),
-                    needed,
-                    name -> catalog.delete(Checkpoints.PREFIX + name));
-        } catch (MillraceException storeIsDown) {
-            // Nothing reads them, and each start sweeps again.
-        }
+        Sweep.run(ofRuns(store.tables().stream()), needed, store::drop);
+        Sweep.run(
+                ofRuns(catalog.list(Checkpoints.PREFIX + base).keySet().stream()
+                        .map(name -> name.substring(Checkpoints.PREFIX.length()))),
+                needed,
+                name -> catalog.delete(Checkpoints.PREFIX + name));
     }
 
     void deleteLeases() {

@@ -66,7 +66,11 @@ final class ConsumerTask implements Task {
         this.seenRun = storage.record().cached().run();
         this.follower = new Follower(
                 tail,
-                new ConsumerWork(invoker, () -> requireNonNull(working).run, tail.log()),
+                new ConsumerWork(
+                        invoker,
+                        () -> requireNonNull(working).run,
+                        () -> storage.record().cached().since(),
+                        tail.log()),
                 ownership,
                 this::pace,
                 scheduler);

@@ -3,13 +3,16 @@ package dev.millrace.internal.consumer;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
 import dev.millrace.failure.Code;
+import dev.millrace.internal.event.SystemStreams;
 import dev.millrace.internal.follower.Checkpoint;
 import dev.millrace.internal.follower.FollowerWork;
 import dev.millrace.internal.follower.Progress;
+import dev.millrace.internal.log.notice.Floor;
+import dev.millrace.internal.log.notice.Floors;
+import dev.millrace.internal.log.notice.RedactedLog;
 import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
-import dev.millrace.spi.log.LogReader;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -27,7 +30,8 @@ final class ConsumerWork implements FollowerWork {
     private final HandlerInvoker invoker;
     private final BoundConsumer consumer;
     private final Supplier<Run> runs;
-    private final LogReader log;
+    private final Supplier<Position> since;
+    private final RedactedLog log;
 
     /** The events beyond the place that have been handled or held, as several threads leave them. */
     private final Set<Position> ahead = new HashSet<>();
@@ -36,8 +40,9 @@ final class ConsumerWork implements FollowerWork {
 
     private record Place(String run, PartitionSet owned, Position position) {}
 
-    /** Takes in {@code runs} the run to work on, which changes only before a review. */
-    ConsumerWork(HandlerInvoker invoker, Supplier<Run> runs, LogReader log) {
+    /** Takes in {@code runs} the run to work on, which changes only before a review, and in {@code since} its {@link ConsumerEntry#since}. */
+    ConsumerWork(HandlerInvoker invoker, Supplier<Run> runs, Supplier<Position> since, RedactedLog log) {
+        this.since = since;
         this.invoker = invoker;
         this.consumer = invoker.consumer();
         this.runs = runs;
@@ -51,8 +56,20 @@ final class ConsumerWork implements FollowerWork {
 
     @Override
     public ResumePoint resume(PartitionSet owned, int allowance) {
-        return new ResumePoint.Ready(
-                runs.get().checkpoints().readChecked().lowest(owned).position());
+        Floors floors = log.notices().floors();
+        Position from = runs.get().checkpoints().readChecked().lowest(owned).position();
+        List<Floor> above = floors.above(from.max(since.get()), filter());
+        if (!above.isEmpty()) {
+            throw Code.HISTORY_EXPIRED.failure(
+                    "retention has deleted events of " + above.get(0).describe() + " that consumer " + consumer.name()
+                            + " has not had; to go on with what is left, reset it to " + from);
+        }
+        return new ResumePoint.Ready(from);
+    }
+
+    @Override
+    public boolean canGoOnAfter(Position position) {
+        return log.notices().floors().above(position.max(since.get()), filter()).isEmpty();
     }
 
     @Override
@@ -78,7 +95,7 @@ final class ConsumerWork implements FollowerWork {
             }
 
             private boolean isDue(Event event) {
-                if (!filter().matches(event) || ahead.contains(event.position())) {
+                if (!consumer.isOwed(event) || ahead.contains(event.position())) {
                     return false;
                 }
                 int partition = Partitions.of(consumer.keyOf(event));
@@ -100,6 +117,8 @@ final class ConsumerWork implements FollowerWork {
     /** Returns how many of the events, from the first on, are now handled, held, or none of this member's business. */
     private int deliver(Run run, List<Event> events, List<Event> due) {
         Set<String> held = run.holds().among(due.stream().map(consumer::keyOf).collect(Collectors.toSet()));
+        // A request to erase is handed over from a hold, once the other members have passed it too.
+        held.add(SystemStreams.ERASURES.value());
         Turn.Result result = invoker.deliver(
                 run,
                 due.stream()

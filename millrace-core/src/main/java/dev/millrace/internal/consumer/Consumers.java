@@ -10,6 +10,7 @@ import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.follower.LogTail;
 import dev.millrace.internal.limit.Names;
+import dev.millrace.internal.removal.DataHolder;
 import dev.millrace.internal.task.Scheduler;
 import java.util.List;
 import java.util.Locale;
@@ -61,6 +62,12 @@ public final class Consumers {
         return ConsumerStorage.namesIn(store.catalog()).stream()
                 .flatMap(name -> operator(name).statusIfAny().stream())
                 .toList();
+    }
+
+    public DataHolder dataHolder() {
+        return new ConsumerPurge(() -> ConsumerStorage.namesIn(store.catalog()).stream()
+                .map(name -> operator(name).storage())
+                .toList());
     }
 
     private ConsumerOperator operator(String name) {

@@ -27,11 +27,13 @@ record FilterChange(BoundConsumer consumer, ConsumerStorage storage) {
     /** Stores a consumer that is new. Like the other changes, it returns nothing if another process came first. */
     Optional<ConsumerEntry> create(ConsumerEntry seen, Checkpoint first) {
         Progress start = new Progress(storage.log().id(), List.of()).raise(PartitionSet.ALL, first);
+        Position head = storage.log().head();
         return storage.beginRun(
                 seen,
                 start,
                 partition -> false,
                 entry -> entry.runBy(consumer)
+                        .withSince(head)
                         .withHistory(FilterHistory.NONE.continuing(first.position(), consumer.filter())));
     }
 
@@ -66,11 +68,13 @@ record FilterChange(BoundConsumer consumer, ConsumerStorage storage) {
                 .map(event -> startDespite(event, latest))
                 .orElse(latest);
         Position changedAfter = firstAffected(seen, start);
+        Position since = start.equals(latest) ? seen.since() : storage.log().head();
         return storage.beginRun(
                 seen,
                 start,
                 partition -> true,
                 entry -> entry.runBy(consumer)
+                        .withSince(since)
                         .withHistory(seen.history()
                                 .upTo(start.highest().position())
                                 .continuing(changedAfter, consumer.filter())));
@@ -85,7 +89,7 @@ record FilterChange(BoundConsumer consumer, ConsumerStorage storage) {
         return storage.run(seen)
                 .holds()
                 .all(PartitionSet.ALL)
-                .map(hold -> hold.read(storage.log(), 1, 1).get(0))
+                .flatMap(hold -> hold.read(storage.log(), 1, 1).stream())
                 .min(Comparator.comparing(Event::position))
                 .map(held -> before(held).position().min(lowest))
                 .orElse(lowest);
@@ -105,7 +109,8 @@ record FilterChange(BoundConsumer consumer, ConsumerStorage storage) {
                         stretch.after().max(after).next(),
                         stretch.through(),
                         Limits.PAGE_ITEMS)
-                        .filter(event -> !stretch.settles(event)
+                        .filter(event -> !event.erased()
+                                && !stretch.settles(event)
                                 && consumer.takes().test(event)
                                 && !event.position().isAfter(passed.of(Partitions.of(consumer.keyOf(event)))))
                         .findFirst()

@@ -1,5 +1,6 @@
 package dev.millrace.internal.consumer;
 
+import dev.millrace.internal.log.notice.RedactedLog;
 import dev.millrace.internal.task.Scheduler;
 import dev.millrace.log.Event;
 import dev.millrace.view.Problem;
@@ -25,6 +26,7 @@ final class HandlerInvoker {
     private static final int SPARE_THREADS = 16;
 
     private final BoundConsumer consumer;
+    private final RedactedLog log;
     private final Calls calls;
     private final InstantSource clock;
     private final Executor workers;
@@ -35,8 +37,14 @@ final class HandlerInvoker {
 
     /** Takes in {@code mayGoOn} a test that calls no store, by which a turn ends early. */
     HandlerInvoker(
-            BoundConsumer consumer, Calls calls, Scheduler scheduler, ConsumerMeters meters, Predicate<Run> mayGoOn) {
+            BoundConsumer consumer,
+            RedactedLog log,
+            Calls calls,
+            Scheduler scheduler,
+            ConsumerMeters meters,
+            Predicate<Run> mayGoOn) {
         this.consumer = consumer;
+        this.log = log;
         this.calls = calls;
         this.clock = scheduler.clock();
         this.workers = scheduler.workers("handler of consumer " + consumer.name());
@@ -73,9 +81,15 @@ final class HandlerInvoker {
     /** Hands over an event on this thread, and returns why the handler failed, if it did. */
     Optional<String> call(Event event) {
         try {
-            consumer.handler().handle(event);
+            if (!log.isErased(event)) {
+                consumer.handler().handle(event);
+            }
             return Optional.empty();
         } catch (Throwable e) {
+            if (log.isErased(event)) {
+                // It was erased during the call, and the failure may quote it.
+                return Optional.empty();
+            }
             meters.failed();
             report(event, e);
             return Optional.of("the handler failed: " + Problem.describe(e));

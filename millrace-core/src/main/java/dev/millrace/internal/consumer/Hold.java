@@ -2,7 +2,9 @@ package dev.millrace.internal.consumer;
 
 import dev.millrace.failure.Code;
 import dev.millrace.internal.concurrent.Backoff;
+import dev.millrace.internal.event.SystemStreams;
 import dev.millrace.internal.limit.Limits;
+import dev.millrace.internal.log.notice.ErasureRequest;
 import dev.millrace.log.Event;
 import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
@@ -23,6 +25,10 @@ import org.jspecify.annotations.Nullable;
  * @param since when the event that failed was recorded
  */
 record Hold(Owed owed, StreamId stream, Version version, int attempts, Instant retryAt, String message, Instant since) {
+    /** What users see of the stream of the requests to erase. */
+    static final StreamId ERASURES = new StreamId("$erasures");
+
+    private static final String AFTER_ERASURE = "it waits to go on after an event that has been erased";
     private static final Backoff RETRIES = Backoff.ofMillis(250, 32_000);
 
     /** Begins a hold at an event that has not been tried. */
@@ -33,7 +39,9 @@ record Hold(Owed owed, StreamId stream, Version version, int attempts, Instant r
                 event.version(),
                 0,
                 now,
-                "it waits for an earlier call of the handler",
+                ErasureRequest.isRequest(event)
+                        ? "it waits until all earlier events have been handed over"
+                        : "it waits for an earlier call of the handler",
                 event.recordedAt());
     }
 
@@ -44,7 +52,11 @@ record Hold(Owed owed, StreamId stream, Version version, int attempts, Instant r
 
     /** Returns the stream or tag, as users know it. */
     String name() {
-        return owed instanceof Owed.OfTag tagged ? tagged.tag() : stream.value();
+        return owed instanceof Owed.OfTag tagged ? tagged.tag() : shownStream().value();
+    }
+
+    StreamId shownStream() {
+        return SystemStreams.has(stream) ? ERASURES : stream;
     }
 
     /** Notes a failure of the first event that is owed. It changes nothing if the hold has moved past that event. */
@@ -64,7 +76,14 @@ record Hold(Owed owed, StreamId stream, Version version, int attempts, Instant r
     /** Moves past an event, unless it has. What follows is due at once. */
     Hold after(Event event) {
         return owed.contains(event)
-                ? new Hold(owed.after(event), stream, version, 0, Instant.EPOCH, message, since)
+                ? new Hold(
+                        owed.after(event),
+                        stream,
+                        version,
+                        0,
+                        Instant.EPOCH,
+                        event.erased() ? AFTER_ERASURE : message,
+                        since)
                 : this;
     }
 
@@ -77,7 +96,7 @@ record Hold(Owed owed, StreamId stream, Version version, int attempts, Instant r
         Owed kept = null;
         for (Owed left = owed; left.count() > 0; ) {
             List<Event> page = left.read(log, Limits.PAGE_ITEMS, Limits.EVENT_BYTES).stream()
-                    .filter(event -> !event.position().isAfter(end))
+                    .filter(event -> !event.position().isAfter(end) && owed.contains(event))
                     .toList();
             if (page.isEmpty()) {
                 break;
@@ -92,14 +111,24 @@ record Hold(Owed owed, StreamId stream, Version version, int attempts, Instant r
         return Optional.ofNullable(kept).map(this::with);
     }
 
-    /** Reads the first events that are owed. */
+    /** Reads the first events that are owed: none if they have all been erased or have expired. */
     List<Event> read(LogReader log, int maxEvents, int maxBytes) {
         List<Event> events = owed.read(log, maxEvents, maxBytes);
-        if (events.isEmpty()) {
+        if (events.isEmpty() && !(owed instanceof Owed.OfTag tagged && log.has(tagged.last()))) {
             throw Code.LOG_MISMATCH.failure(
                     "the log has lost events that are held in " + name() + "; reset the consumer");
         }
-        return events;
+        return events.stream().filter(owed::contains).toList();
+    }
+
+    /** Gives up what an earlier state of this hold owed. */
+    Hold beyond(Hold earlier) {
+        return new Hold(owed.beyond(earlier.owed), stream, version, 0, Instant.EPOCH, AFTER_ERASURE, since);
+    }
+
+    /** Forgets the failure, whose message may quote an event that has been erased. */
+    Hold withoutFailure() {
+        return new Hold(owed, stream, version, 0, Instant.EPOCH, AFTER_ERASURE, since);
     }
 
     /** A time beyond the longest pause was set by another clock, and is not waited for. */
@@ -108,7 +137,7 @@ record Hold(Owed owed, StreamId stream, Version version, int attempts, Instant r
     }
 
     Problem toProblem() {
-        return new Problem(name(), stream, version, message);
+        return new Problem(name(), shownStream(), version, message);
     }
 
     private Hold with(Owed changed) {

@@ -2,7 +2,9 @@ package dev.millrace.internal.consumer;
 
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.internal.follower.Pace;
+import dev.millrace.internal.follower.Progress;
 import dev.millrace.internal.limit.Limits;
+import dev.millrace.internal.log.notice.ErasureRequest;
 import dev.millrace.internal.task.Task;
 import dev.millrace.log.Event;
 import dev.millrace.spi.log.LogReader;
@@ -85,8 +87,20 @@ final class HoldRetries implements Task {
         List<Event> taken = new ArrayList<>();
         for (Hold hold : holds) {
             List<Event> events = hold.read(log, PAGE_ITEMS, Limits.EVENT_BYTES / holds.size());
-            read.put(hold, events);
-            events.stream().filter(event -> isOwed(hold, event)).forEach(taken::add);
+            if (events.isEmpty()) {
+                run.holds().update(hold.key(), stored -> stored.map(now -> now.beyond(hold)));
+                continue;
+            }
+            if (ErasureRequest.isRequest(events.get(0))) {
+                Progress passed = run.checkpoints().read();
+                events = events.stream()
+                        .takeWhile(request -> passed.covers(PartitionSet.ALL, request.position()))
+                        .toList();
+            }
+            if (!events.isEmpty()) {
+                read.put(hold, events);
+                events.stream().filter(event -> isOwed(hold, event)).forEach(taken::add);
+            }
         }
         Turn.Result result = invoker.deliver(run, taken, began);
         List<Hold> going = new ArrayList<>();
@@ -98,7 +112,7 @@ final class HoldRetries implements Task {
 
     private Optional<Hold> save(Hold hold, List<Event> events, Turn.Result result) {
         Event first = events.get(0);
-        if (hold.attempts() > 0 && !consumer.filter().matches(first)) {
+        if (hold.attempts() > 0 && !first.erased() && !consumer.isOwed(first)) {
             LOG.warn(
                     "Event {} of stream {} was held after a failure, and is skipped now, since the filter of consumer {} no longer takes it",
                     first.version(),
@@ -124,6 +138,6 @@ final class HoldRetries implements Task {
     }
 
     private boolean isOwed(Hold hold, Event event) {
-        return consumer.filter().matches(event) && consumer.keyOf(event).equals(hold.key());
+        return consumer.isOwed(event) && consumer.keyOf(event).equals(hold.key());
     }
 }

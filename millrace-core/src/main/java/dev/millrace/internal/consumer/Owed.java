@@ -32,6 +32,9 @@ sealed interface Owed {
     /** Takes away one of them, and all before it. */
     Owed after(Event event);
 
+    /** Takes away all that an earlier state of the same hold had. */
+    Owed beyond(Owed earlier);
+
     /** Reads the first of them; none if the log has lost them. */
     List<Event> read(LogReader log, int maxEvents, int maxBytes);
 
@@ -58,6 +61,13 @@ sealed interface Owed {
         }
 
         @Override
+        public Owed beyond(Owed earlier) {
+            return earlier instanceof OfStream was && was.last.value() >= first.value()
+                    ? new OfStream(stream, was.last.next(), last)
+                    : this;
+        }
+
+        @Override
         public List<Event> read(LogReader log, int maxEvents, int maxBytes) {
             return log.readStream(stream, first, Direction.FORWARD, (int) Math.min(maxEvents, count()), maxBytes);
         }
@@ -79,6 +89,13 @@ sealed interface Owed {
         public Owed after(Event event) {
             return new OfTag(
                     tag, event.position().next(), last, last.isAfter(event.position()) ? Math.max(1, count - 1) : 0);
+        }
+
+        @Override
+        public Owed beyond(Owed earlier) {
+            return earlier instanceof OfTag was && !first.isAfter(was.last)
+                    ? new OfTag(tag, was.last.next(), last, last.isAfter(was.last) ? Math.max(1, count - was.count) : 0)
+                    : this;
         }
 
         @Override

@@ -52,7 +52,7 @@ final class RunningConsumer implements EventConsumer, ConsumerOperator.Local {
 
         this.group = groups.join(storage.groupOf(consumer.filter()));
         this.meters = new ConsumerMeters(registry, name, operator::statusIfAny, operator.calls()::overdue);
-        this.invoker = new HandlerInvoker(consumer, operator.calls(), scheduler, meters, run -> {
+        this.invoker = new HandlerInvoker(consumer, tail.log(), operator.calls(), scheduler, meters, run -> {
             ConsumerEntry known = storage.record().cached();
             return !isClosed.get() && !known.pace().paused() && known.run().equals(run.id());
         });

@@ -19,17 +19,21 @@ public record Checkpoint(Position position, String eventId) {
         return other.position.isAfter(position) ? other : this;
     }
 
-    /** Asks the log whether it has this very event. */
+    /** Asks the log whether it has this very event, or had it until retention deleted it. */
     public boolean isIn(LogReader log) {
-        return at(log, position).equals(this);
+        Checkpoint found = at(log, position);
+        return found.equals(this) || (found.position.equals(position) && found.eventId.isEmpty());
     }
 
-    /** Returns the checkpoint of the last event at or before a position. */
+    /** Returns the checkpoint of the last event at or before a position. That of a deleted event has an empty id. */
     public static Checkpoint at(LogReader log, Position position) {
-        return log.read(position, Direction.BACKWARD, 1, 1).stream()
+        Checkpoint found = log.read(position, Direction.BACKWARD, 1, 1).stream()
                 .findFirst()
                 .map(Checkpoint::of)
                 .orElse(START);
+        return found.position.equals(position) || position.equals(Position.END) || !log.hasEventAt(position)
+                ? found
+                : new Checkpoint(position, "");
     }
 
     /** Reads the events after this one, beginning with itself to see that the log still has it. Returns nothing if not. */
@@ -40,6 +44,9 @@ public record Checkpoint(Position position, String eventId) {
         List<Event> read = log.read(position, Direction.FORWARD, count + 1, bytes);
         if (read.size() == 1 && read.get(0).size() >= bytes) {
             read = log.read(position, Direction.FORWARD, 2, read.get(0).size() + 1);
+        }
+        if (!read.isEmpty() && read.get(0).position().isAfter(position) && log.hasEventAt(position)) {
+            return Optional.of(read.subList(0, Math.min(read.size(), count)));
         }
         return read.isEmpty() || !of(read.get(0)).equals(this)
                 ? Optional.empty()

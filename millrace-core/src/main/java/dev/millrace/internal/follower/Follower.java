@@ -2,12 +2,12 @@ package dev.millrace.internal.follower;
 
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
+import dev.millrace.internal.log.notice.RedactedLog;
 import dev.millrace.internal.task.Scheduler;
 import dev.millrace.internal.task.Task;
 import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
-import dev.millrace.spi.log.LogReader;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -46,7 +46,7 @@ public final class Follower implements Task {
 
     private static final Duration THROTTLED_REST = Duration.ofMillis(50);
 
-    private final LogReader log;
+    private final RedactedLog log;
     private final LogTail tail;
     private final TailWatch watch;
     private final FollowerWork work;
@@ -58,6 +58,7 @@ public final class Follower implements Task {
 
     private volatile boolean mustReview = true;
     private volatile boolean isRoutineReviewDue;
+    private volatile boolean isInStep;
     private volatile Runnable wake = () -> {};
     /** Since when it has had work that the ceiling keeps it from; null if it has none. */
     private @Nullable Instant blockedAt;
@@ -79,7 +80,7 @@ public final class Follower implements Task {
             Supplier<PartitionSet> ownership,
             Supplier<Pace> paces,
             Scheduler scheduler) {
-        this.log = tail.log();
+        this.log = tail.log().upTo(work.horizon());
         this.tail = tail;
         this.watch = tail.watch(work.filter(), () -> wake.run());
         this.work = work;
@@ -87,7 +88,7 @@ public final class Follower implements Task {
         this.paces = paces;
         this.clock = scheduler.clock();
         this.throttle = new Throttle(clock);
-        this.reading = new ReadAhead(log, scheduler.errands());
+        this.reading = new ReadAhead(log.asStored(), scheduler.errands());
     }
 
     /** Sets what is called when an event that matches has been appended. */
@@ -103,6 +104,10 @@ public final class Follower implements Task {
         mustReview = true;
     }
 
+    boolean isInStep() {
+        return isInStep;
+    }
+
     /** As {@link #review}, but lets a batch go on gathering. Cutting each short would write a backlog's keys many times over. */
     void reviewAfterBatch() {
         isRoutineReviewDue = true;
@@ -111,11 +116,13 @@ public final class Follower implements Task {
     @Override
     public Duration step() {
         boolean failed = true;
+        isInStep = true;
         try {
             Duration rest = BatchMemory.during(() -> isReviewDue() ? resume() : follow());
             failed = false;
             return rest;
         } finally {
+            isInStep = false;
             if (failed) {
                 review();
             }
@@ -135,6 +142,9 @@ public final class Follower implements Task {
         isRoutineReviewDue = false;
         isPlaced = false;
         blockedAt = null;
+        if (reviewedAtRewinds != log.rewinds()) {
+            reading.forget();
+        }
         reviewedAtRewinds = log.rewinds();
         owned = ownership.get();
         if (owned.isEmpty()) {
@@ -198,6 +208,9 @@ public final class Follower implements Task {
 
     /** Gives a batch one read's worth of events, and returns how long to rest before the next. */
     private Duration feed(FollowerWork.WorkBatch batch, Position ceiling) {
+        if (isOvertaken()) {
+            return Duration.ZERO;
+        }
         skipQuiet(ceiling);
         if (pace.paused()) {
             isCatchingUp = false;
@@ -216,7 +229,10 @@ public final class Follower implements Task {
         Optional<List<Event>> shared = isCatchingUp
                 ? Optional.empty()
                 : tail.after(place, wanted).filter(events -> !events.isEmpty() || ceiling.equals(Position.END));
-        List<Event> read = shared.orElseGet(() -> reading.after(place, wanted));
+        List<Event> read = log.redact(shared.orElseGet(() -> reading.after(place, wanted)));
+        if (isOvertaken()) {
+            return Duration.ZERO;
+        }
         if (read.isEmpty()) {
             isCatchingUp = false;
             return UNTIL_WOKEN;
@@ -250,6 +266,15 @@ public final class Follower implements Task {
         // A short read has most likely reached the head: finish the batch, and then look again at once.
         isCatchingUp = false;
         return Duration.ofNanos(1);
+    }
+
+    /** Returns whether the log has changed under it, and if so has it find its place anew. */
+    private boolean isOvertaken() {
+        boolean isOvertaken = !work.canGoOnAfter(place.position()) || log.rewinds() != reviewedAtRewinds;
+        if (isOvertaken) {
+            review();
+        }
+        return isOvertaken;
     }
 
     private void skipQuiet(Position ceiling) {

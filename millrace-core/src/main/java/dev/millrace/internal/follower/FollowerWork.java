@@ -23,6 +23,14 @@ public interface FollowerWork {
         return Position.END;
     }
 
+    /** Returns the position up to which the work sees erased events as blank. It sees those of later requests as they were written. */
+    default Position horizon() {
+        return Position.END;
+    }
+
+    /** Returns false if retention has deleted events after a position that the work needs. It is then resumed, and must deal with that. */
+    boolean canGoOnAfter(Position position);
+
     /** Begins a batch with the event after a position. */
     WorkBatch begin(PartitionSet owned, Position from);
 

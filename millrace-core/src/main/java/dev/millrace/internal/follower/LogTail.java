@@ -1,12 +1,12 @@
 package dev.millrace.internal.follower;
 
+import dev.millrace.internal.log.notice.RedactedLog;
 import dev.millrace.internal.task.Scheduler;
 import dev.millrace.internal.task.Task;
 import dev.millrace.internal.task.TaskFailure;
 import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
-import dev.millrace.spi.log.LogReader;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collections;
@@ -33,7 +33,7 @@ public final class LogTail implements Task {
     /** A store's notification can be lost. */
     private static final Duration POLL = Duration.ofSeconds(1);
 
-    private final LogReader log;
+    private final RedactedLog log;
 
     /** A watch lasts as long as its user holds it. */
     private final Set<TailWatch> watches = Collections.newSetFromMap(new WeakHashMap<>());
@@ -47,12 +47,12 @@ public final class LogTail implements Task {
     private long rewinds;
     private Scheduler.@Nullable Running running;
 
-    private LogTail(LogReader log) {
+    private LogTail(RedactedLog log) {
         this.log = log;
     }
 
     /** Starts the tail's task, which appends wake, and passes it on to be closed. */
-    public static LogTail start(LogReader log, Scheduler scheduler, Consumer<AutoCloseable> keeper) {
+    public static LogTail start(RedactedLog log, Scheduler scheduler, Consumer<AutoCloseable> keeper) {
         var tail = new LogTail(log);
         Scheduler.Running running = scheduler.start("The log", tail);
         synchronized (tail) {
@@ -63,7 +63,7 @@ public final class LogTail implements Task {
         return tail;
     }
 
-    public LogReader log() {
+    public RedactedLog log() {
         return log;
     }
 
@@ -96,8 +96,11 @@ public final class LogTail implements Task {
             beginAt(head, rewindsBefore).forEach(TailWatch::tell);
             return POLL;
         }
-        List<Event> read = last.readOn(log, READ_EVENTS, KEPT_BYTES / 2).orElse(null);
-        if (read == null) {
+        List<Event> read =
+                last.readOn(log.asStored(), READ_EVENTS, KEPT_BYTES / 2).orElse(null);
+        if (read == null
+                || log.notices().floors().floors().stream()
+                        .anyMatch(floor -> floor.deleted().isAfter(last.position()))) {
             beginAt(null, rewindsBefore);
             return Duration.ZERO;
         }
@@ -106,7 +109,7 @@ public final class LogTail implements Task {
         return read.isEmpty() ? POLL : Duration.ZERO;
     }
 
-    /** Returns up to so many events after a place, or nothing if that is not among those kept. */
+    /** Returns up to so many events after a place, as they are stored, or nothing if that is not among those kept. */
     synchronized Optional<List<Event>> after(Checkpoint place, int count) {
         if (!isCurrent()) {
             return Optional.empty();

@@ -85,7 +85,12 @@ public record Progress(String log, List<Span> spans, String copy, long writes, M
         for (Span span : spans) {
             grouped.put(span.checkpoint, span.partitions.minus(advancing));
         }
-        grouped.merge(to, advancing, PartitionSet::plus);
+        // Spans are stored by position, and a deleted event's checkpoint may have lost its id.
+        Checkpoint target = grouped.keySet().stream()
+                .filter(known -> known.position().equals(to.position()))
+                .findFirst()
+                .orElse(to);
+        grouped.merge(target, advancing, PartitionSet::plus);
         return new Progress(
                 log,
                 grouped.entrySet().stream()

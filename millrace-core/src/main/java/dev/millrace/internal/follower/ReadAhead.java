@@ -38,6 +38,10 @@ final class ReadAhead {
         return early.isEmpty() || early.size() > count ? read(place, count) : early;
     }
 
+    void forget() {
+        ahead = null;
+    }
+
     void fetchAhead(Checkpoint place, int count) {
         ahead = new Prefetch(place, CompletableFuture.supplyAsync(() -> read(place, count), background));
     }

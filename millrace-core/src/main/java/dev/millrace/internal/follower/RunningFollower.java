@@ -41,6 +41,10 @@ public final class RunningFollower implements AutoCloseable {
         return running.failure();
     }
 
+    public boolean isAtRest() {
+        return !follower.isInStep();
+    }
+
     /** Lets no further batch begin, and returns at once. */
     public void stop() {
         ownership.close();

@@ -2,6 +2,7 @@ package dev.millrace.internal.follower;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.log.notice.ErasureRequest;
 import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
@@ -89,13 +90,13 @@ public final class TailWatch {
         quietEvents = 0;
     }
 
-    /** Takes in the next events of the log, and returns whether one matches. */
+    /** Takes in the next events of the log, and returns whether one matches. A request to erase concerns every filter. */
     boolean see(Collection<Event> events) {
         Position from = requireNonNull(present).from;
         Event last = null;
         boolean hasMatch = false;
         for (Event event : events) {
-            if (filter.matches(event)) {
+            if (filter.matches(event) || ErasureRequest.isRequest(event)) {
                 if (quietEvents > 0 && (earlier == null || quietEvents >= LONG_EVENTS)) {
                     var ended = new Quiet(from, last == null ? present.to : Checkpoint.of(last));
                     earlier = earlier == null ? ended : earlier;

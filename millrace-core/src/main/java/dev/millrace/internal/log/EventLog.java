@@ -1,15 +1,19 @@
 package dev.millrace.internal.log;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.concurrent.ReadScope;
 import dev.millrace.internal.event.EventMapping;
+import dev.millrace.internal.event.SystemStreams;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.log.append.AppendMeters;
 import dev.millrace.internal.log.append.AppendRequest;
 import dev.millrace.internal.log.append.Committer;
 import dev.millrace.internal.log.append.EventIds;
 import dev.millrace.internal.log.append.GroupWriter;
+import dev.millrace.internal.log.notice.RedactedLog;
 import dev.millrace.internal.log.read.EventFeed;
 import dev.millrace.internal.log.read.LogCursor;
 import dev.millrace.internal.log.read.LogPages;
@@ -35,14 +39,18 @@ import dev.millrace.log.Range;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Subscription;
 import dev.millrace.log.Version;
+import dev.millrace.log.VersionConflictException;
 import dev.millrace.spi.log.AppendListeners;
+import dev.millrace.spi.log.Batch;
 import dev.millrace.spi.log.LogFailures;
 import dev.millrace.spi.log.LogStore;
 import dev.millrace.task.Registration;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -71,6 +79,7 @@ public final class EventLog implements Log, AutoCloseable {
     private static final Duration CALLBACK_DRAIN = Duration.ofSeconds(5);
 
     private final LogStore store;
+    private final RedactedLog reader;
     private final EventMapping mapping;
     private final InstantSource clock;
     private final AppendMeters meters;
@@ -102,10 +111,11 @@ public final class EventLog implements Log, AutoCloseable {
     /** Takes the store over, and writes and reads with an application's registry and modules. */
     public EventLog(LogStore store, InstantSource clock, MeterRegistry meters, EventMapping mapping) {
         this.store = store;
+        this.reader = new RedactedLog(store);
         this.mapping = mapping;
         this.clock = clock;
         this.meters = new AppendMeters(meters);
-        this.committer = new Committer(new GroupWriter(store, clock, this::submitAfterScan), threads);
+        this.committer = new Committer(new GroupWriter(store, reader, clock, this::submitAfterScan), threads);
         scans.allowCoreThreadTimeOut(true);
     }
 
@@ -131,15 +141,58 @@ public final class EventLog implements Log, AutoCloseable {
 
     @Override
     public AppendedAll appendAll(List<Append> appends, List<AppendCondition> conditions) {
+        return commit(request(appends, conditions));
+    }
+
+    /** Appends as {@link #appendAll} does, to {@link SystemStreams} too. The events are stored as they are given. */
+    public AppendedAll appendOwn(List<Append> appends, List<AppendCondition> conditions) {
+        long now = clock.millis();
+        return commit(new AppendRequest(appends, () -> ids.next(now)).onlyIf(conditions, mapping));
+    }
+
+    /** Appends another log's events, in order, with the versions and times of recording that they had there. It is safe to repeat. */
+    public void restore(List<Event> events) {
+        events.forEach(event -> SystemStreams.ofUser(event.stream().value()));
+        try {
+            commit(AppendRequest.ofCopies(events, first -> first.version().value() - 1));
+        } catch (VersionConflictException streamIsShortened) {
+            // Retention may have deleted what an earlier restore wrote, so ids cannot tell what is in.
+            Map<StreamId, Long> lasts = new HashMap<>();
+            events.forEach(event -> lasts.computeIfAbsent(
+                    event.stream(),
+                    stream -> last(stream.value())
+                            .map(last -> last.version().value())
+                            .orElse(Batch.NO_VERSION)));
+            List<Event> missing = events.stream()
+                    .filter(event -> event.version().value() > requireNonNull(lasts.get(event.stream())))
+                    .toList();
+            if (!missing.isEmpty()) {
+                commit(AppendRequest.ofCopies(missing, first -> requireNonNull(lasts.get(first.stream()))));
+            }
+        }
+    }
+
+    /** Returns what the engine reads the log through. */
+    public RedactedLog reader() {
+        return reader;
+    }
+
+    /** Returns the store, for all but {@link LogStore#write} and {@link LogStore#inspect}. */
+    public LogStore store() {
+        return store;
+    }
+
+    private AppendedAll commit(AppendRequest request) {
         long start = System.nanoTime();
-        AppendRequest request = request(appends, conditions);
         if (request.mayScan()) {
-            request.checkAhead(store);
+            request.checkAhead(reader);
         }
         committer.submit(request, true);
         try {
             AppendedAll answer = request.answer().join();
-            meters.record(start, answer);
+            if (request.isUsers()) {
+                meters.record(start, answer);
+            }
             return answer;
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
@@ -177,7 +230,7 @@ public final class EventLog implements Log, AutoCloseable {
 
     @Override
     public Page<Version> read(String stream, Range<Version> range) {
-        Page<Version> page = ReadScope.run(() -> LogPages.ofStream(store, new StreamId(stream), range));
+        Page<Version> page = ReadScope.run(() -> LogPages.ofStream(reader, SystemStreams.ofUser(stream), range));
         return new Page<>(page.events().stream().map(mapping::present).toList(), page.next(), page.end());
     }
 
@@ -187,7 +240,7 @@ public final class EventLog implements Log, AutoCloseable {
         if (from != null && !from.equals(Position.END) && range.direction() == Direction.FORWARD) {
             // Afterwards, since the read is what finds out that the log has been put back.
             Page<Position> page = pageOfLog(filter, range);
-            PositionCheck.check(store, from);
+            PositionCheck.check(reader, from);
             return page;
         }
         return pageOfLog(filter, range);
@@ -196,13 +249,15 @@ public final class EventLog implements Log, AutoCloseable {
     @Override
     public Matches query(Criteria query, Position after, int limit) {
         Limits.checkPageItems(limit);
-        Matches page = ReadScope.run(() -> QueryPages.ofQuery(store, new StoredCriteria(query, mapping), after, limit));
+        Matches page =
+                ReadScope.run(() -> QueryPages.ofQuery(reader, new StoredCriteria(query, mapping), after, limit));
         return new Matches(page.events().stream().map(mapping::present).toList(), page.head(), page.end());
     }
 
     @Override
     public Optional<Event> event(String stream, Version version) {
-        return first(stream, version, Direction.FORWARD);
+        return first(stream, version, Direction.FORWARD)
+                .filter(event -> event.version().equals(version));
     }
 
     @Override
@@ -212,7 +267,7 @@ public final class EventLog implements Log, AutoCloseable {
 
     @Override
     public Position head() {
-        return store.head();
+        return reader.head();
     }
 
     @Override
@@ -225,13 +280,15 @@ public final class EventLog implements Log, AutoCloseable {
         if (isClosed.get()) {
             throw LogFailures.closed();
         }
-        PositionCheck.check(store, after);
-        return new PolledSubscription(new LogCursor(store, after, filter, mapping), this::onChange);
+        PositionCheck.check(reader, after);
+        var cursor = new LogCursor(reader, after, filter, mapping);
+        cursor.checkNothingMissed();
+        return new PolledSubscription(cursor, this::onChange);
     }
 
     @Override
     public Flow.Publisher<Event> publisher(Position after, Filter filter) {
-        return subscriber -> new EventFeed(new LogCursor(store, after, filter, mapping), threads, isClosed::get)
+        return subscriber -> new EventFeed(new LogCursor(reader, after, filter, mapping), threads, isClosed::get)
                 .start(subscriber, this::onChange);
     }
 
@@ -267,8 +324,8 @@ public final class EventLog implements Log, AutoCloseable {
     private Page<Position> pageOfLog(Filter filter, Range<Position> range) {
         Predicate<Event> test = event -> mapping.select(filter, event) != null;
         Page<Position> page = ReadScope.run(() -> !filter.tags().isEmpty() && range.direction() == Direction.FORWARD
-                ? QueryPages.ofTags(store, mapping.toStored(filter), test, range)
-                : LogPages.ofLog(store, filter.equals(Filter.ALL) ? null : test, range));
+                ? QueryPages.ofTags(reader, mapping.toStored(filter), test, range)
+                : LogPages.ofLog(reader, filter.equals(Filter.ALL) ? null : test, range));
         return new Page<>(page.events().stream().map(mapping::present).toList(), page.next(), page.end());
     }
 
@@ -285,7 +342,7 @@ public final class EventLog implements Log, AutoCloseable {
         try {
             scans.execute(() -> {
                 try {
-                    request.checkAhead(store);
+                    request.checkAhead(reader);
                     committer.submit(request, false);
                 } catch (RuntimeException | Error failure) {
                     request.answer().completeExceptionally(failure);
@@ -303,12 +360,17 @@ public final class EventLog implements Log, AutoCloseable {
 
     private AppendRequest request(List<Append> appends, List<AppendCondition> conditions) {
         long now = clock.millis();
+        for (Append append : appends) {
+            if (SystemStreams.has(append.stream())) {
+                SystemStreams.ofUser(append.stream().value());
+            }
+        }
         return new AppendRequest(appends.stream().map(mapping::toStored).toList(), () -> ids.next(now))
                 .onlyIf(conditions, mapping);
     }
 
     private Optional<Event> first(String stream, Version from, Direction direction) {
-        return store.readStream(new StreamId(stream), from, direction, 1, Limits.EVENT_BYTES).stream()
+        return reader.readStream(SystemStreams.ofUser(stream), from, direction, 1, Limits.EVENT_BYTES).stream()
                 .findFirst()
                 .map(mapping::present);
     }

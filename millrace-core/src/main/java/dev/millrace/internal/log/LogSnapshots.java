@@ -2,6 +2,8 @@ package dev.millrace.internal.log;
 
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.command.SnapshotStore;
+import dev.millrace.internal.log.notice.Notices;
+import dev.millrace.internal.log.notice.RedactedLog;
 import dev.millrace.spi.log.LogStore;
 import java.util.Optional;
 import java.util.Set;
@@ -15,10 +17,12 @@ public final class LogSnapshots implements SnapshotStore {
     private static final Logger LOG = LoggerFactory.getLogger(LogSnapshots.class);
 
     private final LogStore store;
+    private final RedactedLog reader;
     private final Set<Class<?>> warnedOf = ConcurrentHashMap.newKeySet();
 
-    public LogSnapshots(LogStore store) {
-        this.store = store;
+    public LogSnapshots(EventLog log) {
+        this.store = log.store();
+        this.reader = log.reader();
     }
 
     @Override
@@ -27,9 +31,12 @@ public final class LogSnapshots implements SnapshotStore {
     }
 
     @Override
-    public void save(String key, byte[] snapshot) {
+    public void save(String key, byte[] snapshot, long erasures) {
         try {
-            store.saveSnapshot(key, snapshot);
+            Notices known = reader.notices();
+            if (known.erasures() == erasures) {
+                store.saveSnapshot(key, snapshot, known.mark());
+            }
         } catch (MillraceException e) {
             LOG.debug("A snapshot was not saved: {}", e.getMessage());
         }

@@ -8,6 +8,8 @@ import dev.millrace.internal.concurrent.Signal;
 import dev.millrace.internal.event.EventMapping;
 import dev.millrace.internal.grid.GridTenant;
 import dev.millrace.internal.plan.Statement;
+import dev.millrace.internal.removal.DataHolder;
+import dev.millrace.internal.removal.RetentionRule;
 import dev.millrace.internal.scan.TableScans;
 import dev.millrace.internal.task.Independently;
 import dev.millrace.internal.task.Scheduler;
@@ -19,6 +21,7 @@ import dev.millrace.internal.view.catalog.ViewEntry;
 import dev.millrace.internal.view.fold.BoundView;
 import dev.millrace.internal.view.fold.ViewOutline;
 import dev.millrace.internal.view.operate.GenerationTenant;
+import dev.millrace.internal.view.operate.HistoryCheck;
 import dev.millrace.internal.view.operate.IndexKeeper;
 import dev.millrace.internal.view.operate.IndexLease;
 import dev.millrace.internal.view.operate.PinKeeper;
@@ -29,6 +32,7 @@ import dev.millrace.internal.view.operate.Switcher;
 import dev.millrace.internal.view.operate.ViewDeployer;
 import dev.millrace.internal.view.operate.ViewMeters;
 import dev.millrace.internal.view.operate.ViewOperator;
+import dev.millrace.internal.view.operate.ViewPurge;
 import dev.millrace.internal.view.read.ReadRouter;
 import dev.millrace.internal.view.read.ReadServices;
 import dev.millrace.internal.view.read.ReaderType;
@@ -52,6 +56,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -72,6 +77,7 @@ public final class ViewEngine implements AutoCloseable {
     private final Group everyone;
     private final FollowerSupervisor followers;
     private final Switcher switcher;
+    private final ViewPurge purge;
     private final ReadRouter reads;
     private final IndexLease lease;
     private final ViewMeters meters;
@@ -93,6 +99,7 @@ public final class ViewEngine implements AutoCloseable {
             EventMapping events,
             ViewSource.@Nullable Compiler compiler,
             TableScans scans,
+            Supplier<List<RetentionRule>> retention,
             Scheduler scheduler,
             Deployment deployment) {
         this.log = stores.log();
@@ -106,11 +113,13 @@ public final class ViewEngine implements AutoCloseable {
             }
         }
         this.definitions = new LocalDefinitions(groups, compiler);
-        this.deployer = new ViewDeployer(log, stores.search(), catalog, definitions);
+        this.deployer =
+                new ViewDeployer(log, stores.search(), catalog, definitions, new HistoryCheck(stores.log(), retention));
         this.everyone = groups.join("millrace.views");
         var checks = new CopyChecks(log, catalog, scheduler.clock());
         this.followers = new FollowerSupervisor(storage, progress, checks, catalog, definitions, everyone, scheduler);
         this.switcher = new Switcher(storage, log, catalog, definitions, scheduler.clock());
+        this.purge = new ViewPurge(storage, catalog, definitions, switcher, followers);
         this.reads = new ReadRouter(
                 new ReadServices(storage, checks, progress, scans, scheduler, this::storeIsUp, this::searchIsUp),
                 catalog,
@@ -194,6 +203,10 @@ public final class ViewEngine implements AutoCloseable {
                 .filter(live -> live.name().equals(view))
                 .findFirst()
                 .map(ViewOutline::source);
+    }
+
+    public DataHolder dataHolder() {
+        return purge;
     }
 
     public List<ViewStatus> statuses() {

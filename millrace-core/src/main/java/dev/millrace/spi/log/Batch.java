@@ -56,4 +56,16 @@ public record Batch(List<Guard> guards, List<Entry> entries, List<Clause> absent
         }
         return places;
     }
+
+    /** Returns whether it has an event that changes {@link LogReader#noticeMark}. */
+    public boolean hasNotice() {
+        for (int guard = 0; guard < guards.size(); guard++) {
+            int index = guard;
+            if (Removal.NOTICES.contains(guards.get(guard).stream())
+                    && entries.stream().anyMatch(entry -> entry.guard() == index)) {
+                return true;
+            }
+        }
+        return false;
+    }
 }

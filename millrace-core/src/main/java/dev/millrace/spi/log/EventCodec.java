@@ -2,6 +2,7 @@ package dev.millrace.spi.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.internal.event.Blank;
 import dev.millrace.internal.event.Tags;
 import dev.millrace.json.Json;
 import dev.millrace.log.Event;
@@ -15,34 +16,52 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The stored form of an event, but for its version and position, which only the store knows. For back ends.
  *
  * <p>Format 1, big-endian: a byte of flags; {@code recordedAt} as 8 bytes of seconds and 4 of nanoseconds; {@code time}
  * likewise, if given; stream, id and type, each as 2 bytes of length and UTF-8; the metadata after 4 bytes of length, if there is any; then the payload, to the end. Format 2 puts
- * any tags before the payload: a byte for their number, and each as a name.
+ * any tags before the payload: a byte for their number, and each as a name. A blanked event
+ * has a flag, and as its payload the position of the request that erased it, in 8 and 4 bytes.
  */
 public final class EventCodec {
     private static final int BINARY = 1;
     private static final int HAS_TIME = 2;
     private static final int HAS_METADATA = 4;
     private static final int HAS_TAGS = 8;
+    private static final int BLANK = 16;
+    private static final int EXPIRED = 32;
     private static final int INSTANT_BYTES = Long.BYTES + Integer.BYTES;
 
     private EventCodec() {}
 
     /** Writes an event that has been read, so that {@link #decode} gives it back. */
     public static byte[] encode(Event event) {
-        return encode(event.stream(), event.id(), NewEvent.copyOf(event), event.recordedAt());
+        return encode(
+                event.stream(), event.id(), NewEvent.copyOf(event), event.recordedAt(), Blank.of(event.payload()));
     }
 
     public static byte[] encode(StreamId stream, String id, NewEvent event, Instant recordedAt) {
+        // A copy of an erased event may name a position of another log.
+        Blank blank = Blank.of(event.payload());
+        return encode(
+                stream, id, event, recordedAt, blank == null ? null : new Blank(Position.START, blank.hasExpired()));
+    }
+
+    private static byte[] encode(
+            StreamId stream, String id, NewEvent event, Instant recordedAt, @Nullable Blank blank) {
         byte[][] names = {
             stream.value().getBytes(UTF_8), id.getBytes(UTF_8), event.type().getBytes(UTF_8)
         };
-        byte[] payload = event.payload().bytes();
-        Instant time = event.time();
+        byte[] payload = blank == null
+                ? event.payload().bytes()
+                : ByteBuffer.allocate(Long.BYTES + Integer.BYTES)
+                        .putLong(blank.erasedBy().major())
+                        .putInt(blank.erasedBy().minor())
+                        .array();
+        Instant time = blank == null ? event.time() : null;
         boolean hasMetadata = !event.metadata().equals(Json.EMPTY_OBJECT);
         int size = 1
                 + (time == null ? 1 : 2) * INSTANT_BYTES
@@ -54,6 +73,7 @@ public final class EventCodec {
         boolean hasTags = !event.tags().isEmpty();
         size += hasTags ? 1 + event.tags().size() * Short.BYTES + Tags.bytes(event.tags()) : 0;
         int flags = (hasTags ? HAS_TAGS : 0)
+                | (blank == null ? 0 : BLANK | (blank.hasExpired() ? EXPIRED : 0))
                 | (event.payload().isBinary() ? BINARY : 0)
                 | (time == null ? 0 : HAS_TIME)
                 | (hasMetadata ? HAS_METADATA : 0);
@@ -85,9 +105,15 @@ public final class EventCodec {
         String type = name(body);
         Json metadata = (flags & HAS_METADATA) == 0 ? Json.EMPTY_OBJECT : Json.trusted(bytes(body, body.getInt()));
         Set<String> tags = (flags & HAS_TAGS) == 0 ? Set.of() : tags(body);
-        byte[] data = bytes(body, body.remaining());
-        Payload payload = (flags & BINARY) == 0 ? Payload.of(Json.trusted(data)) : Payload.binary(data);
-        return new Event(stream, version, position, id, type, time, recordedAt, payload, metadata, tags);
+        return new Event(stream, version, position, id, type, time, recordedAt, payload(flags, body), metadata, tags);
+    }
+
+    private static Payload payload(int flags, ByteBuffer in) {
+        if ((flags & BLANK) != 0) {
+            return new Blank(new Position(in.getLong(), in.getInt()), (flags & EXPIRED) != 0).payload();
+        }
+        byte[] data = bytes(in, in.remaining());
+        return (flags & BINARY) == 0 ? Payload.of(Json.trusted(data)) : Payload.binary(data);
     }
 
     private static Set<String> tags(ByteBuffer in) {

@@ -36,7 +36,7 @@ public interface LogReader {
 
     /**
      * Reads from the index of tags, at one moment, the events that match any of some clauses, each of which has a tag. There may
-     * be other events among them. Unless the result is at the end, it has an event, and its head is the last one's position.
+     * be other events among them. Unless the result is at the end, its head is the last candidate's position.
      */
     Matches find(List<Clause> clauses, int maxEvents, int maxBytes);
 
@@ -49,7 +49,8 @@ public interface LogReader {
      */
     void indexTypes(Position after, List<Event> events);
 
-    /** Returns whether an event has exactly this position. A yes may rest on what earlier calls have seen. */
+    /** Returns whether an event has exactly this position, or had it until it was {@linkplain LogStore#remove deleted}.
+     * A yes may rest on what earlier calls have seen. */
     default boolean hasEventAt(Position position) {
         return read(position, Direction.BACKWARD, 1, 1).stream()
                 .anyMatch(event -> event.position().equals(position));
@@ -73,7 +74,13 @@ public interface LogReader {
         return true;
     }
 
-    /** Counts the events after a position, cheaply. Above 10,000 the count may be an estimate. */
+    /**
+     * Returns, without a call to a server, a number that changes with each event in one of {@link Removal#NOTICES}, and is 0
+     * until the first. When any other call returns, this reflects all such events that the call could have seen.
+     */
+    long noticeMark();
+
+    /** Counts the events after a position, cheaply. Above 10,000 the count may be an estimate, and it may include deleted ones. */
     long countAfter(Position position);
 
     /** Registers a quick listener, which is called soon after any process appends. It may also be called for no reason. */

@@ -1,7 +1,11 @@
 package dev.millrace.spi.log;
 
+import dev.millrace.document.Catalog;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.limit.Limits;
+import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
+import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
 import java.util.List;
@@ -40,8 +44,40 @@ public interface LogStore extends LogReader, AutoCloseable {
     /** Returns what was last saved under a key of up to 1,024 bytes. */
     Optional<byte[]> readSnapshot(String key);
 
-    /** Keeps up to 5 MiB under a key, whole or not at all. It is a cache, and may be lost. */
-    void saveSnapshot(String key, byte[] snapshot);
+    /** Keeps up to 5 MiB under a key, whole or not at all, if the {@link #noticeMark} is still as given. It is a cache, and may be lost. */
+    void saveSnapshot(String key, byte[] snapshot, long noticeMark);
+
+    void dropSnapshots();
+
+    /** Returns small records that all processes and sites share, and that go back with the log. */
+    Catalog records();
+
+    /** Passes on the events of some streams that lie below a version, each stream's oldest first. Some may come again from its start. */
+    default void readBelow(Map<StreamId, Version> ends, Consumer<Event> found) {
+        ends.forEach((stream, end) -> {
+            Version from = Version.FIRST;
+            for (int wanted = 4; from.value() < end.value(); wanted = Math.min(4 * wanted, Limits.PAGE_ITEMS)) {
+                List<Event> events = readStream(stream, from, Direction.FORWARD, wanted, Limits.APPEND_BYTES);
+                events.stream()
+                        .filter(event -> event.version().value() < end.value())
+                        .forEach(found);
+                from = events.isEmpty()
+                        ? end
+                        : events.get(events.size() - 1).version().next();
+            }
+        });
+    }
+
+    /**
+     * Removes up to 1,000 events in one atomic step. One that is no longer there is left out. No stream's last event is ever deleted.
+     *
+     * @param fence the position that the last event of {@link Removal#FENCE} must have, in that same step
+     * @return false, having changed nothing, if it has another
+     */
+    boolean remove(Position fence, List<Removal> removals);
+
+    /** Rewrites the files of an embedded store, so that they keep no byte of what has been removed. */
+    default void compact() {}
 
     /**
      * Makes later events lie above every position that any log has given out so far. A log that may have been put back to

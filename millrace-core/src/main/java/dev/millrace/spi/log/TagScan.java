@@ -39,6 +39,7 @@ public final class TagScan {
 
         Supplier<Boolean> hasEventAt(Position position);
 
+        /** Leaves out those that have been deleted. */
         List<Event> eventsAt(List<Position> positions);
 
         /** Reads forward, as {@link LogReader#read} does. */

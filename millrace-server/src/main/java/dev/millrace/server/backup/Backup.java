@@ -4,13 +4,16 @@ import dev.millrace.client.ApiCall;
 import dev.millrace.client.ApiClient;
 import dev.millrace.client.JsonObject;
 import dev.millrace.client.Scans;
+import dev.millrace.erasure.ExpiredHistory;
 import dev.millrace.failure.Code;
 import dev.millrace.json.Json;
+import dev.millrace.log.Position;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -22,7 +25,9 @@ public final class Backup {
     private final ApiClient client;
     private final LongConsumer progress;
     private long copied;
-    private int format = Manifest.FORMAT_WITHOUT_TAGS;
+    private String head = "";
+    private List<ExpiredHistory> expired = List.of();
+    private int format = Manifest.PLAIN_FORMAT;
 
     /** @param progress told how many events and documents have been copied */
     public Backup(ApiClient client, LongConsumer progress) {
@@ -32,7 +37,7 @@ public final class Backup {
 
     /** Writes the backup into a directory that is empty or not there yet. */
     public Manifest into(Path directory) throws IOException {
-        String head = Scans.head(client);
+        head = Scans.head(client);
         Instant started = Instant.now();
         try (Stream<Path> present = Files.list(Files.createDirectories(directory))) {
             if (present.findAny().isPresent()) {
@@ -41,9 +46,7 @@ public final class Backup {
         }
         Manifest.FileSummary views = BackupFiles.write(directory.resolve(Manifest.VIEWS), this::copyViews);
         Manifest.FileSummary events = BackupFiles.write(
-                directory.resolve(Manifest.EVENTS),
-                out -> Scans.log(
-                        client, ApiCall.get("events"), head, counted(out).andThen(this::noteTags)));
+                directory.resolve(Manifest.EVENTS), out -> copyLog(counted(out).andThen(this::noteFormat)));
         Map<String, Manifest.FileSummary> collections = new HashMap<>();
         for (String name : Scans.names(client, "collections")) {
             collections.put(
@@ -52,9 +55,39 @@ public final class Backup {
                             directory.resolve(Manifest.fileOf(name)),
                             out -> Scans.entries(client, name, counted(out))));
         }
-        var manifest = new Manifest(format, started, head, events, views, collections);
+        var manifest = new Manifest(
+                expired.isEmpty() ? format : Manifest.FORMAT,
+                started,
+                head,
+                events,
+                views,
+                collections,
+                expired.isEmpty() ? null : expired);
         manifest.write(directory);
         return manifest;
+    }
+
+    /** Retention may meanwhile delete an event for one that lies beyond the head, and the copy then goes on to a later head. */
+    private void copyLog(Consumer<JsonObject> out) {
+        Position done = Position.START;
+        while (true) {
+            Scans.log(client, ApiCall.get("events"), done.next().toString(), head, out);
+            done = Position.parse(head);
+            expired = expiredIn(client);
+            if (!expired.stream()
+                    .map(ExpiredHistory::through)
+                    .reduce(Position.START, Position::max)
+                    .isAfter(done)) {
+                return;
+            }
+            head = Scans.head(client);
+        }
+    }
+
+    static List<ExpiredHistory> expiredIn(ApiClient client) {
+        return client.find(ApiCall.get("expired"))
+                .map(answer -> List.of(JsonObject.of(answer).get("expired").as(ExpiredHistory[].class)))
+                .orElse(List.of());
     }
 
     private void copyViews(Consumer<Json> out) {
@@ -66,8 +99,8 @@ public final class Backup {
         }
     }
 
-    private void noteTags(JsonObject event) {
-        if (event.has("tags")) {
+    private void noteFormat(JsonObject event) {
+        if (event.has("tags") || event.has("erased")) {
             format = Manifest.FORMAT;
         }
     }

@@ -2,7 +2,9 @@ package dev.millrace.server.backup;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.millrace.client.JsonObject;
+import dev.millrace.erasure.ExpiredHistory;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.limit.Limits;
@@ -14,14 +16,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a backup holds. It is written last, so a directory without one is a backup that was cut off.
  *
  * @param position of the last event
  * @param views one line for each view: its name and its definition, which is null for a view written in Java
+ * @param expired what retention had deleted; null if nothing
  */
 public record Manifest(
         int format,
@@ -29,11 +34,12 @@ public record Manifest(
         String position,
         FileSummary events,
         FileSummary views,
-        Map<String, FileSummary> collections) {
+        Map<String, FileSummary> collections,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<ExpiredHistory> expired) {
     static final int FORMAT = 2;
 
-    /** A backup without tags has this format, so that a release that knows no tags can restore it, and refuses any other at once. */
-    static final int FORMAT_WITHOUT_TAGS = 1;
+    /** A backup without tags, erased events or retention has this format, so that a release that knows none of them can restore it, and refuses any other at once. */
+    static final int PLAIN_FORMAT = 1;
 
     static final String EVENTS = "events.jsonl";
     static final String VIEWS = "views.jsonl";

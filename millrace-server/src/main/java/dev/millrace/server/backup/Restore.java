@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.client.ApiCall;
 import dev.millrace.client.ApiClient;
 import dev.millrace.client.JsonObject;
-import dev.millrace.server.importer.EventTemplates;
 import dev.millrace.server.importer.Importer;
 import dev.millrace.server.importer.parse.FileOptions;
 import java.io.IOException;
@@ -46,7 +45,13 @@ public final class Restore {
         }
         // Clients still hold positions of the log that was backed up, and none of those may name another event here.
         client.persist(ApiCall.of("POST", "head", "skip"));
-        load(directory.resolve(Manifest.EVENTS), Importer.toLog(client, FileOptions.EXPORT, EventTemplates.NONE, null));
+        if (manifest.expired() != null) {
+            client.persist(ApiCall.post("events", "restore")
+                    .withBody(Map.of("events", List.of(), "expired", manifest.expired())));
+        }
+        try (Stream<JsonObject> events = BackupFiles.read(directory.resolve(Manifest.EVENTS))) {
+            restored = Importer.restoreLog(client, events, progress).records();
+        }
         for (String name : manifest.collections().keySet()) {
             load(
                     directory.resolve(Manifest.fileOf(name)),

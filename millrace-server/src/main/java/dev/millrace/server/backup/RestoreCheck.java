@@ -49,12 +49,20 @@ final class RestoreCheck {
         }
     }
 
-    /** A restore appends in order, so what it left is the start of the backup's log. */
+    /** A restore appends in order, so what it left is the start of the backup's log, less what retention has deleted since. */
     private static void checkLog(ApiClient client, Path file) throws IOException {
         try (Stream<JsonObject> events = BackupFiles.read(file)) {
             Iterator<JsonObject> backup = events.iterator();
+            boolean isShortened = !Backup.expiredIn(client).isEmpty();
             Scans.log(client, ApiCall.get("events"), Scans.head(client), stored -> {
-                if (!backup.hasNext() || !isCopy(stored, backup.next())) {
+                boolean isFound = false;
+                while (!isFound && backup.hasNext()) {
+                    isFound = isCopy(stored, backup.next());
+                    if (!isShortened) {
+                        break;
+                    }
+                }
+                if (!isFound) {
                     throw occupied("its log has events");
                 }
             });
@@ -62,7 +70,8 @@ final class RestoreCheck {
     }
 
     private static boolean isCopy(JsonObject stored, JsonObject original) {
-        return SAME_IN_A_COPY.stream().allMatch(property -> stored.get(property).sameValue(original.get(property)));
+        return (stored.has("expired") ? List.of("stream", "version", "id") : SAME_IN_A_COPY)
+                .stream().allMatch(property -> stored.get(property).sameValue(original.get(property)));
     }
 
     private static long fingerprint(JsonObject entry) {

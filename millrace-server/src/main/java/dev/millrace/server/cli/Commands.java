@@ -4,6 +4,9 @@ import dev.millrace.server.cli.base.BaseCommand;
 import dev.millrace.server.cli.base.Output;
 import dev.millrace.server.cli.base.Shell;
 import dev.millrace.server.cli.consumer.ConsumersCommand;
+import dev.millrace.server.cli.erasure.EraseCommand;
+import dev.millrace.server.cli.erasure.ErasuresCommand;
+import dev.millrace.server.cli.erasure.SitesCommand;
 import dev.millrace.server.cli.log.AppendCommand;
 import dev.millrace.server.cli.log.BackupCommands;
 import dev.millrace.server.cli.log.ExportCommand;
@@ -60,6 +63,9 @@ final class Commands {
         ALL.put("cancel", GenerationCommands.CancelCommand::new);
         ALL.put("drop", GenerationCommands.DropCommand::new);
         ALL.put("consumers", ConsumersCommand::new);
+        ALL.put("erase", EraseCommand::new);
+        ALL.put("erasures", ErasuresCommand::new);
+        ALL.put("sites", SitesCommand::new);
         ALL.put("completion", CompletionCommand::new);
     }
 

@@ -85,6 +85,7 @@ public final class Configuration {
             Duration duration = limit.duration();
             return limit.blame(() -> before.queryTimeout(duration));
         });
+        builder = RemovalSettings.apply(root, builder);
         for (View<Json> view : ViewDefinitions.readAll(root)) {
             builder = builder.view(view);
         }

@@ -90,6 +90,7 @@ public final class ViewDefinitions implements ViewSource.Compiler {
                 "indexes",
                 "search",
                 "cache",
+                "history",
                 "switch");
         View<Json> view = definition
                 .blame(() -> View.of(name, Json.class))
@@ -111,6 +112,11 @@ public final class ViewDefinitions implements ViewSource.Compiler {
                 .equals("manual")) {
             view = view.manualSwitch();
         }
+        view = section.with(
+                "history",
+                view,
+                (before, history) ->
+                        history.choice(List.of("whole", "partial")).equals("whole") ? before : before.partialHistory());
         view = section.with(
                 "cache", view, (before, cache) -> before.cache(CacheSetting.read(cache, "auto, all or none")));
         ObjectNode programs = JsonNodeFactory.instance.objectNode().put("key", Jq.BY_STREAM);
@@ -198,6 +204,9 @@ public final class ViewDefinitions implements ViewSource.Compiler {
             }
         }
         definition.putPOJO("search", outline.search() == null ? false : outline.search());
+        if (outline.isPartial()) {
+            definition.put("history", "partial");
+        }
         if (outline.cache() != Cache.AUTO) {
             definition.put("cache", outline.cache().name().toLowerCase(Locale.ROOT));
         }

@@ -46,6 +46,8 @@ final class YamlFile {
                             "cluster",
                             "queryTimeout",
                             "memory",
+                            "retention",
+                            "erasure",
                             "views",
                             "collections");
         } catch (MarkedYamlEngineException e) {

@@ -1,6 +1,7 @@
 package dev.millrace.server.importer;
 
 import dev.millrace.client.JsonObject;
+import dev.millrace.internal.event.Blank;
 import dev.millrace.internal.event.Tags;
 import dev.millrace.json.Json;
 import dev.millrace.log.Payload;
@@ -34,7 +35,9 @@ record EventDraft(
             "recordedAt",
             "data",
             "dataBase64",
-            "metadata");
+            "metadata",
+            "erased",
+            "expired");
     private static final Set<String> NOT_METADATA = Set.of("id", "type", "time", "data", "data_base64");
 
     /** Takes the whole record as the data. */
@@ -105,6 +108,12 @@ record EventDraft(
     }
 
     private static Payload payload(JsonObject record, String base64Member) {
+        if (!record.has("specversion") && record.get("erased").toString().equals("true")) {
+            if (!record.get("data").isNull() || record.has(base64Member) || record.has("metadata")) {
+                throw new BadRecord("the event is \"erased\", and yet has data or metadata; remove one or the other");
+            }
+            return (record.has("expired") ? Blank.EXPIRED : Blank.ERASED).payload();
+        }
         String base64 = text(record, base64Member);
         if (base64 == null) {
             return Payload.of(record.get("data"));

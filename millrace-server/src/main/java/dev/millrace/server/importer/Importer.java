@@ -1,14 +1,18 @@
 package dev.millrace.server.importer;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.client.ApiCall;
 import dev.millrace.client.ApiClient;
+import dev.millrace.client.JsonObject;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
 import dev.millrace.server.importer.dedup.Repeats;
 import dev.millrace.server.importer.parse.FileOptions;
 import dev.millrace.server.importer.parse.ImportFile;
 import dev.millrace.server.importer.parse.Template;
+import dev.millrace.server.importer.spool.ImportItem;
 import dev.millrace.server.importer.spool.ItemSpool;
 import java.io.Closeable;
 import java.io.IOException;
@@ -18,6 +22,8 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -96,7 +102,27 @@ public final class Importer {
         }
     }
 
-    /** Writes a backup's file as it is read. Its checksum has been checked, and its events have their ids. */
+    /** Writes a backup's events as they are read, with the versions that they had. */
+    public static ImportSummary restoreLog(ApiClient client, Stream<JsonObject> events, LongConsumer progress) {
+        var lines = new AtomicLong();
+        ToLongFunction<List<ImportItem>> send = items -> {
+            String body = items.stream()
+                    .map(item -> item.json().toString())
+                    .collect(Collectors.joining(",", "{\"events\":[", "]}"));
+            client.persist(ApiCall.post("events", "restore").withBody(Json.trusted(body.getBytes(UTF_8))));
+            return items.size();
+        };
+        return new BatchSender(send, progress)
+                .run(each -> events.forEachOrdered(event -> each.accept(new ImportItem(
+                        lines.incrementAndGet(),
+                        lines.get(),
+                        event.text("stream"),
+                        event.text("id"),
+                        Json.of(event),
+                        ImportItem.Traits.NONE))));
+    }
+
+    /** Writes a backup's collection as it is read. Its checksum has been checked. */
     public ImportSummary restore(InputStream in, LongConsumer progress) {
         Destination destination = destinations.get();
         return new BatchSender(destination::send, progress)

@@ -2,6 +2,7 @@ package dev.millrace.server.importer;
 
 import dev.millrace.client.ApiClient;
 import dev.millrace.client.JsonObject;
+import dev.millrace.internal.event.Blank;
 import dev.millrace.internal.json.Times;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.json.Json;
@@ -186,7 +187,10 @@ final class LogDestination implements Destination {
         if (event.time() != null) {
             members.put("time", event.time().toString());
         }
-        if (event.payload().isBinary()) {
+        Blank blank = Blank.of(event.payload());
+        if (blank != null) {
+            members.put(blank.hasExpired() ? "expired" : "erased", true);
+        } else if (event.payload().isBinary()) {
             members.put(
                     "dataBase64",
                     Base64.getEncoder().encodeToString(event.payload().bytes()));

@@ -105,6 +105,78 @@ paths:
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Head"}}}}
         default: {$ref: "#/components/responses/Failure"}
+  /events/restore:
+    post:
+      operationId: restoreEvents
+      summary: Appends a backup's events, with the versions and times of recording that they had
+      security: [{token: [admin]}]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Restore"}}}}
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Failure"}
+  /expired:
+    get:
+      operationId: readExpired
+      summary: Says what retention has deleted
+      security: [{token: [read]}]
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Expired"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /erasures:
+    post:
+      operationId: erase
+      summary: Erases a stream, the events with a tag, or what a receipt lists
+      security: [{token: [admin]}]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/ErasureRequest"}}}}
+      responses:
+        "202": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Erasure"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+    get:
+      operationId: listErasures
+      summary: Lists the receipts, newest first
+      security: [{token: [read]}]
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Erasures"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /erasures/purge:
+    post:
+      operationId: purge
+      summary: Starts a purge for all erasures so far
+      security: [{token: [admin]}]
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Failure"}
+  /erasures/{id}:
+    get:
+      operationId: readErasure
+      summary: Gives an erasure's receipt
+      security: [{token: [read]}]
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Erasure"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /sites:
+    get:
+      operationId: listSites
+      summary: Says what each site holds back of purges and retention
+      security: [{token: [read]}]
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Sites"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /sites/{name}:
+    delete:
+      operationId: forgetSite
+      summary: Stops waiting for a site that is gone
+      security: [{token: [admin]}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Failure"}
   /views:
     get:
       operationId: listViews
@@ -786,6 +858,8 @@ components:
         version: {description: Passed over in an event that was read back}
         position: {description: Passed over in an event that was read back}
         recordedAt: {description: Passed over in an event that was read back}
+        erased: {type: boolean, description: Appends the copy of an erased event}
+        expired: {type: boolean, description: Appends the copy of an expired event}
     Append:
       type: object
       additionalProperties: false
@@ -868,7 +942,7 @@ components:
     Event:
       type: object
       additionalProperties: false
-      required: [stream, version, position, id, type, time, recordedAt, metadata]
+      required: [stream, version, position, id, type, recordedAt]
       properties:
         stream: {type: string}
         version: {type: integer}
@@ -881,6 +955,8 @@ components:
         data: {}
         dataBase64: {type: string, contentEncoding: base64}
         metadata: {$ref: "#/components/schemas/Document"}
+        erased: {const: true, description: "It then has no time, data or metadata"}
+        expired: {const: true, description: It is erased because it is too old}
     StreamPage:
       type: object
       additionalProperties: false
@@ -909,6 +985,83 @@ components:
       required: [events]
       properties:
         events: {type: array, items: {$ref: "#/components/schemas/Event"}}
+    ErasureRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        stream: {type: string}
+        tag: {type: string}
+        streams: {type: object, additionalProperties: {type: array, items: {type: integer}}}
+        recordedUpTo: {$ref: "#/components/schemas/Time"}
+        now: {type: boolean}
+    Erasure:
+      type: object
+      additionalProperties: false
+      required: [id, position, state, requestedAt, events, streams, recordedUpTo, waitingFor]
+      properties:
+        id: {type: string}
+        position: {$ref: "#/components/schemas/Position"}
+        state: {enum: [hidden, done]}
+        requestedAt: {type: string, format: date-time}
+        events: {type: integer}
+        streams: {type: object, additionalProperties: {type: array, items: {type: integer}}}
+        recordedUpTo: {type: [string, "null"]}
+        waitingFor: {type: array, items: {type: string}}
+    Erasures:
+      type: object
+      additionalProperties: false
+      required: [erasures, cursor]
+      properties:
+        erasures: {type: array, items: {$ref: "#/components/schemas/Erasure"}}
+        cursor: {type: [string, "null"]}
+    Need:
+      type: object
+      additionalProperties: false
+      required: [streams, after, by]
+      properties:
+        streams: {type: string}
+        after: {$ref: "#/components/schemas/Position"}
+        by: {type: [string, "null"]}
+    Site:
+      type: object
+      additionalProperties: false
+      required: [name, store, reportedAt, waitingFor, holdsBack]
+      properties:
+        name: {type: string}
+        store: {type: string}
+        reportedAt: {type: string, format: date-time}
+        waitingFor: {type: array, items: {type: string}}
+        holdsBack: {type: array, items: {$ref: "#/components/schemas/Need"}}
+    Sites:
+      type: object
+      additionalProperties: false
+      required: [sites]
+      properties:
+        sites: {type: array, items: {$ref: "#/components/schemas/Site"}}
+    ExpiredHistory:
+      type: object
+      additionalProperties: false
+      required: [streams, isPrivate, byAge, through, types, tagKinds]
+      properties:
+        streams: {type: string}
+        isPrivate: {type: boolean}
+        byAge: {type: boolean}
+        through: {$ref: "#/components/schemas/Position"}
+        types: {type: array, items: {type: string}}
+        tagKinds: {type: array, items: {type: string}}
+    Expired:
+      type: object
+      additionalProperties: false
+      required: [expired]
+      properties:
+        expired: {type: array, items: {$ref: "#/components/schemas/ExpiredHistory"}}
+    Restore:
+      type: object
+      additionalProperties: false
+      required: [events]
+      properties:
+        events: {type: array, items: {$ref: "#/components/schemas/Event"}}
+        expired: {type: array, items: {$ref: "#/components/schemas/ExpiredHistory"}}
     Versioned:
       type: object
       additionalProperties: false
@@ -1129,9 +1282,10 @@ components:
     Verification:
       type: object
       additionalProperties: false
-      required: [checked, found, differences, repaired]
+      required: [checked, unchecked, found, differences, repaired]
       properties:
         checked: {type: integer}
+        unchecked: {type: integer}
         found: {type: integer}
         differences: {type: array, items: {$ref: "#/components/schemas/Difference"}}
         repaired: {type: boolean}
@@ -1254,6 +1408,7 @@ components:
         - not_found
         - version_conflict
         - condition_failed
+        - history_expired
         - event_id_reused
         - document_parked
         - definition_conflict

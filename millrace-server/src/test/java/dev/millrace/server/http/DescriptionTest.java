@@ -18,6 +18,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -98,6 +99,7 @@ class DescriptionTest {
         callAView();
         callACollection();
         callAConsumer();
+        callErasures();
         Stream.of(
                         "/cluster",
                         "/cluster/owner/a",
@@ -171,6 +173,32 @@ class DescriptionTest {
             Stream.of("pause", "skip?stream=tour-1", "throttle?rate=10", "reset?to=head", "resume")
                     .forEach(verb -> call("POST", "/consumers/tour/" + verb, null));
             call("DELETE", "/consumers/tour", null);
+        }
+    }
+
+    /** A purge would rebuild the views that other tests use, so this has an instance of its own. */
+    private void callErasures() {
+        try (Served own = new Served()) {
+            BiFunction<String, String, Response> call = (request, body) -> {
+                String[] words = request.split(" ");
+                answered.add(Description.operationOf(words[0], words[1]).orElseThrow());
+                return own.client().send(words[0], words[1], body);
+            };
+            call.apply("POST /events/restore", """
+        {"events": [{"stream": "a", "version": 3, "position": "0", "id": "1", "type": "T", "recordedAt": "2020-01-01T00:00:00Z"}]}""").ok();
+            String id = call.apply("POST /erasures", "{\"stream\": \"a\"}")
+                    .ok()
+                    .json("/id")
+                    .asText();
+            Stream.of(
+                            "GET /erasures",
+                            "GET /erasures/" + id,
+                            "GET /streams/a",
+                            "GET /sites",
+                            "GET /expired",
+                            "POST /erasures/purge")
+                    .forEach(request -> call.apply(request, null).ok());
+            assertThat(call.apply("DELETE /sites/gone", null).status()).isEqualTo(404);
         }
     }
 

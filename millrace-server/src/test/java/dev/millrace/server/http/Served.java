@@ -47,7 +47,7 @@ final class Served implements AutoCloseable {
     private final HttpApi api;
     private final Client client;
 
-    private Served() {
+    Served() {
         try {
             directory = Files.createTempDirectory("millrace-http");
             Path file = Files.writeString(directory.resolve("millrace.yaml"), CONFIGURATION);

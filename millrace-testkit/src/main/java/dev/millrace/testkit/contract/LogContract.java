@@ -12,7 +12,7 @@ import org.junit.jupiter.api.AfterEach;
 
 /** What every {@link LogStore} must do, tried through {@link EventLog}. A back end's test extends it. */
 public abstract class LogContract
-        implements LogAppending, LogReading, LogFidelity, LogFollowing, LogQuerying, LogConditions {
+        implements LogAppending, LogReading, LogFidelity, LogFollowing, LogQuerying, LogConditions, LogRemoving {
     private final List<EventLog> opened = new ArrayList<>();
     private @Nullable LogStore store;
     private @Nullable EventLog log;

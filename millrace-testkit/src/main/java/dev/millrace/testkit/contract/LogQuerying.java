@@ -174,9 +174,9 @@ interface LogQuerying extends LogFixture {
         byte[] large = new byte[250_000];
         new Random(1).nextBytes(large);
         assertThat(store().readSnapshot("a\n1")).isEmpty();
-        store().saveSnapshot("a\n1", large);
-        store().saveSnapshot("a\n11", large);
-        store().saveSnapshot("a\n1", new byte[] {7});
+        store().saveSnapshot("a\n1", large, 0);
+        store().saveSnapshot("a\n11", large, 0);
+        store().saveSnapshot("a\n1", new byte[] {7}, 0);
         closeLogs();
 
         assertThat(store().readSnapshot("a\n1")).contains(new byte[] {7});

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.millrace.internal.log.append.AppendRequest;
 import dev.millrace.internal.log.append.Committer;
 import dev.millrace.internal.log.append.GroupWriter;
+import dev.millrace.internal.log.notice.RedactedLog;
 import dev.millrace.log.Append;
 import dev.millrace.log.Expected;
 import dev.millrace.log.NewEvent;
@@ -19,9 +20,11 @@ class CommitterTest {
     @Test
     void whenNoThreadCanBeStartedTheWaitingAppendsFailAndLaterOnesWork() {
         var noThread = new OutOfMemoryError("unable to create native thread");
-        var committer = new Committer(new GroupWriter(new MemoryLog(), InstantSource.system(), slow -> {}), task -> {
-            throw noThread;
-        });
+        var store = new MemoryLog();
+        var committer = new Committer(
+                new GroupWriter(store, new RedactedLog(store), InstantSource.system(), slow -> {}), task -> {
+                    throw noThread;
+                });
         AppendRequest waiting = request();
         AppendRequest later = request();
 

@@ -35,8 +35,9 @@ final class CountedLog implements AutoCloseable {
     /** Starts the application anew, with a registry. */
     Decider decider(Events events) {
         var mapping = new EventMapping(events, Mapping.DEFAULT);
+        EventLog opened = open(mapping);
         return new Decider(
-                CommandLog.of(open(mapping)),
+                CommandLog.of(opened, () -> opened.reader().notices().erasures()),
                 new SnapshotStore() {
                     @Override
                     public Optional<byte[]> read(String key) {
@@ -44,8 +45,8 @@ final class CountedLog implements AutoCloseable {
                     }
 
                     @Override
-                    public void save(String key, byte[] snapshot) {
-                        memory.saveSnapshot(key, snapshot);
+                    public void save(String key, byte[] snapshot, long erasures) {
+                        new LogSnapshots(opened).save(key, snapshot, erasures);
                     }
 
                     @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.event.SystemStreams;
 import dev.millrace.internal.log.append.AppendRequest.PendingEvent;
 import dev.millrace.internal.log.append.AppendRequest.StreamAppend;
 import dev.millrace.log.AppendCondition;
@@ -71,7 +72,10 @@ final class AppendDecision {
         for (AppendDecision ruling : rulings) {
             StreamId stream = ruling.part.stream();
             ruling.checkExpectation(facts.lastOf(stream) + draft.countIn(stream) + added.getOrDefault(stream, 0));
-            added.merge(stream, ruling.unwritten.size(), Integer::sum);
+            added.merge(
+                    stream,
+                    ruling.unwritten.isEmpty() ? 0 : ruling.part.skipped() + ruling.unwritten.size(),
+                    Math::addExact);
         }
         return rulings;
     }
@@ -90,12 +94,15 @@ final class AppendDecision {
         for (AppendCondition.StreamIs guard : request.guards()) {
             long last = facts.lastOf(guard.stream()) + draft.countIn(guard.stream());
             if (!BatchBuilder.meets(guard.expected(), last)) {
-                throw new VersionConflictException(
-                        guard.stream(), guard.expected(), last == Batch.NO_VERSION ? null : new Version(last));
+                throw guard.stream().equals(SystemStreams.ERASURES)
+                        ? PendingCondition.overtakenByErasure()
+                        : new VersionConflictException(
+                                guard.stream(), guard.expected(), last == Batch.NO_VERSION ? null : new Version(last));
             }
         }
         for (PendingCondition condition : request.conditions()) {
             condition.checkHolds();
+            draft.checkNotices(condition);
             PendingEvent match = draft.firstMatch(condition);
             if (match != null) {
                 throw PendingCondition.failedOn(

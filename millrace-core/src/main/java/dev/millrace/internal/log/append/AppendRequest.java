@@ -3,8 +3,10 @@ package dev.millrace.internal.log.append;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.failure.Code;
+import dev.millrace.internal.event.Blank;
 import dev.millrace.internal.event.EventMapping;
 import dev.millrace.internal.event.NewEvents;
+import dev.millrace.internal.event.SystemStreams;
 import dev.millrace.internal.event.Tags;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.log.read.StoredCriteria;
@@ -12,17 +14,24 @@ import dev.millrace.log.Append;
 import dev.millrace.log.AppendCondition;
 import dev.millrace.log.AppendedAll;
 import dev.millrace.log.Criteria;
+import dev.millrace.log.Event;
 import dev.millrace.log.Expected;
 import dev.millrace.log.NewEvent;
 import dev.millrace.log.Payload;
 import dev.millrace.log.StreamId;
-import dev.millrace.spi.log.LogStore;
+import dev.millrace.spi.log.Batch;
+import dev.millrace.spi.log.LogReader;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** One call's appends, checked against the limits and with an id for every event. */
 public final class AppendRequest {
@@ -32,18 +41,26 @@ public final class AppendRequest {
     /** Likewise for a tag, and for each name in a condition. */
     private static final int TAG_OVERHEAD_BYTES = 128;
 
+    /** A batch counts a stream's versions in an int. */
+    private static final int MOST_SKIPPED = 2_000_000_000;
+
     /** An event id within its stream. */
     record EventKey(StreamId stream, String id) {}
 
-    /** One of the events. */
-    record PendingEvent(EventKey key, NewEvent event) {
+    /** @param recordedAt null for the time of the commit */
+    record PendingEvent(
+            EventKey key, NewEvent event, @Nullable Instant recordedAt) {
         boolean isIdFresh() {
             return event.id() == null;
         }
 
-        /** Returns whether an event with this id and the given content would make this one a repeat. */
+        /** Returns whether an event with this id and the given content would make this one a repeat. An erased one always does. */
         boolean repeats(String type, Set<String> tags, Payload payload) {
             Payload own = event.payload();
+            if (Blank.of(own) != null || Blank.of(payload) != null) {
+                return true;
+            }
+
             boolean isJson = !own.isBinary() && !payload.isBinary();
             return event.type().equals(type)
                     && event.tags().equals(tags)
@@ -51,8 +68,8 @@ public final class AppendRequest {
         }
     }
 
-    /** One of the appends. */
-    record StreamAppend(StreamId stream, Expected expected, List<PendingEvent> items) {}
+    /** @param skipped how many versions are left out before its events */
+    record StreamAppend(StreamId stream, Expected expected, int skipped, List<PendingEvent> items) {}
 
     private final List<StreamAppend> parts = new ArrayList<>(1);
     private final CompletableFuture<AppendedAll> answer = new CompletableFuture<>();
@@ -74,7 +91,7 @@ public final class AppendRequest {
                     throw Code.INVALID_INPUT.failure("the append has the event id " + id + " twice for stream "
                             + append.stream() + "; give each event an id of its own");
                 }
-                items.add(new PendingEvent(key, event));
+                items.add(new PendingEvent(key, event, null));
                 int names = bytes(key.stream().value()) + bytes(key.id()) + bytes(event.type());
                 weight += NewEvents.size(event.payload(), event.metadata())
                         + 3L * names
@@ -82,8 +99,51 @@ public final class AppendRequest {
                         + weightOf(event.tags());
             }
             events += items.size();
-            parts.add(new StreamAppend(append.stream(), append.expected(), items));
+            parts.add(new StreamAppend(append.stream(), append.expected(), 0, items));
         }
+    }
+
+    /**
+     * Makes a request for copies of another log's events, which keep their versions and their times of recording.
+     *
+     * @param lastBefore gives, for the first event of each stream, the last version that this log is expected to have of it
+     */
+    public static AppendRequest ofCopies(List<Event> events, ToLongFunction<Event> lastBefore) {
+        var request = new AppendRequest(
+                events.stream()
+                        .map(event -> new Append(event.stream(), Expected.any(), List.of(NewEvent.copyOf(event))))
+                        .toList(),
+                () -> "");
+        Map<StreamId, Long> lasts = new HashMap<>();
+        for (int i = 0; i < events.size(); i++) {
+            Event event = events.get(i);
+            long last = lasts.computeIfAbsent(event.stream(), first -> lastBefore.applyAsLong(event));
+            long skipped = event.version().value() - last - 1;
+            if (skipped < 0 || skipped > MOST_SKIPPED) {
+                throw Code.INVALID_INPUT.failure("version " + event.version() + " of stream " + event.stream()
+                        + " cannot follow version " + last + "; give the events in log order");
+            }
+            PendingEvent item = request.parts.get(i).items.get(0);
+            request.parts.set(
+                    i,
+                    new StreamAppend(
+                            event.stream(),
+                            last == Batch.NO_VERSION ? Expected.none() : Expected.version(last),
+                            (int) skipped,
+                            List.of(new PendingEvent(item.key, item.event, event.recordedAt()))));
+            lasts.put(event.stream(), event.version().value());
+        }
+        return request;
+    }
+
+    /** Returns whether it appends to a stream that is not Millrace's own. */
+    public boolean isUsers() {
+        for (StreamAppend part : parts) {
+            if (!SystemStreams.has(part.stream)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Adds conditions, before the request is submitted. */
@@ -100,7 +160,7 @@ public final class AppendRequest {
             } else {
                 var guard = (AppendCondition.StreamIs) condition;
                 guards.add(guard);
-                items++;
+                items += SystemStreams.has(guard.stream()) ? 0 : 1;
                 weight += weightOf(Set.of(guard.stream().value()));
             }
         }
@@ -128,7 +188,7 @@ public final class AppendRequest {
     }
 
     /** Checks the conditions as far as the log goes now, before the request is submitted. */
-    public void checkAhead(LogStore store) {
+    public void checkAhead(LogReader store) {
         PendingCondition.checkAll(store, conditions, true);
     }
 

@@ -1,8 +1,12 @@
 package dev.millrace.internal.log.append;
 
+import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.concurrent.Lazy;
+import dev.millrace.internal.event.SystemStreams;
 import dev.millrace.internal.log.append.AppendRequest.EventKey;
 import dev.millrace.internal.log.append.AppendRequest.PendingEvent;
 import dev.millrace.internal.log.append.AppendRequest.StreamAppend;
+import dev.millrace.internal.log.notice.Notices;
 import dev.millrace.internal.log.read.StoredCriteria;
 import dev.millrace.log.AppendCondition;
 import dev.millrace.log.Expected;
@@ -20,8 +24,10 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +37,7 @@ final class BatchBuilder {
     record Drafted(PendingEvent item, int index) {}
 
     private final Instant now;
+    private final Supplier<Notices> notices;
     private final Map<StreamId, Tail> tails = new LinkedHashMap<>();
     private final Map<EventKey, Drafted> byChosenId = new HashMap<>();
     private final List<Batch.Entry> entries = new ArrayList<>();
@@ -39,8 +46,10 @@ final class BatchBuilder {
     private final List<List<PendingEvent>> added = new ArrayList<>();
     private boolean isConsistent = true;
 
-    BatchBuilder(Instant now) {
+    /** Asks for the notices only if there is a condition, and then once. */
+    BatchBuilder(Instant now, Supplier<Notices> notices) {
         this.now = now;
+        this.notices = new Lazy<>(notices)::get;
     }
 
     /** Returns whether a stream with this last version is as expected. */
@@ -56,6 +65,27 @@ final class BatchBuilder {
         for (PendingCondition condition : request.conditions()) {
             isConsistent &= !condition.hasFailed() && firstMatch(condition) == null;
             absent.addAll(condition.clauses());
+            // The store checks that no notice has come since those by which the condition is judged.
+            expectStored(SystemStreams.FLOORS, notices.get().sameFloors());
+            if (condition.hasRead()) {
+                expectStored(SystemStreams.ERASURES, notices.get().sameErasures());
+            }
+            try {
+                checkNotices(condition);
+            } catch (MillraceException refusal) {
+                isConsistent = false;
+            }
+        }
+    }
+
+    /** Fails a condition if what it has read may since have been erased, or what it rules out may have expired. */
+    void checkNotices(PendingCondition condition) {
+        if (condition.hasRead()
+                && (notices.get().lastErasure().isAfter(condition.given()) || countIn(SystemStreams.ERASURES) > 0)) {
+            throw PendingCondition.overtakenByErasure();
+        }
+        if (!notices.get().floors().floors().isEmpty()) {
+            notices.get().floors().checkNoneMatched(condition.query().clauses(condition.given()));
         }
     }
 
@@ -79,13 +109,15 @@ final class BatchBuilder {
     int add(StreamAppend part, List<PendingEvent> items) {
         Tail tail = expect(part.stream(), part.expected());
         added.add(items);
+        tail.added = Math.addExact(tail.added, part.skipped());
         for (PendingEvent item : items) {
             if (!item.isIdFresh()) {
                 isConsistent &= byChosenId.put(item.key(), new Drafted(item, entries.size())) == null;
             }
             String id = item.key().id();
             NewEvent event = item.event();
-            byte[] body = EventCodec.encode(part.stream(), id, event, now);
+            byte[] body =
+                    EventCodec.encode(part.stream(), id, event, Objects.requireNonNullElse(item.recordedAt(), now));
             entries.add(
                     new Batch.Entry(tail.index, ++tail.added, id, item.isIdFresh(), event.type(), event.tags(), body));
             for (String tag : event.tags()) {
@@ -124,6 +156,14 @@ final class BatchBuilder {
         tail.highest = Math.min(tail.highest, highest(expected) - tail.added);
         isConsistent &= tail.lowest <= tail.highest;
         return tail;
+    }
+
+    /** Expects something of a stream as it is stored, whatever the draft adds to it. */
+    private void expectStored(StreamId stream, Expected expected) {
+        Tail tail = expect(stream, Expected.any());
+        tail.lowest = Math.max(tail.lowest, lowest(expected));
+        tail.highest = Math.min(tail.highest, highest(expected));
+        isConsistent &= tail.lowest <= tail.highest;
     }
 
     private static long lowest(Expected expected) {

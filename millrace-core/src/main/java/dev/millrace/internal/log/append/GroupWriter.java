@@ -3,6 +3,7 @@ package dev.millrace.internal.log.append;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.failure.Service;
+import dev.millrace.internal.log.notice.RedactedLog;
 import dev.millrace.log.Appended;
 import dev.millrace.log.AppendedAll;
 import dev.millrace.spi.log.LogStore;
@@ -24,13 +25,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class GroupWriter {
     private final LogStore store;
+    private final RedactedLog reader;
     private final InstantSource clock;
     private final Consumer<AppendRequest> putOff;
 
     /** Takes in {@code putOff} what checks a slow request's conditions elsewhere, and then submits it again. */
-    public GroupWriter(LogStore store, InstantSource clock, Consumer<AppendRequest> putOff) {
+    public GroupWriter(LogStore store, RedactedLog reader, InstantSource clock, Consumer<AppendRequest> putOff) {
         this.putOff = putOff;
         this.store = store;
+        this.reader = reader;
         this.clock = clock;
     }
 
@@ -45,13 +48,13 @@ public final class GroupWriter {
                         "the log keeps refusing an append that its contents allow; try again",
                         null);
             }
-            answers = tryWrite(group, new StreamState(store, group));
+            answers = tryWrite(group, new StreamState(store, reader, group));
         }
         return answers.get();
     }
 
     private Optional<Runnable> tryWrite(List<AppendRequest> group, @Nullable StreamState facts) {
-        var draft = new BatchBuilder(clock.instant());
+        var draft = new BatchBuilder(clock.instant(), reader::notices);
         List<Consumer<List<Place>>> answers = new ArrayList<>(group.size());
         for (AppendRequest request : group) {
             try {
@@ -67,6 +70,10 @@ public final class GroupWriter {
                 rulings.forEach(ruling -> ruling.addTo(draft));
                 answers.add(places -> request.answer().complete(answer(rulings, places)));
             } catch (MillraceException refusal) {
+                if (refusal.service().isPresent()) {
+                    throw refusal;
+                }
+
                 // It may rest on events of the draft, so it only stands once they are written.
                 answers.add(places -> request.answer().completeExceptionally(refusal));
             }

@@ -88,6 +88,20 @@ final class PendingCondition {
                 + " matches the append's condition, so nothing was written; read again and decide anew");
     }
 
+    static ConditionFailedException overtakenByErasure() {
+        return new ConditionFailedException(
+                "an erasure was requested after the events were read, so nothing was written; read again and decide anew");
+    }
+
+    Position given() {
+        return given;
+    }
+
+    /** Returns whether it rests on a read, rather than ruling out a match anywhere. */
+    boolean hasRead() {
+        return !given.equals(Position.START);
+    }
+
     StoredCriteria query() {
         return query;
     }

@@ -2,6 +2,7 @@ package dev.millrace.internal.log.append;
 
 import dev.millrace.internal.log.append.AppendRequest.EventKey;
 import dev.millrace.internal.log.append.AppendRequest.PendingEvent;
+import dev.millrace.internal.log.notice.RedactedLog;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
 import dev.millrace.spi.log.Batch;
@@ -24,10 +25,10 @@ final class StreamState {
     private final IdentityHashMap<PendingEvent, Namesake> namesakes = new IdentityHashMap<>();
     private final Map<StreamId, Version> lasts;
 
-    StreamState(LogStore store, List<AppendRequest> group) {
+    StreamState(LogStore store, RedactedLog reader, List<AppendRequest> group) {
         // Before the ids, or a repeat whose original is committed in between would fail on its own events.
         PendingCondition.checkAll(
-                store,
+                reader,
                 group.stream().flatMap(request -> request.conditions().stream()).toList(),
                 false);
         Map<StreamId, Set<String>> ids = new HashMap<>();
@@ -43,12 +44,18 @@ final class StreamState {
                 }
             }
         }
+
         lasts = store.inspect(ids, event -> {
             var place = new Place(event.version(), event.position());
             for (PendingEvent item : items.getOrDefault(new EventKey(event.stream(), event.id()), List.of())) {
                 namesakes.put(item, new Namesake(place, item.repeats(event.type(), event.tags(), event.payload())));
             }
         });
+        // An erased event's id counts as a repeat whatever the data, or the answer would tell what was erased.
+        namesakes.replaceAll(
+                (item, found) -> found.hasSameContent || !reader.hides(item.key().stream(), found.place.version())
+                        ? found
+                        : new Namesake(found.place, true));
     }
 
     long lastOf(StreamId stream) {

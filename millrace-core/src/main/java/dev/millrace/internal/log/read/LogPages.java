@@ -2,6 +2,7 @@ package dev.millrace.internal.log.read;
 
 import dev.millrace.internal.concurrent.ReadMemory;
 import dev.millrace.internal.concurrent.ReadScope;
+import dev.millrace.internal.event.SystemStreams;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
@@ -68,6 +69,7 @@ public final class LogPages {
         ReadScope scope = ReadScope.current();
         var page = new EventBuffer(range.limit(), Limits.PAGE_BYTES);
         Position from = Objects.requireNonNullElse(range.from(), isForward ? Position.START : Position.END);
+
         // Filtered reads grow, so that a filter that matches often reads little and one that matches seldom asks
         // seldom.
         for (int scan = range.limit() + 1; ; scan = Math.min(4 * scan, Limits.PAGE_ITEMS)) {
@@ -77,7 +79,7 @@ public final class LogPages {
                 return new Page<>(page.events(), isForward ? from : null, true);
             }
             for (Event event : read) {
-                if (filter == null || filter.test(event)) {
+                if (filter == null ? !SystemStreams.has(event.stream()) : filter.test(event)) {
                     if (!page.hasRoom()) {
                         return new Page<>(page.events(), event.position(), false);
                     }

@@ -2,6 +2,7 @@ package dev.millrace.internal.log.read;
 
 import dev.millrace.internal.concurrent.ReadScope;
 import dev.millrace.internal.limit.Limits;
+import dev.millrace.internal.log.notice.RedactedLog;
 import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Matches;
@@ -55,7 +56,7 @@ public final class QueryPages {
     }
 
     /** Reads a page as {@link dev.millrace.log.Log#query} does, but of events as they are stored. */
-    public static Matches ofQuery(LogReader store, StoredCriteria query, Position after, int limit) {
+    public static Matches ofQuery(RedactedLog store, StoredCriteria query, Position after, int limit) {
         long rewinds;
         Matches page;
         // A head from after a failover would vouch for events that were lost in it.
@@ -64,6 +65,7 @@ public final class QueryPages {
             page = read(store, query.clauses(after), query::matches, limit, next -> {});
         } while (rewinds != store.rewinds());
         PositionCheck.checkExactly(store, after);
+        store.notices().floors().checkNoneMatched(query.clauses(after));
         return page;
     }
 

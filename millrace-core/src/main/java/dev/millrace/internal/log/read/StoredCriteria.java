@@ -1,6 +1,7 @@
 package dev.millrace.internal.log.read;
 
 import dev.millrace.internal.event.EventMapping;
+import dev.millrace.internal.event.SystemStreams;
 import dev.millrace.log.Criteria;
 import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
@@ -36,12 +37,13 @@ public record StoredCriteria(Criteria query, EventMapping mapping) {
                 .toList();
     }
 
+    /** An erased event is found only by the one tag that it may have kept, a command's id. */
     public boolean matches(Event stored) {
-        return matches(stored.stream(), stored.type(), stored.tags());
+        return (!stored.erased() || isTagged()) && matches(stored.stream(), stored.type(), stored.tags());
     }
 
     public boolean matches(StreamId stream, String storedType, Set<String> tags) {
-        return mapping.matches(query, stream.value(), storedType, tags);
+        return !SystemStreams.has(stream) && mapping.matches(query, stream.value(), storedType, tags);
     }
 
     /** Returns whether the index of tags alone can answer it. */

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param documents the name of its table, which a reindex shares with the generation before
  * @param grid the name of its map, shared too if the fields are the same
  * @param floor the log's head when its documents were begun; until a copy gets there, its answers would be partial
+ * @param horizon the log's head when its table was begun. The table leaves out what was erased up to there
  * @param indexIdentity null until its search index has been created
  * @param hasIndex whether it has a search index: for search, or for its indexed fields while it is not in the grid
  * @param indexLayout the version of that index's layout
@@ -27,6 +28,7 @@ public record Generation(
         String documents,
         String grid,
         Position floor,
+        Position horizon,
         @Nullable String indexIdentity,
         boolean hasIndex,
         int indexLayout) {
@@ -43,7 +45,7 @@ public record Generation(
     /** Returns a generation that folds the log from its start. */
     public static Generation fresh(int number, ViewOutline outline, Position head) {
         String storage = STORAGE_PREFIX + nameOf(outline, number);
-        return new Generation(number, outline, storage, storage, head, null, false, IndexLayout.VERSION);
+        return new Generation(number, outline, storage, storage, head, head, null, false, IndexLayout.VERSION);
     }
 
     /** Returns a generation that shares this one's documents. */
@@ -52,19 +54,19 @@ public record Generation(
                 && (next.cache() == Cache.NONE) == (outline.cache() == Cache.NONE);
         String map = sharesMap ? grid : STORAGE_PREFIX + nameOf(next, number);
         return new Generation(
-                number, next, documents, map, floor, null, hasIndex && next.equals(outline), IndexLayout.VERSION);
+                number, next, documents, map, floor, horizon, null, hasIndex && next.equals(outline), IndexLayout.VERSION);
     }
 
     Generation withGrid(String map) {
-        return new Generation(number, outline, documents, map, floor, indexIdentity, hasIndex, indexLayout);
+        return new Generation(number, outline, documents, map, floor, horizon, indexIdentity, hasIndex, indexLayout);
     }
 
     Generation withOutline(ViewOutline changed) {
-        return new Generation(number, changed, documents, grid, floor, indexIdentity, hasIndex, indexLayout);
+        return new Generation(number, changed, documents, grid, floor, horizon, indexIdentity, hasIndex, indexLayout);
     }
 
     Generation withFloor(Position head) {
-        return new Generation(number, outline, documents, grid, head, indexIdentity, hasIndex, indexLayout);
+        return new Generation(number, outline, documents, grid, head, horizon, indexIdentity, hasIndex, indexLayout);
     }
 
     /** Returns whether a reader with this definition gets documents of its own type here. */
@@ -80,7 +82,7 @@ public record Generation(
     }
 
     Generation withIndexIdentity(String identity) {
-        return new Generation(number, outline, documents, grid, floor, identity, hasIndex, indexLayout);
+        return new Generation(number, outline, documents, grid, floor, horizon, identity, hasIndex, indexLayout);
     }
 
     Generation withIndex() {
@@ -89,7 +91,7 @@ public record Generation(
                 outline,
                 documents,
                 grid,
-                floor,
+                floor, horizon,
                 indexIdentity,
                 true,
                 hasIndex ? indexLayout : IndexLayout.VERSION);

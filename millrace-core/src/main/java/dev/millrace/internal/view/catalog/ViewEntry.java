@@ -251,6 +251,23 @@ public record ViewEntry(
                 : entry;
     }
 
+    /**
+     * Takes the next step towards having no table that may hold erased data. A build that an operator holds, and a generation that
+     * members still read, are waited for.
+     */
+    public ViewEntry purging(Predicate<Generation> isStale, Position head) {
+        ViewEntry entry = previous != null && isStale.test(previous) ? with(live, building, null) : this;
+        if (building != null && isStale.test(building.generation())) {
+            Generation fresh =
+                    Generation.fresh(lastNumber + 1, building.generation().outline(), head);
+            return entry.with(
+                    live, new PendingBuild(fresh, ViewStatus.Kind.REBUILD, building.released()), entry.previous);
+        }
+        return building == null && live != null && isStale.test(live)
+                ? entry.rebuilding(head).released()
+                : entry;
+    }
+
     public ViewEntry withControls(OperatorSettings changed) {
         requireLive();
         return new ViewEntry(name, lastNumber, lastGrid, highest, live, building, previous, pinned, changed);

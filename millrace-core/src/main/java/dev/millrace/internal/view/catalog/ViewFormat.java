@@ -55,7 +55,8 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
             @Nullable StoredSource source,
             @Nullable Map<String, String> shape,
             @Nullable List<String> upcasts,
-            @Nullable List<Integer> convertsFrom) {}
+            @Nullable List<Integer> convertsFrom,
+            @Nullable Boolean isPartial) {}
 
     private record StoredField(String type, boolean indexed) {}
 
@@ -66,6 +67,7 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
             String documents,
             String grid,
             String floor,
+            @Nullable String horizon,
             @Nullable String indexIdentity,
             @Nullable Boolean hasIndex,
             @Nullable Integer indexLayout) {}
@@ -88,6 +90,7 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
                             each.documents(),
                             each.grid(),
                             each.floor().toString(),
+                            each.horizon().toString(),
                             each.indexIdentity(),
                             each.hasIndex(),
                             each.indexLayout()));
@@ -143,6 +146,7 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
                     it.documents,
                     it.grid,
                     Position.parse(it.floor),
+                    Position.parse(Objects.requireNonNullElse(it.horizon, it.floor)),
                     it.indexIdentity,
                     Boolean.TRUE.equals(it.hasIndex),
                     Objects.requireNonNullElse(it.indexLayout, 1));
@@ -185,7 +189,8 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
                 map(outline.source(), it -> new StoredSource(it.definition(), it.programs())),
                 map(outline.shape(), TypeShape::properties),
                 outline.upcasts().stream().sorted().toList(),
-                outline.convertsFrom().stream().sorted().toList());
+                outline.convertsFrom().stream().sorted().toList(),
+                outline.isPartial());
     }
 
     private static ViewOutline decode(int version, StoredDefinition stored) {
@@ -205,7 +210,8 @@ final class ViewFormat implements RecordFormat<ViewEntry> {
                 map(stored.source, it -> new ViewSource(it.definition, it.programs)),
                 map(stored.shape, TypeShape::new),
                 stored.upcasts == null ? Set.of() : Set.copyOf(stored.upcasts),
-                stored.convertsFrom == null ? Set.of() : Set.copyOf(stored.convertsFrom));
+                stored.convertsFrom == null ? Set.of() : Set.copyOf(stored.convertsFrom),
+                Boolean.TRUE.equals(stored.isPartial));
     }
 
     private static <A, B> @Nullable B map(@Nullable A value, Function<A, B> change) {

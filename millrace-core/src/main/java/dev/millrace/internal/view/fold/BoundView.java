@@ -38,7 +38,8 @@ public record BoundView<T>(ViewDefinition<T> definition, EventMapping events) {
                 definition.source(),
                 shape().orElse(null),
                 events.upcastsOf(taken),
-                definition.conversions().keySet());
+                definition.conversions().keySet(),
+                definition.folding().isPartial());
     }
 
     /** Throws {@code invalid_configuration} if the view has no fold, or does not fit its classes. */

@@ -3,6 +3,7 @@ package dev.millrace.internal.view.fold;
 import dev.millrace.document.Document;
 import dev.millrace.failure.Code;
 import dev.millrace.internal.concurrent.Lazy;
+import dev.millrace.internal.definition.LastEventFold;
 import dev.millrace.internal.definition.MeasuredFold;
 import dev.millrace.internal.event.EventCache;
 import dev.millrace.internal.event.EventMapping;
@@ -77,6 +78,15 @@ public final class Projection {
         return keys == null;
     }
 
+    /** Returns whether each document depends on its stream's last event alone, so that retention by count does not change it. */
+    public boolean needsOnlyLast() {
+        return fold instanceof LastEventFold
+                && keys == null
+                && rank == null
+                && filter.types().isEmpty()
+                && filter.tags().isEmpty();
+    }
+
     /** Returns tags that all of a key's events have. */
     public List<String> tagsOf(String key) {
         return Stream.concat(Stream.ofNullable(keyTag).map(prefix -> prefix + key), filter.tags().stream())
@@ -84,9 +94,9 @@ public final class Projection {
                 .toList();
     }
 
-    /** Returns the distinct keys that an event goes to. It never throws for a bad event. */
+    /** Returns the distinct keys that an event goes to. An erased one goes to none. It never throws for a bad event. */
     public Collection<String> keysOf(Event stored) {
-        Event event = events.select(filter, stored);
+        Event event = stored.erased() ? null : events.select(filter, stored);
         if (event == null) {
             return List.of();
         }
@@ -205,7 +215,12 @@ public final class Projection {
         }
 
         private Document after(Event event, Document.State state, Json body, Json memo) {
-            return new Document(document.key(), document.revision().next(), event.position(), state, body, memo);
+            Revision next = document.revision().next();
+            // Members that find different events left by retention must still agree on the revision.
+            Revision revision = needsOnlyLast() && event.version().value() >= next.value()
+                    ? new Revision(event.version().value() + 1)
+                    : next;
+            return new Document(document.key(), revision, event.position(), state, body, memo);
         }
     }
 }

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param upcasts a line for each alias and upcaster that feeds the view
  * @param convertsFrom the versions whose documents need a conversion, even if their shape is the same. It may be dropped
  *     from the code later, so it is no part of what makes two definitions the same
+ * @param isPartial whether it may be folded from what retention has left
  */
 public record ViewOutline(
         String name,
@@ -37,7 +38,8 @@ public record ViewOutline(
         @Nullable ViewSource source,
         @Nullable TypeShape shape,
         Set<String> upcasts,
-        Set<Integer> convertsFrom) {
+        Set<Integer> convertsFrom,
+        boolean isPartial) {
     public ViewOutline {
         upcasts = Set.copyOf(upcasts);
         convertsFrom = Set.copyOf(convertsFrom);
@@ -53,7 +55,8 @@ public record ViewOutline(
                 && Set.copyOf(schema.fields()).equals(Set.copyOf(other.schema.fields()))
                 && Json.of(search).sameValue(Json.of(other.search))
                 && manualSwitch == other.manualSwitch
-                && cache == other.cache;
+                && cache == other.cache
+                && isPartial == other.isPartial;
     }
 
     /** Says what has changed out of sight of the view's own code: its document type, or its aliases and upcasters. */
@@ -80,7 +83,8 @@ public record ViewOutline(
                 source,
                 shape,
                 upcasts,
-                convertsFrom);
+                convertsFrom,
+                isPartial);
     }
 
     /** Returns whether the other is known to make the same documents. Of Java code that is never known. */

@@ -25,12 +25,22 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Checks the definitions that an application gives, and enters them in the catalog. */
-public record ViewDeployer(LogReader log, Lazy<SearchStore> search, ViewCatalog catalog, LocalDefinitions definitions) {
+public record ViewDeployer(
+        LogReader log,
+        Lazy<SearchStore> search,
+        ViewCatalog catalog,
+        LocalDefinitions definitions,
+        HistoryCheck history) {
     private static final Logger LOG = LoggerFactory.getLogger(ViewDeployer.class);
 
     /** Registers the definitions that a member starts with, and applies the highest version of each view. */
     public void declare(List<BoundView<?>> views) {
         views.forEach(this::check);
+        views.stream()
+                .filter(view -> views.stream()
+                        .noneMatch(other -> keyOf(other).equals(keyOf(view))
+                                && other.outline().version() > view.outline().version()))
+                .forEach(this::checkHistory);
         views.forEach(this::adoptShape);
         views.forEach(definitions::add);
         Map<String, ViewOutline> highest = new TreeMap<>();
@@ -44,6 +54,7 @@ public record ViewDeployer(LogReader log, Lazy<SearchStore> search, ViewCatalog 
     /** Applies a definition: a version above all earlier ones starts a build, and any other changes nothing. */
     public ViewEntry apply(BoundView<?> view) {
         check(view);
+        checkHistory(view);
         adoptShape(view);
         ViewEntry entry = record(view.outline());
         definitions.add(view);
@@ -65,6 +76,14 @@ public record ViewDeployer(LogReader log, Lazy<SearchStore> search, ViewCatalog 
             if (!entry.hasSeen(outline)) {
                 checkSettings(store, outline);
             }
+        }
+    }
+
+    /** An older version is on its way out, and retention waits for that. */
+    private void checkHistory(BoundView<?> view) {
+        ViewOutline highest = catalog.cached(keyOf(view)).highest();
+        if (highest == null || highest.version() <= view.outline().version()) {
+            history.check(view.outline(), view.projection());
         }
     }
 

@@ -150,7 +150,7 @@ public record ViewOperator(
         Verifier verifier = verifier(true);
         Verification result = verifier.run();
         boolean repaired = (!verifier.needsReindex() || reindexAndWait()) && result.repaired();
-        return new Verification(result.checked(), result.found(), result.differences(), repaired);
+        return new Verification(result.checked(), result.unchecked(), result.found(), result.differences(), repaired);
     }
 
     @Override
@@ -167,6 +167,12 @@ public record ViewOperator(
         if (!definitions.isHeldSomewhere(outline)) {
             throw undefined("no member has", outline);
         }
+        if (entry.requireBuild().kind() != ViewStatus.Kind.REINDEX) {
+            definitions
+                    .find(outline)
+                    .ifPresent(held ->
+                            new HistoryCheck(storage.stores().log(), List::of).check(outline, held.projection()));
+        }
         return entry;
     }
 
@@ -179,7 +185,7 @@ public record ViewOperator(
 
     private Verifier verifier(boolean repairs) {
         Generation live = catalog.read(view).requireLive();
-        return new Verifier(storage.of(live), log, progress, projectionOf(live), repairs, () -> {
+        return new Verifier(storage.of(live), progress, projectionOf(live), repairs, () -> {
             // After a reindex the old index no longer follows, but is still right as far as its checkpoints go.
             ViewEntry now = catalog.read(view);
             if (!now.requireLive().grid().equals(live.grid())

@@ -31,18 +31,22 @@ public final class DocumentHistory {
     private static List<Event> find(LogReader log, Projection projection, GridEntry entry, int count) {
         Predicate<Event> isOurs = event -> projection.keysOf(event).contains(entry.key());
         // Most views are keyed by stream, which the revision confirms when the stream alone accounts for all of it.
-        List<Event> inStream = log
-                .readStream(
-                        new StreamId(entry.key()),
-                        new Version(Long.MAX_VALUE),
-                        Direction.BACKWARD,
-                        Limits.PAGE_ITEMS,
-                        Limits.PAGE_BYTES)
-                .stream()
+        List<Event> read = log.readStream(
+                new StreamId(entry.key()),
+                new Version(Long.MAX_VALUE),
+                Direction.BACKWARD,
+                Limits.PAGE_ITEMS,
+                Limits.PAGE_BYTES);
+        List<Event> inStream = read.stream()
                 .filter(isOurs.and(event -> !event.position().isAfter(entry.position())))
                 .toList();
         if (inStream.size() == entry.revision().value()) {
             return inStream.subList(0, count);
+        }
+        if (projection.isKeyedByStream()) {
+            return inStream.size() >= count
+                    ? inStream.subList(0, count)
+                    : newest(new KeyEvents(log, projection, entry.key(), entry.position()), isOurs, count);
         }
         return projection.tagsOf(entry.key()).isEmpty()
                 ? scan(log, isOurs, entry, count)

@@ -1,15 +1,20 @@
 package dev.millrace.internal.view.read;
 
 import dev.millrace.document.Document;
+import dev.millrace.failure.Code;
 import dev.millrace.internal.concurrent.ReadMemory;
 import dev.millrace.internal.concurrent.ReadScope;
+import dev.millrace.internal.log.notice.Floor;
+import dev.millrace.internal.log.notice.RedactedLog;
 import dev.millrace.internal.log.read.PositionCheck;
 import dev.millrace.internal.task.DeepStack;
 import dev.millrace.internal.view.fold.Projection;
 import dev.millrace.log.AsOf;
 import dev.millrace.log.Event;
 import dev.millrace.log.Position;
+import dev.millrace.log.StreamId;
 import dev.millrace.spi.log.LogReader;
+import dev.millrace.view.Revision;
 import java.util.List;
 
 /** Folds one key's events up to a moment, a batch at a time. For one thread. */
@@ -26,7 +31,7 @@ final class DocumentReplay {
         this.fold = projection.resume(Document.unborn(key));
     }
 
-    static Document of(LogReader log, Projection projection, String key, AsOf moment) {
+    static Document of(RedactedLog log, Projection projection, String key, AsOf moment) {
         long rewinds;
         Document document;
         // After a failover, what has been folded so far may be lost events.
@@ -35,6 +40,13 @@ final class DocumentReplay {
             var events = new KeyEvents(log, projection, key, lastPosition(log, moment));
             document = new DocumentReplay(projection, key, moment).run(events);
         } while (rewinds != log.rewinds());
+        List<Floor> floors = log.notices().floors().concerning(projection.filter());
+        boolean isExact = projection.needsOnlyLast() && !document.revision().equals(Revision.NONE);
+        if (!floors.isEmpty() && !isExact && (!projection.isKeyedByStream() || log.isShortened(new StreamId(key)))) {
+            throw Code.HISTORY_EXPIRED.failure(
+                    "retention has deleted events of " + floors.get(0).describe()
+                            + " that this document was folded from, so its past is not known; read it as it is now");
+        }
         return document;
     }
 

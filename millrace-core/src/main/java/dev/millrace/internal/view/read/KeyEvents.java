@@ -57,7 +57,9 @@ final class KeyEvents {
     private List<Event> ofStream(LogReader log, StreamId stream) {
         List<Event> events =
                 log.readStream(stream, nextVersion, Direction.FORWARD, READ_EVENTS, ReadMemory.BATCH_BYTES);
-        nextVersion = new Version(nextVersion.value() + events.size());
+        nextVersion = events.isEmpty()
+                ? nextVersion
+                : events.get(events.size() - 1).version().next();
         passed = events.isEmpty() ? Position.END : events.get(events.size() - 1).position();
         return events;
     }

@@ -2,7 +2,7 @@ package dev.millrace.internal.view.read;
 
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.document.Document;
-import dev.millrace.failure.Code;
+import dev.millrace.internal.event.SystemStreams;
 import dev.millrace.internal.follower.Counts;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.view.catalog.Generation;
@@ -10,8 +10,9 @@ import dev.millrace.internal.view.fold.Projection;
 import dev.millrace.internal.view.storage.GenerationStorage;
 import dev.millrace.internal.view.storage.ViewStorage;
 import dev.millrace.log.Direction;
-import dev.millrace.log.Event;
 import dev.millrace.log.Position;
+import dev.millrace.log.StreamId;
+import dev.millrace.log.Version;
 import dev.millrace.spi.grid.Census;
 import dev.millrace.spi.grid.GridEntry;
 import dev.millrace.spi.log.LogReader;
@@ -128,10 +129,12 @@ public record ProblemFinder(ViewStorage storage, LogReader log) {
                         "; ", generation.outline().schema().read(entry.body()).misfits()));
     }
 
+    /** A document's last event may be a request to erase, or have expired. It is then named by its key alone. */
     private Problem at(Position position, String key, String message) {
-        Event event = log.read(position, Direction.BACKWARD, 1, 1).stream()
+        return log.read(position, Direction.BACKWARD, 1, 1).stream()
+                .filter(event -> event.position().equals(position) && !SystemStreams.has(event.stream()))
+                .map(event -> new Problem(key, event.stream(), event.version(), message))
                 .findFirst()
-                .orElseThrow(() -> Code.LOG_MISMATCH.failure("the log has lost the event at " + position));
-        return new Problem(key, event.stream(), event.version(), message);
+                .orElseGet(() -> new Problem(key, new StreamId(key), Version.FIRST, message));
     }
 }

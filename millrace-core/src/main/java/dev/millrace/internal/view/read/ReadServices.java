@@ -1,11 +1,11 @@
 package dev.millrace.internal.view.read;
 
 import dev.millrace.internal.concurrent.Signal;
+import dev.millrace.internal.log.notice.RedactedLog;
 import dev.millrace.internal.scan.TableScans;
 import dev.millrace.internal.task.Scheduler;
 import dev.millrace.internal.view.storage.CopyChecks;
 import dev.millrace.internal.view.storage.ViewStorage;
-import dev.millrace.spi.log.LogReader;
 import java.util.function.BooleanSupplier;
 
 /** What the reads of all of a member's views share. The suppliers say, without a call, whether a store was last seen to work. */
@@ -18,7 +18,7 @@ public record ReadServices(
         BooleanSupplier storeIsUp,
         BooleanSupplier searchIsUp) {
 
-    LogReader log() {
+    RedactedLog log() {
         return storage.stores().log();
     }
 }

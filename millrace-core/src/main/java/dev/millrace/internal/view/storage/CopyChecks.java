@@ -4,11 +4,14 @@ import dev.millrace.cluster.PartitionSet;
 import dev.millrace.internal.view.catalog.Generation;
 import dev.millrace.internal.view.catalog.ViewCatalog;
 import dev.millrace.internal.view.catalog.ViewEntry;
+import dev.millrace.internal.view.fold.TableFold;
 import dev.millrace.internal.view.storage.CopyHistory.HistoryVerdict;
 import dev.millrace.log.Position;
 import dev.millrace.spi.log.LogReader;
+import dev.millrace.view.Verification;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
@@ -36,6 +39,28 @@ public record CopyChecks(LogReader log, ViewCatalog catalog, InstantSource clock
                     entry -> entry.withDocumentsLost(storage.generation(), head));
         }
         return isSound;
+    }
+
+    /** Has a copy made again that retention or a purge has overtaken, as after its site was forgotten. */
+    public void replaceOvertaken(Generation generation, Verification.Copy copy) {
+        Position head = log.head();
+        replace(
+                generation,
+                copy.name().toLowerCase(Locale.ROOT) + " copy",
+                "lacks events that have been erased or have expired",
+                entry -> switch (copy) {
+                    case DOCUMENTS -> entry.withDocumentsLost(generation, head);
+                    case GRID -> entry.withGridLost(generation);
+                    default -> entry.withIndexLost(generation);
+                });
+    }
+
+    /** Returns whether work on a copy can go on from a position, and has the copy made again if it never can. */
+    public boolean standsAt(Generation generation, Verification.Copy copy, TableFold.Standing standing) {
+        if (standing == TableFold.Standing.OVERTAKEN) {
+            replaceOvertaken(generation, copy);
+        }
+        return standing == TableFold.Standing.SOUND;
     }
 
     /** Returns whether reads may use the documents. That needs no log unless they have gone back. */

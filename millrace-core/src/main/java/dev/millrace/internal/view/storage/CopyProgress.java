@@ -12,7 +12,7 @@ import java.util.Optional;
  * @param reached the position up to which all partitions are done; empty until all are filled
  */
 public record CopyProgress(int filledPartitions, Optional<Position> reached) {
-    static CopyProgress of(Progress checkpoints) {
+    public static CopyProgress of(Progress checkpoints) {
         return new CopyProgress(checkpoints.begun().size(), checkpoints.overall());
     }
 

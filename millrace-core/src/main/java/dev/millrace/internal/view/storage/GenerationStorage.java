@@ -6,6 +6,8 @@ import dev.millrace.internal.follower.Checkpoints;
 import dev.millrace.internal.follower.Counts;
 import dev.millrace.internal.follower.Progress;
 import dev.millrace.internal.view.catalog.Generation;
+import dev.millrace.internal.view.fold.Projection;
+import dev.millrace.internal.view.fold.TableFold;
 import dev.millrace.log.Position;
 import dev.millrace.query.Cache;
 import dev.millrace.spi.grid.Census;
@@ -23,6 +25,14 @@ public final class GenerationStorage {
     GenerationStorage(ViewStorage storage, Generation generation) {
         this.storage = storage;
         this.generation = generation;
+    }
+
+    public TableFold foldOf(Projection projection) {
+        return new TableFold(
+                projection,
+                generation.outline(),
+                generation.horizon(),
+                storage.stores().log());
     }
 
     public Generation generation() {

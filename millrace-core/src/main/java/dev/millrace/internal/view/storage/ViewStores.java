@@ -4,8 +4,8 @@ import dev.millrace.document.DocumentStore;
 import dev.millrace.internal.concurrent.Lazy;
 import dev.millrace.internal.follower.LogTail;
 import dev.millrace.internal.grid.GridSpace;
+import dev.millrace.internal.log.notice.RedactedLog;
 import dev.millrace.spi.grid.Grid;
-import dev.millrace.spi.log.LogReader;
 import dev.millrace.spi.search.SearchStore;
 
 /**
@@ -26,7 +26,7 @@ public record ViewStores(
         MISSING
     }
 
-    public LogReader log() {
+    public RedactedLog log() {
         return tail.log();
     }
 

@@ -1,7 +1,9 @@
 package dev.millrace.internal.view.verify;
 
 import dev.millrace.document.Document;
+import dev.millrace.internal.log.notice.ErasureRequest;
 import dev.millrace.internal.view.fold.Projection;
+import dev.millrace.internal.view.fold.TableFold;
 import dev.millrace.internal.view.storage.ViewCopy;
 import dev.millrace.internal.view.storage.ViewCopy.Held;
 import dev.millrace.log.Event;
@@ -20,7 +22,9 @@ import org.jspecify.annotations.Nullable;
  * merely lags is not damaged; but it must have reached the revision that its progress vouches for.
  */
 final class KeyCheck {
-    private final Projection.KeyFold<?> replay;
+    private final TableFold fold;
+    private Projection.KeyFold<?> replay;
+    private boolean hasMetErasure;
     private final List<InCopy> copies = new ArrayList<>(3);
 
     /** How one copy is wrong, and what it holds for the key. */
@@ -42,8 +46,9 @@ final class KeyCheck {
         }
     }
 
-    KeyCheck(Projection projection, String key) {
-        this.replay = projection.resume(Document.unborn(key));
+    KeyCheck(TableFold fold, String key) {
+        this.fold = fold;
+        this.replay = fold.projection().resume(Document.unborn(key));
     }
 
     /** Adds a copy, before the first event. */
@@ -52,7 +57,8 @@ final class KeyCheck {
     }
 
     void take(Event event) {
-        replay.take(event);
+        replay = fold.take(replay, event);
+        hasMetErasure |= ErasureRequest.isRequest(event);
         Supplier<Document> now = replay.snapshot();
         for (InCopy each : copies) {
             if (!event.position().isAfter(each.reached)
@@ -78,6 +84,26 @@ final class KeyCheck {
                 .flatMap(each -> Stream.ofNullable(faultOf(each)).map(kind -> new Fault(each.copy, each.held, kind)))
                 .sorted(Comparator.comparing(fault -> fault.copy.kind()))
                 .toList();
+    }
+
+    /** Returns whether its faults may be none, since retention has deleted events that the copies were folded from. */
+    boolean isUncheckable() {
+        List<Fault> faults = faults();
+        if (faults.isEmpty() || !fold.isShortened(key())) {
+            return false;
+        }
+        // A document that depends on the last event alone is in doubt only if it reflects one that was deleted while
+        // verify ran.
+        return !fold.projection().needsOnlyLast()
+                || hasMetErasure
+                || replay.revision().equals(Revision.NONE)
+                || copies.stream()
+                        .filter(each -> faultOf(each) != null)
+                        .allMatch(each -> each.held != null
+                                && each.held
+                                        .revision()
+                                        .supersedes(each.expected.get().revision())
+                                && replay.revision().supersedes(each.held.revision()));
     }
 
     private @Nullable Kind faultOf(InCopy each) {

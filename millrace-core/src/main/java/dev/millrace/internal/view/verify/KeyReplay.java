@@ -2,7 +2,9 @@ package dev.millrace.internal.view.verify;
 
 import dev.millrace.cluster.Partitions;
 import dev.millrace.internal.concurrent.ReadScope;
-import dev.millrace.internal.view.fold.Projection;
+import dev.millrace.internal.event.Blank;
+import dev.millrace.internal.log.notice.ErasureRequest;
+import dev.millrace.internal.view.fold.TableFold;
 import dev.millrace.internal.view.storage.ViewCopy;
 import dev.millrace.internal.view.storage.ViewCopy.Held;
 import dev.millrace.log.Direction;
@@ -38,7 +40,7 @@ final class KeyReplay implements AutoCloseable {
 
     private final ReadScope scope = ReadScope.current();
     private final LogReader log;
-    private final Projection projection;
+    private final TableFold fold;
     private final KeySelection keys;
     private final KeySorter sorter = new KeySorter(SORT_BYTES);
     private final List<CopyScan> scans = new ArrayList<>();
@@ -48,9 +50,9 @@ final class KeyReplay implements AutoCloseable {
     /** @param progress how far each partition had got before it was read */
     private record CopyScan(int number, ViewCopy copy, IntFunction<Position> progress) {}
 
-    KeyReplay(LogReader log, Projection projection, KeySelection keys) {
-        this.log = log;
-        this.projection = projection;
+    KeyReplay(TableFold fold, KeySelection keys) {
+        this.log = fold.log();
+        this.fold = fold;
         this.keys = keys;
     }
 
@@ -61,7 +63,7 @@ final class KeyReplay implements AutoCloseable {
             List<Event> events = log.read(reached.next(), Direction.FORWARD, READ_EVENTS, READ_BYTES);
             for (Event event : events) {
                 byte[] encoded = null;
-                for (String key : projection.keysOf(event)) {
+                for (String key : fold.keysOf(event)) {
                     if (keys.mayContain(key)) {
                         encoded = encoded == null ? encode(event) : encoded;
                         sorter.add(key, EVENT, encoded);
@@ -98,7 +100,8 @@ final class KeyReplay implements AutoCloseable {
     }
 
     private static byte[] encode(Event event) {
-        byte[] body = EventCodec.encode(event);
+        // A request lists many streams, and each needs only its position.
+        byte[] body = EventCodec.encode(ErasureRequest.isRequest(event) ? Blank.ERASED.applyTo(event) : event);
         return ByteBuffer.allocate(2 * Long.BYTES + Integer.BYTES + body.length)
                 .putLong(event.version().value())
                 .putLong(event.position().major())
@@ -159,7 +162,7 @@ final class KeyReplay implements AutoCloseable {
 
         private KeyCheck check() {
             if (check == null) {
-                check = new KeyCheck(projection, key);
+                check = new KeyCheck(fold, key);
                 int partition = Partitions.of(key);
                 for (CopyScan scan : scans) {
                     check.add(scan.copy, scan.progress.apply(partition), heldByScan.get(scan.number));

@@ -6,16 +6,18 @@ import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 
 /**
- * Sorts any number of items by key in bounded memory. What does not fit waits in private temporary files, each a sorted
- * run. Of one key's items, those of the lower rank come first, and then those that were added first.
+ * Sorts any number of items by key in bounded memory. What does not fit waits in private temporary files, each a sorted run.
+ * They are unlinked at once, so not even a kill leaves events behind. Of one key's items, those of the lower rank come first, and then those that were added first.
  */
 final class KeySorter implements AutoCloseable {
     /** The most runs that are merged into one. Each takes a file handle, a buffer and an item's key. */
@@ -33,7 +35,7 @@ final class KeySorter implements AutoCloseable {
     /** Oldest first. */
     private final List<SortedRun> runs = new ArrayList<>();
 
-    private final List<Path> files = new ArrayList<>();
+    private final List<FileChannel> files = new ArrayList<>();
     private long bytes;
 
     /** Takes the items in order. */
@@ -45,7 +47,7 @@ final class KeySorter implements AutoCloseable {
     private record Item(String key, int rank, byte[] value) {}
 
     /** @param level how many merges it has been through */
-    private record SortedRun(Path file, int level) {}
+    private record SortedRun(FileChannel file, int level) {}
 
     private interface Io {
         void run() throws IOException;
@@ -82,7 +84,7 @@ final class KeySorter implements AutoCloseable {
 
     @Override
     public void close() {
-        files.forEach(file -> io(() -> Files.deleteIfExists(file)));
+        files.forEach(file -> io(file::close));
     }
 
     private void spill() throws IOException {
@@ -91,7 +93,7 @@ final class KeySorter implements AutoCloseable {
             List<SortedRun> newest = runs.subList(runs.size() - MERGED_RUNS, runs.size());
             SortedRun merged = write(level + 1, receiver -> merge(newest, receiver));
             for (SortedRun run : newest) {
-                Files.delete(run.file);
+                run.file.close();
                 files.remove(run.file);
             }
             newest.clear();
@@ -109,17 +111,21 @@ final class KeySorter implements AutoCloseable {
     }
 
     private SortedRun write(int level, ItemSource source) throws IOException {
-        Path file = Files.createTempFile("millrace-verify", null);
+        FileChannel file = FileChannel.open(
+                Files.createTempFile("millrace-verify", null),
+                StandardOpenOption.READ,
+                StandardOpenOption.WRITE,
+                StandardOpenOption.DELETE_ON_CLOSE);
         files.add(file);
-        try (var out = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(file)))) {
-            source.passTo((key, rank, value) -> {
-                out.writeInt(rank);
-                out.writeUTF(key);
-                out.writeInt(value.length);
-                out.write(value);
-            });
-            out.writeInt(RunReader.END);
-        }
+        var out = new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file)));
+        source.passTo((key, rank, value) -> {
+            out.writeInt(rank);
+            out.writeUTF(key);
+            out.writeInt(value.length);
+            out.write(value);
+        });
+        out.writeInt(RunReader.END);
+        out.flush();
         return new SortedRun(file, level);
     }
 
@@ -169,8 +175,8 @@ final class KeySorter implements AutoCloseable {
         String key = "";
         int rank;
 
-        RunReader(Path file, int age) throws IOException {
-            this.in = new DataInputStream(new BufferedInputStream(Files.newInputStream(file)));
+        RunReader(FileChannel file, int age) throws IOException {
+            this.in = new DataInputStream(new BufferedInputStream(Channels.newInputStream(file.position(0))));
             this.age = age;
         }
 

@@ -6,10 +6,10 @@ import dev.millrace.internal.concurrent.Signal;
 import dev.millrace.internal.concurrent.Wait;
 import dev.millrace.internal.task.DeepStack;
 import dev.millrace.internal.view.fold.Projection;
+import dev.millrace.internal.view.fold.TableFold;
 import dev.millrace.internal.view.storage.GenerationStorage;
 import dev.millrace.internal.view.storage.ViewCopy;
 import dev.millrace.spi.grid.GridMap;
-import dev.millrace.spi.log.LogReader;
 import dev.millrace.view.Verification;
 import dev.millrace.view.Verification.Copy;
 import dev.millrace.view.Verification.Difference;
@@ -32,30 +32,30 @@ public final class Verifier {
     private static final Backoff GRID_POLL = Backoff.ofMillis(100, 100);
 
     private final GenerationStorage storage;
-    private final LogReader log;
+
     private final Signal progress;
-    private final Projection projection;
+    private final TableFold fold;
     private final Runnable checkStillLive;
     private final boolean repairs;
     private final List<Difference> differences = new ArrayList<>();
     private Set<String> misindexed = Set.of();
     private long replayed;
     private long checked;
+    private long unchecked;
     private long found;
     private boolean allRepaired = true;
     private final Set<Copy> beyondRepair = EnumSet.noneOf(Copy.class);
 
     public Verifier(
             GenerationStorage storage,
-            LogReader log,
             Signal progress,
             Projection projection,
             boolean repairs,
             Runnable checkStillLive) {
         this.storage = storage;
-        this.log = log;
+
         this.progress = progress;
-        this.projection = projection;
+        this.fold = storage.foldOf(projection);
         this.repairs = repairs;
         this.checkStillLive = checkStillLive;
     }
@@ -73,7 +73,7 @@ public final class Verifier {
         }
         allRepaired &= damaged.isEmpty();
         differences.sort(Comparator.comparing(Difference::key).thenComparing(Difference::copy));
-        return new Verification(checked, found, List.copyOf(differences), repairs && allRepaired);
+        return new Verification(checked, unchecked, found, List.copyOf(differences), repairs && allRepaired);
     }
 
     /** Returns whether the index has damage that only a new index can fix. */
@@ -94,7 +94,7 @@ public final class Verifier {
     /** Returns the keys that were found damaged. Only the first round's findings are recorded. */
     private KeySelection verify(KeySelection keys, int round) {
         var damaged = new KeySelection();
-        try (var replay = new KeyReplay(log, projection, keys)) {
+        try (var replay = new KeyReplay(fold, keys)) {
             // The slowest reads come first, so that the others are still fresh when a repair acts on them.
             replay.catchUp();
             storage.copies().stream()
@@ -105,6 +105,10 @@ public final class Verifier {
                 if (++replayed % KEYS_BETWEEN_CHECKS == 0) {
                     checkStillLive.run();
                 }
+                if (check.isUncheckable()) {
+                    unchecked += round == 0 ? 1 : 0;
+                    return;
+                }
                 if (round == 0) {
                     record(check);
                 }
@@ -112,6 +116,9 @@ public final class Verifier {
                     damaged.add(check.key());
                 }
             });
+        } catch (TableFold.Purged e) {
+            throw Code.WRONG_STATE.failure(
+                    "a purge has overtaken the view, which is being rebuilt; verify again afterwards", e);
         }
         return damaged;
     }

@@ -11,7 +11,10 @@ import dev.millrace.internal.follower.BatchMemory;
 import dev.millrace.internal.follower.Checkpoint;
 import dev.millrace.internal.follower.Checkpoints;
 import dev.millrace.internal.follower.FollowerWork;
+import dev.millrace.internal.log.notice.Floors;
 import dev.millrace.internal.view.fold.Projection;
+import dev.millrace.internal.view.fold.TableFold;
+import dev.millrace.internal.view.storage.CopyChecks;
 import dev.millrace.internal.view.storage.CopyHistory;
 import dev.millrace.internal.view.storage.GenerationStorage;
 import dev.millrace.internal.view.storage.WriteChunks;
@@ -20,6 +23,8 @@ import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
 import dev.millrace.spi.grid.Mark;
 import dev.millrace.spi.grid.MarkChange;
+import dev.millrace.view.Revision;
+import dev.millrace.view.Verification;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -36,7 +41,8 @@ final class FoldWork implements FollowerWork {
 
     private final GenerationStorage storage;
     private final Signal progress;
-    private final Projection projection;
+    private final CopyChecks checks;
+    private final TableFold fold;
     private final boolean mirrors;
     private final Runnable onCommit;
     private final PartitionLoader loader;
@@ -51,12 +57,14 @@ final class FoldWork implements FollowerWork {
             GenerationStorage storage,
             Signal progress,
             PartitionLoader loader,
+            CopyChecks checks,
             Projection projection,
             boolean mirrors,
             Runnable onCommit) {
         this.storage = storage;
         this.progress = progress;
-        this.projection = projection;
+        this.checks = checks;
+        this.fold = storage.foldOf(projection);
         this.mirrors = mirrors;
         this.onCommit = onCommit;
         this.loader = loader;
@@ -64,11 +72,22 @@ final class FoldWork implements FollowerWork {
 
     @Override
     public Filter filter() {
-        return projection.filter();
+        return fold.projection().filter();
+    }
+
+    @Override
+    public Position horizon() {
+        return fold.horizon();
+    }
+
+    @Override
+    public boolean canGoOnAfter(Position position) {
+        return fold.canGoOnAfter(position);
     }
 
     @Override
     public ResumePoint resume(PartitionSet owned, int allowance) {
+        Floors floors = fold.floors();
         PartitionLoader.Loaded loaded = loader.advance(owned).orElse(null);
         if (loaded == null) {
             return new ResumePoint.Waiting();
@@ -76,8 +95,11 @@ final class FoldWork implements FollowerWork {
         tokens = Mark.tokensOf(loaded.marks());
         // A checkpoint says nothing of this grid, which may have been apart from the member that saved it.
         Position stored = checkpoints().cached().lowest(owned).position();
-        return new ResumePoint.Ready(
-                loaded.marks().values().stream().map(Mark::watermark).reduce(stored, Position::min), loaded.hasMore());
+        Position from = loaded.marks().values().stream().map(Mark::watermark).reduce(stored, Position::min);
+        return checks.standsAt(storage.generation(), Verification.Copy.DOCUMENTS, fold.standingAt(stored, floors))
+                        && checks.standsAt(storage.generation(), Verification.Copy.GRID, fold.standingAt(from, floors))
+                ? new ResumePoint.Ready(from, loaded.hasMore())
+                : new ResumePoint.Waiting();
     }
 
     @Override
@@ -131,11 +153,21 @@ final class FoldWork implements FollowerWork {
 
         @Override
         public int take(List<Event> events) {
+            try {
+                return route(events);
+            } catch (TableFold.Purged e) {
+                isVoid = true;
+                checks.replaceOvertaken(storage.generation(), Verification.Copy.DOCUMENTS);
+                return events.size();
+            }
+        }
+
+        private int route(List<Event> events) {
             Map<String, List<Event>> routed = new HashMap<>();
             int taken = 0;
             for (int count = 0; taken < events.size() && count < ROUTED_EVENTS; taken++) {
                 Event event = events.get(taken);
-                for (String key : projection.keysOf(event)) {
+                for (String key : fold.keysOf(event)) {
                     if (owned.contains(Partitions.of(key))) {
                         routed.computeIfAbsent(key, first -> new ArrayList<>(2)).add(event);
                         count++;
@@ -164,7 +196,7 @@ final class FoldWork implements FollowerWork {
 
         @Override
         public boolean isFull() {
-            return hasWritten;
+            return hasWritten || isVoid;
         }
 
         @Override
@@ -207,10 +239,14 @@ final class FoldWork implements FollowerWork {
         }
 
         private void fold(Pending before, List<Event> events) {
-            Document after = projection.fold(before.document, events);
+            Document after = fold.fold(before.document, events);
             boolean changed = before.changed || after.revision().supersedes(before.document.revision());
             if (changed && !before.changed) {
                 changes.noteReplaced(before.document);
+            }
+            if (after.revision().equals(Revision.NONE)) {
+                // A request to erase has named a stream that has no document.
+                return;
             }
             var folded = new Pending(after, changed);
             pending.put(after.key(), folded);

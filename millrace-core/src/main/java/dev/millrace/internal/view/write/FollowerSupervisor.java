@@ -28,6 +28,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -57,6 +58,9 @@ public final class FollowerSupervisor implements Task, AutoCloseable {
 
     /** Keep the grids loaded, by their names, that no member can fold, so that they can still be read. */
     private final Map<String, Loading> loaders = new ConcurrentHashMap<>();
+
+    /** The followers that have been stopped, and may still be in a batch, with their tables. */
+    private final Map<RunningFollower, String> ending = new ConcurrentHashMap<>();
 
     private final InstantSource clock;
     private Map<String, ViewEntry> plannedFor = Map.of();
@@ -105,11 +109,13 @@ public final class FollowerSupervisor implements Task, AutoCloseable {
         long rewinds = log.rewinds();
         // A store that has failed may come back in an earlier state, so everything is reviewed then.
         plannedFor = Map.of();
+        ending.keySet().removeIf(RunningFollower::isAtRest);
         List<ViewEntry> entries = catalog.read();
         Map<Job, Supplier<RunningFollower>> wanted = new LinkedHashMap<>();
         entries.forEach(entry -> plan(entry, wanted));
         followers.forEach((job, following) -> {
             if (!wanted.containsKey(job)) {
+                ending.put(following, job.documents);
                 following.stop();
                 followers.remove(job);
             }
@@ -141,6 +147,13 @@ public final class FollowerSupervisor implements Task, AutoCloseable {
             }
         });
         loaders.values().stream().filter(each -> each.view.equals(view)).forEach(each -> each.task.wake());
+    }
+
+    /** Returns whether this member may still write to a table, or to a copy of one, that is not among some. */
+    public boolean worksBeyond(Set<String> tables) {
+        return followers.keySet().stream().anyMatch(job -> !tables.contains(job.documents))
+                || ending.entrySet().stream()
+                        .anyMatch(each -> !each.getKey().isAtRest() && !tables.contains(each.getValue()));
     }
 
     /** Returns what one of a view's followers is waiting for, if any is. */
@@ -269,6 +282,7 @@ public final class FollowerSupervisor implements Task, AutoCloseable {
                         storage.of(generation),
                         progress,
                         loaderOf(generation),
+                        checks,
                         projection,
                         mirrors,
                         () -> wakeDependents(job.view)),

@@ -11,7 +11,9 @@ import dev.millrace.internal.follower.Checkpoint;
 import dev.millrace.internal.follower.Checkpoints;
 import dev.millrace.internal.follower.FollowerWork;
 import dev.millrace.internal.follower.Progress;
+import dev.millrace.internal.log.notice.Floors;
 import dev.millrace.internal.view.fold.Projection;
+import dev.millrace.internal.view.fold.TableFold;
 import dev.millrace.internal.view.storage.CopyChecks;
 import dev.millrace.internal.view.storage.CopyHistory;
 import dev.millrace.internal.view.storage.GenerationStorage;
@@ -22,7 +24,9 @@ import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
 import dev.millrace.spi.log.LogReader;
 import dev.millrace.spi.search.SearchIndex;
+import dev.millrace.view.Verification;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -40,7 +44,7 @@ final class IndexWork implements FollowerWork {
     private final LogReader log;
     private final Signal progress;
     private final CopyChecks checks;
-    private final Projection projection;
+    private final TableFold fold;
     private @Nullable Fill scan;
 
     /** A fill under way, whose documents reflect at least every event up to its checkpoint. */
@@ -55,16 +59,27 @@ final class IndexWork implements FollowerWork {
         this.storage = storage;
         this.log = log;
         this.progress = progress;
-        this.projection = projection;
+        this.fold = storage.foldOf(projection);
     }
 
     @Override
     public Filter filter() {
-        return projection.filter();
+        return fold.projection().filter();
+    }
+
+    @Override
+    public Position horizon() {
+        return fold.horizon();
+    }
+
+    @Override
+    public boolean canGoOnAfter(Position position) {
+        return fold.canGoOnAfter(position);
     }
 
     @Override
     public ResumePoint resume(PartitionSet owned, int allowance) {
+        Floors floors = fold.floors();
         if (!isSound()) {
             return new ResumePoint.Waiting();
         }
@@ -72,7 +87,10 @@ final class IndexWork implements FollowerWork {
         Progress documents = folded().cached();
         PartitionSet unfilled = owned.minus(done.begun());
         if (unfilled.isEmpty()) {
-            return new ResumePoint.Ready(done.lowest(owned).position());
+            Position from = done.lowest(owned).position();
+            return checks.standsAt(storage.generation(), Verification.Copy.INDEX, fold.standingAt(from, floors))
+                    ? new ResumePoint.Ready(from)
+                    : new ResumePoint.Waiting();
         }
         Checkpoint available = documents.lowest(unfilled);
         // Waiting for the floor lets a rebuild index each document once, rather than once for each batch that changes
@@ -191,7 +209,7 @@ final class IndexWork implements FollowerWork {
         @Override
         public int take(List<Event> events) {
             for (Event event : events) {
-                for (String key : projection.keysOf(event)) {
+                for (String key : keysOf(event)) {
                     if (owned.contains(Partitions.of(key))) {
                         keys.add(key);
                         named = event.position();
@@ -230,6 +248,16 @@ final class IndexWork implements FollowerWork {
             boolean isSaved = indexed().raise(owned, from, to, history.writes());
             progress.raise();
             return isSaved;
+        }
+
+        private Collection<String> keysOf(Event event) {
+            try {
+                return isVoid ? List.of() : fold.keysOf(event);
+            } catch (TableFold.Purged e) {
+                isVoid = true;
+                checks.replaceOvertaken(storage.generation(), Verification.Copy.DOCUMENTS);
+                return List.of();
+            }
         }
 
         private void loadKeys() {

@@ -6,6 +6,7 @@ import dev.millrace.client.ApiCall;
 import dev.millrace.client.ApiClient;
 import dev.millrace.server.cli.base.ClientCommand;
 import dev.millrace.server.cli.base.Table;
+import dev.millrace.server.cli.erasure.ErasuresCommand;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -44,6 +45,7 @@ public final class StatusCommand extends ClientCommand {
             collections.print(out);
             all.forEach(collection -> StatusPrinter.printError(collection, out));
         }
+        ErasuresCommand.printPending(client, out);
         JsonNode members =
                 client.call(ApiCall.get("cluster")).as(JsonNode.class).path("members");
         if (members.size() > 1) {

@@ -34,5 +34,10 @@ public final class VerifyCommand extends ViewCommand {
                 : repair ? ", not all repaired yet" : "; --repair mends them";
         out.line("Checked " + TerminalText.count(answer.get("checked").asLong(), "key") + ": "
                 + (found == 0 ? "no differences" : TerminalText.count(found, "difference") + cure) + ".");
+        long unchecked = answer.path("unchecked").asLong();
+        if (unchecked > 0) {
+            out.line(TerminalText.count(unchecked, "key")
+                    + " could not be checked, since retention has deleted their events.");
+        }
     }
 }

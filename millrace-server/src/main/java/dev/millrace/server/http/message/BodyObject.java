@@ -110,6 +110,26 @@ public final class BodyObject {
         return json(name).map(value -> isText(value) ? value.as(String.class) : value.toString());
     }
 
+    public boolean flag(String name) {
+        return json(name)
+                .map(value -> {
+                    if (!List.of("true", "false").contains(value.toString())) {
+                        throw wrong(name, "true or false");
+                    }
+                    return value.as(Boolean.class);
+                })
+                .orElse(false);
+    }
+
+    /** Reads a value of a shape of its own. */
+    public <T> Optional<T> value(String name, Class<T> type, String expected) {
+        try {
+            return json(name).map(value -> value.as(type));
+        } catch (MillraceException e) {
+            throw wrong(name, expected);
+        }
+    }
+
     public String requiredText(String name) {
         return text(name).orElseThrow(() -> missing(name));
     }

@@ -108,6 +108,7 @@ public final class HttpErrors {
                     DOCUMENT_PARKED,
                     DEFINITION_CONFLICT,
                     WRONG_STATE -> 409;
+            case HISTORY_EXPIRED -> 410;
             case PRECONDITION_FAILED -> 412;
             case TOO_LARGE -> 413;
             case QUERY_TIMEOUT -> 422;

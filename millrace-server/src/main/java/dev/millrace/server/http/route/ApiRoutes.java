@@ -28,6 +28,8 @@ public final class ApiRoutes {
                                 .routes(),
                         new ViewRoutes(millrace, ReadPermits.forPages(limits)).routes(),
                         new ConsumerRoutes(millrace).routes(),
+                        new ErasureRoutes(millrace, ReadPermits.forPages(limits)).routes(),
+                        new RestoreRoutes(millrace).routes(),
                         new CollectionRoutes(
                                         millrace, queries, ReadPermits.forPages(limits), ReadPermits.forItems(limits))
                                 .routes(),

@@ -1,5 +1,7 @@
 package dev.millrace.server.http.route;
 
+import dev.millrace.internal.event.Blank;
+import dev.millrace.internal.event.Tags;
 import dev.millrace.json.Json;
 import dev.millrace.log.Append;
 import dev.millrace.log.Appended;
@@ -21,10 +23,11 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Writing to the log. */
 record AppendRoutes(Log log) {
-    private static final Allowed EVENT = Allowed.of(
+    static final Allowed EVENT = Allowed.of(
             "id",
             "type",
             "tags",
@@ -35,7 +38,9 @@ record AppendRoutes(Log log) {
             "stream",
             "version",
             "position",
-            "recordedAt");
+            "recordedAt",
+            "erased",
+            "expired");
     private static final String NO_CONDITION =
             "this call takes no condition; send the append to POST /events, which does";
     private static final Allowed ONE_STREAM = Allowed.of("expected")
@@ -77,7 +82,7 @@ record AppendRoutes(Log log) {
                 append.list("events").stream().map(AppendRoutes::event).toList());
     }
 
-    private static NewEvent event(BodyObject event) {
+    static NewEvent event(BodyObject event) {
         // These are ignored on an event that was read back. On any other, the caller would expect them to have an
         // effect.
         for (String property : List.of("stream", "version")) {
@@ -95,6 +100,15 @@ record AppendRoutes(Log log) {
     }
 
     private static Payload payload(BodyObject event) {
+        if (event.flag("erased") || event.flag("expired")) {
+            if (Stream.of("data", "dataBase64", "metadata")
+                            .anyMatch(property -> event.json(property).isPresent())
+                    || !event.texts("tags").stream().allMatch(Tags::isCommand)) {
+                throw event.wrong(
+                        "erased", "left out beside data, metadata or tags; to erase events, call POST /erasures");
+            }
+            return (event.flag("expired") ? Blank.EXPIRED : Blank.ERASED).payload();
+        }
         Optional<String> base64 = event.text("dataBase64");
         if (base64.isEmpty()) {
             return Payload.of(event.json("data").orElse(Json.NULL));

@@ -1,0 +1,117 @@
+package dev.millrace.internal.removal;
+
+import dev.millrace.internal.catalog.CatalogRecord;
+import dev.millrace.internal.catalog.RecordFormat;
+import dev.millrace.internal.catalog.Records;
+import dev.millrace.internal.log.notice.RedactedLog;
+import dev.millrace.log.Position;
+import dev.millrace.spi.log.LogStore;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * What the sites and the members that remove events tell each other. It is one record in the log's store rather than events, so
+ * that a site's reports do not move the head of a log that nobody writes to.
+ *
+ * @param wanted how many requests are to be purged without waiting for the interval
+ * @param purge the last one that was begun
+ * @param rules of retention, by their keys
+ * @param sites by the ids of their document stores
+ */
+record Agenda(long wanted, Purge purge, Map<String, Rule> rules, Map<String, SiteReport> sites) {
+
+    private static final Agenda EMPTY = new Agenda(0, new Purge(0, Position.START), Map.of(), Map.of());
+
+    /** @param through the position of the last of its requests */
+    record Purge(long requests, Position through) {}
+
+    /** @param scanned how far it has been applied */
+    record Rule(RetentionRule rule, Position scanned) {}
+
+    /**
+     * @param answered the goal of the last purge that the site has heard of
+     * @param cleared it holds nothing that requests up to here have erased
+     * @param needs by the keys of the rules
+     */
+    record SiteReport(
+            String name,
+            Instant reportedAt,
+            Position answered,
+            Position cleared,
+            List<String> waitingFor,
+            Map<String, Needs> needs) {
+
+        Position need(String rule) {
+            Needs known = needs.get(rule);
+            return known == null ? Position.START : known.lowest();
+        }
+
+        SiteReport at(Instant time) {
+            return new SiteReport(name, time, answered, cleared, waitingFor, needs);
+        }
+
+        /** Returns what keeps the site from having cleared up to a goal. */
+        List<String> blocking(Position goal) {
+            if (!goal.isAfter(cleared)) {
+                return List.of();
+            }
+            return goal.isAfter(answered) || waitingFor.isEmpty()
+                    ? List.of("site " + name + ", which has not answered yet; if it is gone for good, forget it")
+                    : waitingFor.stream()
+                            .map(reason -> "site " + name + ": " + reason)
+                            .toList();
+        }
+    }
+
+    /** @param asOf the head before the followers were listed. One that begins later starts from what is left then */
+    record Needs(Position asOf, Map<String, Position> followers) {
+        Position lowest() {
+            return followers.values().stream().reduce(asOf, Position::min);
+        }
+    }
+
+    static CatalogRecord<Agenda> in(LogStore store) {
+        return new CatalogRecord<>(new Records<>(store.records(), RecordFormat.of(Agenda.class)), "agenda", EMPTY);
+    }
+
+    /** A member that was frozen across a failover may have begun a purge of requests that the log has lost. */
+    boolean isPurging(RedactedLog log) {
+        return purge.requests > log.notices().floors().purged() && log.has(purge.through);
+    }
+
+    /** Returns the position up to which sites must have cleared what is erased. */
+    Position goal(RedactedLog log) {
+        return isPurging(log) ? purge.through : log.notices().floors().purgedThrough();
+    }
+
+    Agenda wanting(long requests) {
+        return new Agenda(Math.max(wanted, requests), purge, rules, sites);
+    }
+
+    Agenda with(Purge begun) {
+        return new Agenda(wanted, begun, rules, sites);
+    }
+
+    Agenda with(Rule changed) {
+        return new Agenda(wanted, purge, plus(rules, changed.rule.key(), changed), sites);
+    }
+
+    Agenda with(String store, SiteReport report) {
+        return new Agenda(wanted, purge, rules, plus(sites, store, report));
+    }
+
+    Agenda without(Set<String> stores) {
+        var fewer = new TreeMap<>(sites);
+        fewer.keySet().removeAll(stores);
+        return new Agenda(wanted, purge, rules, fewer);
+    }
+
+    private static <V> Map<String, V> plus(Map<String, V> known, String key, V value) {
+        var more = new TreeMap<>(known);
+        more.put(key, value);
+        return more;
+    }
+}

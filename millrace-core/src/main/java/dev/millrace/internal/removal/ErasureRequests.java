@@ -1,0 +1,152 @@
+package dev.millrace.internal.removal;
+
+import dev.millrace.internal.event.SystemStreams;
+import dev.millrace.internal.limit.Limits;
+import dev.millrace.internal.log.EventLog;
+import dev.millrace.internal.log.notice.ErasureRequest;
+import dev.millrace.internal.log.read.CandidateCursor;
+import dev.millrace.json.Json;
+import dev.millrace.log.Direction;
+import dev.millrace.log.Event;
+import dev.millrace.log.Filter;
+import dev.millrace.log.Position;
+import dev.millrace.log.StreamId;
+import dev.millrace.log.Version;
+import dev.millrace.spi.log.Clause;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the events that an erasure covers, and appends the request. It is safe for any number of threads. */
+public final class ErasureRequests {
+    /** A part stays far below the limit of an event, however its names are escaped. */
+    private static final int PART_BYTES = 256 << 10;
+
+    private static final int BOUNDS_BYTES = 40;
+
+    private final EventLog log;
+    private final Consumer<StreamId> mayErase;
+
+    /** Takes in {@code mayErase} what throws if a stream's events must not be erased. */
+    public ErasureRequests(EventLog log, Consumer<StreamId> mayErase) {
+        this.log = log;
+        this.mayErase = mayErase;
+    }
+
+    /** Returns the erasure's id, as the other ways to name events do. */
+    String ofStream(StreamId stream) {
+        var request = new Draft(false);
+        addStream(request, stream, event -> true);
+        return request.finish();
+    }
+
+    String ofTag(String tag) {
+        Position head = log.head();
+        var request = new Draft(true);
+        var cursor = new CandidateCursor(log.reader(), List.of(new Clause(List.of(tag), Set.of(), Position.START)));
+        while (!cursor.isAtEnd() && head.isAfter(cursor.head())) {
+            cursor.next(Limits.PAGE_ITEMS).stream()
+                    .filter(Filter.tagged(tag)::matches)
+                    .forEach(request::add);
+        }
+        return request.finish();
+    }
+
+    String ofVersions(Map<String, List<Long>> streams, @Nullable Instant recordedUpTo) {
+        Map<StreamId, Set<Long>> checked = new LinkedHashMap<>();
+        streams.forEach((stream, versions) -> checked.put(SystemStreams.ofUser(stream), new HashSet<>(versions)));
+        var request = new Draft(false);
+        checked.forEach((stream, versions) -> addStream(
+                request,
+                stream,
+                event -> versions.contains(event.version().value())
+                        && (recordedUpTo == null || !event.recordedAt().isAfter(recordedUpTo))));
+        return request.finish();
+    }
+
+    /** Ends at the last event that the stream had at first, however fast it is written to. */
+    private void addStream(Draft request, StreamId stream, Predicate<Event> isErased) {
+        List<Event> last = log.reader().readStream(stream, new Version(Long.MAX_VALUE), Direction.BACKWARD, 1, 1);
+        if (last.isEmpty()) {
+            return;
+        }
+        request.name(stream);
+        for (long from = 0; from <= last.get(0).version().value(); ) {
+            List<Event> events = log.reader()
+                    .readStream(stream, new Version(from), Direction.FORWARD, Limits.PAGE_ITEMS, Limits.APPEND_BYTES);
+            events.stream().filter(isErased).forEach(request::add);
+            from = events.isEmpty()
+                    ? Long.MAX_VALUE
+                    : events.get(events.size() - 1).version().value() + 1;
+        }
+    }
+
+    /** One erasure, whose parts are appended as they fill. */
+    private final class Draft {
+        private final String id = UUID.randomUUID().toString();
+        private final boolean byTag;
+        private final Set<String> types = new TreeSet<>();
+        private final Map<String, List<Long>> streams = new TreeMap<>();
+        private @Nullable Instant recordedUpTo;
+        private int part;
+        private int bytes;
+
+        Draft(boolean byTag) {
+            this.byTag = byTag;
+        }
+
+        /** A stream is named even if none of its events is left to erase, since views may hold what has expired from it. */
+        List<Long> name(StreamId stream) {
+            if (bytes >= PART_BYTES) {
+                append(false);
+            }
+            return streams.computeIfAbsent(stream.value(), first -> {
+                mayErase.accept(stream);
+                bytes += Json.of(first).size();
+                return new ArrayList<>();
+            });
+        }
+
+        void add(Event event) {
+            if (event.erased()) {
+                return;
+            }
+            List<Long> bounds = name(event.stream());
+            long version = event.version().value();
+            if (!bounds.isEmpty() && bounds.get(bounds.size() - 1) == version - 1) {
+                bounds.set(bounds.size() - 1, version);
+            } else {
+                bounds.addAll(List.of(version, version));
+                bytes += BOUNDS_BYTES;
+            }
+            bytes += types.add(event.type()) ? Json.of(event.type()).size() : 0;
+            recordedUpTo = recordedUpTo == null || event.recordedAt().isAfter(recordedUpTo)
+                    ? event.recordedAt()
+                    : recordedUpTo;
+        }
+
+        String finish() {
+            append(true);
+            return id;
+        }
+
+        private void append(boolean isLast) {
+            log.appendOwn(
+                    List.of(new ErasureRequest(id, part++, isLast, byTag, types, streams, recordedUpTo).toAppend()),
+                    List.of());
+            types.clear();
+            streams.clear();
+            bytes = 0;
+        }
+    }
+}
