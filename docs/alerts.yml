@@ -58,6 +58,12 @@ groups:
         annotations:
           summary: "Consumer {{ $labels.consumer }} keeps failing, and holds streams back. The application's log has the cause."
 
+      - alert: MillraceErasureOverdue
+        expr: max(millrace_erasures_overdue_seconds) > 6 * 3600
+        labels: {severity: warning}
+        annotations:
+          summary: An erasure is not done, six hours after its purge was due. `millrace erasures` says what it waits for.
+
       - alert: MillraceAppendsSlow
         expr: histogram_quantile(0.99, sum by (le) (rate(millrace_appends_seconds_bucket[5m]))) > 0.5
         for: 10m

@@ -15,10 +15,10 @@ export function eventPage(parameters) {
 
 /** @param {import("../events.js").LogEvent} event */
 function describe(event) {
-  const { type, id, time, recordedAt, position } = event;
+  const { type, id, recordedAt, time = recordedAt, position, metadata = {} } = event;
   const facts = { type, id, time, recorded: recordedAt, position, ...(event.tags && { tags: tagList(event) }) };
   const terms = Object.entries(facts).flatMap(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]);
   return h("div", "halves",
     h("section", "card stack", h("h2", {}, "Data"), payload(event, jsonBlock)),
-    h("section", "card stack", h("dl", {}, ...terms), h("h2", {}, "Metadata"), jsonBlock(event.metadata)));
+    h("section", "card stack", h("dl", {}, ...terms), h("h2", {}, "Metadata"), jsonBlock(metadata)));
 }

@@ -1,7 +1,5 @@
 package dev.millrace.acceptance.library;
 
-import java.net.URI;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.mongodb.ConnectionString;
@@ -9,6 +7,7 @@ import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import com.mongodb.client.MongoDatabase;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;

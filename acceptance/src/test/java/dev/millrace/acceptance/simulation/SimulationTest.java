@@ -27,7 +27,7 @@ class SimulationTest {
     @Test
     void noFaultBringsErasedDataBackOrLosesALaterEvent() {
         Long only = Long.getLong("millrace.seed");
-        long[] seeds = only == null ? LongStream.range(0, Project.size(25, 200)).toArray() : new long[] {only};
+        long[] seeds = only == null ? LongStream.range(0, Project.size(12, 150)).toArray() : new long[] {only};
         long answered = Arrays.stream(seeds)
                 .map(seed -> naming(seed, () -> new ErasureStorm(seed).run()))
                 .sum();

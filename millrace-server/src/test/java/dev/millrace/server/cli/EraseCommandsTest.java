@@ -15,10 +15,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EraseCommandsTest {
     private static final String EVENTS = """
-            {"stream":"order-1","type":"Placed","tags":["customer:ada"],"data":{"customer":"ada"},"metadata":{"by":"ada"}}
+            {"stream":"order-1","type":"Placed","tags":["customer:zoe"],"data":{"customer":"zoe"},"metzoeta":{"by":"zoe"}}
             {"stream":"order-2","type":"Placed","data":{"customer":"bob"}}
             {"stream":"price-1","type":"Set","data":1}
             {"stream":"price-1","type":"Set","data":2}
@@ -37,8 +38,7 @@ class EraseCommandsTest {
         try (var source = new Session(directory.resolve("source"), Session.ORDERS + RETENTION)) {
             source.pipe(EVENTS, "import", "-").ok();
             await().atMost(Duration.ofMinutes(2))
-                    .until(() ->
-                            source.run("read", "price-1", "--json").ok().lines().count() == 1);
+                    .until(() -> source.portableLog().size() == 3);
             source.run("backup", older).ok();
             source.run("append", "order-1", "Paid", "{\"amount\": 3}").ok();
 
@@ -46,9 +46,9 @@ class EraseCommandsTest {
             assertThat(source.run("status").ok()).contains("hidden", "the next purge");
             source.run("backup", later).ok();
             assertThat(Files.readString(Path.of(later, "events.jsonl")))
-                    .doesNotContain("ada")
+                    .doesNotContain("zoe")
                     .contains("\"erased\":true");
-            assertThat(source.run("erase", "--tag", "Customer:ada", "--wait").err())
+            assertThat(source.run("erase", "--tag", "Customer:zoe", "--wait").err())
                     .contains("No event");
             assertThat(source.run("erasures").ok()).contains("done").doesNotContain("hidden");
             assertThat(source.run("sites").ok()).contains("main", "price-");
@@ -67,7 +67,7 @@ class EraseCommandsTest {
         }
         try (var target = new Session(directory.resolve("of-export"), "")) {
             target.pipe(exported, "import", "-").ok();
-            assertThat(target.run("read", "order-1", "--json").ok().lines())
+            assertThat(target.run("export", "--stream", "order-1").ok().lines())
                     .hasSize(2)
                     .allMatch(line -> line.contains("\"erased\":true"));
         }
@@ -79,7 +79,21 @@ class EraseCommandsTest {
             target.write("receipts.json", receipts);
             assertThat(target.run("erase", "--again", "receipts.json", "--wait").ok())
                     .contains("Erased 1 event.", "No copy is left");
-            assertThat(target.run("export").ok()).doesNotContain("ada").contains("bob", "eve");
+            assertThat(target.run("export").ok()).doesNotContain("zoe").contains("bob", "eve");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--type Row", "--time {day}", "--id {n} --time {day}"})
+    void importingTheFileAgainBringsNothingBack(String options) throws IOException {
+        try (var session = new Session(directory, "")) {
+            session.write("people.csv", "n,name,day\n1,zoe,2024-01-02\n2,bob,2024-01-03\n");
+            String[] importing = ("import people.csv --stream person-{n} " + options).split(" ", -1);
+            session.run(importing).ok();
+            session.run("erase", "--stream", "person-1").ok();
+            session.run(importing).ok();
+            assertThat(session.portableLog()).hasSize(2).noneMatch(event -> event.contains("zoe"));
+            assertThat(session.run("read", "person-1").ok()).contains("(erased)");
         }
     }
 

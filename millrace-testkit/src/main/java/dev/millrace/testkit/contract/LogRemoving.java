@@ -52,16 +52,16 @@ interface LogRemoving extends LogFixture {
     @Test
     default void anErasureHidesItsEventsFromEveryReadOfEveryProcessAtOnce() {
         EventLog other = otherLog();
-        other.append("a", Expected.none(), event("1").withTags("ada").withMetadata(Map.of("by", "ada")), event("2"));
-        other.append("b", Expected.none(), event("3").withTags("ada"));
-        Position read = other.query(Criteria.tag("ada")).head();
+        other.append("a", Expected.none(), event("1").withTags("eve").withMetadata(Map.of("by", "eve")), event("2"));
+        other.append("b", Expected.none(), event("3").withTags("eve"));
+        Position read = other.query(Criteria.tag("eve")).head();
 
-        assertThat(erasures().eraseTag("ada").streams()).isEqualTo(Map.of("a", List.of(0L), "b", List.of(0L)));
+        assertThat(erasures().eraseTag("eve").streams()).isEqualTo(Map.of("a", List.of(0L), "b", List.of(0L)));
 
         assertThat(other.events("a").map(Event::erased)).containsExactly(true, false);
-        assertThat(Json.of(everything(other)).toString()).doesNotContain("ada");
+        assertThat(Json.of(everything(other)).toString()).doesNotContain("eve");
         assertThat(everything(other)).extracting(Event::id).containsExactly("1", "2", "3");
-        assertThat(other.query(Criteria.tag("ada").or(Criteria.ofTypes("Noted")))
+        assertThat(other.query(Criteria.tag("eve").or(Criteria.ofTypes("Noted")))
                         .events())
                 .extracting(Event::id)
                 .containsExactly("2");
@@ -69,9 +69,9 @@ interface LogRemoving extends LogFixture {
                 Code.CONDITION_FAILED,
                 () -> other.appendIf(AppendCondition.noMatch(Criteria.tag("bob"), read), "c", event("4")));
         assertThat(other.appendIf(
-                                AppendCondition.noMatch(Criteria.tag("ada")),
+                                AppendCondition.noMatch(Criteria.tag("eve")),
                                 "c",
-                                event("4").withTags("ada"))
+                                event("4").withTags("eve"))
                         .appended())
                 .isOne();
         assertThat(other.event("c", Version.FIRST).orElseThrow().erased()).isFalse();
@@ -92,7 +92,7 @@ interface LogRemoving extends LogFixture {
         log().append(
                         "a",
                         Expected.none(),
-                        event("1").withTags("ada", "$command:7"),
+                        event("1").withTags("eve", "$command:7"),
                         NewEvent.of("Large", "x".repeat(300_000)));
         store().saveSnapshot("a", new byte[] {1}, 0);
         Erasure receipt = erasures().eraseStream("a");
@@ -110,12 +110,12 @@ interface LogRemoving extends LogFixture {
         assertThat(store().readStream(new StreamId("a"), Version.FIRST, Direction.FORWARD, 9, 9_000))
                 .hasSize(2)
                 .allMatch(event -> event.erased() && event.size() < 20);
-        assertThat(store().find(List.of(new Clause(List.of("ada"), Set.of(), Position.START)), 9, 9_000)
+        assertThat(store().find(List.of(new Clause(List.of("eve"), Set.of(), Position.START)), 9, 9_000)
                         .events())
                 .isEmpty();
         assertThat(store().readSnapshot("a")).isEmpty();
         assertThat(log().query(Criteria.tag("$command:7")).events()).hasSize(1);
-        assertThat(log().append("a", Expected.none(), event("1").withTags("ada"))
+        assertThat(log().append("a", Expected.none(), event("1").withTags("eve"))
                         .appended())
                 .isZero();
         assertThat(log().append("a", Expected.version(1), event("2")).version()).isEqualTo(new Version(2));

@@ -59,6 +59,9 @@ public final class ReadCommand extends ClientCommand {
 
     /** Returns an event's data as JSON, or the size of its bytes. */
     static String payloadOf(JsonObject event) {
+        if (event.has("erased")) {
+            return event.has("expired") ? "(expired)" : "(erased)";
+        }
         Json base64 = event.get("dataBase64");
         return base64.isNull()
                 ? event.get("data").toString()
@@ -103,9 +106,12 @@ public final class ReadCommand extends ClientCommand {
             columns.add("tags");
         }
         var table = new Table(Stream.concat(columns.stream(), Stream.of("data")).toArray(String[]::new));
-        events.forEach(event ->
-                table.add(Stream.<Object>concat(columns.stream().map(event::get), Stream.of(payloadOf(event)))
-                        .toList()));
+        events.forEach(event -> table.add(Stream.<Object>concat(
+                        columns.stream()
+                                .map(column ->
+                                        event.get(column.equals("time") && !event.has("time") ? "recordedAt" : column)),
+                        Stream.of(payloadOf(event)))
+                .toList()));
         table.print(out);
     }
 }

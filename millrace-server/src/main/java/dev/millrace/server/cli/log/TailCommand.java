@@ -52,7 +52,7 @@ public final class TailCommand extends ClientCommand {
         } else {
             out.line(String.join(
                     "  ",
-                    event.text("time"),
+                    event.text(event.has("time") ? "time" : "recordedAt"),
                     event.text("stream"),
                     event.text("version"),
                     event.text("type") + (event.has("tags") ? "  " + event.get("tags") : ""),

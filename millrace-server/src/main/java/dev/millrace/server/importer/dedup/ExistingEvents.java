@@ -146,7 +146,9 @@ public final class ExistingEvents {
         String stream = event.text("stream");
         long key = ImportItem.key(stream, event.text("id"));
         long millis = millisOf(event);
-        chronology.addStored(stream, millis);
+        if (!event.has("erased")) {
+            chronology.addStored(stream, millis);
+        }
         if (file.given.has(key)) {
             givenIds.addStored(key, event, millis);
         } else if (file.hasComparable() || file.derived.size() > 0) {
@@ -168,7 +170,12 @@ public final class ExistingEvents {
         long key = ImportItem.key(stream, id.base());
         long time = file.derived.get(key);
         ImportMark mark = id.mark();
-        if (time == 0 ? mark != null && mark.timed() : time != FileInventory.timeCode(millisOf(event))) {
+        // An erased event has lost its time, and must not be taken for another record, which would then come back.
+        if (time == Fingerprints.ABSENT
+                || (!event.has("erased")
+                        && (time == 0
+                                ? mark != null && mark.timed()
+                                : time != FileInventory.timeCode(millisOf(event))))) {
             return false;
         }
         if (present.put(key, 0) != Fingerprints.ABSENT) {
@@ -181,6 +188,7 @@ public final class ExistingEvents {
     }
 
     private static long millisOf(JsonObject event) {
-        return Instant.parse(event.text("time")).toEpochMilli();
+        return Instant.parse(event.text(event.has("erased") ? "recordedAt" : "time"))
+                .toEpochMilli();
     }
 }

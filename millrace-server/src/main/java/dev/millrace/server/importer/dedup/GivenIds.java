@@ -21,6 +21,7 @@ public final class GivenIds {
     private final Fingerprints contents = new Fingerprints();
     private final Fingerprints sources = new Fingerprints();
     private final Fingerprints storedMillis = new Fingerprints();
+    private final Fingerprints erased = new Fingerprints();
     private final Fingerprints lines = new Fingerprints();
     private final boolean timed;
 
@@ -53,6 +54,10 @@ public final class GivenIds {
     }
 
     void addStored(long key, JsonObject event, long millis) {
+        if (event.has("erased")) {
+            erased.put(key, 0);
+            return;
+        }
         Payload payload = event.get("dataBase64").isNull()
                 ? Payload.of(event.get("data"))
                 : Payload.binary(Base64.getDecoder().decode(event.text("dataBase64")));
@@ -69,6 +74,9 @@ public final class GivenIds {
     RecordStatus judge(ImportItem item) {
         ImportItem.Traits traits = item.traits();
         long key = item.key();
+        if (erased.has(key) || (traits.source() != 0 && erased.has(ImportItem.key(item.name(), qualified(item))))) {
+            return RecordStatus.PRESENT;
+        }
         boolean qualifies = false;
         if (traits.source() != 0) {
             long other = ImportItem.key(item.name(), qualified(item));
