@@ -180,7 +180,7 @@ class DescriptionTest {
     private void callErasures() {
         try (Served own = new Served()) {
             BiFunction<String, String, Response> call = (request, body) -> {
-                String[] words = request.split(" ");
+                String[] words = request.split(" ", -1);
                 answered.add(Description.operationOf(words[0], words[1]).orElseThrow());
                 return own.client().send(words[0], words[1], body);
             };

@@ -86,7 +86,11 @@ public final class TableFold {
         return log.notices().floors();
     }
 
-    /** @throws MillraceException {@code history_expired} if not even a new table could be right */
+    /**
+     * Judges a position by the floors.
+     *
+     * @throws MillraceException {@code history_expired} if not even a new table could be right
+     */
     public Standing standingAt(Position position, Floors floors) {
         Standing standing = Standing.SOUND;
         for (Floor floor : floors.above(position, projection.filter())) {
