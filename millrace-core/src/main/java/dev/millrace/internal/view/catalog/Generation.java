@@ -54,7 +54,15 @@ public record Generation(
                 && (next.cache() == Cache.NONE) == (outline.cache() == Cache.NONE);
         String map = sharesMap ? grid : STORAGE_PREFIX + nameOf(next, number);
         return new Generation(
-                number, next, documents, map, floor, horizon, null, hasIndex && next.equals(outline), IndexLayout.VERSION);
+                number,
+                next,
+                documents,
+                map,
+                floor,
+                horizon,
+                null,
+                hasIndex && next.equals(outline),
+                IndexLayout.VERSION);
     }
 
     Generation withGrid(String map) {
@@ -91,7 +99,8 @@ public record Generation(
                 outline,
                 documents,
                 grid,
-                floor, horizon,
+                floor,
+                horizon,
                 indexIdentity,
                 true,
                 hasIndex ? indexLayout : IndexLayout.VERSION);
