@@ -22,16 +22,21 @@ import java.util.stream.Collectors;
 /** Finds the words of a search in the documents that it has found, by the same rules as the index. For one thread. */
 final class Highlighter {
     private static final int HIGHLIGHTS_A_FIELD = 10;
+    private static final int STRETCH_WORDS = 4_096;
+    private static final int FINDINGS_A_VALUE = 50_000;
 
     private final IndexLayout layout;
     private final TextMatcher matcher = new TextMatcher();
     private final Map<String, List<TextQuery.Leaf>> bySlot;
+    private final int longestPhrase;
 
     /** A test, and the words of a value that passed it. */
     private record Finding(TextQuery.Leaf leaf, Word first, Word last) {}
 
     Highlighter(IndexLayout layout, TextQuery words) {
         this.layout = layout;
+        this.longestPhrase =
+                words.leaves().mapToInt(TextQuery.Leaf::length).max().orElse(0);
         this.bySlot = words.leaves().distinct().collect(Collectors.groupingBy(TextQuery.Leaf::slot));
     }
 
@@ -75,21 +80,31 @@ final class Highlighter {
         return lists;
     }
 
+    /** A long value is gone through in stretches, which overlap by as much as a phrase needs. */
     private List<Finding> find(String value, WordSlot slot) {
         var found = new ArrayList<Finding>();
         if (bySlot.containsKey(slot.words())) {
-            layout.vocabulary().indexed(value, slot).forEach((name, words) -> {
-                List<String> texts = words.stream().map(Word::text).toList();
-                for (TextQuery.Leaf leaf : bySlot.getOrDefault(name, List.of())) {
-                    int more = leaf instanceof TextQuery.Phrase phrase
-                            ? phrase.words().size() - 1
-                            : 0;
-                    matcher.starts(leaf, texts)
-                            .forEach(at -> found.add(new Finding(leaf, words.get(at), words.get(at + more))));
+            var stretches = new TreeMap<String, List<Word>>();
+            layout.vocabulary().index(value, slot, (name, word) -> {
+                List<Word> stretch = stretches.computeIfAbsent(name, any -> new ArrayList<>());
+                stretch.add(word);
+                if (stretch.size() == STRETCH_WORDS + longestPhrase) {
+                    findIn(name, stretch, found);
+                    stretch.subList(0, STRETCH_WORDS).clear();
                 }
             });
+            stretches.forEach((name, stretch) -> findIn(name, stretch, found));
         }
         return found;
+    }
+
+    private void findIn(String slot, List<Word> words, List<Finding> found) {
+        List<String> texts = words.stream().map(Word::text).toList();
+        for (TextQuery.Leaf leaf : bySlot.getOrDefault(slot, List.of())) {
+            matcher.starts(leaf, texts)
+                    .limit(FINDINGS_A_VALUE - found.size())
+                    .forEach(at -> found.add(new Finding(leaf, words.get(at), words.get(at + leaf.length() - 1))));
+        }
     }
 
     /** A word that is run together of others is marked for its beginning only if the first of those is not. */

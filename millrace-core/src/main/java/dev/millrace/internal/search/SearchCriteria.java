@@ -41,7 +41,7 @@ final class SearchCriteria {
         long clauses = 0;
         for (TextQuery part : parts) {
             clauses += part.leaves().count();
-            (clauses <= CLAUSES && part.leaves().allMatch(leaf -> lengthOf(leaf) <= PHRASE_WORDS) ? taken : left)
+            (clauses <= CLAUSES && part.leaves().allMatch(leaf -> leaf.length() <= PHRASE_WORDS) ? taken : left)
                     .add(part);
         }
         List<TextQuery.Leaf> rest = left.stream().flatMap(TextQuery::leaves).toList();
@@ -59,7 +59,7 @@ final class SearchCriteria {
             }
             sent = new TextQuery.Any(taken);
             indexDecidesWords =
-                    left.isEmpty() || (canLoosen(rest) && rest.stream().allMatch(leaf -> lengthOf(leaf) == 1));
+                    left.isEmpty() || (canLoosen(rest) && rest.stream().allMatch(leaf -> leaf.length() == 1));
         }
     }
 
@@ -123,9 +123,5 @@ final class SearchCriteria {
         return leaves.size() <= LOOSE_WORDS
                 && leaves.stream().allMatch(TextQuery.Phrase.class::isInstance)
                 && leaves.stream().map(TextQuery.Leaf::slot).distinct().count() <= LOOSE_SLOTS;
-    }
-
-    private static int lengthOf(TextQuery.Leaf leaf) {
-        return leaf instanceof TextQuery.Phrase phrase ? phrase.words().size() : 1;
     }
 }

@@ -161,16 +161,19 @@ public final class IndexLayout {
             }
         }
         var words = new LinkedHashMap<String, StringBuilder>();
-        readTexts(
-                document,
-                found,
-                (field, value, slot) -> vocabulary.indexed(value, slot).forEach((name, some) -> {
-                    for (int i = 0; i < some.size(); i++) {
-                        StringBuilder all = words.computeIfAbsent(name, any -> new StringBuilder(value.length()));
-                        all.append(i > 0 ? " " : all.isEmpty() ? "" : BETWEEN_VALUES)
-                                .append(some.get(i).text());
-                    }
-                }));
+        readTexts(document, found, (field, value, slot) -> {
+            var begun = new ArrayList<String>(2);
+            vocabulary.index(value, slot, (name, word) -> {
+                StringBuilder all = words.computeIfAbsent(name, any -> new StringBuilder(value.length()));
+                if (begun.contains(name)) {
+                    all.append(' ');
+                } else {
+                    begun.add(name);
+                    all.append(all.isEmpty() ? "" : BETWEEN_VALUES);
+                }
+                all.append(word.text());
+            });
+        });
         var joined = new LinkedHashMap<String, String>();
         words.forEach((slot, all) -> joined.put(slot, all.toString()));
         return new IndexEntry(terms, joined);

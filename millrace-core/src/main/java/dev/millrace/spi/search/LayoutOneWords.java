@@ -1,11 +1,10 @@
 package dev.millrace.spi.search;
 
 import java.text.Normalizer;
-import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -28,16 +27,15 @@ final class LayoutOneWords {
     private LayoutOneWords() {}
 
     /** Each word has the place of all that stands between the spaces around it. */
-    static List<Word> of(String text) {
-        var words = new ArrayList<Word>();
+    static void read(String text, Consumer<Word> receiver) {
         for (Matcher chunk = CHUNK.matcher(text); chunk.find(); ) {
             for (String word : split(chunk.group()).split(" ", -1)) {
                 if (!word.isEmpty()) {
-                    words.add(new Word(word, word, chunk.start(), chunk.end(), Words.kindOf(word.codePointAt(0))));
+                    receiver.accept(
+                            new Word(word, word, chunk.start(), chunk.end(), Words.kindOf(word.codePointAt(0))));
                 }
             }
         }
-        return words;
     }
 
     /** Returns the words in lower case and without accents, joined by single spaces. */

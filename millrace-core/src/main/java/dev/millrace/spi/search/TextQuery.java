@@ -72,6 +72,11 @@ public sealed interface TextQuery {
     sealed interface Leaf extends TextQuery {
         String slot();
 
+        /** Returns how many words a match has. */
+        default int length() {
+            return 1;
+        }
+
         @Override
         default Stream<Leaf> leaves() {
             return Stream.of(this);
@@ -87,7 +92,12 @@ public sealed interface TextQuery {
     record Phrase(
             @Override String slot,
             List<String> words,
-            @Nullable String typed) implements Leaf {}
+            @Nullable String typed) implements Leaf {
+        @Override
+        public int length() {
+            return words.size();
+        }
+    }
 
     /** Any of these words. */
     record OneOf(@Override String slot, List<String> words) implements Leaf {}

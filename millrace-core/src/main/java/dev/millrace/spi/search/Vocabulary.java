@@ -6,9 +6,10 @@ import dev.millrace.internal.limit.Spelling;
 import dev.millrace.view.SearchOptions;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What the words of a text are in one index: by its layout, its language and its synonyms. It is immutable. */
@@ -46,33 +47,25 @@ public final class Vocabulary {
 
     /** Returns the words of a text, in order. */
     public List<Word> words(String text) {
-        List<Word> words = layoutVersion == 1 ? LayoutOneWords.of(text) : Words.of(text);
-        Stemmer language = stemmer;
-        if (language != null) {
-            words.replaceAll(word -> language.stem(text, word));
-        }
+        var words = new ArrayList<Word>();
+        read(text, words::add);
         return words;
     }
 
-    /** Returns what is indexed for a value in each of its slots, in order. The words' texts are what the slot holds. */
-    public Map<String, List<Word>> indexed(String value, WordSlot slot) {
-        List<Word> words = words(value);
-        if (layoutVersion > 1) {
-            words.addAll(Words.joined(value, words));
-        }
+    /** Passes on what is indexed for a value, in order: the name of a slot, and a word whose text that slot holds. */
+    public void index(String value, WordSlot slot, BiConsumer<String, Word> receiver) {
+        var joiner = new WordJoiner(value);
         String stems = slot.stems();
-        if (stems == null) {
-            return Map.of(slot.words(), words);
-        }
-        var both = new LinkedHashMap<String, List<Word>>();
-        both.put(slot.words(), words);
-        both.put(
-                stems,
-                words.stream()
-                        .filter(word -> !word.stem().isEmpty())
-                        .map(word -> new Word(word.stem(), word.stem(), word.from(), word.to(), word.kind()))
-                        .toList());
-        return both;
+        read(value, word -> {
+            receiver.accept(slot.words(), word);
+            if (stems != null && !word.stem().isEmpty()) {
+                receiver.accept(stems, new Word(word.stem(), word.stem(), word.from(), word.to(), word.kind()));
+            }
+            if (layoutVersion > 1) {
+                joiner.add(word);
+            }
+        });
+        joiner.finish().forEach(word -> receiver.accept(slot.words(), word));
     }
 
     boolean isStopWord(String text, Word word) {
@@ -86,6 +79,16 @@ public final class Vocabulary {
     /** Returns the most words that a synonym has. */
     int longestSynonym() {
         return longestSynonym;
+    }
+
+    private void read(String text, Consumer<Word> receiver) {
+        Stemmer language = stemmer;
+        Consumer<Word> stemming = language == null ? receiver : word -> receiver.accept(language.stem(text, word));
+        if (layoutVersion == 1) {
+            LayoutOneWords.read(text, stemming);
+        } else {
+            Words.read(text, stemming);
+        }
     }
 
     private static List<String> stems(List<Word> words) {

@@ -2,8 +2,7 @@ package dev.millrace.spi.search;
 
 import com.ibm.icu.text.UnicodeSet;
 import com.ibm.icu.text.UnicodeSet.SpanCondition;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.function.Consumer;
 import org.apache.lucene.analysis.icu.ICUFoldingFilter;
 
 /**
@@ -36,8 +35,7 @@ final class Words {
 
     private Words() {}
 
-    static List<Word> of(String text) {
-        var words = new ArrayList<Word>();
+    static void read(String text, Consumer<Word> receiver) {
         int from = STARTS.span(text, 0, SpanCondition.NOT_CONTAINED);
         while (from < text.length()) {
             int first = text.codePointAt(from);
@@ -48,35 +46,11 @@ final class Words {
                 end = to - from <= RUN_LENGTH ? to : wholeCharacter(text, from + RUN_LENGTH);
                 String word = fold(text.substring(from, end));
                 if (!word.isEmpty()) {
-                    words.add(new Word(word, word, from, end, kind));
+                    receiver.accept(new Word(word, word, from, end, kind));
                 }
             }
             from = STARTS.span(text, to, SpanCondition.NOT_CONTAINED);
         }
-        return words;
-    }
-
-    /** Returns a word for each sequence of words that only punctuation keeps apart. */
-    static List<Word> joined(String text, List<Word> words) {
-        var joined = new ArrayList<Word>(0);
-        for (int first = 0, last = 0; first < words.size(); first = ++last) {
-            while (last + 1 < words.size() && areJoined(text, words.get(last), words.get(last + 1))) {
-                last++;
-            }
-            if (last > first) {
-                var whole = new StringBuilder(Word.JOINED);
-                words.subList(first, last + 1).forEach(word -> whole.append(word.text()));
-                if (whole.length() <= RUN_LENGTH) {
-                    joined.add(new Word(
-                            whole.toString(),
-                            "",
-                            words.get(first).from(),
-                            words.get(last).to(),
-                            Word.Kind.RUN));
-                }
-            }
-        }
-        return joined;
     }
 
     static Word.Kind kindOf(int character) {
@@ -91,15 +65,6 @@ final class Words {
         return folded.length() <= Word.MAX_LENGTH
                 ? folded
                 : folded.substring(0, wholeCharacter(folded, Word.MAX_LENGTH));
-    }
-
-    private static boolean areJoined(String text, Word left, Word right) {
-        for (int at = left.to(); at < right.from(); at++) {
-            if (Character.isWhitespace(text.charAt(at))) {
-                return false;
-            }
-        }
-        return left.kind() == Word.Kind.RUN && right.kind() == Word.Kind.RUN;
     }
 
     private static int wholeCharacter(String text, int end) {

@@ -158,6 +158,21 @@ abstract class IndexFacetsContract extends IndexModesContract {
     }
 
     @Test
+    final void aPhraseIsMarkedAnywhereInAVeryLongValue() {
+        SearchIndex index = indexOfNotes(
+                SearchOptions.DEFAULT,
+                IntStream.range(0, 9_000).mapToObj(number -> "w" + number).collect(Collectors.joining(" ")));
+
+        for (int first : List.of(4_094, 4_095, 4_096, 4_097, 4_098, 8_997)) {
+            String phrase = "w%d w%d w%d".formatted(first, first + 1, first + 2);
+            assertThat(marked(index, Search.all('"' + phrase + '"')))
+                    .singleElement()
+                    .asString()
+                    .contains(" [" + phrase + "]");
+        }
+    }
+
+    @Test
     final void inEveryModeTheIndexFindsAndCountsWhatCoreDoes() {
         long seed = Long.getLong("millrace.seed", System.nanoTime());
         System.out.println("-Dmillrace.seed=" + seed);
