@@ -276,7 +276,7 @@ final class Components implements AutoCloseable {
                 .toList();
     }
 
-    private void answerForSite() {
+    private void answerForSite() { if (log.get().removals.answersForSite()) { return; }
         log.get()
                 .removals
                 .answerForSite(

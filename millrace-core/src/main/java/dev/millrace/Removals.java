@@ -55,7 +55,9 @@ final class Removals {
         return erasures;
     }
 
-    /** Makes purges and retention wait for this site, from now on. */
+    boolean answersForSite() { return site != null; }
+
+ /** Makes purges and retention wait for this site, from now on. */
     synchronized void answerForSite(DocumentStore documents, Supplier<List<DataHolder>> holders) {
         if (site == null) {
             var started = new Site(log, documents, holders, deployment);

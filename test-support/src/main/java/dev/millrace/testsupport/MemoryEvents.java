@@ -89,7 +89,7 @@ final class MemoryEvents implements TagScan.LogState {
         Runnable recordsThen = records.snapshot();
         return () -> {
             Stream.of(events, streams, byId, postings).forEach(Map::clear);
-            kept.forEach(this::put);
+            kept.forEach(event -> put(event, event.tags()));
             deleted.clear();
             deleted.addAll(deletedThen);
             recordsThen.run();
@@ -126,10 +126,8 @@ final class MemoryEvents implements TagScan.LogState {
         List<Place> places = batch.places(lasts, i -> new Position(next + i, 0));
         next += places.size();
         for (int i = 0; i < places.size(); i++) {
-            put(EventCodec.decode(
-                    places.get(i).version(),
-                    places.get(i).position(),
-                    ByteBuffer.wrap(batch.entries().get(i).body())));
+            Batch.Entry entry = batch.entries().get(i);
+ put(EventCodec.decode(places.get(i).version(), places.get(i).position(), ByteBuffer.wrap(entry.body())), entry.tags());
         }
         noticeMark = batch.hasNotice() ? next : noticeMark;
         return Optional.of(places);
@@ -151,16 +149,16 @@ final class MemoryEvents implements TagScan.LogState {
                 if (blank == null) {
                     deleted.add(removal.position());
                 } else {
-                    put(EventCodec.decode(removal.version(), removal.position(), ByteBuffer.wrap(blank)));
+                    put(EventCodec.decode(removal.version(), removal.position(), ByteBuffer.wrap(blank)), Set.of());
                 }
             }
         }
         return true;
     }
 
-    private void put(Event event) {
+    private void put(Event event, Set<String> tags) {
         events.put(event.position(), event);
-        event.tags().forEach(tag -> index(tag, event));
+        tags.forEach(tag -> index(tag, event));
         streams.computeIfAbsent(event.stream(), stream -> new TreeMap<>())
                 .put(event.version().value(), event);
         byId.put(Map.entry(event.stream(), event.id()), event);

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class EraseCommandsTest {
     private static final String EVENTS = """
-            {"stream":"order-1","type":"Placed","tags":["customer:zoe"],"data":{"customer":"zoe"},"metzoeta":{"by":"zoe"}}
+            {"stream":"order-1","type":"Placed","tags":["customer:zoe"],"data":{"customer":"zoe"},"metadata":{"by":"zoe"}}
             {"stream":"order-2","type":"Placed","data":{"customer":"bob"}}
             {"stream":"price-1","type":"Set","data":1}
             {"stream":"price-1","type":"Set","data":2}

@@ -31,7 +31,7 @@ class AccessTest {
                     GET /collections/{name}/documents, GET /collections/{name}/documents/{key},
                     GET /collections/{name}/entries, GET /cluster, GET /cluster/owner/{id}, GET /metrics,
                     GET /openapi.json, GET /consumers, GET /consumers/{name}, GET /consumers/{name}/problems,
-                    POST /events/query""",
+                    POST /events/query, GET /erasures, GET /erasures/{id}, GET /sites, GET /expired""",
             AccessRole.WRITE, """
                     POST /streams/{stream}, POST /events, POST /collections/{name}/documents,
                     PUT /collections/{name}/documents/{key}, DELETE /collections/{name}/documents/{key}""",
@@ -40,6 +40,7 @@ class AccessTest {
                     POST /views/{view}/throttle, POST /views/{view}/rebuild, POST /views/{view}/reindex,
                     POST /views/{view}/rollback, POST /views/{view}/switch, POST /views/{view}/cancel,
                     POST /views/{view}/verify, POST /head/skip,
+                    POST /erasures, POST /erasures/purge, DELETE /sites/{name}, POST /events/restore,
                     DELETE /consumers/{name}, POST /consumers/{name}/pause, POST /consumers/{name}/resume,
                     POST /consumers/{name}/throttle, POST /consumers/{name}/reset, POST /consumers/{name}/skip""");
 
