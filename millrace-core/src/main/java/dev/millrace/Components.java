@@ -276,7 +276,10 @@ final class Components implements AutoCloseable {
                 .toList();
     }
 
-    private void answerForSite() { if (log.get().removals.answersForSite()) { return; }
+    private void answerForSite() {
+        if (log.get().removals.answersForSite()) {
+            return;
+        }
         log.get()
                 .removals
                 .answerForSite(

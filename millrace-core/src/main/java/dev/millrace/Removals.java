@@ -55,9 +55,11 @@ final class Removals {
         return erasures;
     }
 
-    boolean answersForSite() { return site != null; }
+    boolean answersForSite() {
+        return site != null;
+    }
 
- /** Makes purges and retention wait for this site, from now on. */
+    /** Makes purges and retention wait for this site, from now on. */
     synchronized void answerForSite(DocumentStore documents, Supplier<List<DataHolder>> holders) {
         if (site == null) {
             var started = new Site(log, documents, holders, deployment);

@@ -127,7 +127,9 @@ final class MemoryEvents implements TagScan.LogState {
         next += places.size();
         for (int i = 0; i < places.size(); i++) {
             Batch.Entry entry = batch.entries().get(i);
- put(EventCodec.decode(places.get(i).version(), places.get(i).position(), ByteBuffer.wrap(entry.body())), entry.tags());
+            put(
+                    EventCodec.decode(places.get(i).version(), places.get(i).position(), ByteBuffer.wrap(entry.body())),
+                    entry.tags());
         }
         noticeMark = batch.hasNotice() ? next : noticeMark;
         return Optional.of(places);

@@ -14,7 +14,6 @@ import dev.millrace.log.AppendCondition;
 import dev.millrace.log.Criteria;
 import dev.millrace.log.Event;
 import dev.millrace.log.Expected;
-import dev.millrace.log.Filter;
 import dev.millrace.log.Matches;
 import dev.millrace.log.NewEvent;
 import dev.millrace.log.Position;
@@ -33,7 +32,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiFunction;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +45,7 @@ final class CommandRun implements Command {
     private final InstantSource clock;
     private final String id;
     private final Set<AppendCondition> conditions = new LinkedHashSet<>();
+    private final Map<StreamId, AppendCondition.StreamIs> guards = new HashMap<>();
     private final List<Append> appends = new ArrayList<>();
     private String correlationId;
     private String causationId;
@@ -77,9 +77,14 @@ final class CommandRun implements Command {
         conditions.add(new AppendCondition.StreamIs(
                 SystemStreams.ERASURES, erasures == 0 ? Expected.none() : Expected.version(erasures - 1)));
         conditions.add(load.unchanged());
+        if (load.unchanged() instanceof AppendCondition.StreamIs guard) {
+            guards.putIfAbsent(guard.stream(), guard);
+        }
         T state = load.state();
         for (Event event : ownEvents(
-                bound.definition().isByTag() ? matching(bound.query(subject)) : Filter.stream(subject)::matches)) {
+                bound.definition().isByTag()
+                        ? matching(bound.query(subject))
+                        : (stream, event) -> stream.value().equals(subject))) {
             state = bound.apply(state, event);
         }
         return state;
@@ -224,19 +229,15 @@ final class CommandRun implements Command {
     }
 
     private Optional<AppendCondition.StreamIs> guardOf(StreamId stream) {
-        return conditions.stream()
-                .filter(AppendCondition.StreamIs.class::isInstance)
-                .map(AppendCondition.StreamIs.class::cast)
-                .filter(guard -> guard.stream().equals(stream))
-                .findFirst();
+        return Optional.ofNullable(guards.get(stream));
     }
 
-    private Predicate<Event> matching(Criteria query) {
-        return event -> mapping.matches(query, event.stream().value(), event.type(), event.tags());
+    private BiPredicate<StreamId, NewEvent> matching(Criteria query) {
+        return (stream, event) -> mapping.matches(query, stream.value(), event.type(), event.tags());
     }
 
     /** Returns the command's own events that pass a test. Those get their ids and times now, so that they are stored as they were seen. */
-    private List<Event> ownEvents(Predicate<Event> test) {
+    private List<Event> ownEvents(BiPredicate<StreamId, NewEvent> test) {
         List<Event> found = new ArrayList<>();
         Map<StreamId, Version> lasts = new HashMap<>();
         Instant now = clock.instant();
@@ -245,6 +246,10 @@ final class CommandRun implements Command {
             for (NewEvent given : append.events()) {
                 Version version =
                         lasts.merge(append.stream(), firstVersionIn(append.stream()), (last, first) -> last.next());
+                if (!test.test(append.stream(), given)) {
+                    events.add(given);
+                    continue;
+                }
                 String eventId = Objects.requireNonNullElseGet(
                         given.id(), () -> UUID.randomUUID().toString());
                 Instant time = Objects.requireNonNullElse(given.time(), now);
@@ -259,11 +264,8 @@ final class CommandRun implements Command {
                         given.payload(),
                         withCause(given).metadata(),
                         given.tags());
-                boolean isSeen = test.test(event);
-                if (isSeen) {
-                    found.add(mapping.present(event));
-                }
-                events.add(isSeen ? given.withId(eventId).withTime(time) : given);
+                found.add(mapping.present(event));
+                events.add(given.withId(eventId).withTime(time));
             }
             return new Append(append.stream(), append.expected(), events);
         });
