@@ -24,6 +24,7 @@
     <module>millrace-postgres</module>
     <module>millrace-foundationdb</module>
     <module>millrace-mongodb</module>
+    <module>millrace-kafka</module>
     <module>millrace-elasticsearch</module>
     <module>millrace-aws</module>
     <module>millrace-embedded</module>

@@ -51,6 +51,20 @@ groups:
         annotations:
           summary: "View {{ $labels.view }} has new problems. Run: millrace problems {{ $labels.view }}"
 
+      - alert: MillraceSourceWaiting
+        expr: max by (source) (millrace_source_waiting) > 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "Source {{ $labels.source }} is not following its database. Run: millrace sources"
+
+      - alert: MillraceSourceLagging
+        expr: max by (source) (millrace_source_lag_seconds) > 60
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "Source {{ $labels.source }} is over a minute behind its database. Is it paused or scanning?"
+
       - alert: MillraceConsumerFailing
         expr: max by (consumer) (millrace_consumer_held_streams) > 0
         for: 10m

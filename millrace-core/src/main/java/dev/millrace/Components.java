@@ -16,6 +16,7 @@ import dev.millrace.internal.command.Decider;
 import dev.millrace.internal.concurrent.Lazy;
 import dev.millrace.internal.consumer.BoundConsumer;
 import dev.millrace.internal.consumer.Consumers;
+import dev.millrace.internal.definition.RowFold;
 import dev.millrace.internal.definition.ViewDefinition;
 import dev.millrace.internal.follower.LogTail;
 import dev.millrace.internal.grid.GridMeters;
@@ -25,6 +26,8 @@ import dev.millrace.internal.log.LogSnapshots;
 import dev.millrace.internal.removal.LogErasures;
 import dev.millrace.internal.removal.RetentionRule;
 import dev.millrace.internal.scan.TableScans;
+import dev.millrace.internal.source.SourceLog;
+import dev.millrace.internal.source.Sources;
 import dev.millrace.internal.task.Scheduler;
 import dev.millrace.internal.task.TaskFailure;
 import dev.millrace.internal.view.ViewEngine;
@@ -76,7 +79,8 @@ final class Components implements AutoCloseable {
 
     private final Lazy<Consumers> consumers = new Lazy<>(this::openConsumers);
 
-    private record OpenLog(EventLog api, Decider decider, Removals removals, Scheduler.Running watch) {}
+    private record OpenLog(
+            EventLog api, Decider decider, Removals removals, Sources sources, Scheduler.Running watch) {}
 
     Components(Settings settings) {
         this.settings = settings;
@@ -110,7 +114,10 @@ final class Components implements AutoCloseable {
         if (!settings.cluster.isAlone()) {
             cluster.get();
         }
-        settings.views.forEach(this::checkNameIsFree);
+        if (!settings.sources.isEmpty()) {
+            sources().declare(settings.sources);
+        }
+        settings.views.forEach(this::checkView);
         startCollections();
         if (!settings.views.isEmpty()
                 || (hasDocuments
@@ -119,6 +126,7 @@ final class Components implements AutoCloseable {
                                         && StoredViews.any(documents.get().catalog()))))) {
             views().declare(settings.views);
         }
+        sourcesIfAny().ifPresent(Sources::start);
     }
 
     QueryRunner queries() {
@@ -175,9 +183,23 @@ final class Components implements AutoCloseable {
         }
     }
 
-    void checkNameIsFree(View<?> view) {
+    /** Refuses a view whose name is taken, or whose source nobody has declared. */
+    void checkView(View<?> view) {
         engines.checkOpen();
         names.get().checkFreeForView(view.name());
+        if (ViewDefinition.of(view).folding().fold() instanceof RowFold rows) {
+            sources().checkExists(view.name(), rows.source());
+        }
+    }
+
+    Sources sources() {
+        engines.checkOpen();
+        return log.get().sources;
+    }
+
+    Optional<Sources> sourcesIfAny() {
+        engines.checkOpen();
+        return log.ifOpen().map(OpenLog::sources);
     }
 
     EventConsumer consume(ConsumerDefinition definition) {
@@ -263,16 +285,30 @@ final class Components implements AutoCloseable {
                 types.events(),
                 deployment.clock(),
                 settings.decideAttempts);
-        var removals = new Removals(api, this::retention, settings.purgeEvery, scheduler, engines, deployment);
-        return new OpenLog(api, decider, removals, engines.keep(scheduler.start("The log", () -> {
+        var sources = engines.keep(new Sources(
+                new SourceLog(store, store.records(), appends -> api.appendOwn(appends, List.of())),
+                scheduler,
+                deployment));
+        api.guardStreams(sources::checkWritable);
+        var removals = new Removals(
+                api,
+                () -> retention(sources),
+                sources::checkErasable,
+                settings.purgeEvery,
+                scheduler,
+                engines,
+                deployment);
+        return new OpenLog(api, decider, removals, sources, engines.keep(scheduler.start("The log", () -> {
             api.head();
+            sources.refresh();
             return LOG_WATCH_INTERVAL;
         })));
     }
 
-    private List<RetentionRule> retention() {
-        return settings.retention.stream()
-                .flatMap(each -> RetentionRule.of(each).stream())
+    private List<RetentionRule> retention(Sources sources) {
+        return Stream.concat(
+                        settings.retention.stream().flatMap(each -> RetentionRule.of(each).stream()),
+                        sources.retention().stream())
                 .toList();
     }
 
@@ -325,7 +361,15 @@ final class Components implements AutoCloseable {
     private ViewEngine startViews() {
         var opened = new ViewStores(tail.get(), documents.get(), space.get(), search, searchSetting());
         return engines.keep(new ViewEngine(
-                opened, cluster(), types.events(), settings.compiler, scans, this::retention, scheduler, deployment));
+                opened,
+                cluster(),
+                types.events(),
+                settings.compiler,
+                scans,
+                () -> retention(sources()),
+                sources(),
+                scheduler,
+                deployment));
     }
 
     private Consumers openConsumers() {

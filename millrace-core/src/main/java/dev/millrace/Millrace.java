@@ -28,6 +28,7 @@ import dev.millrace.internal.concurrent.Wait;
 import dev.millrace.internal.consumer.Consumers;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.internal.plan.Statement;
+import dev.millrace.internal.source.Sources;
 import dev.millrace.internal.view.ViewEngine;
 import dev.millrace.json.Json;
 import dev.millrace.log.Event;
@@ -36,8 +37,11 @@ import dev.millrace.log.Filter;
 import dev.millrace.log.Log;
 import dev.millrace.log.Position;
 import dev.millrace.query.Rows;
+import dev.millrace.source.SourceControl;
+import dev.millrace.source.SourceStatus;
 import dev.millrace.spi.log.LogStore;
 import dev.millrace.spi.search.SearchStore;
+import dev.millrace.spi.source.Source;
 import dev.millrace.view.After;
 import dev.millrace.view.View;
 import dev.millrace.view.ViewControl;
@@ -154,7 +158,7 @@ public final class Millrace implements MillraceApi {
      * @throws MillraceException {@code definition_conflict} if the version is known with another definition
      */
     public ViewStatus apply(View<?> view) {
-        components.checkNameIsFree(view);
+        components.checkView(view);
         return components.views().apply(view);
     }
 
@@ -162,7 +166,7 @@ public final class Millrace implements MillraceApi {
     public void declare(List<View<?>> views) {
         Builder checked = builder();
         for (View<?> view : views) {
-            components.checkNameIsFree(view);
+            components.checkView(view);
             checked = checked.view(view);
         }
         if (!views.isEmpty()) {
@@ -173,6 +177,31 @@ public final class Millrace implements MillraceApi {
     @Override
     public List<ViewStatus> views() {
         return components.viewsIfAny().map(ViewEngine::statuses).orElse(List.of());
+    }
+
+    /** Adds sources as {@link Builder#source} does, for a framework whose tables exist only after the start. */
+    public void declareSources(List<Source> sources) {
+        if (!sources.isEmpty()) {
+            components.sources().declare(sources);
+            components.sources().start();
+        }
+    }
+
+    /** Returns the status of every source of the deployment, wherever it runs, in order of name. */
+    public List<SourceStatus> sources() {
+        return components.sourcesIfAny().map(Sources::statuses).orElse(List.of());
+    }
+
+    /**
+     * Returns the controls of a source: status, pause, rescan and drop.
+     *
+     * @throws MillraceException {@code not_found} if no member has declared it, or it has been dropped
+     */
+    public SourceControl sourceControl(String name) {
+        return components
+                .sourcesIfAny()
+                .orElseThrow(() -> Sources.notFound(name))
+                .control(name);
     }
 
     /** Returns the text that a view's live version was compiled from, unless it is written in Java or does not exist. */
@@ -365,6 +394,11 @@ public final class Millrace implements MillraceApi {
                         "version " + view.version() + " of view " + view.name() + " is declared twice; keep one");
             }
             return with(changed -> changed.views = plus(settings.views, view));
+        }
+
+        /** Adds a source, such as {@code Postgres.source} makes. The start checks its database, and one member follows it. */
+        public Builder source(Source source) {
+            return with(changed -> changed.sources = plus(settings.sources, source));
         }
 
         /** Adds a collection, which is loaded at the start. It needs no log. */

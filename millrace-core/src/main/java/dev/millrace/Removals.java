@@ -11,9 +11,11 @@ import dev.millrace.internal.removal.Remover;
 import dev.millrace.internal.removal.RetentionRule;
 import dev.millrace.internal.removal.Site;
 import dev.millrace.internal.task.Scheduler;
+import dev.millrace.log.StreamId;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +33,7 @@ final class Removals {
     Removals(
             EventLog log,
             Supplier<List<RetentionRule>> rules,
+            Consumer<StreamId> mayErase,
             Duration purgeEvery,
             Scheduler scheduler,
             Resources engines,
@@ -45,7 +48,7 @@ final class Removals {
         engines.keep(ErasureMeters.register(log.reader(), purgeEvery, deployment));
         this.erasures = new LogErasures(
                 log,
-                new ErasureRequests(log, stream -> {}),
+                new ErasureRequests(log, mayErase),
                 purgeEvery,
                 () -> site().map(running -> running.site.store()),
                 remover::wake);

@@ -10,6 +10,7 @@ import dev.millrace.internal.command.Decider;
 import dev.millrace.log.Events;
 import dev.millrace.spi.log.LogStore;
 import dev.millrace.spi.search.SearchStore;
+import dev.millrace.spi.source.Source;
 import dev.millrace.view.View;
 import dev.millrace.view.ViewSource;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -44,6 +45,7 @@ final class Settings implements Cloneable {
 
     List<Retention> retention = List.of();
     Duration purgeEvery = Duration.ofHours(24);
+    List<Source> sources = List.of();
     Events events = Events.of();
     long memory = MemorySetting.bytesOf("50%", Runtime.getRuntime().maxMemory());
     List<Module> modules = List.of();

@@ -19,7 +19,9 @@ public record Verification(long checked, long unchecked, long found, List<Differ
     public enum Copy {
         DOCUMENTS,
         GRID,
-        INDEX
+        INDEX,
+        /** The log, as a copy of the view's source. */
+        LOG
     }
 
     /** How a key is wrong. */

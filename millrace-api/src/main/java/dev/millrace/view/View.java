@@ -4,7 +4,10 @@ import dev.millrace.failure.Code;
 import dev.millrace.internal.definition.FieldLists;
 import dev.millrace.internal.definition.Folding;
 import dev.millrace.internal.definition.LatestFold;
+import dev.millrace.internal.definition.RowFold;
 import dev.millrace.internal.definition.ViewDefinition;
+import dev.millrace.internal.limit.Names;
+import dev.millrace.json.Json;
 import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
 import dev.millrace.query.Cache;
@@ -52,6 +55,25 @@ public final class View<T> {
     /** Takes only the streams whose ids begin with a prefix. A view has one prefix, and a second is refused. */
     public View<T> streams(String prefix) {
         return with(folding().withStreams(prefix));
+    }
+
+    /**
+     * Makes a document of each of a source's rows, under the row's key. It takes the place of streams, types, keys and the fold.
+     * A read after the head first waits for all that the source's database has committed.
+     */
+    public View<T> source(String source) {
+        RowFold rows = RowFold.of(Names.checkName("source", source));
+        return with(folding().withStreams(rows.prefix()).withFold(rows));
+    }
+
+    /**
+     * Says how a {@linkplain #source source's} row becomes a document; by default it is the document. The function returns null
+     * to leave a row out. It must be pure, and whatever it throws parks the key until the row changes.
+     *
+     * @param rowType what the row is read as, which may be {@link Json}
+     */
+    public <R> View<T> map(Class<R> rowType, Function<R, @Nullable T> map) {
+        return with(folding().withRowMap(RowFold.typed(rowType, type(), map)));
     }
 
     /** Takes only these event types. Each {@link #on} adds its own. */

@@ -152,6 +152,10 @@ final class FdbKeys {
         return key(events, stamp, (byte) piece, (byte) pieces);
     }
 
+    Subspace versions() {
+        return versions;
+    }
+
     Subspace versions(StreamId stream) {
         return versions.get(stream.value());
     }

@@ -85,6 +85,11 @@ final class FdbLog implements LogStore {
     }
 
     @Override
+    public List<StreamId> streams(String prefix, String after, int limit) {
+        return reading(reads -> reads.streams(prefix, after, limit));
+    }
+
+    @Override
     public List<Event> readStream(StreamId stream, Version from, Direction direction, int maxEvents, int maxBytes) {
         return reading(reads -> reads.stream(stream, from, direction, maxEvents, maxBytes));
     }

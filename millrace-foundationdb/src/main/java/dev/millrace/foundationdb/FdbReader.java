@@ -20,6 +20,7 @@ import dev.millrace.spi.log.Removal;
 import dev.millrace.spi.log.TagScan;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -103,6 +104,25 @@ record FdbReader(ReadTransaction transaction, FdbKeys layout) implements TagScan
                         .map(KeyValue::getValue)
                         .toList();
         return follow(pointers, maxBytes);
+    }
+
+    /** Reads a bounded number of pointers, so a page ends early at a long stream. */
+    List<StreamId> streams(String prefix, String after, int limit) {
+        Subspace versions = layout.versions();
+        byte[] packed = versions.pack(prefix);
+        // A packed text ends with a zero.
+        byte[] first = Arrays.copyOf(packed, packed.length - 1);
+        byte[] beyond = versions.get(after).range().end;
+        byte[] begin = Arrays.compareUnsigned(first, beyond) > 0 ? first : beyond;
+        byte[] end = ByteArrayUtil.strinc(first);
+        return Arrays.compareUnsigned(begin, end) >= 0
+                ? List.of()
+                : transaction.getRange(begin, end, Limits.PAGE_ITEMS).asList().join().stream()
+                        .map(row -> versions.unpack(row.getKey()).getString(0))
+                        .distinct()
+                        .limit(limit)
+                        .map(StreamId::new)
+                        .toList();
     }
 
     /** Fetches, all at once, the events of as many of the pointers as fit; at least of one. */

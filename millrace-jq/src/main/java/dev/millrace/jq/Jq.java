@@ -8,6 +8,7 @@ import dev.millrace.view.Fold;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compiles the jq programs of a view. What it returns is thread-safe, and gives the same result or the same failure on
@@ -49,6 +50,18 @@ public final class Jq {
                 }
             }
             return keys;
+        };
+    }
+
+    /** Compiles a program that makes a document of a source's row. Null, or no result, leaves the row out. */
+    public static Function<Json, @Nullable Json> map(String text) {
+        var fold = new JqFold(JqProgram.withoutEvent(text));
+        return row -> {
+            List<JsonNode> results = fold.program().over(JqJson.read(row), 2);
+            if (results.size() > 1) {
+                throw JqProgram.failed("map gave several results; give one object, or null to leave the row out");
+            }
+            return results.isEmpty() || results.get(0).isNull() ? null : fold.encode(results.get(0));
         };
     }
 

@@ -1,6 +1,7 @@
 package dev.millrace.jq;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.log.Event;
@@ -20,7 +21,15 @@ final class JqProgram {
     private final Expression expression;
 
     JqProgram(String text) {
-        expression = TreeRewriter.compile(text, List.of("$event"));
+        this(text, List.of("$event"));
+    }
+
+    private JqProgram(String text, List<String> variables) {
+        expression = TreeRewriter.compile(text, variables);
+    }
+
+    static JqProgram withoutEvent(String text) {
+        return new JqProgram(text, List.of());
     }
 
     static MillraceException failed(String why) {
@@ -30,6 +39,11 @@ final class JqProgram {
     /** Runs with the event as the input too. */
     List<JsonNode> over(Event event, int mostResults) {
         return seeing(event, tree -> evaluate(tree, tree, mostResults));
+    }
+
+    /** Runs a program that sees no event. */
+    List<JsonNode> over(JsonNode input, int mostResults) {
+        return evaluate(input, NullNode.instance, mostResults);
     }
 
     List<JsonNode> run(JsonNode input, Event event, int mostResults) {

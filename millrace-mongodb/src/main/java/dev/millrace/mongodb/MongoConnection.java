@@ -15,7 +15,6 @@ import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.Filters;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
-import dev.millrace.failure.Service;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -23,10 +22,13 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.bson.BsonDocument;
+import org.bson.BsonInt32;
 import org.bson.BsonMaximumSizeExceededException;
 
 /** One database, set up so that every call is durable, sees all acknowledged writes, and ends in bounded time. */
 final class MongoConnection implements AutoCloseable {
+    static final String DOCUMENTS = "documents";
+
     private static final long TIMEOUT_MILLIS = 15_000;
     private static final long SELECTION_MILLIS = 5_000;
     private static final String DEFAULT_DATABASE = "millrace";
@@ -37,10 +39,12 @@ final class MongoConnection implements AutoCloseable {
     private final MongoClient client;
     private final boolean ownsClient;
     private final MongoDatabase database;
+    private final String setting;
     private final String name;
     private volatile boolean closed;
 
-    private MongoConnection(MongoClient client, boolean ownsClient, String database, String name) {
+    private MongoConnection(MongoClient client, boolean ownsClient, String database, String setting, String name) {
+        this.setting = setting;
         this.client = client;
         this.ownsClient = ownsClient;
         this.name = name;
@@ -55,15 +59,24 @@ final class MongoConnection implements AutoCloseable {
     }
 
     static MongoConnection borrow(MongoClient client, String database) {
+        return borrow(DOCUMENTS, client, database);
+    }
+
+    /** @param setting what messages call the one that asked for it */
+    static MongoConnection borrow(String setting, MongoClient client, String database) {
         if (INTERNAL.contains(database)) {
             throw Code.INVALID_CONFIGURATION.failure(
-                    "documents: MongoDB keeps the database " + database + " for itself; name another");
+                    setting + ": MongoDB keeps the database " + database + " for itself; name another");
         }
-        return new MongoConnection(client, false, database, "the application's MongoDB");
+        return new MongoConnection(client, false, database, setting, "the application's MongoDB");
     }
 
     static MongoConnection to(String address) {
-        ConnectionString url = parse(address);
+        return to(DOCUMENTS, address);
+    }
+
+    static MongoConnection to(String setting, String address) {
+        ConnectionString url = parse(setting, address);
         MongoClient client = MongoClients.create(MongoClientSettings.builder()
                 .applicationName("millrace")
                 .applyToClusterSettings(
@@ -73,24 +86,24 @@ final class MongoConnection implements AutoCloseable {
         String database = Optional.ofNullable(url.getDatabase())
                 .filter(named -> !INTERNAL.contains(named))
                 .orElse(DEFAULT_DATABASE);
-        return new MongoConnection(client, true, database, "MongoDB at " + String.join(",", url.getHosts()));
+        return new MongoConnection(client, true, database, setting, "MongoDB at " + String.join(",", url.getHosts()));
     }
 
-    private static ConnectionString parse(String address) {
+    private static ConnectionString parse(String setting, String address) {
         try {
             return new ConnectionString(address);
         } catch (MongoConfigurationException e) {
             throw new MillraceException(
                     Code.UNAVAILABLE,
-                    Service.DOCUMENTS,
-                    "documents: the DNS records of the mongodb+srv address could not be read; check the host's name",
+                    MongoFailures.serviceOf(setting),
+                    setting + ": the DNS records of the mongodb+srv address could not be read; check the host's name",
                     null);
         } catch (IllegalArgumentException | MongoException mayQuoteThePassword) {
             String cure = hasFaultyOptions(address)
                     ? "an option after the ? has a value that the driver refuses, or contradicts another or the hosts"
                     : "write mongodb://user:password@host:27017/database, or mongodb+srv:// with one host and no port,"
                             + " and percent-encode any of : / ? # [ ] @ % in the password";
-            throw Code.INVALID_CONFIGURATION.failure("documents: the MongoDB address cannot be used; " + cure);
+            throw Code.INVALID_CONFIGURATION.failure(setting + ": the MongoDB address cannot be used; " + cure);
         }
     }
 
@@ -118,6 +131,24 @@ final class MongoConnection implements AutoCloseable {
         return database.getCollection(collection, BsonDocument.class);
     }
 
+    String databaseName() {
+        return database.getName();
+    }
+
+    /** Returns whether there is an ordinary collection of this name. */
+    boolean hasCollection(String collection) {
+        return call(() -> database.listCollectionNames()
+                        .authorizedCollections(true)
+                        .filter(Filters.and(Filters.eq("name", collection), Filters.eq("type", "collection")))
+                        .into(new ArrayList<>()))
+                .contains(collection);
+    }
+
+    /** Returns what the primary says of itself. */
+    BsonDocument hello() {
+        return call(() -> database.runCommand(new BsonDocument("hello", new BsonInt32(1)), BsonDocument.class));
+    }
+
     ClientSession startSession() {
         return client.startSession();
     }
@@ -129,7 +160,7 @@ final class MongoConnection implements AutoCloseable {
             return work.get();
         } catch (MongoException e) {
             checkOpen();
-            throw MongoFailures.translate(name, e);
+            throw MongoFailures.translate(setting, name, e);
         } catch (BsonMaximumSizeExceededException e) {
             throw MongoFailures.tooLarge();
         } catch (IllegalStateException e) {

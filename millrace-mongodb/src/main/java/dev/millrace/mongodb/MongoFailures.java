@@ -9,6 +9,7 @@ import com.mongodb.WriteError;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.failure.Service;
+import org.jspecify.annotations.Nullable;
 
 /** What the driver's exceptions mean. The server's own messages quote documents, so they are never passed on. */
 final class MongoFailures {
@@ -46,8 +47,14 @@ final class MongoFailures {
         }
     }
 
-    static MillraceException translate(String server, MongoException e) {
-        String subject = "documents: " + server;
+    /** Returns null for a source, which is none of the services that Millrace runs on. */
+    static @Nullable Service serviceOf(String setting) {
+        return setting.equals("documents") ? Service.DOCUMENTS : null;
+    }
+
+    static MillraceException translate(String setting, String server, MongoException e) {
+        String subject = setting + ": " + server;
+        Service service = serviceOf(setting);
         if (e instanceof MongoSecurityException && e.getCause() instanceof MongoCommandException) {
             return Code.INVALID_CONFIGURATION.failure(
                     subject + " refused the credentials; check the user, the password and authSource");
@@ -58,8 +65,8 @@ final class MongoFailures {
                 : e.getCode();
         return switch (code) {
             case UNAUTHORIZED ->
-                Code.INVALID_CONFIGURATION.failure(
-                        subject + " refused access; give a user who has the readWrite role on the database");
+                Code.INVALID_CONFIGURATION.failure(subject + " refused access; give a user who has the "
+                        + (service == null ? "read" : "readWrite") + " role on the database");
             case NO_REPLICA_SET ->
                 Code.INVALID_CONFIGURATION.failure(
                         subject + " is not a replica set, so it has no change streams; restart it as"
@@ -70,9 +77,8 @@ final class MongoFailures {
             case IMMUTABLE_FIELD -> lookalikeKey();
             case OBJECT_TOO_LARGE -> tooLarge();
             case OUT_OF_DISK_SPACE ->
-                new MillraceException(
-                        Code.STORAGE_FULL, Service.DOCUMENTS, subject + " has a full disk; make room", null);
-            default -> unavailable(subject, code, e);
+                new MillraceException(Code.STORAGE_FULL, service, subject + " has a full disk; make room", null);
+            default -> unavailable(service, subject, code, e);
         };
     }
 
@@ -88,10 +94,11 @@ final class MongoFailures {
                 "the stored document is too large for a conditional write in MongoDB; write without a condition");
     }
 
-    private static MillraceException unavailable(String subject, int code, MongoException e) {
+    private static MillraceException unavailable(
+            @Nullable Service service, String subject, int code, MongoException e) {
         String fault = code > 0
                 ? " failed with error " + code + "; see its log, and try again"
                 : " did not answer; check the address, and that it runs and has a primary";
-        return new MillraceException(Code.UNAVAILABLE, Service.DOCUMENTS, subject + fault, code > 0 ? null : e);
+        return new MillraceException(Code.UNAVAILABLE, service, subject + fault, code > 0 ? null : e);
     }
 }

@@ -11,6 +11,7 @@ import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.changestream.ChangeStreamDocument;
 import com.mongodb.client.model.changestream.OperationType;
 import dev.millrace.document.ChangeFeed;
+import dev.millrace.spi.source.Changes;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -28,7 +29,7 @@ final class MongoFeed implements ChangeFeed {
     private static final long WAIT_MILLIS = 500;
 
     /** InvalidResumeToken, ChangeStreamFatalError and ChangeStreamHistoryLost. */
-    private static final Set<Integer> CANNOT_RESUME = Set.of(260, 280, 286);
+    static final Set<Integer> CANNOT_RESUME = Set.of(260, 280, 286);
 
     private final MongoConnection connection;
     private final MongoCollection<RawBsonDocument> entries;
@@ -121,7 +122,7 @@ final class MongoFeed implements ChangeFeed {
         token = "";
         prepare.run();
         batches = counter.raise();
-        token = Long.toString(afterMajorityCommit());
+        token = Long.toString(afterMajorityCommit(connection, entries));
         return new Changes(Set.of(), true, batches + " " + token);
     }
 
@@ -129,7 +130,7 @@ final class MongoFeed implements ChangeFeed {
      * Left to itself a stream begins after the latest write, even one that reads cannot see yet because no majority has
      * it. Such a write would be missed by both the stream and the scan that follows.
      */
-    private long afterMajorityCommit() {
+    static long afterMajorityCommit(MongoConnection connection, MongoCollection<RawBsonDocument> entries) {
         try (ClientSession session = connection.startSession()) {
             entries.find(session).projection(Projections.include("_id")).first();
             return session.getOperationTime().getValue() + 1;

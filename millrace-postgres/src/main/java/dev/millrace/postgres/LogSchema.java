@@ -100,6 +100,26 @@ final class LogSchema {
               RETURN head;
             END $$;
 
+            CREATE FUNCTION $schema.log2_streams(log_id uuid, seen bigint, prefix text, after_stream text, most int)
+            RETURNS SETOF text LANGUAGE plpgsql STABLE $planner AS $$
+            BEGIN
+              PERFORM $schema.log2_position(log_id, seen);
+              RETURN QUERY WITH RECURSIVE found (stream) AS (
+                (SELECT e.stream FROM $schema.log_events e WHERE e.stream >= prefix AND e.stream > after_stream ORDER BY e.stream LIMIT 1)
+                UNION ALL SELECT (SELECT e.stream FROM $schema.log_events e WHERE e.stream > f.stream ORDER BY e.stream LIMIT 1)
+                FROM found f WHERE starts_with(f.stream, prefix))
+              SELECT f.stream FROM found f WHERE starts_with(f.stream, prefix) LIMIT most;
+            END $$;
+
+            CREATE FUNCTION $schema.log2_lasts(log_id uuid, seen bigint, streams text[])
+            RETURNS TABLE (place bigint, version bigint, body bytea) LANGUAGE plpgsql STABLE $planner AS $$
+            BEGIN
+              PERFORM $schema.log2_position(log_id, seen);
+              RETURN QUERY SELECT n.position, n.version, n.body FROM unnest(streams) of_stream,
+                LATERAL (SELECT e.position, e.version, e.body FROM $schema.log_events e
+                  WHERE e.stream = of_stream ORDER BY e.version DESC LIMIT 1) n;
+            END $$;
+
             CREATE FUNCTION $schema.log2_inspect(log_id uuid, seen bigint, streams text[], keys text[])
             RETURNS TABLE (place bigint, version bigint, body bytea, lasts bigint[])
             LANGUAGE plpgsql STABLE $planner AS $$

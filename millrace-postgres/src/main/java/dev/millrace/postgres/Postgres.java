@@ -5,7 +5,7 @@ import dev.millrace.document.DocumentStore;
 import dev.millrace.spi.log.LogStore;
 import javax.sql.DataSource;
 
-/** Keeps Millrace's data in a PostgreSQL database whose pool the application owns. Millrace never closes that pool. */
+/** Keeps Millrace's data in a PostgreSQL database whose pool the application owns, and follows tables. Millrace never closes a pool. */
 public final class Postgres {
     private Postgres() {}
 
@@ -24,5 +24,22 @@ public final class Postgres {
     public static Opener<DocumentStore> documents(DataSource pool) {
         return deployment -> SqlDatabase.borrow("documents", pool, deployment)
                 .handTo(database -> new PostgresStore(database, deployment));
+    }
+
+    /**
+     * Begins a source in the database at a {@code postgresql://} address.
+     *
+     * @param name begins the ids of its streams, and is the table's name unless another is given
+     */
+    public static PostgresSource source(String name, String address) {
+        return new PostgresSource(name, SourceLogin.of(name, address));
+    }
+
+    /**
+     * Begins a source in the application's database. It takes the pool's address and login, and makes two connections of its
+     * own with them, since no pool hands out one for replication.
+     */
+    public static PostgresSource source(String name, DataSource pool) {
+        return new PostgresSource(name, SourceLogin.of(name, pool));
     }
 }

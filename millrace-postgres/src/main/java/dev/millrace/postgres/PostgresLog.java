@@ -239,20 +239,27 @@ final class PostgresLog implements LogStore {
 
     @Override
     public void readBelow(Map<StreamId, Version> ends, Consumer<Event> found) {
-        String sql = database.sql("SELECT * FROM $schema.log2_below(?, ?, ?, ?)");
-        String[] streams = ends.keySet().stream().map(StreamId::value).toArray(String[]::new);
-        long[] versions = ends.values().stream().mapToLong(Version::value).toArray();
-        call(pooled -> SqlDatabase.inTransaction(pooled, connection -> {
-            try (var query = prepare(connection, sql, streams, versions)) {
-                query.setFetchSize(INSPECTED_ROWS_AT_ONCE);
-                try (ResultSet rows = query.executeQuery()) {
-                    while (rows.next()) {
-                        found.accept(event(rows));
-                    }
-                }
-            }
-            return true;
-        }));
+        selectEvents(
+                "SELECT * FROM $schema.log2_below(?, ?, ?, ?)",
+                found,
+                ends.keySet().stream().map(StreamId::value).toArray(String[]::new),
+                ends.values().stream().mapToLong(Version::value).toArray());
+    }
+
+    @Override
+    public List<StreamId> streams(String prefix, String after, int limit) {
+        return select(
+                "SELECT * FROM $schema.log2_streams(?, ?, ?, ?, ?)",
+                row -> new StreamId(row.getString(1)),
+                prefix,
+                after,
+                limit);
+    }
+
+    @Override
+    public void lastEvents(List<StreamId> streams, Consumer<Event> found) {
+        selectEvents("SELECT * FROM $schema.log2_lasts(?, ?, ?)", found, (Object)
+                streams.stream().map(StreamId::value).toArray(String[]::new));
     }
 
     @Override
@@ -314,6 +321,21 @@ final class PostgresLog implements LogStore {
             row.next();
             return longs(row, 1);
         }
+    }
+
+    /** Passes events on a few at a time, since each may hold a megabyte. */
+    private void selectEvents(String sql, Consumer<Event> found, Object... arguments) {
+        call(pooled -> SqlDatabase.inTransaction(pooled, connection -> {
+            try (var query = prepare(connection, database.sql(sql), arguments)) {
+                query.setFetchSize(INSPECTED_ROWS_AT_ONCE);
+                try (ResultSet rows = query.executeQuery()) {
+                    while (rows.next()) {
+                        found.accept(event(rows));
+                    }
+                }
+            }
+            return true;
+        }));
     }
 
     private <T> List<T> select(String query, Jdbc.RowReader<T> reader, Object... arguments) {

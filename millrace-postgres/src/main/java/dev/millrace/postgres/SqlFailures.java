@@ -12,9 +12,10 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import javax.net.ssl.SSLHandshakeException;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the driver's failures into one line that names the setting, the cause and the cure. */
-record SqlFailures(Service service, String subject) {
+record SqlFailures(@Nullable Service service, String subject) {
     static final String READ_ONLY = "25006";
 
     private static final String REJECTED = "08004";
@@ -97,7 +98,7 @@ record SqlFailures(Service service, String subject) {
             return failure(
                     Code.UNAVAILABLE, "is read-only", e, "give the primary's address, or wait for the failover to end");
         }
-        if (isMissing(e)) {
+        if (isMissing(e) && service != null) {
             return failure(
                     Code.UNAVAILABLE,
                     "lacks a part of Millrace's schema",

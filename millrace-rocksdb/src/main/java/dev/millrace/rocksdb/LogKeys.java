@@ -101,6 +101,20 @@ final class LogKeys {
         return EventCodec.decode(new Version(in.getLong()), new Position(position, 0), in);
     }
 
+    /** Returns a key above all of a stream's, and below all of the next stream's. */
+    static byte[] beyond(String stream) {
+        return (stream + (char) (IDS + 1)).getBytes(UTF_8);
+    }
+
+    /** Returns the id of the stream that a key belongs to. */
+    static String streamOf(byte[] key) {
+        int end = 0;
+        while (key[end] != VERSIONS && key[end] != IDS) {
+            end++;
+        }
+        return new String(key, 0, end, UTF_8);
+    }
+
     byte[] version(long version) {
         return key(VERSIONS, number(version));
     }

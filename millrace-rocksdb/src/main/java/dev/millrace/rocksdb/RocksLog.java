@@ -129,6 +129,19 @@ final class RocksLog implements LogStore {
     }
 
     @Override
+    public List<StreamId> streams(String prefix, String after, int limit) {
+        return rocks.read(open -> RocksStreams.list(open, writer.head(), prefix, after, limit));
+    }
+
+    @Override
+    public void lastEvents(List<StreamId> streams, Consumer<Event> found) {
+        for (StreamId stream : rocks.read(open -> RocksStreams.readLast(open, writer.head(), streams, found))) {
+            readStream(stream, new Version(Long.MAX_VALUE), Direction.BACKWARD, 1, 1)
+                    .forEach(found);
+        }
+    }
+
+    @Override
     public long countAfter(Position position) {
         long head = head().major();
         return writer.gaps().countAfter(position.major(), head);

@@ -31,8 +31,9 @@ public final class MillraceAutoConfiguration {
     }
 
     @Bean
-    Declarations millraceDeclarations(Millrace millrace, ConfigurableListableBeanFactory beans) {
-        return new Declarations(millrace, beans);
+    Declarations millraceDeclarations(
+            Millrace millrace, MillraceProperties properties, ConfigurableListableBeanFactory beans) {
+        return new Declarations(millrace, properties, beans);
     }
 
     @Bean

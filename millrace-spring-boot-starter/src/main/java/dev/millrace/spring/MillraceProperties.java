@@ -1,6 +1,7 @@
 package dev.millrace.spring;
 
 import dev.millrace.query.Field;
+import dev.millrace.source.Keep;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -26,6 +27,7 @@ import org.springframework.core.io.Resource;
  * @param search The search index.
  * @param cluster The cluster. Leave it out for one machine.
  * @param hazelcast Hazelcast's own configuration.
+ * @param sources PostgreSQL tables to follow, by name.
  * @param collections Collections of JSON documents, by name.
  * @param retention Limits on the history of streams. By default the log keeps everything.
  * @param erasure Erasures.
@@ -41,6 +43,7 @@ public record MillraceProperties(
         @DefaultValue("50%") String memory,
         @Nullable ClusterProperties cluster,
         @DefaultValue HazelcastProperties hazelcast,
+        @DefaultValue Map<String, SourceProperties> sources,
         @DefaultValue Map<String, CollectionProperties> collections,
         @DefaultValue List<RetentionProperties> retention,
         @DefaultValue ErasureProperties erasure) {
@@ -147,4 +150,29 @@ public record MillraceProperties(
     public record ErasureProperties(
             @DurationUnit(ChronoUnit.HOURS) @DefaultValue("24h")
             Duration purgeEvery) {}
+
+    /**
+     * One PostgreSQL table to follow.
+     *
+     * @param from A postgresql:// address, or datasource[:BEAN] for the application's own database.
+     * @param table The table, or schema.table. By default the source's name.
+     * @param include Paths of related tables to nest in each row, such as album.artist.
+     * @param omit Columns to leave out.
+     * @param where SQL condition that a row must meet.
+     * @param zone Time zone in which timestamps without one are read.
+     * @param keep Which of a row's events stay in the log.
+     */
+    public record SourceProperties(
+            @DefaultValue("datasource") String from,
+            @Nullable String table,
+            @DefaultValue List<String> include,
+            @DefaultValue List<String> omit,
+            @Nullable String where,
+            @Nullable String zone,
+            @DefaultValue("last") Keep keep) {
+        @Override
+        public String toString() {
+            return "the properties of a source";
+        }
+    }
 }

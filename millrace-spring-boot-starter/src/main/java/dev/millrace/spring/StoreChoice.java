@@ -5,6 +5,7 @@ import dev.millrace.Millrace;
 import dev.millrace.elasticsearch.Elasticsearch;
 import dev.millrace.mongodb.MongoDb;
 import dev.millrace.postgres.Postgres;
+import dev.millrace.spi.source.Source;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,13 +15,20 @@ import org.springframework.beans.factory.NoSuchBeanDefinitionException;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.util.ClassUtils;
 
-/** Chooses the three stores. The back ends are optional, so none of their types is in a signature here. */
+/** Chooses the three stores, and the databases of sources. The back ends are optional, so none of their types is in a signature here. */
 record StoreChoice(ConfigurableListableBeanFactory beans) {
     private static final Pattern DATA_SOURCE = Pattern.compile("datasource(?::(.+))?");
     private static final Pattern MONGO_CLIENT = Pattern.compile("mongo-client(?::(.+))?");
 
     Millrace.Builder applyTo(Millrace.Builder builder, MillraceProperties properties) {
         return search(documents(log(builder, properties.log()), properties.documents()), properties.search());
+    }
+
+    Source source(String name, MillraceProperties.SourceProperties given) {
+        String property = "sources." + name + ".from";
+        need(property, "postgres", "Postgres");
+        Matcher pool = DATA_SOURCE.matcher(given.from());
+        return TableSources.of(name, given, pool.matches() ? bean(property, DataSource.class, pool.group(1)) : null);
     }
 
     private Millrace.Builder log(Millrace.Builder builder, String address) {

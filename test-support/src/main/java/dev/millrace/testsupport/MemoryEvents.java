@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What the stores of one {@link MemoryLog} share. Its users lock it. */
@@ -173,5 +174,12 @@ final class MemoryEvents implements TagScan.LogState {
             taken.add(each.next());
         }
         return taken;
+    }
+
+    Set<StreamId> streams() {
+        return streams.entrySet().stream()
+                .filter(each -> !each.getValue().isEmpty())
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
     }
 }

@@ -1,5 +1,7 @@
 package dev.millrace.testsupport;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.document.Catalog;
 import dev.millrace.internal.log.EventLog;
 import dev.millrace.log.Direction;
@@ -20,6 +22,8 @@ import dev.millrace.spi.log.TagScan;
 import dev.millrace.task.Registration;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.InstantSource;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -84,6 +88,18 @@ public final class MemoryLog implements LogStore {
     @Override
     public List<Event> read(Position from, Direction direction, int maxEvents, int maxBytes) {
         return locked(() -> slice(contents.events, from, direction, maxEvents, maxBytes));
+    }
+
+    @Override
+    public List<StreamId> streams(String prefix, String after, int limit) {
+        Comparator<String> byBytes = Comparator.comparing(id -> id.getBytes(UTF_8), Arrays::compareUnsigned);
+        return locked(() -> contents.streams().stream()
+                .map(StreamId::value)
+                .filter(id -> id.startsWith(prefix) && byBytes.compare(id, after) > 0)
+                .sorted(byBytes)
+                .limit(limit)
+                .map(StreamId::new)
+                .toList());
     }
 
     @Override

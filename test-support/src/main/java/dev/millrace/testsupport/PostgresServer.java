@@ -35,6 +35,15 @@ public final class PostgresServer implements AutoCloseable {
         return server;
     }
 
+    /** Starts an empty server whose tables can be followed. */
+    public static PostgresServer logical() {
+        PostgresServer server = create();
+        server.sql("ALTER SYSTEM SET wal_level = logical");
+        server.stop();
+        server.start();
+        return server;
+    }
+
     /** Returns the address as {@code millrace.yaml} and libpq take it. */
     public String address() {
         return "postgresql://millrace:millrace-test@127.0.0.1:" + port + "/postgres";

@@ -10,6 +10,7 @@ public enum Servers {
     MONGODB,
     ELASTICSEARCH,
     OPENSEARCH,
+    KAFKA,
     FOUNDATIONDB;
 
     /** Returns the server's address as {@code millrace.yaml} takes it, or skips the test. */

@@ -39,14 +39,23 @@ final class Terminal {
 
     /** Returns what a script shows, on both of its outputs, until its first command that fails. */
     Shown run(String script) throws IOException, InterruptedException {
+        Process process = shell(script).start();
+        process.getOutputStream().close();
+        String text = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
+        return new Shown(process.waitFor(), text);
+    }
+
+    /** Starts one command that runs until it is stopped. */
+    Process start(String command, Path output) throws IOException {
+        return shell("exec " + command).redirectOutput(output.toFile()).start();
+    }
+
+    private ProcessBuilder shell(String script) {
         ProcessBuilder shell = new ProcessBuilder("sh", "-ec", script)
                 .directory(directory.toFile())
                 .redirectErrorStream(true);
         shell.environment().putAll(environment);
-        Process process = shell.start();
-        process.getOutputStream().close();
-        String text = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
-        return new Shown(process.waitFor(), text);
+        return shell;
     }
 
     record Shown(int exit, String text) {

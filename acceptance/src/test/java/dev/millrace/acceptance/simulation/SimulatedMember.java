@@ -21,6 +21,7 @@ import dev.millrace.internal.removal.LogErasures;
 import dev.millrace.internal.removal.Remover;
 import dev.millrace.internal.removal.Site;
 import dev.millrace.internal.scan.TableScans;
+import dev.millrace.internal.source.ViewSources;
 import dev.millrace.internal.task.Scheduler;
 import dev.millrace.internal.task.Task;
 import dev.millrace.internal.view.ViewEngine;
@@ -118,6 +119,7 @@ final class SimulatedMember implements Scheduler {
                 null,
                 new TableScans(errands()),
                 () -> world.retention,
+                ViewSources.NONE,
                 this,
                 deployment);
         views.declare(declared);

@@ -45,6 +45,16 @@ public record Folding<T>(
             throw Code.INVALID_CONFIGURATION.failure(
                     "view " + view + " needs one way to fold: either handlers given with on, or fold, or latest");
         }
+        if (fold instanceof RowFold rows) {
+            if (keys != null
+                    || rank != null
+                    || !filter.types().isEmpty()
+                    || !filter.tags().isEmpty()) {
+                throw Code.INVALID_CONFIGURATION.failure("view " + view
+                        + " has a source, which gives it its events and keys; leave out types, tags, keys and newest");
+            }
+            return new RowFold(rows.source(), rows.map(), events.json());
+        }
         handlers.types(events).forEach(each -> events.checkIsPresentName(each, filter.streamPrefix()));
         return fold == null ? new HandlerFold<>(type, handlers.resolve(events), events.json()) : fold;
     }
@@ -96,8 +106,17 @@ public record Folding<T>(
     }
 
     public Folding<T> withFold(Fold<?> fold) {
-        checkUnset(this.fold, "fold or latest", "; keep one");
+        checkUnset(this.fold, "fold, latest or source", "; keep one");
         return new Folding<>(type, filter, keys, keyTag, handlers, fold, rank, isPartial);
+    }
+
+    public Folding<T> withRowMap(RowFold.RowMap map) {
+        if (!(fold instanceof RowFold rows)) {
+            throw Code.INVALID_CONFIGURATION.failure("map is for the rows of a source; call source first");
+        }
+        checkUnset(rows.map(), "map", "; keep one");
+        return new Folding<>(
+                type, filter, keys, keyTag, handlers, new RowFold(rows.source(), map, rows.mapping()), rank, isPartial);
     }
 
     public Folding<T> withRank(Function<Event, ?> rank) {

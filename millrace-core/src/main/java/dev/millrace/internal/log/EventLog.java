@@ -64,6 +64,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
@@ -102,6 +103,7 @@ public final class EventLog implements Log, AutoCloseable {
 
     private final Committer committer;
     private final AtomicBoolean isClosed = new AtomicBoolean();
+    private volatile Consumer<StreamId> mayAppend = stream -> {};
 
     /** Takes the store over: nothing else in this process may write to it, and closing the log closes it. */
     public EventLog(LogStore store, InstantSource clock, MeterRegistry meters) {
@@ -311,6 +313,11 @@ public final class EventLog implements Log, AutoCloseable {
         }
     }
 
+    /** Sets what throws if users may not append to a stream. */
+    public void guardStreams(Consumer<StreamId> mayAppend) {
+        this.mayAppend = mayAppend;
+    }
+
     private static void awaitEnd(ExecutorService pool) {
         try {
             if (ForkJoinTask.getPool() != pool) {
@@ -364,6 +371,7 @@ public final class EventLog implements Log, AutoCloseable {
             if (SystemStreams.has(append.stream())) {
                 SystemStreams.ofUser(append.stream().value());
             }
+            mayAppend.accept(append.stream());
         }
         return new AppendRequest(appends.stream().map(mapping::toStored).toList(), () -> ids.next(now))
                 .onlyIf(conditions, mapping);

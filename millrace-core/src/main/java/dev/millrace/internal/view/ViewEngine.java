@@ -11,6 +11,7 @@ import dev.millrace.internal.plan.Statement;
 import dev.millrace.internal.removal.DataHolder;
 import dev.millrace.internal.removal.RetentionRule;
 import dev.millrace.internal.scan.TableScans;
+import dev.millrace.internal.source.ViewSources;
 import dev.millrace.internal.task.Independently;
 import dev.millrace.internal.task.Scheduler;
 import dev.millrace.internal.task.TaskFailure;
@@ -64,6 +65,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs the views of one site on one member. Applications reach it through {@code Millrace}. */
 public final class ViewEngine implements AutoCloseable {
     private final ViewDeployer deployer;
+    private final ViewSources sources;
     private final LogReader log;
     private final ViewStorage storage;
     private final EventMapping events;
@@ -100,8 +102,10 @@ public final class ViewEngine implements AutoCloseable {
             ViewSource.@Nullable Compiler compiler,
             TableScans scans,
             Supplier<List<RetentionRule>> retention,
+            ViewSources sources,
             Scheduler scheduler,
             Deployment deployment) {
+        this.sources = sources;
         this.log = stores.log();
         this.storage = new ViewStorage(stores);
         this.events = events;
@@ -121,7 +125,8 @@ public final class ViewEngine implements AutoCloseable {
         this.switcher = new Switcher(storage, log, catalog, definitions, scheduler.clock());
         this.purge = new ViewPurge(storage, catalog, definitions, switcher, followers);
         this.reads = new ReadRouter(
-                new ReadServices(storage, checks, progress, scans, scheduler, this::storeIsUp, this::searchIsUp),
+                new ReadServices(
+                        storage, checks, progress, scans, scheduler, this::storeIsUp, this::searchIsUp, sources),
                 catalog,
                 definitions,
                 view -> failure(view).map(TaskFailure::message));
@@ -194,6 +199,7 @@ public final class ViewEngine implements AutoCloseable {
                 catalog,
                 definitions,
                 switcher,
+                sources,
                 reads.entry(ViewCatalog.keyOf(view)).name());
     }
 

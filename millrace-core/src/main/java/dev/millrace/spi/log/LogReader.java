@@ -8,6 +8,7 @@ import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
 import dev.millrace.task.Registration;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * The reading half of a log's back end, with the index that reads keep up. It is all that followers need. It is safe for any number of threads.
@@ -33,6 +34,20 @@ public interface LogReader {
 
     /** Reads one stream as {@link #read} reads the log. Backward from beyond the stream's end starts at its end. */
     List<Event> readStream(StreamId stream, Version from, Direction direction, int maxEvents, int maxBytes);
+
+    /**
+     * Returns, in the order of their UTF-8 bytes, the next ids of streams that begin with a prefix. The list may be cut short,
+     * but is empty only at the end.
+     *
+     * @param after the last id of the page before; empty for the first page
+     */
+    List<StreamId> streams(String prefix, String after, int limit);
+
+    /** Passes on the last event of each of some streams that exists, perhaps more than once. */
+    default void lastEvents(List<StreamId> streams, Consumer<Event> found) {
+        streams.forEach(stream -> readStream(stream, new Version(Long.MAX_VALUE), Direction.BACKWARD, 1, 1)
+                .forEach(found));
+    }
 
     /**
      * Reads from the index of tags, at one moment, the events that match any of some clauses, each of which has a tag. There may

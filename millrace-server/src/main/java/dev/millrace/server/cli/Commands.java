@@ -13,6 +13,9 @@ import dev.millrace.server.cli.log.ExportCommand;
 import dev.millrace.server.cli.log.ImportCommand;
 import dev.millrace.server.cli.log.ReadCommand;
 import dev.millrace.server.cli.log.TailCommand;
+import dev.millrace.server.cli.source.FollowCommand;
+import dev.millrace.server.cli.source.RescanCommand;
+import dev.millrace.server.cli.source.SourcesCommand;
 import dev.millrace.server.cli.view.ApplyCommand;
 import dev.millrace.server.cli.view.GenerationCommands;
 import dev.millrace.server.cli.view.GetCommand;
@@ -38,6 +41,7 @@ final class Commands {
     static {
         ALL.put("demo", DemoCommand::new);
         ALL.put("serve", ServeCommand::new);
+        ALL.put("follow", FollowCommand::new);
         ALL.put("import", ImportCommand::new);
         ALL.put("export", ExportCommand::new);
         ALL.put("backup", BackupCommands.BackupCommand::new);
@@ -62,6 +66,8 @@ final class Commands {
         ALL.put("switch", GenerationCommands.SwitchCommand::new);
         ALL.put("cancel", GenerationCommands.CancelCommand::new);
         ALL.put("drop", GenerationCommands.DropCommand::new);
+        ALL.put("sources", SourcesCommand::new);
+        ALL.put("rescan", RescanCommand::new);
         ALL.put("consumers", ConsumersCommand::new);
         ALL.put("erase", EraseCommand::new);
         ALL.put("erasures", ErasuresCommand::new);

@@ -4,6 +4,7 @@ import dev.millrace.Millrace;
 import dev.millrace.collection.CollectionDefinition;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
+import dev.millrace.spi.source.Source;
 import dev.millrace.view.View;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -42,7 +43,7 @@ public final class Configuration {
                 root.find("data")
                         .map(Setting::path)
                         .orElseGet(() -> root.owner().resolve(DATA)),
-                deployment(root));
+                deployment(root, environment));
     }
 
     public HttpSettings http() {
@@ -63,11 +64,15 @@ public final class Configuration {
         return new Configuration(http.withPort(port), data, builder);
     }
 
+    public Configuration withSource(Source source) {
+        return new Configuration(http, data, builder.source(source));
+    }
+
     public Configuration withData(Path data) {
         return new Configuration(http, data, builder);
     }
 
-    private static Millrace.Builder deployment(Section root) {
+    private static Millrace.Builder deployment(Section root, Map<String, String> environment) {
         // A store's address that was lost from its line must not quietly become a new, empty, embedded store.
         Stream.of("log", "documents", "search")
                 .map(root.members()::get)
@@ -86,6 +91,10 @@ public final class Configuration {
             return limit.blame(() -> before.queryTimeout(duration));
         });
         builder = RemovalSettings.apply(root, builder);
+        for (Source source :
+                root.named("sources", (name, definition) -> SourceSettings.read(name, definition, environment))) {
+            builder = builder.source(source);
+        }
         for (View<Json> view : ViewDefinitions.readAll(root)) {
             builder = builder.view(view);
         }

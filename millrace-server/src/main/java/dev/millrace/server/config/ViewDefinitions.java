@@ -78,6 +78,8 @@ public final class ViewDefinitions implements ViewSource.Compiler {
     static View<Json> read(String name, Setting definition, int dialect) {
         Section section = definition.section(
                 "version",
+                "source",
+                "map",
                 "streams",
                 "types",
                 "tags",
@@ -104,7 +106,10 @@ public final class ViewDefinitions implements ViewSource.Compiler {
         for (Setting tag : section.items("tags")) {
             view = tag.apply(view::tagged);
         }
-        view = Fields.declare(section, withPrograms(view, section), View::field);
+        view = Fields.declare(
+                section,
+                section.find("source").isPresent() ? withSource(view, section) : withPrograms(view, section),
+                View::field);
         view = section.with("search", view, SearchSetting::declare);
         if (section.find("switch")
                 .map(mode -> mode.choice(List.of("auto", "manual")))
@@ -120,7 +125,9 @@ public final class ViewDefinitions implements ViewSource.Compiler {
         view = section.with(
                 "cache", view, (before, cache) -> before.cache(CacheSetting.read(cache, "auto, all or none")));
         ObjectNode programs = JsonNodeFactory.instance.objectNode().put("key", Jq.BY_STREAM);
-        Stream.of("key", "fold", "newest")
+        section.find("source")
+                .ifPresent(source -> programs.put("source", source.text()).remove("key"));
+        Stream.of("key", "fold", "newest", "map")
                 .forEach(part -> section.find(part).ifPresent(program -> programs.put(part, source(program))));
         section.find(KEY_BY_TAG)
                 .ifPresent(prefix -> programs.put(KEY_BY_TAG, prefix.text()).remove("key"));
@@ -138,14 +145,31 @@ public final class ViewDefinitions implements ViewSource.Compiler {
             }
         });
         boolean runsJq = programs.has("newest")
-                || !programs.get("fold").asText().equals(LATEST)
+                || programs.has("map")
+                || !programs.path("fold").asText(LATEST).equals(LATEST)
                 || !programs.path("key").asText(Jq.BY_STREAM).equals(Jq.BY_STREAM);
         if (dialect > 1 && runsJq) {
             programs.put("dialect", dialect);
         }
     }
 
+    private static View<Json> withSource(View<Json> view, Section section) {
+        for (String other : List.of("streams", "types", "tags", "key", KEY_BY_TAG, "fold", "newest")) {
+            section.find(other).ifPresent(setting -> {
+                throw setting.refuse(
+                        "the view has a source, which gives it its events and keys; leave this out, and shape the document with map");
+            });
+        }
+        return section.with(
+                "map",
+                section.require("source").apply(view::source),
+                (before, map) -> before.map(Json.class, compile(map, Jq::map)));
+    }
+
     private static View<Json> withPrograms(View<Json> view, Section section) {
+        section.find("map").ifPresent(map -> {
+            throw map.refuse("it is for the rows of a source; add source, or write a fold");
+        });
         Setting fold = section.find("fold")
                 .orElseThrow(() -> section.owner().refuse("fold is missing; give a jq program, or latest"));
         if (source(fold).matches("(?i)late\\w*") && !source(fold).equals(LATEST)) {
@@ -193,6 +217,9 @@ public final class ViewDefinitions implements ViewSource.Compiler {
         outline.filter().types().stream().sorted().forEach(definition.putArray("types")::add);
         if (!outline.filter().tags().isEmpty()) {
             outline.filter().tags().stream().sorted().forEach(definition.putArray("tags")::add);
+        }
+        if (programs.has("source")) {
+            definition.remove(List.of("streams", "types"));
         }
         definition.setAll(programs);
         ObjectNode fields = definition.putObject("fields");

@@ -48,6 +48,7 @@ final class YamlFile {
                             "memory",
                             "retention",
                             "erasure",
+                            "sources",
                             "views",
                             "collections");
         } catch (MarkedYamlEngineException e) {

@@ -10,6 +10,7 @@ import dev.millrace.server.config.Configuration;
 import dev.millrace.server.http.HttpApi;
 import dev.millrace.server.http.HttpListener;
 import java.time.Duration;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -40,6 +41,10 @@ public final class MillraceServer implements AutoCloseable {
      *     open then
      */
     public static MillraceServer start(Configuration configuration) {
+        return start(configuration, millrace -> {});
+    }
+
+    private static MillraceServer start(Configuration configuration, Consumer<Millrace> prepare) {
         var listener = new HttpListener(configuration.http());
         var metrics = new Metrics();
         Millrace millrace = null;
@@ -49,6 +54,7 @@ public final class MillraceServer implements AutoCloseable {
                 // A server without collections needs its log, so it is opened now to report any failure at the start.
                 millrace.log();
             }
+            prepare.accept(millrace);
             return new MillraceServer(metrics, millrace, HttpApi.start(millrace, listener, metrics.registry()));
         } catch (RuntimeException failure) {
             try (metrics;
@@ -66,11 +72,23 @@ public final class MillraceServer implements AutoCloseable {
      *     started again
      */
     public static void runUntilTerminated(Configuration configuration) {
+        runUntilTerminated(configuration, millrace -> {}, server -> {});
+    }
+
+    /**
+     * Serves as {@link #runUntilTerminated(Configuration)} does.
+     *
+     * @param prepare is called before the port answers
+     * @param watch is called every second
+     */
+    public static void runUntilTerminated(
+            Configuration configuration, Consumer<Millrace> prepare, Consumer<MillraceServer> watch) {
         Signal terminated = Termination.requested();
-        try (MillraceServer server = start(configuration)) {
+        try (MillraceServer server = start(configuration, prepare)) {
             LOG.info("Listening on {}", server.url());
             Health health = server.millrace.health();
             while (health.live() && terminated.count() == 0) {
+                watch.accept(server);
                 terminated.awaitChange(0, LIVENESS_POLL);
                 health = server.millrace.health();
             }

@@ -399,6 +399,63 @@ paths:
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Verification"}}}}
         default: {$ref: "#/components/responses/Failure"}
+  /sources:
+    get:
+      operationId: listSources
+      summary: Lists the sources' statuses
+      security: [{token: [read]}]
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Sources"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /sources/{name}:
+    get:
+      operationId: readSource
+      summary: Gives a source's status
+      security: [{token: [read]}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Source"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+    delete:
+      operationId: dropSource
+      summary: Stops a source, and removes what Millrace made in its database
+      security: [{token: [admin]}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Failure"}
+  /sources/{name}/pause:
+    post:
+      operationId: pauseSource
+      summary: Pauses a source
+      security: [{token: [admin]}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Source"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /sources/{name}/resume:
+    post:
+      operationId: resumeSource
+      summary: Resumes a source
+      security: [{token: [admin]}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Source"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /sources/{name}/rescan:
+    post:
+      operationId: rescanSource
+      summary: Compares all of a source's rows with the log
+      security: [{token: [admin]}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Source"}}}}
+        default: {$ref: "#/components/responses/Failure"}
   /consumers:
     get:
       operationId: listConsumers
@@ -1237,6 +1294,23 @@ components:
       required: [views]
       properties:
         views: {type: array, items: {$ref: "#/components/schemas/Status"}}
+    Source:
+      type: object
+      additionalProperties: false
+      required: [name, state, rows, problems, lagSeconds, error]
+      properties:
+        name: {type: string}
+        state: {type: string, enum: [scanning, following, paused, waiting]}
+        rows: {type: integer}
+        problems: {type: integer}
+        lagSeconds: {type: [number, "null"]}
+        error: {type: [string, "null"]}
+    Sources:
+      type: object
+      additionalProperties: false
+      required: [sources]
+      properties:
+        sources: {type: array, items: {$ref: "#/components/schemas/Source"}}
     Consumer:
       type: object
       additionalProperties: false
@@ -1277,7 +1351,7 @@ components:
       required: [key, copy, kind]
       properties:
         key: {type: string}
-        copy: {type: string, enum: [documents, grid, index]}
+        copy: {type: string, enum: [documents, grid, index, log]}
         kind: {type: string, enum: [missing, extra, different]}
     Verification:
       type: object

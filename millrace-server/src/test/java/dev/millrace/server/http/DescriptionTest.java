@@ -99,6 +99,7 @@ class DescriptionTest {
         callAView();
         callACollection();
         callAConsumer();
+        callASource();
         callErasures();
         Stream.of(
                         "/cluster",
@@ -200,6 +201,13 @@ class DescriptionTest {
                     .forEach(request -> call.apply(request, null).ok());
             assertThat(call.apply("DELETE /sites/gone", null).status()).isEqualTo(404);
         }
+    }
+
+    private void callASource() {
+        served.millrace().declareSources(List.of(new IdleSource("idle")));
+        Stream.of("", "/idle").forEach(read -> call("GET", "/sources" + read, null));
+        Stream.of("pause", "resume", "rescan").forEach(verb -> call("POST", "/sources/idle/" + verb, null));
+        call("DELETE", "/sources/idle", null);
     }
 
     private void operate(String verb) {

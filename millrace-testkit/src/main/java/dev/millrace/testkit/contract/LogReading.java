@@ -26,6 +26,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The part of {@link LogContract} on pages and filters. */
@@ -52,6 +53,32 @@ interface LogReading extends LogFixture {
                 assertPages(direction, limit, (Range<Version> page) -> log().read("s", page));
             }
         }
+    }
+
+    @Test
+    default void streamsAreListedByPrefixInPagesWithTheirLastEvents() {
+        List<String> ids = List.of("t/", "t/1", "t/1 0", "t/10", "t/é", "t/\uFFFD", "t/😀");
+        Stream.concat(Stream.of("t", "t0", "s/1"), ids.stream())
+                .forEach(id -> log().append(id, Expected.any(), numbered(0, 3)));
+
+        List<StreamId> listed = new ArrayList<>();
+        for (List<StreamId> page = store().streams("t/", "", 2);
+                !page.isEmpty();
+                page = store().streams("t/", page.get(page.size() - 1).value(), 2)) {
+            assertThat(page).hasSizeLessThan(3);
+            listed.addAll(page);
+        }
+        List<Event> lasts = new ArrayList<>();
+        store().lastEvents(
+                        List.of(new StreamId("t/1"), new StreamId("t/11"), new StreamId("a"), new StreamId("t0")),
+                        lasts::add);
+
+        assertThat(listed).extracting(StreamId::value).isEqualTo(ids);
+        assertThat(store().streams("", "", 1)).containsExactly(new StreamId("s/1"));
+        assertThat(store().streams("t/", "u", 1)).isEmpty();
+        assertThat(lasts)
+                .containsExactlyInAnyOrder(
+                        log().last("t/1").orElseThrow(), log().last("t0").orElseThrow());
     }
 
     @Test

@@ -112,6 +112,11 @@ public final class RedactedLog implements LogReader {
     }
 
     @Override
+    public List<StreamId> streams(String prefix, String after, int limit) {
+        return store.streams(prefix, after, limit);
+    }
+
+    @Override
     public Matches find(List<Clause> clauses, int maxEvents, int maxBytes) {
         return redacting(() -> {
             Matches found = store.find(clauses, maxEvents, maxBytes);

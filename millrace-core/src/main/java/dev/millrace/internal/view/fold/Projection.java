@@ -5,19 +5,23 @@ import dev.millrace.failure.Code;
 import dev.millrace.internal.concurrent.Lazy;
 import dev.millrace.internal.definition.LastEventFold;
 import dev.millrace.internal.definition.MeasuredFold;
+import dev.millrace.internal.definition.RowFold;
 import dev.millrace.internal.event.EventCache;
 import dev.millrace.internal.event.EventMapping;
+import dev.millrace.internal.event.SourceEvents;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.json.Json;
 import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
+import dev.millrace.log.StreamId;
 import dev.millrace.view.Fold;
 import dev.millrace.view.Problem;
 import dev.millrace.view.Revision;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -40,6 +44,10 @@ public final class Projection {
     private final @Nullable Function<Event, ? extends Collection<String>> keys;
     private final @Nullable String keyTag;
     private final Fold<?> fold;
+
+    /** What a stream's id has before the key, in a view that is keyed by stream. */
+    private final String keyPrefix;
+
     private final @Nullable Function<Event, ?> rank;
 
     Projection(
@@ -55,6 +63,7 @@ public final class Projection {
         this.keys = keys;
         this.keyTag = keyTag;
         this.fold = fold;
+        this.keyPrefix = fold instanceof RowFold rows ? rows.prefix() : "";
         this.rank = rank;
     }
 
@@ -87,6 +96,16 @@ public final class Projection {
                 && filter.tags().isEmpty();
     }
 
+    /** Returns the stream of a key, in a view that is keyed by stream; nothing if no stream can have that key. */
+    public Optional<StreamId> streamOf(String key) {
+        return Optional.of(keyPrefix + key).filter(Names::isId).map(StreamId::new);
+    }
+
+    /** Returns the key of one of its streams, in a view that is keyed by stream. */
+    public String keyOf(String stream) {
+        return stream.substring(keyPrefix.length());
+    }
+
     /** Returns tags that all of a key's events have. */
     public List<String> tagsOf(String key) {
         return Stream.concat(Stream.ofNullable(keyTag).map(prefix -> prefix + key), filter.tags().stream())
@@ -96,7 +115,8 @@ public final class Projection {
 
     /** Returns the distinct keys that an event goes to. An erased one goes to none. It never throws for a bad event. */
     public Collection<String> keysOf(Event stored) {
-        Event event = stored.erased() ? null : events.select(filter, stored);
+        Event event =
+                stored.erased() || SourceEvents.isHiddenFrom(filter, stored) ? null : events.select(filter, stored);
         if (event == null) {
             return List.of();
         }
@@ -120,7 +140,7 @@ public final class Projection {
     }
 
     private Collection<String> checkedKeys(Event event) {
-        Collection<String> given = keys == null ? List.of(event.stream().value()) : keys.apply(event);
+        Collection<String> given = keys == null ? List.of(keyOf(event.stream().value())) : keys.apply(event);
         given.forEach(key -> Names.checkId("key", key));
         return given.size() > 1 ? new LinkedHashSet<>(given) : given;
     }
@@ -177,7 +197,7 @@ public final class Projection {
                 checkedKeys(event);
                 throw Code.INVALID_INPUT.failure("it is not a pure function of the event");
             }
-            if (document.state() == Document.State.PARKED) {
+            if (document.state() == Document.State.PARKED && !(fold instanceof RowFold)) {
                 return unchanged(event);
             }
             Json memo = rank == null ? Json.NULL : EventCache.get(event, rank, () -> Json.of(rank.apply(event)));

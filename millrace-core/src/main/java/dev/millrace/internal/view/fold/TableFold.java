@@ -5,7 +5,6 @@ import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.event.Blank;
 import dev.millrace.internal.limit.Limits;
-import dev.millrace.internal.limit.Names;
 import dev.millrace.internal.log.notice.ErasureRequest;
 import dev.millrace.internal.log.notice.Floor;
 import dev.millrace.internal.log.notice.Floors;
@@ -14,7 +13,6 @@ import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
-import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
 import dev.millrace.view.Revision;
 import java.util.Collection;
@@ -115,7 +113,8 @@ public final class TableFold {
     /** Returns whether retention may have deleted events of a key. */
     public boolean isShortened(String key) {
         return !floors().concerning(projection.filter()).isEmpty()
-                && (!projection.isKeyedByStream() || (Names.isId(key) && log.isShortened(new StreamId(key))));
+                && (!projection.isKeyedByStream()
+                        || projection.streamOf(key).filter(log::isShortened).isPresent());
     }
 
     /**
@@ -132,7 +131,11 @@ public final class TableFold {
             return List.of();
         }
         ErasureRequest request = ErasureRequest.of(event);
-        return request.mayConcern(projection.filter()) ? request.streamsIn(projection.filter()) : List.of();
+        return request.mayConcern(projection.filter())
+                ? request.streamsIn(projection.filter()).stream()
+                        .map(projection::keyOf)
+                        .toList()
+                : List.of();
     }
 
     /** Takes a key's events in, in log order, skipping those that the document has seen. */
@@ -163,7 +166,12 @@ public final class TableFold {
         Projection.KeyFold<?> folding = projection.resume(Document.unborn(key));
         for (Version from = Version.FIRST; ; ) {
             List<Event> events = log.upTo(request)
-                    .readStream(new StreamId(key), from, Direction.FORWARD, READ_EVENTS, Limits.EVENT_BYTES);
+                    .readStream(
+                            projection.streamOf(key).orElseThrow(),
+                            from,
+                            Direction.FORWARD,
+                            READ_EVENTS,
+                            Limits.EVENT_BYTES);
             for (Event event : events) {
                 if (event.position().isAfter(request)) {
                     return folding.document();

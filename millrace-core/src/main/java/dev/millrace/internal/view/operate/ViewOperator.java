@@ -7,6 +7,7 @@ import dev.millrace.internal.concurrent.Signal;
 import dev.millrace.internal.concurrent.Wait;
 import dev.millrace.internal.follower.Pace;
 import dev.millrace.internal.limit.Limits;
+import dev.millrace.internal.source.ViewSources;
 import dev.millrace.internal.view.catalog.Generation;
 import dev.millrace.internal.view.catalog.LocalDefinitions;
 import dev.millrace.internal.view.catalog.PendingBuild;
@@ -36,6 +37,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** Carries out what operators ask of one view. */
@@ -49,6 +51,7 @@ public record ViewOperator(
         ViewCatalog catalog,
         LocalDefinitions definitions,
         Switcher switcher,
+        ViewSources sources,
         String view)
         implements ViewControl {
     private static final Backoff REINDEX_POLL = Backoff.ofMillis(100, 100);
@@ -142,11 +145,23 @@ public record ViewOperator(
 
     @Override
     public Verification verify() {
-        return verifier(false).run();
+        return withSource(false, () -> verifier(false).run());
     }
 
     @Override
     public Verification repair() {
+        return withSource(true, this::repairCopies);
+    }
+
+    /** The source comes first, since the copies follow the log. */
+    private Verification withSource(boolean repairs, Supplier<Verification> ofCopies) {
+        Optional<Verification> ofLog =
+                sources.verify(catalog.read(view).requireLive().outline().filter(), repairs);
+        Verification copies = ofCopies.get();
+        return ofLog.map(first -> Verifier.both(first, copies)).orElse(copies);
+    }
+
+    private Verification repairCopies() {
         Verifier verifier = verifier(true);
         Verification result = verifier.run();
         boolean repaired = (!verifier.needsReindex() || reindexAndWait()) && result.repaired();

@@ -7,7 +7,6 @@ import dev.millrace.internal.view.fold.Projection;
 import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
 import dev.millrace.log.Position;
-import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
 import dev.millrace.spi.grid.GridEntry;
 import dev.millrace.spi.log.LogReader;
@@ -32,7 +31,7 @@ public final class DocumentHistory {
         Predicate<Event> isOurs = event -> projection.keysOf(event).contains(entry.key());
         // Most views are keyed by stream, which the revision confirms when the stream alone accounts for all of it.
         List<Event> read = log.readStream(
-                new StreamId(entry.key()),
+                projection.streamOf(entry.key()).orElseThrow(),
                 new Version(Long.MAX_VALUE),
                 Direction.BACKWARD,
                 Limits.PAGE_ITEMS,

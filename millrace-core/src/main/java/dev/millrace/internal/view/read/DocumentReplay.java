@@ -12,7 +12,6 @@ import dev.millrace.internal.view.fold.Projection;
 import dev.millrace.log.AsOf;
 import dev.millrace.log.Event;
 import dev.millrace.log.Position;
-import dev.millrace.log.StreamId;
 import dev.millrace.spi.log.LogReader;
 import dev.millrace.view.Revision;
 import java.util.List;
@@ -42,7 +41,10 @@ final class DocumentReplay {
         } while (rewinds != log.rewinds());
         List<Floor> floors = log.notices().floors().concerning(projection.filter());
         boolean isExact = projection.needsOnlyLast() && !document.revision().equals(Revision.NONE);
-        if (!floors.isEmpty() && !isExact && (!projection.isKeyedByStream() || log.isShortened(new StreamId(key)))) {
+        if (!floors.isEmpty()
+                && !isExact
+                && (!projection.isKeyedByStream()
+                        || projection.streamOf(key).filter(log::isShortened).isPresent())) {
             throw Code.HISTORY_EXPIRED.failure(
                     "retention has deleted events of " + floors.get(0).describe()
                             + " that this document was folded from, so its past is not known; read it as it is now");

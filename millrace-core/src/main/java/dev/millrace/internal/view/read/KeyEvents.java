@@ -12,6 +12,7 @@ import dev.millrace.log.Version;
 import dev.millrace.spi.log.Clause;
 import dev.millrace.spi.log.LogReader;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -30,7 +31,9 @@ final class KeyEvents {
     KeyEvents(LogReader log, Projection projection, String key, Position last) {
         this.last = last;
         if (projection.isKeyedByStream()) {
-            source = () -> ofStream(log, new StreamId(key));
+            Optional<StreamId> stream = projection.streamOf(key);
+            passed = stream.isEmpty() ? Position.END : Position.START;
+            source = () -> ofStream(log, stream.orElseThrow());
         } else {
             var cursor = new CandidateCursor(
                     log,

@@ -15,6 +15,7 @@ import dev.millrace.log.Position;
 import dev.millrace.spi.log.LogReader;
 import dev.millrace.view.After;
 import dev.millrace.view.Part;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -106,13 +107,14 @@ public final class ReadRouter {
     }
 
     public <R> R read(String view, ReaderType<?> type, After after, Part part, Attempt<R> attempt) {
+        Duration patience = after.position() == null ? catchUpSource(view, after.patience()) : after.patience();
         Position asked = after.position() == null ? log.head() : after.position();
         if (after.position() != null) {
             PositionCheck.check(log, asked);
         }
         long askedCatalog = System.nanoTime();
         boolean askStore = false;
-        var wait = new Wait(progress, after.patience(), PAUSES);
+        var wait = new Wait(progress, patience, PAUSES);
         while (true) {
             ViewEntry entry = entry(view);
             boolean isLast = askStore && wait.isOver();
@@ -143,6 +145,13 @@ public final class ReadRouter {
     public void close() {
         closed = true;
         progress.raise();
+    }
+
+    /** Returns the patience that is left. */
+    private Duration catchUpSource(String view, Duration patience) {
+        long start = System.nanoTime();
+        services.sources().catchUp(entry(view).requireLive().outline().filter(), patience);
+        return patience.minusNanos(System.nanoTime() - start);
     }
 
     private <R> Optional<R> attemptOnce(

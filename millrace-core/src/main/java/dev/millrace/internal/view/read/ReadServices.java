@@ -3,6 +3,7 @@ package dev.millrace.internal.view.read;
 import dev.millrace.internal.concurrent.Signal;
 import dev.millrace.internal.log.notice.RedactedLog;
 import dev.millrace.internal.scan.TableScans;
+import dev.millrace.internal.source.ViewSources;
 import dev.millrace.internal.task.Scheduler;
 import dev.millrace.internal.view.storage.CopyChecks;
 import dev.millrace.internal.view.storage.ViewStorage;
@@ -16,7 +17,8 @@ public record ReadServices(
         TableScans scans,
         Scheduler scheduler,
         BooleanSupplier storeIsUp,
-        BooleanSupplier searchIsUp) {
+        BooleanSupplier searchIsUp,
+        ViewSources sources) {
 
     RedactedLog log() {
         return storage.stores().log();

@@ -19,10 +19,13 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** One run of verify or repair over a generation. */
 public final class Verifier {
     private static final int LISTED_DIFFERENCES = 10_000;
+    private static final Comparator<Difference> ORDER =
+            Comparator.comparing(Difference::key).thenComparing(Difference::copy);
     private static final int KEYS_BETWEEN_CHECKS = 4_096;
 
     /** A repair can lose a race with a fold of the damaged document, so it is checked and tried again. */
@@ -65,6 +68,19 @@ public final class Verifier {
         return DeepStack.call("verify", this::verifyAll);
     }
 
+    /** Joins two comparisons of the same keys. */
+    public static Verification both(Verification one, Verification other) {
+        return new Verification(
+                Math.max(one.checked(), other.checked()),
+                one.unchecked() + other.unchecked(),
+                one.found() + other.found(),
+                Stream.concat(one.differences().stream(), other.differences().stream())
+                        .sorted(ORDER)
+                        .limit(LISTED_DIFFERENCES)
+                        .toList(),
+                one.repaired() && other.repaired());
+    }
+
     private Verification verifyAll() {
         verifyGridIndexes();
         KeySelection damaged = verify(KeySelection.all(), 0);
@@ -72,7 +88,7 @@ public final class Verifier {
             damaged = verify(damaged, round);
         }
         allRepaired &= damaged.isEmpty();
-        differences.sort(Comparator.comparing(Difference::key).thenComparing(Difference::copy));
+        differences.sort(ORDER);
         return new Verification(checked, unchecked, found, List.copyOf(differences), repairs && allRepaired);
     }
 

@@ -7,6 +7,7 @@ import dev.millrace.client.ApiClient;
 import dev.millrace.server.cli.base.ClientCommand;
 import dev.millrace.server.cli.base.Table;
 import dev.millrace.server.cli.erasure.ErasuresCommand;
+import dev.millrace.server.cli.source.SourcesCommand;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -33,6 +34,12 @@ public final class StatusCommand extends ClientCommand {
         StatusPrinter.print(views, out);
         if (views.isEmpty()) {
             out.line("There are no views; define one in millrace.yaml, or with `millrace apply FILE`.");
+        }
+        JsonNode sources =
+                client.call(ApiCall.get("sources")).as(JsonNode.class).path("sources");
+        if (!sources.isEmpty()) {
+            out.line("");
+            SourcesCommand.print(sources, out);
         }
         var collections = new Table("collection", "documents");
         JsonNode all =

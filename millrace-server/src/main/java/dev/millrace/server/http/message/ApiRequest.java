@@ -77,10 +77,10 @@ public record ApiRequest(Request request, RequestTarget target, RequestBody body
                 .orElseThrow(() -> HttpErrors.invalid(name + " must be a duration such as 500ms, 30s, 5m, 12h or 7d"));
     }
 
-    /** Reads {@code after} and {@code wait}. The head is read once, so that later appends do not prolong the wait. */
-    public static After freshness(Function<String, Optional<String>> given, Log log) {
+    /** Reads {@code after} and {@code wait}.  */
+    public static After freshness(Function<String, Optional<String>> given) {
         After after = given.apply("after")
-                .map(text -> After.of(positionOrHead("after", text, log)))
+                .map(text -> text.equals("head") ? After.HEAD : After.of(position("after", text)))
                 .orElse(After.ANY);
         return given.apply("wait")
                 .map(wait -> after.waitingUpTo(duration("wait", wait)))

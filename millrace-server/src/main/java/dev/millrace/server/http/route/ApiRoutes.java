@@ -28,6 +28,7 @@ public final class ApiRoutes {
                                 .routes(),
                         new ViewRoutes(millrace, ReadPermits.forPages(limits)).routes(),
                         new ConsumerRoutes(millrace).routes(),
+                        new SourceRoutes(millrace).routes(),
                         new ErasureRoutes(millrace, ReadPermits.forPages(limits)).routes(),
                         new RestoreRoutes(millrace).routes(),
                         new CollectionRoutes(

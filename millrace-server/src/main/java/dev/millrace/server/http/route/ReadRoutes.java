@@ -80,14 +80,14 @@ record ReadRoutes(
     }
 
     private ViewReader<Json> view(ApiRequest call) {
-        return millrace.view(call.path("view")).after(ApiRequest.freshness(call::text, millrace.log()));
+        return millrace.view(call.path("view")).after(ApiRequest.freshness(call::text));
     }
 
     private BufferedReply sql(ApiRequest call) {
         BodyObject statement = call.body().object(STATEMENT);
         String sql = statement.requiredText("sql");
         List<Object> parameters = statement.scalars("parameters");
-        After after = ApiRequest.freshness(name -> statement.text(name).or(() -> call.text(name)), millrace.log());
+        After after = ApiRequest.freshness(name -> statement.text(name).or(() -> call.text(name)));
         return queries.take(
                 Statement.parse(sql, parameters).source(),
                 () -> BufferedReply.json(millrace.sql(sql, parameters, after)));

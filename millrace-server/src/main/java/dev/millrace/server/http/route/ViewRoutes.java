@@ -120,8 +120,7 @@ record ViewRoutes(Millrace millrace, ReadPermits pages) {
 
     /** Waits for the view by making a read and discarding the result. */
     private void await(ApiRequest call, Function<ViewReader<Json>, Object> read) {
-        ViewReader<Json> view =
-                millrace.view(call.path("view")).after(ApiRequest.freshness(call::text, millrace.log()));
+        ViewReader<Json> view = millrace.view(call.path("view")).after(ApiRequest.freshness(call::text));
         pages.take(() -> read.apply(view));
     }
 

@@ -1,0 +1,239 @@
+package dev.millrace.acceptance.source;
+
+import static dev.millrace.acceptance.Eventually.eventually;
+import static dev.millrace.acceptance.source.Following.assertCopies;
+import static dev.millrace.acceptance.source.Following.events;
+import static dev.millrace.acceptance.source.Following.following;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.Millrace;
+import dev.millrace.acceptance.ServerProcess;
+import dev.millrace.log.Expected;
+import dev.millrace.log.Filter;
+import dev.millrace.log.NewEvent;
+import dev.millrace.postgres.Postgres;
+import dev.millrace.postgres.PostgresSource;
+import dev.millrace.source.SourceStatus;
+import dev.millrace.testsupport.FaultProxy;
+import dev.millrace.testsupport.PostgresServer;
+import dev.millrace.view.Part;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Nothing is lost or left stale, whatever happens to Millrace or the database. */
+class SourceFaultsTest {
+    private static final String ITEMS =
+            "CREATE TABLE item (id int PRIMARY KEY, n int); INSERT INTO item SELECT i, 0 FROM generate_series(1, %d) i";
+    private static final String CHANGE =
+            "UPDATE item SET n = n + 1 WHERE id % 7 = 0; DELETE FROM item WHERE id = (SELECT min(id) FROM item); INSERT INTO item SELECT max(id) + 1, 0 FROM item";
+
+    @AutoClose
+    private final PostgresServer server = PostgresServer.logical();
+
+    @TempDir
+    Path data;
+
+    @Test
+    void aKeptSlotSparesTheScanAdvancesByItselfAndGoesWithTheSource() {
+        server.set("max_slot_wal_keep_size", "1GB");
+        server.sql(ITEMS.formatted(50) + "; CREATE TABLE other (n int); CREATE SEQUENCE reads");
+        Millrace.Builder builder =
+                following(data, Postgres.source("item", server.address()).where("nextval('reads') > 0"));
+        try (Millrace millrace = builder.start()) {
+            assertIsCopied(millrace, server);
+        }
+        server.sql("UPDATE item SET n = 1 WHERE id = 1; DELETE FROM item WHERE id = 2");
+        server.set("enable_seqscan", "off");
+        long reads = Long.parseLong(server.sql("SELECT last_value FROM reads"));
+        try (Millrace millrace = builder.start()) {
+            assertIsCopied(millrace, server);
+            assertThat(Long.parseLong(server.sql("SELECT last_value FROM reads")))
+                    .isEqualTo(reads + 1);
+
+            millrace.control("item").pause(Part.GRID);
+            millrace.sourceControl("item").pause();
+            server.sql("INSERT INTO other VALUES (1); UPDATE item SET n = 2");
+            server.awaitTrue("(SELECT confirmed_flush_lsn >= '" + server.sql("SELECT pg_current_wal_flush_lsn()")
+                    + "' FROM pg_replication_slots)");
+        }
+        try (Millrace millrace = builder.start()) {
+            millrace.control("item").resume(Part.GRID);
+            millrace.sourceControl("item").resume();
+            assertIsCopied(millrace, server);
+
+            millrace.sourceControl("item").drop();
+            assertThat(millrace.sources()).isEmpty();
+            assertThat(
+                            server.sql(
+                                    "SELECT (SELECT count(*) FROM pg_publication) + (SELECT count(*) FROM pg_replication_slots)"))
+                    .isEqualTo("0");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-1", "1GB"})
+    void throughARestartALostSlotALostPublicationAndAFailover(String bound) {
+        server.set("max_slot_wal_keep_size", bound);
+        server.sql(ITEMS.formatted(50));
+        try (FaultProxy proxy = FaultProxy.before(server.address());
+                PostgresServer standby = server.standby()) {
+            Millrace.Builder builder = following(data, Postgres.source("item", proxy.reroute(server.address())));
+            try (Millrace millrace = builder.start()) {
+                assertIsCopied(millrace, server);
+                server.stop();
+                eventually(() -> assertThat(millrace.sources().get(0).state()).isEqualTo(SourceStatus.State.WAITING));
+            }
+            try (Millrace millrace = builder.start()) {
+                assertThat(millrace.view("item").get("1")).isPresent();
+                server.start();
+                server.sql(CHANGE);
+                assertIsCopied(millrace, server);
+
+                proxy.set(FaultProxy.Mode.CUT);
+                server.awaitTrue("NOT EXISTS (SELECT FROM pg_replication_slots WHERE active)");
+                server.sql("SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots");
+                server.sql(CHANGE);
+                proxy.set(FaultProxy.Mode.PASS);
+                assertIsCopied(millrace, server);
+
+                server.sql("DROP PUBLICATION " + server.sql("SELECT pubname FROM pg_publication") + "; " + CHANGE);
+                assertIsCopied(millrace, server);
+
+                standby.awaitReplayOf(server);
+                standby.stopReceiving();
+                server.sql(CHANGE);
+                assertIsCopied(millrace, server);
+                server.stop();
+                standby.promote();
+                proxy.retarget(standby.port());
+                assertIsCopied(millrace, standby);
+            }
+        }
+    }
+
+    @Test
+    void aLogThatIsPutBackBehindItsSlotIsScanned() throws IOException {
+        server.set("max_slot_wal_keep_size", "1GB");
+        server.sql(ITEMS.formatted(50));
+        PostgresSource source = Postgres.source("item", server.address());
+        try (Millrace millrace = following(data.resolve("live"), source).start()) {
+            assertIsCopied(millrace, server);
+        }
+        try (Stream<Path> files = Files.walk(data.resolve("live"))) {
+            for (Path file : files.toList()) {
+                Files.copy(
+                        file, data.resolve("copy").resolve(data.resolve("live").relativize(file)));
+            }
+        }
+        try (Millrace millrace = following(data.resolve("live"), source).start()) {
+            server.sql(CHANGE);
+            assertIsCopied(millrace, server);
+            server.awaitTrue("(SELECT confirmed_flush_lsn >= '" + server.sql("SELECT pg_current_wal_flush_lsn()")
+                    + "' FROM pg_replication_slots)");
+        }
+        try (Millrace millrace = following(data.resolve("copy"), source).start()) {
+            assertIsCopied(millrace, server);
+        }
+    }
+
+    @Test
+    void rowsThatComeWithoutTheirProgressAsFromABackupAreTakenOver() {
+        server.sql(ITEMS.formatted(50));
+        Millrace.Builder builder = following(data.resolve("restored"), Postgres.source("item", server.address()));
+        try (Millrace original = builder.data(data.resolve("original")).start();
+                Millrace restored =
+                        Millrace.builder().data(data.resolve("restored")).start()) {
+            assertIsCopied(original, server);
+            original.log()
+                    .events(Filter.ALL)
+                    .forEach(event ->
+                            restored.log().append(event.stream().value(), Expected.any(), NewEvent.copyOf(event)));
+        }
+        server.sql(CHANGE);
+        try (Millrace millrace = builder.start()) {
+            assertIsCopied(millrace, server);
+            assertThat(millrace.sources().get(0).rows()).isEqualTo(50);
+        }
+    }
+
+    @Test
+    void whenKilledInTheFirstScan() {
+        server.set("max_slot_wal_keep_size", "1GB");
+        server.sql(ITEMS.formatted(9_000));
+        // The scan's second page waits for this lock.
+        String yaml =
+                "sources: {item: {from: '%s', where: 'id <> 5000 OR pg_advisory_xact_lock_shared(1) IS NOT NULL'}}\nviews: {item: {source: item}}"
+                        .formatted(server.address());
+        try (Database database = new Database(server.address()).sql("SELECT pg_advisory_lock(1)");
+                ServerProcess process = ServerProcess.start(data, yaml)) {
+            eventually(() -> assertThat(
+                            process.http().get("/sources/item").ok().get("rows").asInt())
+                    .isPositive());
+            assertThat(process.http().get("/sources/item").ok().get("state").asText())
+                    .isEqualTo("scanning");
+            process.kill();
+            database.sql(CHANGE).sql("SELECT pg_advisory_unlock(1)");
+
+            process.launch().awaitReady();
+
+            assertThat(process.http().all("/views/item/documents?after=head&wait=2m"))
+                    .isEqualTo(database.documents("SELECT id, to_jsonb(t) FROM item t"));
+            assertThat(process.http().get("/sources/item").ok().get("rows").asInt())
+                    .isEqualTo(9_000);
+        }
+    }
+
+    @Test
+    void anotherSiteReadsItsCommitsAndTakesOverFromOneThatIsFrozen() {
+        server.set("max_slot_wal_keep_size", "1GB");
+        server.sql(ITEMS.formatted(50));
+        String yaml = "site: far\nlog: '%1$s'\nsources: {item: {from: '%1$s'}}\nviews: {item: {source: item}}"
+                .formatted(server.address());
+        try (ServerProcess far = ServerProcess.start(data.resolve("far"), yaml)) {
+            far.http().get("/views/item/documents/1?after=head&wait=2m").ok();
+            try (Millrace near = following(data.resolve("near"), Postgres.source("item", server.address()))
+                    .log(server.address())
+                    .start()) {
+                server.sql(CHANGE);
+                assertIsCopied(near, server);
+                assertThat(near.sources().get(0).rows()).isEqualTo(50);
+
+                far.signal("STOP");
+                server.sql(CHANGE);
+                assertIsCopied(near, server);
+                far.signal("CONT");
+                server.sql(CHANGE);
+                try (Database database = new Database(server.address())) {
+                    assertThat(far.http().all("/views/item/documents?after=head&wait=2m"))
+                            .isEqualTo(database.documents("SELECT id, to_jsonb(t) FROM item t"));
+                }
+                assertIsCopied(near, server);
+                assertThat(near.control("item").verify().found()).isZero();
+
+                // The log is in the source's database, and what Millrace writes there leads to no further event.
+                long events = near.log().events(Filter.ALL).count();
+                server.awaitTrue("(SELECT confirmed_flush_lsn >= '" + server.sql("SELECT pg_current_wal_flush_lsn()")
+                        + "' FROM pg_replication_slots)");
+                assertThat(near.log().events(Filter.ALL).count()).isLessThanOrEqualTo(events);
+            }
+            server.sql(CHANGE);
+            assertThat(far.http()
+                            .get("/views/item/documents/54?after=head&wait=2m")
+                            .isOk())
+                    .isTrue();
+        }
+    }
+
+    private static void assertIsCopied(Millrace millrace, PostgresServer server) {
+        try (Database database = new Database(server.address())) {
+            assertCopies(millrace, database, "item");
+        }
+    }
+}

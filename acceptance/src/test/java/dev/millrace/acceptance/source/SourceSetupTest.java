@@ -1,0 +1,153 @@
+package dev.millrace.acceptance.source;
+
+import static dev.millrace.acceptance.Eventually.eventually;
+import static dev.millrace.acceptance.source.Following.assertCopies;
+import static dev.millrace.acceptance.source.Following.documents;
+import static dev.millrace.acceptance.source.Following.following;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.millrace.Millrace;
+import dev.millrace.failure.Code;
+import dev.millrace.json.Json;
+import dev.millrace.log.Expected;
+import dev.millrace.log.NewEvent;
+import dev.millrace.postgres.Postgres;
+import dev.millrace.source.Keep;
+import dev.millrace.testsupport.PostgresServer;
+import dev.millrace.view.View;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What is checked before a source starts, and what it leaves in the database. */
+class SourceSetupTest {
+    @AutoClose
+    private static final PostgresServer SERVER = PostgresServer.logical();
+
+    @AutoClose
+    private final Database database = Database.on(SERVER);
+
+    @TempDir
+    Path data;
+
+    @Test
+    void whatIsMissingIsNamedInStatementsThatSufficeAndNothingIsCreated() {
+        database.sql("""
+                CREATE ROLE reader LOGIN; CREATE SCHEMA shop;
+                CREATE TABLE item (id int PRIMARY KEY, secret text); ALTER TABLE item ENABLE ROW LEVEL SECURITY;
+                CREATE TABLE shop.part (id int PRIMARY KEY, item int REFERENCES item);
+                CREATE TABLE remark (item int REFERENCES item);
+                INSERT INTO item VALUES (1, 's'); INSERT INTO shop.part VALUES (1, 1); INSERT INTO remark VALUES (1)""");
+        Millrace.Builder builder = following(
+                data,
+                Postgres.source("item", database.address.replace("//millrace:", "//reader:"))
+                        .include("part", "remark"));
+
+        String refusal = catchThrowable(builder::start).getMessage();
+
+        assertThat(refusal)
+                .contains(
+                        "ALTER ROLE reader REPLICATION",
+                        "ALTER TABLE shop.part REPLICA IDENTITY FULL",
+                        "BYPASSRLS",
+                        "CREATE PUBLICATION")
+                .doesNotContain("millrace-test");
+        assertThat(leftovers()).isEqualTo("0");
+        database.sql("UPDATE remark SET item = 1");
+        refusal.lines().skip(1).forEach(database::sql);
+        try (Millrace millrace = builder.start()) {
+            assertThat(documents(millrace, "item").get("1").get("part")).hasSize(1);
+            database.sql("DELETE FROM shop.part");
+            assertThat(documents(millrace, "item").get("1").get("part")).isEmpty();
+            millrace.sourceControl("item").drop();
+            assertThat(database.one("SELECT string_agg(pubname, ' ') FROM pg_publication"))
+                    .isEqualTo("millrace_millrace");
+        }
+    }
+
+    @Test
+    void aDefinitionThatCannotWorkIsRefusedWithItsCure() {
+        database.sql("""
+                CREATE TABLE item (id int PRIMARY KEY, name text); CREATE TABLE heap (id int); CREATE VIEW seen AS TABLE item;
+                CREATE TABLE late (id int PRIMARY KEY DEFERRABLE); CREATE TABLE part (id int PRIMARY KEY, item int REFERENCES item)""");
+        Map.of(
+                        database.source("iten"), "did you mean item?",
+                        database.source("heap"), "no primary key",
+                        database.source("seen"), "not a table",
+                        database.source("late"), "REPLICA IDENTITY FULL",
+                        database.source("item").include("heap"), "no foreign key",
+                        database.source("item").omit("nane"), "did you mean name?",
+                        database.source("item").where("nothing > 1"), "check `where`",
+                        database.source("part").include("item"), "twice")
+                .forEach((source, cure) -> assertThatThrownBy(following(data, source)::start)
+                        .hasMessageContaining(cure)
+                        .hasFieldOrPropertyWithValue("code", Code.INVALID_CONFIGURATION));
+        assertThatThrownBy(Millrace.builder()
+                        .data(data)
+                        .view(View.of("v", Json.class).source("nowhere"))::start)
+                .hasMessageContaining("not declared");
+        assertThat(leftovers()).isEqualTo("0");
+    }
+
+    @Test
+    void aServerWithoutLogicalReplicationIsRefused() {
+        try (PostgresServer plain = PostgresServer.create()) {
+            plain.sql("CREATE TABLE item (id int PRIMARY KEY)");
+            assertThatThrownBy(following(data, Postgres.source("item", plain.address()))::start)
+                    .hasMessageContaining("ALTER SYSTEM SET wal_level = logical;");
+        }
+    }
+
+    @Test
+    void sourcesShareOneSlotAndOneThatBreaksStopsNeitherTheOtherNorTheApplication() {
+        database.sql(
+                "CREATE TABLE a (id int PRIMARY KEY, n int); CREATE TABLE b (id int PRIMARY KEY, n int); INSERT INTO b VALUES (1, 1)");
+        try (Millrace millrace = following(data, database.source("a"), Postgres.source("b", database.dataSource()))
+                .start()) {
+            assertCopies(millrace, database, "b");
+            assertThat(
+                            database.one(
+                                    "SELECT count(*) FROM pg_replication_slots WHERE database = current_database() AND temporary"))
+                    .isEqualTo("1");
+
+            database.sql("ALTER TABLE b DROP CONSTRAINT b_pkey");
+            eventually(() ->
+                    assertThat(millrace.sourceControl("b").status().error()).contains("no primary key"));
+            database.sql("UPDATE b SET n = 2; INSERT INTO a VALUES (1, 1)");
+            assertCopies(millrace, database, "a");
+
+            database.sql("ALTER TABLE b ADD PRIMARY KEY (id)");
+            assertCopies(millrace, database, "b");
+        }
+        eventually(() -> assertThat(leftovers()).isEqualTo("0"));
+    }
+
+    @Test
+    void aSourceHasItsStreamsToItself() {
+        database.sql(
+                "CREATE TABLE item (id int PRIMARY KEY); CREATE TABLE taken (id int PRIMARY KEY); INSERT INTO item VALUES (1)");
+        try (Millrace millrace = following(data, database.source("item"))
+                .view(View.of("all", Json.class).latest())
+                .start()) {
+            assertCopies(millrace, database, "item");
+            assertThatThrownBy(() ->
+                            millrace.log().append("item/2", Expected.any(), NewEvent.of("Mine", Json.EMPTY_OBJECT)))
+                    .hasMessageContaining("belong to a source");
+            millrace.log().append("taken/1", Expected.any(), NewEvent.of("Mine", Json.EMPTY_OBJECT));
+            assertThat(documents(millrace, "all")).containsOnlyKeys("taken/1");
+        }
+        assertThatThrownBy(following(data, database.source("taken"))::start)
+                .hasMessageContaining("the log has some already");
+        assertThatThrownBy(following(data, database.source("item").keep(Keep.ALL))::start)
+                .hasMessageContaining("keep: last");
+    }
+
+    private String leftovers() {
+        return database.one(
+                "SELECT (SELECT count(*) FROM pg_publication) + (SELECT count(*) FROM pg_replication_slots WHERE database = current_database())");
+    }
+}

@@ -1,0 +1,46 @@
+package dev.millrace.internal.source;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+
+/**
+ * Lets the next batch be read while the last is written. Batches are written in the order in which they were read, so an
+ * older read never overwrites a newer. For one thread.
+ */
+final class WriteQueue {
+    private final Executor errands;
+    private CompletableFuture<?> writing = CompletableFuture.completedFuture(true);
+
+    WriteQueue(Executor errands) {
+        this.errands = errands;
+    }
+
+    /** @param isSmall whether handing it to another thread would cost more than it saves */
+    void submit(Runnable write, boolean isSmall) {
+        drain();
+        writing = CompletableFuture.runAsync(write, isSmall ? Runnable::run : errands);
+        check();
+    }
+
+    /** Waits for the write under way. Once one has failed, this throws its failure for good. */
+    void drain() {
+        try {
+            writing.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+
+    /** Throws the failure of a write that has ended. */
+    void check() {
+        if (writing.isDone()) {
+            drain();
+        }
+    }
+
+    /** Waits for the write under way, and returns whether all have succeeded. */
+    boolean settle() {
+        return writing.handle((done, failure) -> failure == null).join();
+    }
+}

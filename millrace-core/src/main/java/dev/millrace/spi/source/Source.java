@@ -1,0 +1,49 @@
+package dev.millrace.spi.source;
+
+import dev.millrace.failure.MillraceException;
+import dev.millrace.source.Keep;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The definition of a table, collection or topic that Millrace follows into its log. It is immutable, and holds no
+ * connection. Applications get one from a back end's class, such as {@code Postgres.source}.
+ *
+ * <p>A back end only reads. The lease, progress, comparison with the log and scans are the engine's. Its failures are
+ * {@link MillraceException}s that name cause and cure, and hold neither a password nor a row's values.
+ */
+public interface Source {
+    /** Who follows a source. Whatever a back end makes in a database is named after this. */
+    record Owner(String deployment, String logId) {}
+
+    String name();
+
+    Keep keep();
+
+    /** Returns whether it has rows that can be read again, rather than records that pass once. */
+    boolean hasRows();
+
+    /**
+     * Checks that the source can be followed, and creates nothing.
+     *
+     * @return an id of its database, the same on every member. Sources with one id share a feed
+     * @throws MillraceException {@code invalid_configuration} with all that is missing, or {@code unavailable}
+     */
+    String check(Owner owner);
+
+    /**
+     * Opens the feed of one database.
+     *
+     * @param together this source and all others with its database's id
+     * @param tokens by source, the {@linkplain Changes#token token} to go on from; none for a new one
+     */
+    Feed follow(List<Source> together, Map<String, String> tokens, Owner owner);
+
+    /** Opens a reader on a connection of its own, if the source {@linkplain #hasRows has rows}. The caller closes it. */
+    default RowReader read() {
+        throw new UnsupportedOperationException(name() + " has no rows");
+    }
+
+    /** Removes all that feeds have made in the database. It is called when the database's last source is dropped. */
+    default void remove(Owner owner) {}
+}

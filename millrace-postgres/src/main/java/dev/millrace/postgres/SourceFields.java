@@ -1,0 +1,49 @@
+package dev.millrace.postgres;
+
+import dev.millrace.query.Field;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Chooses the fields that a source's columns suggest. */
+final class SourceFields {
+    private static final Pattern NAME = Pattern.compile("[^.\\p{Cntrl}]+");
+
+    private SourceFields() {}
+
+    /** @param hasZone whether timestamps without a zone are made instants */
+    static List<Field> of(SourceNode node, boolean hasZone) {
+        List<Field> fields = new ArrayList<>();
+        add(node, "", hasZone, fields);
+        return fields;
+    }
+
+    private static void add(SourceNode node, String path, boolean hasZone, List<Field> fields) {
+        for (TableShape.Column column : node.shown()) {
+            if (NAME.matcher(column.name()).matches()) {
+                typeOf(column, hasZone).ifPresent(type -> fields.add(new Field(path + column.name(), type, false)));
+            }
+        }
+        for (SourceNode include : node.includes()) {
+            if (NAME.matcher(include.property()).matches()) {
+                add(include, node.isJoinTable() ? path : path + include.property() + ".", hasZone, fields);
+            }
+        }
+    }
+
+    /** An array's type is named after its elements', and a field matches by any element. */
+    private static Optional<Field.Type> typeOf(TableShape.Column column, boolean hasZone) {
+        boolean isArray = column.category() == 'A';
+        return Optional.ofNullable(
+                switch (isArray ? column.base().substring(1) : column.base()) {
+                    case "int2", "int4", "int8", "numeric", "float4", "float8" -> Field.Type.NUMBER;
+                    case "bool" -> Field.Type.BOOLEAN;
+                    case "text", "varchar", "bpchar", "citext", "name" -> Field.Type.TEXT;
+                    case "date", "timestamptz" -> Field.Type.DATE;
+                    case "timestamp" -> hasZone && !isArray ? Field.Type.DATE : Field.Type.KEYWORD;
+                    case "uuid", "time", "inet" -> Field.Type.KEYWORD;
+                    default -> column.category() == 'E' ? Field.Type.KEYWORD : null;
+                });
+    }
+}

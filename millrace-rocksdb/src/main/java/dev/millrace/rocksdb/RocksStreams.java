@@ -1,0 +1,66 @@
+package dev.millrace.rocksdb;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.log.Event;
+import dev.millrace.log.StreamId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+
+/** Reads many of the embedded log's streams with one iterator. */
+final class RocksStreams {
+    private RocksStreams() {}
+
+    static List<StreamId> list(OpenRocks rocks, long head, String prefix, String after, int limit)
+            throws RocksDBException {
+        // The log's own keys begin with 0.
+        byte[] first = prefix.isEmpty() ? new byte[] {1} : prefix.getBytes(UTF_8);
+        byte[] beyond = LogKeys.beyond(after);
+        List<StreamId> streams = new ArrayList<>();
+        try (RocksIterator keys = rocks.db().newIterator()) {
+            keys.seek(Arrays.compareUnsigned(first, beyond) > 0 ? first : beyond);
+            while (streams.size() < limit && keys.isValid()) {
+                String stream = LogKeys.streamOf(keys.key());
+                if (!stream.startsWith(prefix)) {
+                    break;
+                }
+                if (LogKeys.number(keys.value()) <= head) {
+                    streams.add(new StreamId(stream));
+                }
+                keys.seek(LogKeys.beyond(stream));
+            }
+            keys.status();
+        }
+        return streams;
+    }
+
+    /** Passes on the streams' last events, and returns the streams that were written to meanwhile, which it has left out. */
+    static List<StreamId> readLast(OpenRocks rocks, long head, List<StreamId> streams, Consumer<Event> found)
+            throws RocksDBException {
+        List<StreamId> changed = new ArrayList<>();
+        try (RocksIterator versions = rocks.db().newIterator()) {
+            for (StreamId stream : streams) {
+                var keys = new LogKeys(stream);
+                versions.seekForPrev(keys.version(Long.MAX_VALUE));
+                if (!versions.isValid()) {
+                    versions.status();
+                } else if (keys.isVersion(versions.key())) {
+                    byte[] position = versions.value();
+                    byte[] value = LogKeys.number(position) > head
+                            ? null
+                            : rocks.db().get(rocks.family(LogKeys.EVENTS), position);
+                    if (value == null) {
+                        changed.add(stream);
+                    } else {
+                        found.accept(LogKeys.event(LogKeys.number(position), value));
+                    }
+                }
+            }
+        }
+        return changed;
+    }
+}

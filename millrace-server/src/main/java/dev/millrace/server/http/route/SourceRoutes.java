@@ -1,0 +1,72 @@
+package dev.millrace.server.http.route;
+
+import dev.millrace.Millrace;
+import dev.millrace.server.http.message.AccessRole;
+import dev.millrace.server.http.message.ApiRequest;
+import dev.millrace.server.http.message.BufferedReply;
+import dev.millrace.server.http.message.Route;
+import dev.millrace.source.SourceControl;
+import dev.millrace.source.SourceStatus;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Operating the sources. */
+record SourceRoutes(Millrace millrace) {
+    record SourceJson(
+            String name,
+            String state,
+            long rows,
+            long problems,
+            @Nullable Double lagSeconds,
+            @Nullable String error) {
+        static SourceJson of(SourceStatus status) {
+            Duration lag = status.lag();
+            return new SourceJson(
+                    status.name(),
+                    status.state().name().toLowerCase(Locale.ROOT),
+                    status.rows(),
+                    status.problems(),
+                    lag == null ? null : lag.toMillis() / 1000.0,
+                    status.error());
+        }
+    }
+
+    List<Route> routes() {
+        return List.of(
+                Route.get(
+                        "/sources",
+                        AccessRole.READ,
+                        call -> BufferedReply.json(Map.of(
+                                "sources",
+                                millrace.sources().stream().map(SourceJson::of).toList()))),
+                Route.get(
+                        "/sources/{name}",
+                        AccessRole.READ,
+                        call -> status(control(call).status())),
+                Route.delete("/sources/{name}", AccessRole.ADMIN, this::drop),
+                verb("pause", SourceControl::pause),
+                verb("resume", SourceControl::resume),
+                verb("rescan", SourceControl::rescan));
+    }
+
+    private Route verb(String name, Function<SourceControl, SourceStatus> action) {
+        return Route.post("/sources/{name}/" + name, AccessRole.ADMIN, call -> status(action.apply(control(call))));
+    }
+
+    private BufferedReply drop(ApiRequest call) {
+        control(call).drop();
+        return BufferedReply.noContent();
+    }
+
+    private SourceControl control(ApiRequest call) {
+        return millrace.sourceControl(call.path("name"));
+    }
+
+    private static BufferedReply status(SourceStatus status) {
+        return BufferedReply.json(SourceJson.of(status));
+    }
+}
