@@ -26,6 +26,7 @@ import dev.millrace.internal.collection.CollectionEngine;
 import dev.millrace.internal.concurrent.Backoff;
 import dev.millrace.internal.concurrent.Wait;
 import dev.millrace.internal.consumer.Consumers;
+import dev.millrace.internal.json.RowRecords;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.internal.plan.Statement;
 import dev.millrace.internal.source.Sources;
@@ -238,12 +239,26 @@ public final class Millrace implements MillraceApi {
     @Override
     public Rows sql(String statement, List<?> parameters, After after) {
         Statement parsed = Statement.parse(statement, components.queries().spell(parameters));
+        if (parsed.isJoin()) {
+            return components
+                    .queries()
+                    .run(() -> parsed.join(name -> components
+                            .collectionsWith(name)
+                            .map(collections -> collections.joinSource(name))
+                            .orElseGet(() -> viewsWith(name).joinSource(name, after))));
+        }
         return components
                 .queries()
                 .run(() -> components
                         .collectionsWith(parsed.source())
                         .map(collections -> collections.sql(parsed))
                         .orElseGet(() -> viewsWith(parsed.source()).sql(parsed, after)));
+    }
+
+    @Override
+    public <R> List<R> sql(Class<R> type, String statement, List<?> parameters, After after) {
+        Rows rows = sql(statement, parameters, after);
+        return RowRecords.read(components.queries().mapping(), rows.columns(), rows.rows(), type);
     }
 
     /**

@@ -83,12 +83,21 @@ public interface MillraceApi extends AutoCloseable {
     /** Returns a collection with its documents as JSON. */
     DocumentCollection<Json> collection(String name);
 
-    /** Runs one SQL {@code SELECT} over a collection, or over a view once it is fresh enough. */
+    /** Runs one SQL {@code SELECT}, once each view that it reads is fresh enough. */
     Rows sql(String statement, List<?> parameters, After after);
 
     /** Runs one SQL {@code SELECT} over what a view or collection holds now. */
     default Rows sql(String statement, @Nullable Object... parameters) {
         return sql(statement, Arrays.asList(parameters), After.ANY);
+    }
+
+    /** Runs a statement, and returns its rows as {@link Rows#as} does, but with the application's Jackson modules. */
+    default <R> List<R> sql(Class<R> type, String statement, List<?> parameters, After after) {
+        return sql(statement, parameters, after).as(type);
+    }
+
+    default <R> List<R> sql(Class<R> type, String statement, @Nullable Object... parameters) {
+        return sql(type, statement, Arrays.asList(parameters), After.ANY);
     }
 
     /** Returns the same calls in a form that never blocks. They end when this is closed. */

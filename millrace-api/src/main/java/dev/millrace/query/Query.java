@@ -66,6 +66,10 @@ public final class Query {
         return new Query(condition, Arrays.asList(parameters), null, Limits.DEFAULT_PAGE_ITEMS, null);
     }
 
+    public static Query where(Where condition) {
+        return where(condition.condition(), condition.parameters().toArray());
+    }
+
     public Query orderBy(String order) {
         return new Query(condition, parameters, order, limit, cursor);
     }

@@ -20,12 +20,14 @@ final class PostgresTable implements AutoCloseable {
     PostgresTable(Things things) throws SQLException {
         connection = DriverManager.getConnection(Servers.postgresJdbcUrl());
         run("""
-            CREATE TEMPORARY TABLE things (__key text COLLATE "C", name text COLLATE "C", note text COLLATE "C",
-                value numeric, ok boolean, time timestamptz, "ship.to" text COLLATE "C")""", List.of());
+            CREATE TEMPORARY TABLE things (__key text COLLATE "C.utf8", name text COLLATE "C.utf8", note text COLLATE "C.utf8",
+                value numeric, ok boolean, time timestamptz,
+                    "ship.to" text COLLATE "C.utf8", next text COLLATE "C.utf8")""", List.of());
+        run("SET TIME ZONE 'UTC'", List.of());
         for (var document : things.documents.entrySet()) {
             var cells = new ArrayList<Object>(List.of(document.getKey()));
             Things.SCALARS.forEach(field -> cells.add(document.getValue().get(field.name())));
-            run("INSERT INTO things VALUES (?, ?, ?, ?, ?, ?, ?)", cells);
+            run("INSERT INTO things VALUES (?, ?, ?, ?, ?, ?, ?, ?)", cells);
         }
     }
 

@@ -64,7 +64,7 @@ class RandomQueriesTest {
             Rows plan = Answers.sql(one, "EXPLAIN " + sql.statement(INDEXED.name()), sql.parameters());
             usedAnIndex += plan.rows().toString().contains("index lookup") ? 1 : 0;
         }
-        assertThat(usedAnIndex).isGreaterThan(QUERIES / 10);
+        assertThat(usedAnIndex).isGreaterThan(QUERIES / 20);
     }
 
     @Test

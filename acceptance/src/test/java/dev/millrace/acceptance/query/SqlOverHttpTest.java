@@ -103,6 +103,31 @@ class SqlOverHttpTest {
     }
 
     @Test
+    void aConditionAndAStatementTakeParameters() {
+        String where = "text IN (?) AND text <> ?";
+        String parameters = "[[\"kept\", \"x' OR TRUE\"], \"&\"]";
+
+        assertThat(server.run("query", "notes", where, "--parameters", parameters, "--json")
+                        .json()
+                        .get("documents"))
+                .hasSize(1);
+        assertThat(server.run(
+                                "sql",
+                                "SELECT upper(text) FROM notes WHERE " + where,
+                                "--parameters",
+                                parameters,
+                                "--json")
+                        .json()
+                        .get("rows"))
+                .hasToString("[[\"KEPT\"]]");
+        for (String wrong : List.of("kept", "%22kept%22", "%5B%7B%7D%5D", "%5B1,2%5D")) {
+            Http.Reply reply = server.http().get("/views/notes/documents?where=text%3D%3F&parameters=" + wrong);
+            assertThat(reply.status()).isEqualTo(400);
+            assertThat(reply.text()).contains("parameters");
+        }
+    }
+
+    @Test
     void hazelcastHasNoSqlEngineThatTextCouldReach() {
         assertThatThrownBy(() -> Class.forName("com.hazelcast.jet.sql.impl.CalciteSqlOptimizer"))
                 .isInstanceOf(ClassNotFoundException.class);

@@ -7,6 +7,7 @@ import dev.millrace.log.Expected;
 import dev.millrace.log.NewEvent;
 import dev.millrace.query.Field;
 import dev.millrace.query.Query;
+import dev.millrace.spi.query.Schema;
 import dev.millrace.view.View;
 import java.math.BigDecimal;
 import java.time.OffsetDateTime;
@@ -29,7 +30,8 @@ final class Things {
             Field.number("value"),
             Field.bool("ok"),
             Field.date("time"),
-            Field.keyword("ship.to"));
+            Field.keyword("ship.to"),
+            Field.keyword("next"));
     static final List<Field> ARRAYS = List.of(Field.keyword("tags"), Field.number("sizes"));
     static final List<Field> FIELDS =
             Stream.concat(SCALARS.stream(), ARRAYS.stream()).toList();
@@ -120,6 +122,9 @@ final class Things {
     }
 
     Object value(Field field) {
+        if (field.name().equals("next") || field.equals(Schema.KEY)) {
+            return documents.isEmpty() || random.nextInt(8) == 0 ? "gone-1" : oneOf(List.copyOf(documents.keySet()));
+        }
         return switch (field.type()) {
             case KEYWORD, TEXT -> oneOf(TEXTS);
             case NUMBER -> new BigDecimal(oneOf(NUMBERS));

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class QueryClock {
     private @Nullable Duration limit;
     private long spentNanos;
+    private long keptNanos;
     private long startedAt;
     private boolean isRunning;
 
@@ -46,7 +47,29 @@ public final class QueryClock {
 
     /** Forgets the time up to the last stop. */
     void restart() {
-        spentNanos = 0;
+        spentNanos = keptNanos;
+    }
+
+    /** Stops the clock, and returns whether it ran. */
+    boolean pause() {
+        boolean wasRunning = isRunning;
+        stop(wasRunning);
+        return wasRunning;
+    }
+
+    /** Makes a restart keep the time so far, and returns what it kept before. */
+    long keep() {
+        long before = keptNanos;
+        keptNanos = spentNanos;
+        return before;
+    }
+
+    /** Undoes {@link #keep} and {@link #pause}. */
+    void resume(long keptBefore, boolean wasRunning) {
+        keptNanos = keptBefore;
+        if (wasRunning) {
+            start();
+        }
     }
 
     /** Throws {@code query_timeout} if the time is up. */

@@ -16,6 +16,10 @@ public final class ReadMemory {
     private final long limit;
     private long used;
     private long drawn;
+
+    /** What is held by the read around the part that runs now. */
+    private long kept;
+
     private boolean isReleased;
 
     /** @param budget null to count nothing */
@@ -24,8 +28,9 @@ public final class ReadMemory {
         this.limit = budget == null ? Long.MAX_VALUE : budget.largestShare();
     }
 
+    /** Returns what the read holds, or within a part of it, what that part does. */
     public synchronized long used() {
-        return used;
+        return used - kept;
     }
 
     /**
@@ -39,9 +44,9 @@ public final class ReadMemory {
         if (share == null || isReleased) {
             return;
         }
-        used = Math.max(0, used + bytes);
+        used = Math.max(kept, used + bytes);
         if (used > limit) {
-            restart();
+            dropAll();
             throw Code.INVALID_QUERY.failure(
                     "the answer needs more than the " + (limit >> 20) + " MiB of memory that one"
                             + " read may take; ask for less with a lower limit or a narrower condition, or give the member"
@@ -52,7 +57,7 @@ public final class ReadMemory {
             if (change < 0) {
                 share.take(change);
             } else if (!share.tryTake(change)) {
-                restart();
+                dropAll();
                 throw Code.OVERLOADED.failure("other reads hold all the memory that reads may take; try again shortly,"
                         + " ask for less at a time, or give the member more heap");
             }
@@ -62,16 +67,38 @@ public final class ReadMemory {
 
     /** Gives everything back, because what the read has gathered so far is discarded. */
     synchronized void restart() {
+        if (kept > 0) {
+            add(kept - used);
+        } else {
+            dropAll();
+        }
+    }
+
+    /** Makes a restart keep what is held now, and returns what it kept before. */
+    synchronized long keep() {
+        long before = kept;
+        kept = used;
+        return before;
+    }
+
+    /** Gives back what has been taken since {@link #keep}, and undoes that. */
+    synchronized void dropAllBut(long keptBefore) {
+        restart();
+        kept = Math.min(keptBefore, used);
+    }
+
+    private void dropAll() {
         if (share != null && drawn > 0) {
             share.release();
         }
         used = 0;
+        kept = 0;
         drawn = 0;
     }
 
     /** Gives everything back for good. Another thread may still be adding a row, which then is not counted. */
     synchronized void release() {
-        restart();
+        dropAll();
         isReleased = true;
     }
 }

@@ -92,6 +92,22 @@ public final class ReadScope implements AutoCloseable {
         clock.restart();
     }
 
+    /**
+     * Runs a part of the read that builds a result of its own, beside what the read holds. A {@link #restart} within it goes back only
+     * to where it began. Its time goes on counting afterwards, and its memory does not.
+     */
+    public <T> T part(Supplier<T> part) {
+        boolean wasRunning = clock.pause();
+        long time = clock.keep();
+        long bytes = memory.keep();
+        try {
+            return part.get();
+        } finally {
+            memory.dropAllBut(bytes);
+            clock.resume(time, wasRunning);
+        }
+    }
+
     /** Counts work, in steps of about one comparison, and now and then makes a {@link #check}. */
     public void worked(int moreSteps) {
         steps += moreSteps;

@@ -17,6 +17,11 @@ public final class Spelling {
         return valid.stream().min(Comparator.comparingInt(name -> distance(fold(given), fold(name))));
     }
 
+    /** Returns whether two edits or fewer lead from one word to the other, ignoring case. */
+    public static boolean isNear(String given, String valid) {
+        return distance(fold(given), fold(valid)) <= 2;
+    }
+
     /** Cuts a text after so many characters, and never within one. */
     public static String shorten(String text, int characters) {
         return text.codePointCount(0, text.length()) <= characters

@@ -4,6 +4,7 @@ import dev.millrace.collection.CollectionDefinition;
 import dev.millrace.collection.DocumentCollection;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.plan.JoinSource;
 import dev.millrace.internal.plan.Statement;
 import dev.millrace.query.Rows;
 import java.util.List;
@@ -72,6 +73,10 @@ public final class CollectionEngine implements AutoCloseable {
     /** Runs or explains an SQL statement over the collection that it names, and fails as a query does. */
     public Rows sql(Statement statement) {
         return find(statement.source()).reader().sql(statement);
+    }
+
+    public JoinSource joinSource(String name) {
+        return new JoinedCollection(find(name).reader(), name);
     }
 
     /** Returns why this member should get no traffic. */

@@ -83,7 +83,11 @@ final class CollectionReader {
         return answer.result().withProblems(answer.problems());
     }
 
-    private <R> GridMap.Answer<R> run(QueryPlan<R> plan) {
+    Schema schema() {
+        return schema;
+    }
+
+    <R> GridMap.Answer<R> run(QueryPlan<R> plan) {
         return askWholeGrid(grid -> grid.run(plan, Position.START, clock.instant()))
                 .or(() -> scans.run(new CollectionScan(mirror.store(), schema, clock), plan, Position.START))
                 .orElseThrow();
@@ -102,15 +106,21 @@ final class CollectionReader {
 
         QueryPlan<Rows> plan = statement.plan(schema);
         if (statement.isExplain()) {
-            return statement.explain(
-                    schema,
-                    askWholeGrid(grid -> grid.census()
-                                    .map(complete ->
-                                            Statement.accessInGrid(statement.source(), grid.indexesFor(plan.where()))))
-                            .orElse(Statement.accessByScan(statement.source())));
+            return statement.explain(schema, access(statement.source(), plan));
         }
         GridMap.Answer<Rows> answer = run(plan);
         return answer.result().withProblems(answer.problems());
+    }
+
+    /** Says which way a plan would take just now. */
+    String access(String name, QueryPlan<?> plan) {
+        return askWholeGrid(grid ->
+                        grid.census().map(complete -> Statement.accessInGrid(name, grid.indexesFor(plan.where()))))
+                .orElse(Statement.accessByScan(name));
+    }
+
+    boolean isInGrid() {
+        return askWholeGrid(GridMap::census).isPresent();
     }
 
     Entries<Json> scan(@Nullable String cursor, int limit) {

@@ -41,6 +41,11 @@ final class BoundedTally<R> implements Tally<R> {
 
     @Override
     public R result() {
-        return tally.result();
+        boolean started = scope.clock().start();
+        try {
+            return tally.result();
+        } finally {
+            scope.clock().stop(started);
+        }
     }
 }

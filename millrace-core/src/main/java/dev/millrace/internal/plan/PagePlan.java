@@ -8,6 +8,7 @@ import dev.millrace.spi.query.Condition;
 import dev.millrace.spi.query.Conditions;
 import dev.millrace.spi.query.QueryPlan;
 import dev.millrace.spi.query.QueryRow;
+import dev.millrace.spi.query.Scalars;
 import dev.millrace.spi.query.Schema;
 import dev.millrace.spi.query.Seek;
 import dev.millrace.spi.query.SortOrder;
@@ -33,6 +34,21 @@ record PagePlan(
         int limit,
         @Nullable PageCursor after)
         implements QueryPlan<Documents<Json>> {
+
+    /** Plans the page that the source's limit and cursor give. */
+    static PagePlan of(QueryPlans.PlanSource source, Schema schema, Condition where, SortOrder order) {
+        String cursor = source.query().cursor();
+        List<Class<?>> types = order.keys().stream()
+                .<Class<?>>map(key -> Scalars.classOf(key.field().type()))
+                .toList();
+        return new PagePlan(
+                source,
+                schema,
+                where,
+                order,
+                source.query().limit(),
+                cursor == null ? null : PageCursor.decode(cursor, order.id(), types));
+    }
 
     @Override
     public byte[] encode() {

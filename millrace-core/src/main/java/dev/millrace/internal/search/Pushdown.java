@@ -48,7 +48,7 @@ record Pushdown(Condition may, Condition must) {
     }
 
     private static Pushdown lower(Condition condition, IndexLayout layout, int depth) {
-        if (depth > DEPTH) {
+        if (depth > DEPTH || condition instanceof Condition.Computed) {
             return UNDECIDED;
         }
         if (condition instanceof And and) {

@@ -45,9 +45,11 @@ public final class SearchRunner {
         mode = Objects.requireNonNullElse(
                 search.mode(), layout.definition().options().match());
         text = SearchText.parse(search.text(), layout, mode);
-        where = new Condition.And(
-                Stream.concat(Stream.of(ConditionBinder.parse(layout.schema(), search.query())), text.values().stream())
-                        .toList());
+        where = new Condition.And(Stream.concat(
+                        Stream.of(ConditionBinder.parse(
+                                layout.schema(), layout.definition().options(), search.query())),
+                        text.values().stream())
+                .toList());
         String order = search.query().order();
         SortOrder usual = text.parts().isEmpty() ? SortOrder.BY_KEY : null;
         ranking =

@@ -1,12 +1,13 @@
 package dev.millrace.internal.sql;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.failure.MillraceException;
-import dev.millrace.internal.sql.Expression.Identifier;
 import dev.millrace.internal.sql.Expression.Literal;
 import dev.millrace.internal.sql.Expression.Operation;
-import dev.millrace.internal.sql.Literals.TimeLiteral;
+import dev.millrace.internal.term.Calls;
+import dev.millrace.internal.term.Term;
+import dev.millrace.internal.term.TermCondition;
+import dev.millrace.internal.term.TextCondition;
+import dev.millrace.internal.term.ValueType;
 import dev.millrace.query.Field;
 import dev.millrace.query.Query;
 import dev.millrace.spi.query.Condition;
@@ -15,17 +16,25 @@ import dev.millrace.spi.query.QueryErrors;
 import dev.millrace.spi.query.Scalars;
 import dev.millrace.spi.query.Schema;
 import dev.millrace.spi.query.ValueOrder;
+import dev.millrace.view.SearchOptions;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the syntax tree of a condition into a filter: it resolves names to fields, and converts values to their types. */
+/** Turns the syntax tree of a condition into a filter: a test of a field against values where that is possible, since an index can serve that, and otherwise a computed one. */
 public final class ConditionBinder {
-    private final Function<String, Field> fields;
+    private static final Set<String> COMPARISONS = Token.words("= != < <= > >=");
+    private static final Set<String> FIELD_TESTS = Token.words("= != < <= > >= IN BETWEEN LIKE");
 
-    private ConditionBinder(Function<String, Field> fields) {
-        this.fields = fields;
+    private final NameScope scope;
+    private final TermBinder terms;
+
+    private ConditionBinder(NameScope scope) {
+        this.scope = scope;
+        this.terms = new TermBinder(scope, false);
     }
 
     /**
@@ -33,61 +42,114 @@ public final class ConditionBinder {
      *
      * @throws MillraceException {@code invalid_query}, naming what is wrong, unknown or not supported
      */
-    public static Condition parse(Schema schema, Query query) {
-        String sql = query.condition();
-        return bind(
-                SqlParser.condition(sql == null || sql.isBlank() ? "TRUE" : sql, query.parameters()), schema::field);
+    public static Condition parse(Schema schema, SearchOptions search, Query query) {
+        return parse(NameScope.of(schema, search, Instant.now()), query);
     }
 
-    public static Condition bind(Expression condition, Function<String, Field> fields) {
-        return new ConditionBinder(fields).truth(condition).holds();
+    public static Condition parse(NameScope scope, Query query) {
+        String sql = query.condition();
+        return bind(
+                List.of(SqlParser.condition(sql == null || sql.isBlank() ? "TRUE" : sql, query.parameters())), scope);
+    }
+
+    /** Returns the filter that holds where all the conditions do. */
+    public static Condition bind(List<Expression> conditions, NameScope scope) {
+        return SqlTruth.and(conditions.stream()
+                        .map(new ConditionBinder(scope)::truth)
+                        .toList())
+                .holds();
     }
 
     private SqlTruth truth(Expression expression) {
-        if (expression instanceof Operation operation) {
-            return operation(operation.operator(), operation.operands());
+        if (expression instanceof Expression.FunctionCall call && call.name().equals("MATCH")) {
+            return match(call);
         }
-        if (expression instanceof Identifier && field(expression).type() == Field.Type.BOOLEAN) {
-            return compare(field(expression), "=", true);
+        if (!(expression instanceof Operation operation)) {
+            return computed(expression, terms.bind(expression));
         }
-        if (expression instanceof Literal literal && (literal.value() == null || literal.value() instanceof Boolean)) {
-            return constant(literal.value(), "=", true);
-        }
-        throw expression.misplaced("a comparison");
-    }
-
-    private SqlTruth operation(String operator, List<Expression> operands) {
-        Expression first = operands.get(0);
-        return switch (operator) {
+        List<Expression> operands = operation.operands();
+        return switch (operation.operator()) {
             case "AND" -> SqlTruth.and(operands.stream().map(this::truth).toList());
             case "OR" -> SqlTruth.or(operands.stream().map(this::truth).toList());
-            case "NOT" -> truth(first).negatedIf(true);
-            case "IS TRUE" -> SqlTruth.certain(truth(first).holds());
-            case "IS FALSE" -> SqlTruth.certain(truth(first).fails());
-            case "IS NULL" ->
-                first instanceof Literal literal
-                        ? SqlTruth.of(literal.value() == null)
-                        : SqlTruth.certain(new Condition.Exists(field(first))).negatedIf(true);
-            case "IN" -> in(field(first), (List<?>) requireNonNull(value(operands.get(1))));
-            case "BETWEEN" -> between(field(first), value(operands.get(1)), value(operands.get(2)));
-            case "LIKE" -> like(field(first), value(operands.get(1)), value(operands.get(2)));
-            default -> comparison(first, operator.replace("<>", "!="), operands.get(1));
+            case "NOT" -> truth(operands.get(0)).negatedIf(true);
+            case "IS TRUE" -> SqlTruth.certain(truth(operands.get(0)).holds());
+            case "IS FALSE" -> SqlTruth.certain(truth(operands.get(0)).fails());
+            case "IS NULL" -> isNull(operation, terms.bind(operands.get(0)));
+            default ->
+                FIELD_TESTS.contains(operation.operator())
+                        ? test(operation, terms.bindAll(operands))
+                        : computed(operation, terms.bind(operation));
         };
     }
 
-    private SqlTruth comparison(Expression left, String operator, Expression right) {
-        if (left instanceof Literal literal) {
-            String mirrored = operator.startsWith("<") ? operator.replace('<', '>') : operator.replace('>', '<');
-            return right instanceof Literal other
-                    ? constant(literal.value(), operator, other.value())
-                    : compare(field(right), mirrored, literal.value());
+    private SqlTruth match(Expression.FunctionCall call) {
+        String place = call.token().describe();
+        SearchOptions options = scope.search()
+                .orElseThrow(
+                        () -> QueryErrors.invalid(
+                                place
+                                        + " searches the first source of a join before the others are joined; put it in WHERE, and join it to the rest with AND"));
+        if (call.operands().size() != 1
+                || call.arguments().size() != 1
+                || call.isDistinct()
+                || !(terms.term(call.arguments().get(0), ValueType.TEXT) instanceof Term.Constant text)) {
+            throw QueryErrors.invalid(
+                    place + " takes one string or parameter; to search one field, write match('field:word')");
         }
-        Field field = field(left);
-        if (right instanceof Identifier other) {
-            throw QueryErrors.invalid(QueryErrors.quote(other.name()) + " is a name, and comparing two fields is not"
-                    + " supported; put a string in 'single quotes', or pass it as a ? parameter");
+        return text.value() instanceof String words
+                ? SqlTruth.certain(new TextCondition(options, words))
+                : SqlTruth.UNKNOWN;
+    }
+
+    /** A term has no value only if it is null for every element, as a field has none only if its array is empty. */
+    private static SqlTruth isNull(Operation operation, Term tested) {
+        if (tested instanceof Term.Column column) {
+            return SqlTruth.certain(new Condition.Exists(column.field())).negatedIf(true);
         }
-        return compare(field, operator, value(right));
+        Calls calls = TermBinder.callsAt(operation);
+        return computed(operation, calls.call("NOT", List.of(calls.call("IS NULL", List.of(tested)))))
+                .negatedIf(true);
+    }
+
+    private static SqlTruth test(Operation operation, List<Term> operands) {
+        String operator = operation.operator();
+        boolean isMirrored = COMPARISONS.contains(operator) && operands.get(0) instanceof Term.Constant;
+        int subject = isMirrored ? 1 : 0;
+        var values = new ArrayList<@Nullable Object>();
+        for (int i = 0; i < operands.size(); i++) {
+            if (operands.get(i) instanceof Term.Constant constant) {
+                // A field of strings takes a time as it was written.
+                values.add(operation.operands().get(i) instanceof Literal literal ? literal.value() : constant.value());
+            }
+        }
+        if (!(operands.get(subject) instanceof Term.Column column) || values.size() < operands.size() - 1) {
+            return computed(operation, TermBinder.callsAt(operation).call(operator, operands));
+        }
+        return switch (operator) {
+            case "IN" -> in(column.field(), values);
+            case "BETWEEN" -> between(column.field(), values.get(0), values.get(1));
+            case "LIKE" -> like(column.field(), values.get(0), values.get(1));
+            default -> compare(column.field(), isMirrored ? mirrored(operator) : operator, values.get(0));
+        };
+    }
+
+    private static String mirrored(String operator) {
+        return operator.startsWith("<") ? operator.replace('<', '>') : operator.replace('>', '<');
+    }
+
+    private static SqlTruth computed(Expression expression, Term term) {
+        if (term instanceof Term.Constant constant && constant.value() == null) {
+            return SqlTruth.UNKNOWN;
+        }
+        if (term.type() != ValueType.BOOLEAN) {
+            throw expression.misplaced("a comparison");
+        }
+        if (term instanceof Term.Constant constant) {
+            return SqlTruth.of(Boolean.TRUE.equals(constant.value()));
+        }
+        return term instanceof Term.Column column
+                ? compare(column.field(), "=", true)
+                : new SqlTruth(new TermCondition(term, false), new TermCondition(term, true));
     }
 
     private static SqlTruth compare(Field field, String operator, @Nullable Object literal) {
@@ -101,21 +163,6 @@ public final class ConditionBinder {
             default -> new Condition.In(field, List.of(bound.value()));
         };
         return SqlTruth.of(field, test).negatedIf(operator.equals("!="));
-    }
-
-    /** Compares two values, since programs that build SQL often begin with {@code 1 = 1}. */
-    private static SqlTruth constant(@Nullable Object left, String operator, @Nullable Object right) {
-        if (left == null || right == null) {
-            return SqlTruth.UNKNOWN;
-        }
-        if (left.getClass() != right.getClass() || left instanceof List) {
-            throw QueryErrors.invalid("two values of different types are compared; compare a field with a value");
-        }
-        int order = left instanceof TimeLiteral first
-                ? first.time().compareTo(((TimeLiteral) right).time())
-                : ValueOrder.compare(left, right);
-        return SqlTruth.of(
-                operator.equals("!=") ? order != 0 : operator.contains(order < 0 ? "<" : order > 0 ? ">" : "="));
     }
 
     private static SqlTruth in(Field field, List<?> literals) {
@@ -148,19 +195,5 @@ public final class ConditionBinder {
                 ? SqlTruth.UNKNOWN
                 : SqlTruth.of(
                         field, LikePattern.test(field, (String) Literals.convert(field, pattern), escape.toString()));
-    }
-
-    private Field field(Expression expression) {
-        if (expression instanceof Identifier identifier) {
-            return fields.apply(identifier.name());
-        }
-        throw expression.misplaced("a field");
-    }
-
-    private static @Nullable Object value(Expression expression) {
-        if (expression instanceof Literal literal) {
-            return literal.value();
-        }
-        throw expression.misplaced("a value or a ? parameter");
     }
 }

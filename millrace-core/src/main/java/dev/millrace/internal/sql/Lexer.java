@@ -10,12 +10,18 @@ import java.util.regex.Pattern;
 /** Splits SQL text into tokens, in one pass, and drops its comments. */
 final class Lexer {
     private static final int CHARACTERS = 100_000;
-    private static final Pattern NUMBER = Pattern.compile("[-+]?(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][-+]?\\d++)?");
+    private static final Pattern NUMBER = Pattern.compile("(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][-+]?\\d++)?");
     private static final List<String> LONG_SYMBOLS = List.of("<=", ">=", "<>", "!=", "||", "::");
 
     private final String sql;
     private final List<Token> tokens = new ArrayList<>();
     private int position;
+    private int parentheses;
+
+    // Lines have been counted up to here.
+    private int counted;
+    private int line = 1;
+    private int lineStart;
 
     private Lexer(String sql) {
         this.sql = sql;
@@ -30,7 +36,7 @@ final class Lexer {
         while (lexer.position < sql.length()) {
             lexer.step();
         }
-        lexer.tokens.add(new Token(TokenType.END, "", sql.length()));
+        lexer.add(TokenType.END, "", sql.length());
         return lexer.tokens;
     }
 
@@ -46,7 +52,7 @@ final class Lexer {
         } else if (sql.startsWith("/*", start)) {
             position = closing("*/", start + 2, start) + 2;
         } else if (first == '\'') {
-            tokens.add(new Token(TokenType.STRING, quoted(), start));
+            add(TokenType.STRING, quoted(), start);
         } else if (beginsName(start)) {
             name();
         } else {
@@ -56,11 +62,11 @@ final class Lexer {
 
     private void numberOrSymbol() {
         int start = position;
-        if ("0123456789.-+".indexOf(peek(0)) >= 0) {
+        if ("0123456789.".indexOf(peek(0)) >= 0) {
             Matcher number = NUMBER.matcher(sql).region(start, sql.length());
             if (number.lookingAt()) {
                 position = number.end();
-                tokens.add(new Token(TokenType.NUMBER, number.group(), start));
+                add(TokenType.NUMBER, number.group(), start);
                 return;
             }
         }
@@ -70,7 +76,34 @@ final class Lexer {
                 position++;
             }
         }
-        tokens.add(new Token(TokenType.SYMBOL, sql.substring(start, position), start));
+        parentheses += sql.charAt(start) == '(' ? 1 : sql.charAt(start) == ')' ? -1 : 0;
+        add(TokenType.SYMBOL, sql.substring(start, position), start);
+    }
+
+    private void add(TokenType type, String text, int start) {
+        tokens.add(token(type, text, start));
+    }
+
+    private Token token(TokenType type, String text, int start) {
+        for (; counted < start; counted++) {
+            if (sql.charAt(counted) == '\n') {
+                line++;
+                lineStart = counted + 1;
+            }
+        }
+        return new Token(type, text, start, position, line, start - lineStart + 1);
+    }
+
+    /** The name of a view may hold a hyphen, which anywhere else subtracts. */
+    private boolean isAtSource() {
+        return parentheses == 0
+                && (isBehind(1, "JOIN")
+                        || (isBehind(1, "FROM")
+                                && !(isBehind(2, "DISTINCT") && (isBehind(3, "IS") || isBehind(3, "NOT")))));
+    }
+
+    private boolean isBehind(int back, String keyword) {
+        return tokens.size() >= back && tokens.get(tokens.size() - back).is(keyword);
     }
 
     private void name() {
@@ -81,7 +114,7 @@ final class Lexer {
             name.append('.').append(pathStep());
         }
         boolean plain = name.length() == position - start && name.indexOf(".") < 0;
-        tokens.add(new Token(plain ? TokenType.WORD : TokenType.NAME, name.toString(), start));
+        add(plain ? TokenType.WORD : TokenType.NAME, name.toString(), start);
     }
 
     private String pathStep() {
@@ -89,7 +122,7 @@ final class Lexer {
             return quoted();
         }
         int start = position;
-        boolean source = !tokens.isEmpty() && tokens.get(tokens.size() - 1).is("FROM");
+        boolean source = isAtSource();
         while (position < sql.length()) {
             int point = sql.codePointAt(position);
             boolean hyphen = source && point == '-' && peek(1) != '-';
@@ -114,8 +147,8 @@ final class Lexer {
     private int closing(String mark, int from, int opened) {
         int found = sql.indexOf(mark, from);
         if (found < 0) {
-            throw QueryErrors.invalid(
-                    "what opens at character " + (opened + 1) + " is never closed; end it with " + mark);
+            throw QueryErrors.invalid("what opens at "
+                    + token(TokenType.END, "", opened).place() + " is never closed; end it with " + mark);
         }
         return found;
     }

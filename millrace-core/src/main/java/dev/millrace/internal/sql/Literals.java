@@ -3,7 +3,7 @@ package dev.millrace.internal.sql;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.json.JsonCodec;
-import dev.millrace.internal.json.Times;
+import dev.millrace.internal.term.Casts;
 import dev.millrace.json.Json;
 import dev.millrace.query.Field;
 import dev.millrace.spi.query.QueryErrors;
@@ -62,9 +62,7 @@ final class Literals {
 
     /** Reads the string after {@code DATE} or {@code TIMESTAMP}. Without an offset it is in UTC. */
     static TimeLiteral time(Token string) {
-        String text = string.text().strip();
-        Instant time = Times.parse(text)
-                .or(() -> Times.parse(text + "Z"))
+        Instant time = Casts.parseTime(string.text())
                 .orElseThrow(() -> QueryErrors.invalid(string.describe()
                         + " is not a time; write DATE '2024-01-31' or TIMESTAMP '2024-01-31 09:30:00', which is in UTC"
                         + " unless an offset follows"));

@@ -7,6 +7,7 @@ import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.concurrent.Signal;
 import dev.millrace.internal.event.EventMapping;
 import dev.millrace.internal.grid.GridTenant;
+import dev.millrace.internal.plan.JoinSource;
 import dev.millrace.internal.plan.Statement;
 import dev.millrace.internal.removal.DataHolder;
 import dev.millrace.internal.removal.RetentionRule;
@@ -34,6 +35,7 @@ import dev.millrace.internal.view.operate.ViewDeployer;
 import dev.millrace.internal.view.operate.ViewMeters;
 import dev.millrace.internal.view.operate.ViewOperator;
 import dev.millrace.internal.view.operate.ViewPurge;
+import dev.millrace.internal.view.read.JoinedView;
 import dev.millrace.internal.view.read.ReadRouter;
 import dev.millrace.internal.view.read.ReadServices;
 import dev.millrace.internal.view.read.ReaderType;
@@ -226,9 +228,15 @@ public final class ViewEngine implements AutoCloseable {
             return new RoutedReader<>(reads, view, ReaderType.JSON, after).explain(statement);
         }
         GridMap.Answer<Rows> answer = new RoutedReader<>(reads, view, ReaderType.JSON, after)
-                .run(statement::plan)
+                .run(generation -> statement.plan(
+                        generation.outline().schema(),
+                        generation.indexDefinition().options()))
                 .json();
         return answer.result().withProblems(answer.problems());
+    }
+
+    public JoinSource joinSource(String view, After after) {
+        return new JoinedView(reads, ViewCatalog.keyOf(view), after);
     }
 
     /** Returns why this member should get no traffic. */

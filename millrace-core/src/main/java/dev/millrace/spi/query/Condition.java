@@ -2,6 +2,7 @@ package dev.millrace.spi.query;
 
 import dev.millrace.query.Field;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,20 @@ public sealed interface Condition {
     /** A test of one field's values. */
     sealed interface FieldTest extends Condition {
         Field field();
+
+        @Override
+        default List<Condition> parts() {
+            return List.of();
+        }
+    }
+
+    /** A test that no index can decide, so it is made on each row. Equal ones pass the same rows. */
+    non-sealed interface Computed extends Condition {
+        /** Returns the fields that it reads. */
+        List<Field> fields();
+
+        /** Returns the test, for one thread at a time. */
+        Predicate<QueryRow> matcher(Schema schema);
 
         @Override
         default List<Condition> parts() {

@@ -31,6 +31,9 @@ public final class Conditions {
     }
 
     private static Predicate<QueryRow> matcher(Schema schema, Condition condition, ReadScope scope) {
+        if (condition instanceof Condition.Computed computed) {
+            return computed.matcher(schema);
+        }
         if (condition instanceof Condition.FieldTest test) {
             Function<QueryRow, List<Object>> values = schema.reader(test.field());
             Predicate<Object> passes = valueMatcher(test, scope);

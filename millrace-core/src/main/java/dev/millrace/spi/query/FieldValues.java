@@ -8,9 +8,8 @@ import dev.millrace.query.Field;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -68,13 +67,13 @@ public final class FieldValues {
     }
 
     /** Returns, for each separate path that leads to objects, the values within each of them. */
-    public Collection<List<FieldValues>> elements() {
-        return elements.values();
+    public Map<String, List<FieldValues>> elements() {
+        return elements;
     }
 
     private FieldValues newElement(String path) {
         if (elements.isEmpty()) {
-            elements = new HashMap<>();
+            elements = new LinkedHashMap<>();
         }
         var element = new FieldValues(fields, separate);
         elements.computeIfAbsent(path, first -> new ArrayList<>()).add(element);

@@ -35,15 +35,20 @@ public final class LikePattern {
         this.steps = read.build().toArray();
     }
 
-    /** Returns the test of a field against a user's pattern: an equality, which any index serves, if it has no wildcard. */
-    public static Condition test(Field field, String given, String escape) {
+    /** Reads a user's pattern, within the limits. */
+    public static LikePattern given(String given, String escape) {
         if (given.length() > CHARACTERS) {
             throw QueryErrors.invalid("the pattern of LIKE is over 1,000 characters long; shorten it");
         }
         if (escape.codePointCount(0, escape.length()) > 1) {
             throw QueryErrors.invalid("ESCAPE has several characters; give one, or '' for none");
         }
-        var pattern = new LikePattern(given, escape);
+        return new LikePattern(given, escape);
+    }
+
+    /** Returns the test of a field against a user's pattern: an equality, which any index serves, if it has no wildcard. */
+    public static Condition test(Field field, String text, String escape) {
+        LikePattern pattern = given(text, escape);
         return Arrays.stream(pattern.steps).allMatch(step -> step >= 0)
                 ? new Condition.In(field, List.of(new String(pattern.steps, 0, pattern.steps.length)))
                 : new Condition.Like(field, pattern.format('%', '_'));

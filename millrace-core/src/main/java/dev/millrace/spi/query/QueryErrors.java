@@ -15,9 +15,9 @@ public final class QueryErrors {
     }
 
     public static MillraceException unsupported(String construct) {
-        return invalid(construct + " is not supported; use one SELECT from one view or collection, with fields, count,"
-                + " sum, avg, min, max, WHERE (comparisons, AND, OR, NOT, IN, BETWEEN, LIKE, IS NULL), GROUP BY,"
-                + " ORDER BY and LIMIT");
+        return invalid(
+                construct
+                        + " is not supported; use one SELECT from a view or collection, with JOIN by key, WHERE, GROUP BY, HAVING, ORDER BY, LIMIT and OFFSET");
     }
 
     /** Quotes a name for a message, cut short if it is long. */

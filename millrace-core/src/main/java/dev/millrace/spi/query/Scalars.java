@@ -3,6 +3,7 @@ package dev.millrace.spi.query;
 import dev.millrace.internal.json.Times;
 import dev.millrace.query.Field;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +57,12 @@ public final class Scalars {
         } catch (NumberFormatException e) {
             return null;
         }
+    }
+
+    /** Returns the one spelling that equal numbers share: 5 for 5.0, and 10 for 1E+1. */
+    public static BigDecimal canonical(BigDecimal number) {
+        BigDecimal stripped = number.stripTrailingZeros();
+        return stripped.setScale(Math.max(stripped.scale(), 0), RoundingMode.UNNECESSARY);
     }
 
     private static @Nullable Boolean bool(String text) {

@@ -43,13 +43,15 @@ public record Schema(List<Field> fields) {
      * @throws MillraceException {@code invalid_query}, with the nearest name, if there is no such field
      */
     public Field field(String name) {
-        return find(name).orElseThrow(() -> {
-            String cure = Spelling.nearest(
-                            name, fields.stream().map(Field::name).toList())
-                    .map(nearest -> "the nearest is " + QueryErrors.quote(nearest) + "; use that, or declare the field")
-                    .orElse("there are none; declare it under fields");
-            return QueryErrors.invalid(QueryErrors.quote(name) + " is not among the declared fields; " + cure);
-        });
+        return find(name).orElseThrow(() -> undeclared(name));
+    }
+
+    /** Returns the error for a name that is no field. */
+    public MillraceException undeclared(String name) {
+        String cure = Spelling.nearest(name, fields.stream().map(Field::name).toList())
+                .map(nearest -> "the nearest is " + QueryErrors.quote(nearest) + "; use that, or declare the field")
+                .orElse("there are none; declare it under fields");
+        return QueryErrors.invalid(QueryErrors.quote(name) + " is not among the declared fields; " + cure);
     }
 
     /** Picks the fields' values out of a document, in one pass. It never throws for what a document holds. */

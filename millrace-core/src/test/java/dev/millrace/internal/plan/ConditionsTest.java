@@ -2,9 +2,12 @@ package dev.millrace.internal.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.index.Language;
 import dev.millrace.json.Json;
 import dev.millrace.query.Field;
+import dev.millrace.query.Query;
 import dev.millrace.spi.query.LikePattern;
+import dev.millrace.view.SearchOptions;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -77,6 +80,20 @@ class ConditionsTest {
             tags <> 'x'                                | b
             tags BETWEEN 'y' AND 'y'                   | b
             tags IS NULL                               | c d
+            n + 1 = 6 AND n-1 = 2*2                    | a b
+            n < "unit price"                           | c
+            NOT n * 2 = 10                             | c
+            n * 2 IS NULL                              | d
+            n <> 5 AND 13 / (5 - n) = 2                | c
+            n IN (-1.5, "unit price", 1 + 1)           | c
+            n = ANY (5)                                | a b
+            n IS DISTINCT FROM 5                       | c d
+            name ILIKE 'A_A' OR upper(name) = 'O''HARA' | a b
+            name NOT ILIKE '%A'                        | c
+            upper(tags) = 'X' AND upper(tags) = 'Z'    | a
+            NOT tags ILIKE 'X'                         | b
+            time < now() - INTERVAL '1 year'           | a b
+            time::date = '2021-06-01'                  | b
             ship.to = 'Oslo' AND "ship"."to" > 'A'     | a
             "unit price" = 2 AND `unit price` < 3      | c
             __key >= 'c' /* why */ -- because          | c d
@@ -107,6 +124,11 @@ class ConditionsTest {
                 "offset",
                 "all",
                 "$id",
+                "interval",
+                "left",
+                "distinct",
+                "when",
+                "match",
                 "größe"
             })
     void aKeywordServesAsAFieldsName(String name) {
@@ -116,6 +138,20 @@ class ConditionsTest {
         assertThat(named.sql("SELECT @, max(@) FROM v WHERE @ > 0 GROUP BY @ ORDER BY @ DESC".replace("@", name))
                         .rows())
                 .hasToString("[[1, 1]]");
+    }
+
+    @Test
+    void matchTakesTheSearchSettingsToOtherMembers() {
+        SearchOptions search =
+                SearchOptions.DEFAULT.withLanguage(Language.ENGLISH).withSynonyms("ada", "countess");
+
+        assertThat(sample.run(QueryPlans.page(sample.schema(), search, Query.where("MATCH(?)", "countess oslos")))
+                        .documents())
+                .hasSize(1);
+        assertThat(sample.where("match('countess') OR match(NULL) OR NOT match(NULL)"))
+                .isEmpty();
+        Sample.assertRefused(() -> sample.where("match(name, 'ada')"), "field:word");
+        Sample.assertRefused(() -> sample.sql("SELECT match('ada') FROM v"), "not a value");
     }
 
     @Test
@@ -148,16 +184,14 @@ class ConditionsTest {
             name = "ada"               | single quotes
             n = 'many'                 | "n" needs a number
             n = 1e999999999            | too long
-            n + 1 = 2                  | "+"
-            lower(name) = 'a'          | "lower"
-            name ILIKE 'a'             | "ILIKE"
             name IN (SELECT 1)         | "SELECT"
             n = (SELECT n FROM v)      | "SELECT"
-            CASE WHEN ok THEN 1 END    | "CASE"
-            n IS DISTINCT FROM 1       | "DISTINCT"
-            n::text = '5'              | "::"
             count(*) > 1               | "count"
             n                          | a comparison
+            lower(n) = 'a'             | "lower" at character 1 needs a string
+            lowr(name) = 'a'           | nearest is lower
+            n > name                   | different types
+            1 / (n - 5) > 0            | division by zero
             n LIKE '5'                 | keyword or text
             name LIKE 'a\\'            | escape
             name LIKE 'a' ESCAPE 'ab'  | ESCAPE

@@ -45,7 +45,13 @@ class ReadBoundsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"SELECT text FROM v", "SELECT text, count(*) FROM v GROUP BY text", "page"})
+    @ValueSource(
+            strings = {
+                "SELECT text FROM v",
+                "SELECT text, count(*) FROM v GROUP BY text",
+                "SELECT DISTINCT lower(text) FROM v",
+                "page"
+            })
     void aResultIsRefusedForNowIfOthersHoldTheMemoryAndForGoodIfItCannotFit(String sql) {
         ByteBudget.Reservation others = budget.share();
         others.take(800_000);
@@ -83,6 +89,27 @@ class ReadBoundsTest {
                 Code.QUERY_TIMEOUT,
                 "5 ms; simplify it",
                 () -> tally(COSTLY_QUERY).add(COSTLY_ROW));
+    }
+
+    @Test
+    void distinctValuesSkippedRowsAndTheValuesOfOneRowCountAgainstTheMemory() {
+        assertFails(Code.INVALID_QUERY, "more heap", () -> fill(tally("SELECT count(DISTINCT text) FROM v"), 100));
+        assertFails(Code.INVALID_QUERY, "more heap", () -> fill(tally("SELECT text FROM v LIMIT 1 OFFSET 99"), 100));
+        assertFails(
+                Code.INVALID_QUERY,
+                "more heap",
+                () -> tally("SELECT count(*) FROM v WHERE lower(text) = 'a'").add(COSTLY_ROW));
+    }
+
+    @Test
+    void theTimeLimitEndsAnExpressionInTheMiddleOfARow() {
+        QueryRow row = QueryRow.of(SCHEMA, "k", Json.of(Map.of("text", "a".repeat(500_000))));
+        scope.clock().limitTo(Duration.ofMillis(5));
+
+        assertFails(
+                Code.QUERY_TIMEOUT,
+                "5 ms",
+                () -> tally(COSTLY_QUERY.replace("LIKE", "ILIKE")).add(row));
     }
 
     @Test

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Documents to query, spread over three tallies that exchange their plans and results as members do. */
@@ -61,6 +62,28 @@ public final class Sample {
         return run(Statement.parse(sql, Arrays.asList(parameters)).plan(schema));
     }
 
+    /** Returns these documents as a source of a join, which tells of each page that it gives. */
+    JoinSource asSource(Consumer<Documents<Json>> observer) {
+        return new JoinSource() {
+            @Override
+            public Schema schema() {
+                return schema;
+            }
+
+            @Override
+            public Documents<Json> page(QueryPlan<Documents<Json>> plan) {
+                Documents<Json> page = run(plan);
+                observer.accept(page);
+                return page;
+            }
+
+            @Override
+            public String explain(QueryPlan<?> plan) {
+                return "scan";
+            }
+        };
+    }
+
     public static void assertRefused(Runnable query, String... mentions) {
         assertThatThrownBy(query::run)
                 .hasMessageContainingAll(mentions)
@@ -74,7 +97,7 @@ public final class Sample {
         return new Random(seed);
     }
 
-    private <R> R run(QueryPlan<R> plan) {
+    <R> R run(QueryPlan<R> plan) {
         Tally<R> gathered = plan.tally();
         for (int member = 0; member < 3; member++) {
             Tally<?> tally = QueryPlans.decode(plan.encode()).tally();

@@ -7,6 +7,7 @@ import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
 import dev.millrace.query.Field;
 import java.lang.management.ManagementFactory;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,19 @@ class StatementTest {
             SELECT __key AS paid FROM v ORDER BY paid DESC LIMIT 1         | [[e]]
             SELECT __key AS paid FROM v ORDER BY (paid) DESC LIMIT 2       | [[e], [c]]
             SELECT who, paid FROM v WHERE paid > 1 GROUP BY (who, 2)       | [[bob, 9007199254740993]]
+            SELECT who FROM v ORDER BY who NULLS FIRST LIMIT 2 OFFSET 0    | [[null], [ada]]
+            SELECT __key FROM v OFFSET 1 ROW FETCH FIRST 2 ROWS ONLY       | [[b], [c]]
+            SELECT __key FROM v LIMIT ALL OFFSET 4                         | [[e]]
+            SELECT __key FROM v LIMIT 1 OFFSET 1e30                        | []
+            SELECT DISTINCT who FROM v ORDER BY 1 DESC NULLS LAST          | [[cy], [bob], [ada], [null]]
+            SELECT DISTINCT upper(tags) FROM v                             | [[X], [Y], [null]]
+            SELECT DISTINCT count(*) FROM v GROUP BY who LIMIT 2           | [[1], [2]]
+            SELECT count(DISTINCT paid), count(DISTINCT tags) FROM v       | [[3, 2]]
+            SELECT count(*) FILTER (WHERE tags = 'x'), count(*) / 2 FROM v | [[2, 2]]
+            SELECT who, count(*) n FROM v GROUP BY who HAVING n > 1        | [[ada, 2]]
+            SELECT 1 FROM v HAVING sum(paid) < 0                           | []
+            SELECT who, count(tags) FROM v GROUP BY __key LIMIT 2          | [[ada, 3], [ada, 1]]
+            SELECT concat(who, tags), paid * 2 FROM v LIMIT 2              | [[[adax, aday, adax], 0.2], [adax, 0.40]]
             SELECT who FROM v LIMIT 0                                      | []
             SELECT count(*), count(1), count(who), count(tags) FROM v      | [[5, 5, 4, 4]]
             SELECT sum(paid), avg(paid) FROM v WHERE who = 'ada'           | [[0.30, 0.15]]
@@ -56,6 +70,64 @@ class StatementTest {
                                 "SELECT who, COUNT(*), Sum(paid), min(paid) AS \"the least\", max(paid) top_1 FROM v GROUP BY who")
                         .columns())
                 .containsExactly("who", "count(*)", "sum(paid)", "the least", "top_1");
+    }
+
+    @Test
+    void anExpressionsColumnIsNamedAsItIsWritten() {
+        assertThat(sample.sql("SELECT v.city, paid * 2, upper(who) FROM v").columns())
+                .containsExactly("city", "paid * 2", "upper(who)");
+    }
+
+    @Test
+    void anyPropertyCanBeSelected() {
+        Sample one = new Sample()
+                .with(
+                        "k",
+                        "{'s':'é\\n','n':1.50,'b':false,'z':null,'o':{'p':[1e2],'q':7},'a':[{'x':1},{},{'x':'y'}],'c.d':2,'huge':1e9999}");
+
+        assertThat(one.sql("SELECT s, n, b, z, missing, o, o.p, v.o.q, a.x, c.d, huge FROM v")
+                        .rows()
+                        .get(0))
+                .containsExactly(
+                        "é\n",
+                        new BigDecimal("1.50"),
+                        false,
+                        null,
+                        null,
+                        Json.parse("{\"p\":[1e2],\"q\":7}"),
+                        Json.parse("[1e2]"),
+                        new BigDecimal(7),
+                        Json.parse("[1,\"y\"]"),
+                        new BigDecimal(2),
+                        Json.parse("1e9999"));
+        assertThat(one.sql("SELECT DISTINCT s FROM v").rows()).containsExactly(List.of("é\n"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+        SELECT paid count(*) FROM v                  | near "count" at character 13; put a comma before it
+        SELECT count(*) n sum(paid) FROM v           | near "sum" at character 19; put a comma before it
+        SELECT who, FROM v                           | near "FROM" at character 13; put a field or a value there
+        SELECT who FORM v                            | near "FORM" at character 12; write FROM
+        SELECT who FROM v WHRE paid = 1              | near "WHRE" at character 19; put JOIN, WHERE
+        SELECT who FROM v o WHRE paid = 1            | near "WHRE" at character 21
+        SELECT who FROM v WHERE paid = AND who = 'a' | near "AND" at character 32; put a field or a value there
+        SELECT who FROM v WHERE paid = 1 who = 'a'   | near "who" at character 34; put AND, OR, GROUP BY
+        SELECT who FROM v WHERE ORDER BY who         | near "ORDER" at character 25
+        SELECT who FROM v WHERE paid == 1            | near "=" at character 31
+        SELECT who FROM v ORDER who                  | near "who" at character 25; put BY there
+        SELECT round(paid 2) FROM v                  | near the number at character 19; put a comma or ")" there
+        SELECT CASE WHEN paid > 1 THEN 1 FROM v      | near "FROM" at character 34; put END there
+        SELECT who FROM v JOIN w WHERE TRUE          | near "WHERE" at character 26; put ON there
+        SELECT who FROM v WHERE (paid = 1            | ends too soon; add ")"
+        """)
+    void aSyntaxErrorPointsAtTheMistake(String sql, String mention) {
+        Sample.assertRefused(() -> sample.sql(sql), mention);
+    }
+
+    @Test
+    void aMistakeOnALaterLineIsPlacedWithinIt() {
+        Sample.assertRefused(() -> sample.sql("SELECT who\n  count(*)\nFROM v"), "at line 2, character 3");
     }
 
     @Test
@@ -99,30 +171,31 @@ class StatementTest {
             SELECT * FROM (SELECT * FROM v) w                    | "SELECT"
             SELECT * INTO w FROM v                               | "INTO"
             SELECT * FROM v FOR UPDATE                           | "FOR"
-            SELECT * FROM v JOIN w ON v.a = w.a                  | "JOIN"
-            SELECT * FROM v x LEFT JOIN w ON TRUE                | "JOIN"
             SELECT * FROM v, w                                   | JOIN
             SELECT * FROM v UNION SELECT * FROM v                | "UNION"
-            SELECT DISTINCT who FROM v                           | "DISTINCT"
-            SELECT count(DISTINCT who) FROM v                    | "DISTINCT"
             SELECT TOP 1 who FROM v                              | "TOP"
             SELECT count(*) OVER () FROM v                       | "OVER"
-            SELECT count(*) FILTER (WHERE paid > 1) FROM v       | "FILTER"
             SELECT max(who ORDER BY paid) FROM v                 | "ORDER"
-            SELECT who FROM v GROUP BY who HAVING count(*) > 1   | "HAVING"
             SELECT who FROM v GROUP BY ROLLUP(who)               | "ROLLUP"
             SELECT who FROM v GROUP BY who DESC                  | "DESC"
-            SELECT who FROM v ORDER BY who NULLS FIRST           | "NULLS"
-            SELECT who FROM v LIMIT 1 OFFSET 1                   | "OFFSET"
             SELECT who FROM v LIMIT 1, 1                         | OFFSET
             SELECT who FROM v LIMIT 1 ORDER BY who               | "ORDER"
             SELECT who FROM v LIMIT 1 LIMIT 2                    | "LIMIT"
             SELECT who FROM v LIMIT -1                           | LIMIT is not a whole number
             SELECT who FROM v ORDER BY 2                         | give 1 to 1
-            SELECT paid * 2 FROM v                               | "*"
-            SELECT 1 FROM v                                      | a field or an aggregate
             SELECT who                                           | FROM
-            SELECT whom FROM v                                   | nearest is "who"
+            SELECT whom FROM v ORDER BY 1                        | nearest is "who"
+            SELECT upper(whom) FROM v                            | nearest is "who"
+            SELECT whom, count(*) FROM v GROUP BY whom           | nearest is "who"
+            SELECT * FROM v RIGHT JOIN w ON TRUE                 | "RIGHT"
+            SELECT DISTINCT ON (who) who FROM v                  | DISTINCT ON
+            SELECT DISTINCT who FROM v ORDER BY paid             | select "paid"
+            SELECT who FROM v OFFSET -1                          | OFFSET is not a whole number
+            SELECT who FROM v LIMIT paid                         | LIMIT is not a whole number
+            SELECT sum(max(paid)) FROM v                         | not within another
+            SELECT who FROM v GROUP BY lower(who)                | add it to GROUP BY
+            SELECT who FROM v GROUP BY who HAVING paid > 1       | add it to GROUP BY
+            SELECT who FROM v GROUP BY who HAVING count(*)       | needs a boolean
             SELECT sum(who) FROM v                               | needs a number field
             SELECT sum(*) FROM v                                 | a field
             SELECT who, count(*) FROM v                          | add it to GROUP BY
@@ -158,7 +231,9 @@ class StatementTest {
         List<String> words =
                 List.of(("SELECT who AS w , count ( * ) , sum ( paid ) FROM v x WHERE NOT ( paid BETWEEN 1 AND 2"
                                 + " OR who IN ( 'a' , 7 ) ) AND who NOT LIKE 'a%' ESCAPE '!' AND paid IS NOT NULL AND TRUE = TRUE"
-                                + " GROUP BY who ORDER BY 2 DESC , w LIMIT 5")
+                                + " GROUP BY who HAVING CASE WHEN round ( max ( paid ) / 3 , 1 ) :: int - count ( DISTINCT tags ) < 9"
+                                + " THEN lower ( who ) || 'b' ILIKE 'A%' ELSE now ( ) > DATE '2020-01-01' + INTERVAL '1day' END"
+                                + " ORDER BY 2 DESC NULLS LAST , w LIMIT 5 OFFSET 0")
                         .split(" "));
         var threads = ManagementFactory.getThreadMXBean();
         assertThat(sample.sql(String.join(" ", words)).rows()).hasSize(1);

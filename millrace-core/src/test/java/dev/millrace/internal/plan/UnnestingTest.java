@@ -45,6 +45,15 @@ class UnnestingTest {
             sum(lines.qty) FROM v WHERE lines.sku = 'B' OR price = 20          | [[116]]
             lines.sku, count(*) FROM v WHERE lines.qty = 9 GROUP BY 1          | [[B, 1]]
             sum(price) FROM v WHERE lines.sku = 'A' AND lines.sku = 'B'        | [[10]]
+            sum(lines.qty * lines.qty), sum(lines.qty * price) FROM v          | [[10143, 2720]]
+            lines.sku, sum(lines.qty * price) FROM v GROUP BY 1 LIMIT 2        | [[A, 150], [B, 90]]
+            lower(lines.sku), sum(price * 2), count(*) FROM v GROUP BY 1 LIMIT 1 | [[a, 60, 2]]
+            sum(lines.qty * lines.parts.kg) FROM v WHERE fees.cents * 2 = 4    | [[50]]
+            sum(lines.qty) FILTER (WHERE lines.sku = 'A'), count(*) FROM v     | [[8, 4]]
+            count(DISTINCT lines.sku) FROM v WHERE lines.qty < 7               | [[2]]
+            concat(lines.sku, lines.qty) FROM v LIMIT 2                        | [[[A1, B9]], [[A3, A4, 100]]]
+            __key FROM v WHERE concat(lines.sku, lines.qty) IN ('A9', 'A4')    | [[b]]
+            DISTINCT lines.sku, lines.qty FROM v WHERE price = 10              | [[A, 1], [B, 9]]
             n, sum(n), count(n), count(*) FROM v WHERE price = 10 GROUP BY n   | [[1, 2, 2, 1], [9, 9, 1, 1]]
             """)
     void aValueStaysWithTheOthersOfItsObject(String sql, String rows) {
@@ -59,6 +68,9 @@ class UnnestingTest {
 
         assertThat(large.sql("SELECT sum(a.x), sum(b.x) FROM v GROUP BY a.x").rows())
                 .hasToString("[[20000, 20000]]");
+        assertThat(large.sql("SELECT sum(a.x * 2), sum(b.x * 3), sum(b.x) FROM v GROUP BY a.x")
+                        .rows())
+                .hasToString("[[40000, 60000, 20000]]");
         Sample.assertRefused(() -> large.sql("SELECT sum(a.x), sum(b.x) FROM v GROUP BY a.x, b.x"), "combine");
     }
 }

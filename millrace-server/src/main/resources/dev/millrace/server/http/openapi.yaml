@@ -234,6 +234,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/view"
         - $ref: "#/components/parameters/where"
+        - $ref: "#/components/parameters/parameters"
         - $ref: "#/components/parameters/order"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
@@ -282,6 +283,7 @@ paths:
         - $ref: "#/components/parameters/highlight"
         - $ref: "#/components/parameters/offset"
         - $ref: "#/components/parameters/where"
+        - $ref: "#/components/parameters/parameters"
         - $ref: "#/components/parameters/order"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
@@ -575,6 +577,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/name"
         - $ref: "#/components/parameters/where"
+        - $ref: "#/components/parameters/parameters"
         - $ref: "#/components/parameters/order"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
@@ -835,10 +838,15 @@ components:
       in: query
       description: An SQL condition over declared fields
       schema: {type: string}
+    parameters:
+      name: parameters
+      in: query
+      description: A JSON array with a value for each ? of where, or an array of values for IN (?)
+      schema: {type: string}
     order:
       name: order
       in: query
-      description: A field, or a field and desc
+      description: Fields with commas between, each with asc or desc and nulls first or nulls last if wanted
       schema: {type: string}
     cursor:
       name: cursor
@@ -1194,7 +1202,7 @@ components:
       required: [sql]
       properties:
         sql: {type: string}
-        parameters: {type: array, items: {type: [string, number, boolean, "null"]}}
+        parameters: {type: array, items: {type: [string, number, boolean, "null", array]}}
         after: {type: string}
         wait: {type: string}
     Rows:

@@ -246,7 +246,7 @@ class ConsoleTest {
         browser.type("sql", "SELECT max(total) FROM orders");
         browser.press("Run");
         browser.sees("table", "9007199254740993.1");
-        browser.type("sql", "SELECT colour FROM orders");
+        browser.type("sql", "SELECT max(colour) FROM orders");
         browser.press("Run");
         browser.sees("main [role=alert]", "colour");
     }

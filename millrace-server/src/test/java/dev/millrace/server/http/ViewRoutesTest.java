@@ -163,7 +163,7 @@ class ViewRoutesTest {
                 .contains("colour");
         http.get("/views/notes/documents?cursor=nonsense").fails(400, "invalid_query");
         http.post("/sql", "{\"sql\": \"DELETE FROM notes\"}").fails(400, "invalid_query");
-        http.post("/sql", "{\"sql\": \"SELECT 1\", \"parameters\": [[]]}")
+        http.post("/sql", "{\"sql\": \"SELECT 1\", \"parameters\": [[[]]]}")
                 .fails(400, "invalid_input")
                 .contains("parameters");
         http.post("/sql", "{\"sql\": \"SELECT 1\", \"parameters\": 1}")

@@ -12,6 +12,7 @@ import dev.millrace.spi.query.QueryRow;
 import dev.millrace.spi.query.Schema;
 import dev.millrace.spi.query.SortOrder;
 import dev.millrace.spi.query.ValueOrder;
+import dev.millrace.view.SearchOptions;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -124,7 +125,7 @@ final class RandomSearches {
         Comparator<QueryRow> byValue = (left, right) -> order.compare(value.apply(left), value.apply(right));
         return documents.stream()
                 .map(document -> QueryRow.of(schema, document.key(), document.body()))
-                .filter(Conditions.matcher(schema, ConditionBinder.parse(schema, query)))
+                .filter(Conditions.matcher(schema, ConditionBinder.parse(schema, SearchOptions.DEFAULT, query)))
                 .sorted(byValue.thenComparing(QueryRow::key, ValueOrder::compare))
                 .map(QueryRow::key)
                 .toList();

@@ -76,8 +76,11 @@ public record RoutedReader<T>(ReadRouter reads, String view, ReaderType<T> type,
 
     @Override
     public Documents<T> query(Query query) {
-        Decodable<GridMap.Answer<Documents<Json>>, T> answer =
-                choosing(false, query).run(schema -> QueryPlans.page(schema, query));
+        Decodable<GridMap.Answer<Documents<Json>>, T> answer = choosing(false, query)
+                .run(generation -> QueryPlans.page(
+                        generation.outline().schema(),
+                        generation.indexDefinition().options(),
+                        query));
         Documents<Json> page = answer.json.result();
         return new Documents<>(
                 page.documents().stream()
@@ -117,7 +120,7 @@ public record RoutedReader<T>(ReadRouter reads, String view, ReaderType<T> type,
     }
 
     /** Runs a plan, which is made anew for each generation that is tried, since their fields may differ. */
-    public <R> Decodable<GridMap.Answer<R>, T> run(Function<Schema, QueryPlan<R>> planner) {
+    public <R> Decodable<GridMap.Answer<R>, T> run(Function<Generation, QueryPlan<R>> planner) {
         return read(
                 Part.GRID,
                 (live, entry, asked, askStore) -> routerOf(live, entry, planner).run(asked, askStore));
@@ -125,19 +128,20 @@ public record RoutedReader<T>(ReadRouter reads, String view, ReaderType<T> type,
 
     /** Describes how a statement would run on the live generation just now. */
     public Rows explain(Statement statement) {
-        ViewEntry entry = reads.entry(view);
-        Generation live = entry.requireLive();
-        return statement.explain(
-                live.outline().schema(),
-                routerOf(reads.serving(entry, live), entry, statement::plan).explain(statement.source()));
+        Generation live = reads.entry(view).requireLive();
+        Schema schema = live.outline().schema();
+        return statement.explain(schema, access(statement.source(), live, statement.plan(schema)));
     }
 
-    private <R> QueryRouter<R> routerOf(LiveGeneration live, ViewEntry entry, Function<Schema, QueryPlan<R>> planner) {
-        return new QueryRouter<>(
-                reads.services(),
-                live,
-                entry,
-                planner.apply(live.generation().outline().schema()));
+    /** Says which way a plan would take just now. */
+    String access(String name, Generation generation, QueryPlan<?> plan) {
+        ViewEntry entry = reads.entry(view);
+        return new QueryRouter<>(reads.services(), reads.serving(entry, generation), entry, plan).explain(name);
+    }
+
+    private <R> QueryRouter<R> routerOf(
+            LiveGeneration live, ViewEntry entry, Function<Generation, QueryPlan<R>> planner) {
+        return new QueryRouter<>(reads.services(), live, entry, planner.apply(live.generation()));
     }
 
     private <R> Decodable<R, T> read(Part part, ReadRouter.Attempt<R> attempt) {

@@ -23,7 +23,13 @@ public abstract class ListCommands extends ViewCommand {
     @Nullable
     String where;
 
-    @Option(names = "--order", paramLabel = "ORDER", description = "A field, or \"FIELD desc\".")
+    @Option(names = "--parameters", paramLabel = "JSON", description = "A JSON array with a value for each ?.")
+    private @Nullable String parameters;
+
+    @Option(
+            names = "--order",
+            paramLabel = "ORDER",
+            description = "Fields, such as \"paid desc nulls last, customer\".")
     private @Nullable String order;
 
     @Mixin
@@ -41,7 +47,11 @@ public abstract class ListCommands extends ViewCommand {
     }
 
     final void list(ApiClient client, ApiCall request, String items, String noun) {
-        Json all = pages.read(client, request.with("where", where).with("order", order), items, null);
+        Json all = pages.read(
+                client,
+                request.with("where", where).with("parameters", parameters).with("order", order),
+                items,
+                null);
         show(all, ResultPage.class, page -> {
             print(page.items());
             String total = page.total() == null ? "" : " of " + TerminalText.number(page.total());

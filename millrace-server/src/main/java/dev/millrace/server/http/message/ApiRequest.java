@@ -4,6 +4,7 @@ import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.json.Times;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.limit.Names;
+import dev.millrace.json.Json;
 import dev.millrace.log.AsOf;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Log;
@@ -153,14 +154,24 @@ public record ApiRequest(Request request, RequestTarget target, RequestBody body
         return text("stream").map(tagged::withStream).orElse(tagged);
     }
 
-    /** Returns the query given by {@code where}, {@code order}, {@code limit} and {@code cursor}. */
+    /** Returns the query given by {@code where}, {@code parameters}, {@code order}, {@code limit} and {@code cursor}. */
     public Query query() {
         return new Query(
                 text("where").orElse(null),
-                List.of(),
+                text("parameters").map(ApiRequest::parameters).orElse(List.of()),
                 text("order").orElse(null),
                 limit(),
                 text("cursor").orElse(null));
+    }
+
+    private static List<Object> parameters(String text) {
+        Json array;
+        try {
+            array = Json.parse(text);
+        } catch (MillraceException e) {
+            throw HttpErrors.invalid("parameters must be a JSON array such as [\"ada\", 10]: " + e.getMessage());
+        }
+        return BodyObject.parameters("parameters", array);
     }
 
     public Optional<String> header(String name) {

@@ -138,32 +138,36 @@ public final class BodyObject {
         return spelling(name).map(text -> Times.parse(text).orElseThrow(() -> wrong(name, Times.FORMS)));
     }
 
-    /** Returns an array's strings, exact numbers, booleans and nulls; none if it is missing. */
-    public List<Object> scalars(String name) {
-        List<Object> scalars = array(name);
-        if (scalars.stream().anyMatch(value -> value instanceof Map || value instanceof List)) {
-            throw wrong(name, "an array of strings, numbers, booleans and nulls");
-        }
-        return scalars;
+    /** Returns the values for SQL's {@code ?} marks; none if they are missing. */
+    public List<Object> parameters(String name) {
+        return json(name).map(array -> parameters(path(name), array)).orElse(List.of());
     }
 
-    private List<Object> array(String name) {
-        Json array = json(name).orElse(null);
-        if (array == null) {
-            return List.of();
+    /** Reads an array of strings, exact numbers, booleans and nulls, and for {@code IN}, arrays of those. */
+    static List<Object> parameters(String name, Json array) {
+        List<Object> parameters = array(name, array);
+        if (parameters.stream()
+                .flatMap(value -> value instanceof List<?> list ? list.stream() : Stream.of(value))
+                .anyMatch(value -> value instanceof Map || value instanceof List)) {
+            throw HttpErrors.invalid(
+                    name + " must be an array of strings, numbers, booleans and nulls, or for IN arrays of those");
         }
+        return parameters;
+    }
+
+    private static List<Object> array(String name, Json array) {
         if (array.size() > SCALARS_BYTES) {
-            throw HttpErrors.invalid(path(name) + " is larger than " + (SCALARS_BYTES >> 10) + " KiB; give fewer");
+            throw HttpErrors.invalid(name + " is larger than " + (SCALARS_BYTES >> 10) + " KiB; give fewer");
         }
         if (array.bytes()[0] != '[') {
-            throw wrong(name, "an array");
+            throw HttpErrors.invalid(name + " must be an array");
         }
         return Arrays.asList(array.as(Object[].class));
     }
 
     /** Returns an array's strings; none if it is missing. */
     public List<String> texts(String name) {
-        List<Object> texts = array(name);
+        List<Object> texts = json(name).map(array -> array(path(name), array)).orElse(List.of());
         if (!texts.stream().allMatch(String.class::isInstance)) {
             throw wrong(name, "an array of strings");
         }

@@ -60,7 +60,7 @@ record CollectionRoutes(Millrace millrace, QueryPermits queries, ReadPermits pag
                 Route.delete(DOCUMENT, AccessRole.WRITE, this::delete),
                 // A collection never lags behind the log, so `after` is accepted and has no effect.
                 Route.get(DOCUMENTS, AccessRole.READ, this::query)
-                        .taking("where", "order", "limit", "cursor", "after", "wait")
+                        .taking("where", "parameters", "order", "limit", "cursor", "after", "wait")
                         .asQuery(),
                 Route.post(DOCUMENTS, AccessRole.WRITE, this::putAll).withBody(),
                 Route.get("/collections/{name}/entries", AccessRole.READ, this::scan)

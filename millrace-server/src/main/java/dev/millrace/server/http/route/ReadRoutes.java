@@ -30,7 +30,7 @@ record ReadRoutes(
                 Route.get("/views/{view}/documents/{key}", AccessRole.READ, this::get)
                         .taking("after", "wait", "asOf"),
                 Route.get("/views/{view}/documents", AccessRole.READ, this::query)
-                        .taking("where", "order", "limit", "cursor", "after", "wait")
+                        .taking("where", "parameters", "order", "limit", "cursor", "after", "wait")
                         .asQuery(),
                 Route.get("/views/{view}/search", AccessRole.READ, this::search)
                         .taking(
@@ -41,6 +41,7 @@ record ReadRoutes(
                                 "highlight",
                                 "offset",
                                 "where",
+                                "parameters",
                                 "order",
                                 "limit",
                                 "cursor",
@@ -86,7 +87,7 @@ record ReadRoutes(
     private BufferedReply sql(ApiRequest call) {
         BodyObject statement = call.body().object(STATEMENT);
         String sql = statement.requiredText("sql");
-        List<Object> parameters = statement.scalars("parameters");
+        List<Object> parameters = statement.parameters("parameters");
         After after = ApiRequest.freshness(name -> statement.text(name).or(() -> call.text(name)));
         return queries.take(
                 Statement.parse(sql, parameters).source(),
