@@ -164,6 +164,35 @@ class SourceFaultsTest {
     }
 
     @Test
+    void aSourceThatIsAddedWaitsForAMemberThatDeclaresItAndThenJoinsTheKeptSlot() {
+        server.set("max_slot_wal_keep_size", "1GB");
+        server.sql(ITEMS.formatted(50) + "; CREATE TABLE added (id int PRIMARY KEY); INSERT INTO added VALUES (1)");
+        PostgresSource item = Postgres.source("item", server.address());
+        Millrace old = following(data.resolve("old"), item)
+                .site("old")
+                .log(server.address())
+                .start();
+        try (old;
+                Database database = new Database(server.address())) {
+            assertIsCopied(old, server);
+            try (Millrace next = following(data.resolve("next"), item, Postgres.source("added", server.address()))
+                    .log(server.address())
+                    .start()) {
+                eventually(() ->
+                        assertThat(next.sourceControl("added").status().error()).contains("does not declare it"));
+                old.close();
+                database.sql(CHANGE + "; INSERT INTO added VALUES (2)");
+
+                assertIsCopied(next, server);
+                assertCopies(next, database, "added");
+                assertThat(next.sourceControl("added").status().error()).isNull();
+                assertThat(server.sql("SELECT count(*) FROM pg_replication_slots"))
+                        .isEqualTo("1");
+            }
+        }
+    }
+
+    @Test
     void whenKilledInTheFirstScan() {
         server.set("max_slot_wal_keep_size", "1GB");
         server.sql(ITEMS.formatted(9_000));

@@ -37,6 +37,8 @@ final class DatabaseFollower implements AutoCloseable {
     private static final long SHORTEST_REST_NANOS = TimeUnit.MILLISECONDS.toNanos(1) / 10;
     private static final long LONGEST_REST_NANOS = TimeUnit.MILLISECONDS.toNanos(25);
     private static final Duration STEP_PATIENCE = Duration.ofSeconds(2);
+    static final String UNDECLARED =
+            "the member that follows its database does not declare it; declare the same sources of a database on every member, or drop it";
 
     private final String database;
     private final List<Source> declared;
@@ -231,11 +233,15 @@ final class DatabaseFollower implements AutoCloseable {
         if (isDue) {
             mayHoldLease = true;
             isHolder = renew();
+            if (!isHolder) {
+                published.clear();
+            }
             renewedAt = System.nanoTime();
             worker.wake();
         }
         if (isHolder && open != null) {
             publish(open, isDue);
+            reportUndeclared();
         }
         if (!isHolder || !services.isShared()) {
             return Duration.ofNanos(RENEWAL_NANOS);
@@ -267,6 +273,23 @@ final class DatabaseFollower implements AutoCloseable {
     /** Only one process can have an embedded log, so there any other holder has gone. */
     private boolean renew() {
         return lease.renew(self, other -> !services.isShared()).equals(self);
+    }
+
+    /** One feed serves a database, so a source that its holder does not declare stands still. That must not go unsaid. */
+    private void reportUndeclared() {
+        for (SourceEntry entry : services.registry().cached().values()) {
+            String name = entry.name();
+            if (!entry.dropped()
+                    && entry.database().equals(database)
+                    && !asks.containsKey(name)
+                    && !published.containsKey(name)) {
+                SourceReport last = services.registry().report(name);
+                var report = new SourceReport(last.version(), last.progress(), null, UNDECLARED, last.answered());
+                if (services.registry().publish(name, report)) {
+                    published.put(name, report);
+                }
+            }
+        }
     }
 
     /** @param all false for only the reports that another member's read waits for */

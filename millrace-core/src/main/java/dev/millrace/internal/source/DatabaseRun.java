@@ -34,7 +34,8 @@ final class DatabaseRun {
         for (Source source : sources) {
             var writer = new SourceWriter(
                     services.log(),
-                    source,
+                    source.name(),
+                    source.keep(),
                     services.registry().report(source.name()),
                     recent,
                     services.meters().eventsOf(source.name()));

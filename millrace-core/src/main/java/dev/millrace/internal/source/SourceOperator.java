@@ -40,7 +40,7 @@ record SourceOperator(Sources sources, SourceServices services, SourceEntry entr
 
     @Override
     public void drop() {
-        if (!sources.declares(entry.name()) && !sources.isRunElsewhere(entry)) {
+        if (!sources.declares(entry.name()) && !isRunElsewhere()) {
             services.registry().update(entry, SourceEntry::asDropped);
             LOG.warn(
                     "Source {} is dropped, but no longer declared, so nothing was removed from its database. In PostgreSQL, look for a replication slot and a publication whose names begin with millrace_",
@@ -71,6 +71,12 @@ record SourceOperator(Sources sources, SourceServices services, SourceEntry entr
                             old -> old.declaredIn(old.database(), old.hasRows()).withPause(entry.paused()));
             throw e;
         }
+    }
+
+    private boolean isRunElsewhere() {
+        return sources.isFollowedByAnyone(entry)
+                && !DatabaseFollower.UNDECLARED.equals(
+                        services.registry().report(entry.name()).error());
     }
 
     private SourceStatus change(UnaryOperator<SourceEntry> change) {

@@ -13,9 +13,9 @@ import dev.millrace.log.Expected;
 import dev.millrace.log.NewEvent;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.VersionConflictException;
+import dev.millrace.source.Keep;
 import dev.millrace.spi.log.Batch;
 import dev.millrace.spi.source.Row;
-import dev.millrace.spi.source.Source;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -57,14 +57,15 @@ final class SourceWriter {
     private volatile Standing standing;
 
     /** Takes the source over, by an append that fences its last writer. */
-    SourceWriter(SourceLog log, Source source, SourceReport report, RecentRows recent, IntConsumer appended) {
+    SourceWriter(
+            SourceLog log, String source, Keep keep, SourceReport report, RecentRows recent, IntConsumer appended) {
         this.recent = recent;
         this.log = log;
-        this.events = RowEvents.of(source);
-        this.stream = SourceLog.progressOf(source.name());
+        this.events = new RowEvents(SourceEvents.prefixOf(source), keep);
+        this.stream = SourceLog.progressOf(source);
         this.appended = appended;
-        this.standing = stored(log, source.name(), report)
-                .orElseGet(() -> new Standing(Batch.NO_VERSION, counted(log, source.name())));
+        this.standing =
+                stored(log, source, report).orElseGet(() -> new Standing(Batch.NO_VERSION, counted(log, source)));
         append(List.of(), standing.progress);
     }
 

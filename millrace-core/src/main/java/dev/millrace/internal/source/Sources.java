@@ -264,7 +264,7 @@ public final class Sources implements ViewSources, AutoCloseable {
         SourceProgress progress = SourceWriter.stored(services.log(), entry.name(), report)
                 .map(SourceWriter.Standing::progress)
                 .orElse(SourceProgress.START);
-        if (local.filter(DatabaseFollower::isHolder).isEmpty() && isRunElsewhere(entry)) {
+        if (local.filter(DatabaseFollower::isHolder).isEmpty() && isFollowedByAnyone(entry)) {
             return new SourceReport(report.version(), progress, report.lagMillis(), report.error(), report.answered());
         }
         String error = local.isEmpty()
@@ -273,7 +273,7 @@ public final class Sources implements ViewSources, AutoCloseable {
         return new SourceReport(report.version(), progress, null, error, report.answered());
     }
 
-    boolean isRunElsewhere(SourceEntry entry) {
+    boolean isFollowedByAnyone(SourceEntry entry) {
         synchronized (observedLeases) {
             Lease lease = observedLeases.computeIfAbsent(
                     entry.database(),
