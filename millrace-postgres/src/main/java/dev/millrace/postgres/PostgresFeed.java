@@ -175,7 +175,7 @@ final class PostgresFeed implements Feed {
     @Override
     public void leave() {
         if (!isKept) {
-            Optional.ofNullable(stream).ifPresent(SlotStream::end);
+            Optional.ofNullable(stream).ifPresent(SlotStream::close);
             control.briefly(connection -> {
                 publication.drop(connection);
                 return true;
@@ -190,6 +190,7 @@ final class PostgresFeed implements Feed {
 
     @Override
     public void close() {
+        Optional.ofNullable(stream).ifPresent(SlotStream::close);
         sessions.values().forEach(SourceSession::close);
     }
 
@@ -297,7 +298,6 @@ final class PostgresFeed implements Feed {
             isOutdated = true;
         }
         stream.confirm(Math.min(durable, review.takesAnyStandby() ? settled(review) : Long.MAX_VALUE));
-        stream.ping();
     }
 
     /** A confirmation would end the wait of any commit below it, as if a standby had it. So it stays below all that may wait. */

@@ -2,10 +2,13 @@ package dev.millrace.postgres;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.task.Scheduler;
 import java.nio.ByteBuffer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
@@ -15,9 +18,11 @@ import org.postgresql.replication.PGReplicationStream;
 /** The connection on which a slot's changes arrive. */
 final class SlotStream implements AutoCloseable {
     private static final int STATUS_SECONDS = 10;
+    private static final Duration PING_INTERVAL = Duration.ofSeconds(2);
 
     private final SourceSession session;
     private @Nullable PGReplicationStream stream;
+    private Scheduler.@Nullable Running pings;
     private long received;
     private long confirmed;
 
@@ -74,6 +79,7 @@ final class SlotStream implements AutoCloseable {
                 .withStatusInterval(STATUS_SECONDS, TimeUnit.SECONDS)
                 .withAutomaticFlush(false)
                 .start());
+        pings = Scheduler.threads().start("Keeping a replication connection open", this::keepAlive);
     }
 
     boolean isStarted() {
@@ -86,7 +92,7 @@ final class SlotStream implements AutoCloseable {
     }
 
     /** Reads one message, if one arrives within a millisecond. */
-    boolean readInto(PgOutput output) {
+    synchronized boolean readInto(PgOutput output) {
         PGReplicationStream open = requireNonNull(stream);
         return session.call(connection -> {
             ByteBuffer message = open.readPending();
@@ -106,7 +112,7 @@ final class SlotStream implements AutoCloseable {
      * Lets the slot advance. The position is withdrawn at once, since a server takes whoever reports one for a standby, and
      * might make the application's commits wait for it.
      */
-    void confirm(long position) {
+    synchronized void confirm(long position) {
         if (position > confirmed) {
             confirmed = position;
             report(LogSequenceNumber.valueOf(position));
@@ -115,19 +121,26 @@ final class SlotStream implements AutoCloseable {
     }
 
     /** Shows the server that this end is alive, and has it say how far it has got. */
-    void ping() {
+    synchronized void ping() {
         report(LogSequenceNumber.INVALID_LSN);
     }
 
-    /** Any thread may call this. It does not wait for the server to send the rest of a transaction. */
     @Override
-    public void close() {
-        session.abort();
+    public synchronized void close() {
+        if (pings != null) {
+            pings.stop();
+        }
+        session.close();
     }
 
-    /** Ends the connection in a way that the server does not log as a fault. */
-    void end() {
-        session.close();
+    /** The server ends a connection that is silent for a minute, and one read of rows may take longer. */
+    private Duration keepAlive() {
+        try {
+            ping();
+        } catch (MillraceException broken) {
+            // The feed finds that out at its next poll.
+        }
+        return PING_INTERVAL;
     }
 
     private void report(LogSequenceNumber flushed) {

@@ -196,7 +196,7 @@ class SourceFaultsTest {
     void whenKilledInTheFirstScan() {
         server.set("max_slot_wal_keep_size", "1GB");
         server.sql(ITEMS.formatted(9_000));
-        // The scan's second page waits for this lock.
+        // The scan waits for this lock halfway.
         String yaml =
                 "sources: {item: {from: '%s', where: 'id <> 5000 OR pg_advisory_xact_lock_shared(1) IS NOT NULL'}}\nviews: {item: {source: item}}"
                         .formatted(server.address());

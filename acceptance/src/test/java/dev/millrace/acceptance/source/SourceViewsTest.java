@@ -115,6 +115,20 @@ class SourceViewsTest {
     }
 
     @Test
+    void theServerHearsFromMillraceWhileASlowReadGoesOn() {
+        database.sql("SELECT pg_advisory_lock(1)");
+        try (Millrace millrace = following(
+                        data, database.source("item").where("pg_advisory_xact_lock_shared(1) IS NOT NULL"))
+                .start()) {
+            SERVER.awaitTrue("""
+EXISTS (SELECT FROM pg_stat_activity a, pg_stat_replication r
+  WHERE a.wait_event = 'advisory' AND r.reply_time > a.query_start + interval '1 second')""");
+            database.sql("SELECT pg_advisory_unlock(1)");
+            assertCopies(millrace, database, "item");
+        }
+    }
+
+    @Test
     void aMapMayLeaveARowOutAndAKeyThatItFailsOnRecoversWithItsRow() {
         try (Millrace millrace =
                 following(data, database.source("item")).view(LABELS).start()) {

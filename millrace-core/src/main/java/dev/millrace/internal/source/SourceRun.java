@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +21,9 @@ import org.jspecify.annotations.Nullable;
 final class SourceRun {
     private static final int SMALL_BATCH = 64;
     private static final int KEYS_PER_READ = Feed.MOST_RECORDS;
-    private static final int ROWS_PER_PAGE = 4 * Feed.MOST_RECORDS;
+    private static final int MOST_PAGE_ROWS = 4 * Feed.MOST_RECORDS;
+    private static final int FEWEST_PAGE_ROWS = 16;
+    private static final long PAGE_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final long UNCOUNTED = Long.MIN_VALUE;
     private static final long LAG_PRECISION_MILLIS = 100;
 
@@ -36,6 +39,10 @@ final class SourceRun {
     private Bookmark submitted;
     private List<Row> batch = new ArrayList<>();
     private int batchBytes;
+
+    /** Follows how long a page takes, so that slow rows neither hold the feed up nor run into a time limit. */
+    private int pageRows = FEWEST_PAGE_ROWS;
+
     private @Nullable Asks marked;
     private Asks passed = Asks.NONE;
 
@@ -168,10 +175,14 @@ final class SourceRun {
             });
             reread(feed, keys);
         } else {
-            after = feed.rows(source.name()).scan(scan.after(), ROWS_PER_PAGE, row -> {
+            long start = System.nanoTime();
+            after = feed.rows(source.name()).scan(scan.after(), pageRows, row -> {
                 scanned++;
                 add(row, kind);
             });
+            pageRows = System.nanoTime() - start < PAGE_NANOS
+                    ? Math.min(2 * pageRows, MOST_PAGE_ROWS)
+                    : Math.max(pageRows / 2, FEWEST_PAGE_ROWS);
         }
         if (after != null) {
             bookmark = bookmark.withScan(new Bookmark.Scan(scan.isFirst(), scan.isInLog(), after));
