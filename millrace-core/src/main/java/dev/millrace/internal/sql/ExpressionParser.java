@@ -242,7 +242,10 @@ final class ExpressionParser {
                 && (tokens.peek(1).type() == TokenType.STRING || tokens.peek(1).is("?"))) {
             return interval();
         }
-        if (token.is("CASE") && (!endsOperand(1) || tokens.peek(1).is("WHEN"))) {
+        if (token.is("CASE")
+                && (!endsOperand(1)
+                        || tokens.peek(1).isAmong(words("WHEN - LEFT"))
+                        || tokens.peek(2).is("WHEN"))) {
             return tokens.nested(this::branches);
         }
         if (!token.isName() || token.is("NOT") || isMisplacedKeyword()) {

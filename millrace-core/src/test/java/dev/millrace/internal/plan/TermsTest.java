@@ -30,6 +30,8 @@ class TermsTest {
             n + '1.5'                               ; 4.0
             n + NULL                                ; null
             CASE WHEN n > 0 THEN 1 ELSE n / 0 END   ; 1
+            CASE left(s, 1) WHEN 'S' THEN 1 END     ; 1
+            CASE -n WHEN -2.5 THEN 1 END            ; 1
             upper(s)                                ; STRAßE
             s || NULL                               ; null
             concat(s, NULL, TRUE, t)                ; Straßet2024-03-31 00:30:00+00
