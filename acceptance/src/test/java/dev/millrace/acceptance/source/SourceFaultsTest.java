@@ -237,6 +237,7 @@ class SourceFaultsTest {
                 far.signal("STOP");
                 server.sql(CHANGE);
                 assertIsCopied(near, server);
+                String holder = server.sql("SELECT active_pid FROM pg_replication_slots");
                 far.signal("CONT");
                 server.sql(CHANGE);
                 try (Database database = new Database(server.address())) {
@@ -245,6 +246,8 @@ class SourceFaultsTest {
                 }
                 assertIsCopied(near, server);
                 assertThat(near.control("item").verify().found()).isZero();
+                assertThat(server.sql("SELECT active_pid FROM pg_replication_slots"))
+                        .isEqualTo(holder);
 
                 // The log is in the source's database, and what Millrace writes there leads to no further event.
                 long events = near.log().events(Filter.ALL).count();

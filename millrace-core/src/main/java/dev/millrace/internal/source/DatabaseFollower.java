@@ -51,6 +51,7 @@ final class DatabaseFollower implements AutoCloseable {
     private final Scheduler.Running keeper;
 
     private volatile boolean isHolder;
+    private volatile long renewedAt = System.nanoTime() - RENEWAL_NANOS;
     private volatile boolean isClosing;
     private volatile @Nullable DatabaseRun run;
     private volatile Map<String, String> durable = Map.of();
@@ -59,7 +60,7 @@ final class DatabaseFollower implements AutoCloseable {
 
     private final Map<String, SourceReport> published = new HashMap<>();
     private boolean mayHoldLease;
-    private long renewedAt = System.nanoTime() - RENEWAL_NANOS;
+
     private long askedAt = System.nanoTime() - RECENT_NANOS;
 
     DatabaseFollower(String database, List<Source> declared, SourceServices services) {
@@ -186,6 +187,10 @@ final class DatabaseFollower implements AutoCloseable {
         }
         if (wanted.isEmpty()) {
             return Lease.SILENCE;
+        }
+        // A member that wakes from a freeze would take the slot from the one that has replaced it.
+        if ((open == null || !open.isConnected()) && System.nanoTime() - renewedAt > Lease.SILENCE.toNanos()) {
+            return Duration.ofNanos(RENEWAL_NANOS);
         }
         if (open == null) {
             durable = Map.of();

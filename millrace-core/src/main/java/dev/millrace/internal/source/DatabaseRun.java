@@ -48,6 +48,10 @@ final class DatabaseRun {
         return sources.equals(wanted) && rewinds == rewindsNow;
     }
 
+    boolean isConnected() {
+        return feed != null;
+    }
+
     /** Any thread may call this, and the getters of what it returns. */
     Map<String, SourceRun> runs() {
         return runs;
