@@ -79,6 +79,8 @@ final class Components implements AutoCloseable {
 
     private final Lazy<Consumers> consumers = new Lazy<>(this::openConsumers);
 
+    private volatile @Nullable String searchPlace;
+
     private record OpenLog(
             EventLog api, Decider decider, Removals removals, Sources sources, Scheduler.Running watch) {}
 
@@ -88,7 +90,7 @@ final class Components implements AutoCloseable {
         this.deployment = new Deployment(settings.name, settings.site, settings.data, settings.clock, settings.meters);
         this.data = new Lazy<>(() -> stores.keep(DataDirectory.take(settings.data)));
         this.documents = new Lazy<>(() -> stores.keep(open(StoreKind.DOCUMENTS, settings.documents)));
-        this.search = new Lazy<>(() -> stores.keep(open(StoreKind.SEARCH, settings.search)));
+        this.search = new Lazy<>(this::openSearch);
     }
 
     /** Opens all that is configured or has been stored, so that a fault in it shows now. */
@@ -320,10 +322,18 @@ final class Components implements AutoCloseable {
                 .removals
                 .answerForSite(
                         documents.get(),
+                        () -> Optional.ofNullable(searchPlace),
                         () -> Stream.concat(
                                         views.ifOpen().map(ViewEngine::dataHolder).stream(),
                                         Stream.of(consumers.get().dataHolder()))
                                 .toList());
+    }
+
+    private SearchStore openSearch() {
+        SearchStore store = stores.keep(open(StoreKind.SEARCH, settings.search));
+        searchPlace = store.place();
+        log.ifOpen().ifPresent(open -> open.removals.wakeSite());
+        return store;
     }
 
     private Cluster joinCluster() {

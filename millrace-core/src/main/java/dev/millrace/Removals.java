@@ -42,15 +42,16 @@ final class Removals {
         this.scheduler = scheduler;
         this.engines = engines;
         this.deployment = deployment;
-        Runnable wakeSite = () -> site().ifPresent(running -> running.task.wake());
+
         Scheduler.Running remover = engines.keep(scheduler.start(
-                "Purges and retention", new Remover(log, rules, purgeEvery, wakeSite, scheduler.clock(), deployment)));
+                "Purges and retention",
+                new Remover(log, rules, purgeEvery, this::wakeSite, scheduler.clock(), deployment)));
         engines.keep(ErasureMeters.register(log.reader(), purgeEvery, deployment));
         this.erasures = new LogErasures(
                 log,
                 new ErasureRequests(log, mayErase),
                 purgeEvery,
-                () -> site().map(running -> running.site.store()),
+                () -> site().map(RunningSite::site),
                 remover::wake);
     }
 
@@ -58,14 +59,19 @@ final class Removals {
         return erasures;
     }
 
+    void wakeSite() {
+        site().ifPresent(running -> running.task.wake());
+    }
+
     boolean answersForSite() {
         return site != null;
     }
 
     /** Makes purges and retention wait for this site, from now on. */
-    synchronized void answerForSite(DocumentStore documents, Supplier<List<DataHolder>> holders) {
+    synchronized void answerForSite(
+            DocumentStore documents, Supplier<Optional<String>> searchStore, Supplier<List<DataHolder>> holders) {
         if (site == null) {
-            var started = new Site(log, documents, holders, deployment);
+            var started = new Site(log, documents, searchStore, holders, deployment);
             site = new RunningSite(
                     started, engines.keep(scheduler.start("The site's share of purges and retention", started)));
         }

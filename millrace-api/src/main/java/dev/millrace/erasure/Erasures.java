@@ -30,8 +30,10 @@ public interface Erasures {
      * Erases what a receipt lists, in a log that was restored from an older backup.
      *
      * @param recordedUpTo an event that was recorded later is another one under the same version, and is left; null for no limit
+     * @param alsoExpired of up to 256 receipts. If one names a tag, the whole log is read
      */
-    Erasure eraseAgain(Map<String, List<Long>> streams, @Nullable Instant recordedUpTo);
+    Erasure eraseAgain(
+            Map<String, List<Long>> streams, @Nullable Instant recordedUpTo, List<Erasure.Expired> alsoExpired);
 
     /** Starts a purge for all requests so far, or if one is under way, another after it. It returns at once. */
     void purge();
@@ -57,7 +59,7 @@ public interface Erasures {
 
     /**
      * Stops waiting for a site that is gone. Whatever its stores still hold is then the operator's to delete. If it does come
-     * back, it clears itself and counts again.
+     * back, it clears itself and counts again. For this instance's own site, it forgets the stores that the site used before.
      */
     void forgetSite(String name);
 }

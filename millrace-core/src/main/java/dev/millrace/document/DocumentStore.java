@@ -28,6 +28,9 @@ public interface DocumentStore extends AutoCloseable {
     /** Deletes a table if it is there. A late write to it fails, or makes it appear in {@link #tables} again. */
     void drop(String table);
 
+    /** Deletes, from an embedded store, the catalog and the tables of a site that is gone, leaving no byte. */
+    default void dropSite(String site) {}
+
     /** Rewrites the files of an embedded store, so that they keep no byte of what has been dropped or overwritten. */
     default void compact() {}
 

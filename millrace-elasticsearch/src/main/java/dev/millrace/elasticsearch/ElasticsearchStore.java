@@ -152,4 +152,9 @@ final class ElasticsearchStore implements SearchStore {
         server.close();
         bulks.close();
     }
+
+    @Override
+    public String place() {
+        return server.place();
+    }
 }

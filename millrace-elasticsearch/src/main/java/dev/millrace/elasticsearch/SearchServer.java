@@ -170,4 +170,8 @@ final class SearchServer implements AutoCloseable {
     public void close() {
         closed = true;
     }
+
+    String place() {
+        return url.toString();
+    }
 }

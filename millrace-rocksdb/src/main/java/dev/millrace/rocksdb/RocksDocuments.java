@@ -7,6 +7,7 @@ import dev.millrace.document.DocumentStore;
 import dev.millrace.document.DocumentTable;
 import dev.millrace.failure.Service;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -59,6 +60,17 @@ final class RocksDocuments implements DocumentStore {
             return true;
         });
         tables.remove(table);
+    }
+
+    @Override
+    public void dropSite(String other) {
+        rocks.write(open -> {
+            for (KeyPrefix space : List.of(KeyPrefix.tables(other), KeyPrefix.catalog(other))) {
+                open.deleteRange(space.start(), space.end());
+            }
+            return true;
+        });
+        compact();
     }
 
     @Override

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.Millrace;
 import dev.millrace.acceptance.Site;
 import dev.millrace.acceptance.Stack;
+import dev.millrace.backend.Backend;
 import dev.millrace.command.Entity;
 import dev.millrace.consumer.ConsumerDefinition;
 import dev.millrace.consumer.EventConsumer;
@@ -20,7 +21,9 @@ import dev.millrace.log.NewEvent;
 import dev.millrace.log.Position;
 import dev.millrace.query.Field;
 import dev.millrace.query.Query;
+import dev.millrace.testsupport.Deployments;
 import dev.millrace.testsupport.Project;
+import dev.millrace.testsupport.Servers;
 import dev.millrace.view.After;
 import dev.millrace.view.View;
 import dev.millrace.view.ViewStatus;
@@ -124,6 +127,58 @@ class ErasureTest {
             assertThat(millrace.decide("one", command -> command.append(PERSON, "1", new Said(SECRET))))
                     .isEqualTo(first);
             assertThat(millrace.entity(PERSON).get("1")).contains(new Talk("again"));
+        }
+    }
+
+    @Test
+    void aPurgeWaitsForASearchStoreThatTheSiteUsedBefore() throws Exception {
+        try (Site site = new Site(
+                Deployments.freshName(), Backend.EMBEDDED, Backend.EMBEDDED, Servers.ELASTICSEARCH.address())) {
+            Millrace.Builder onServer = site.builder(data).view(PEOPLE);
+            try (Millrace millrace = onServer.start()) {
+                millrace.log().append("person-1", Expected.none(), new Said(SECRET));
+                assertThat(millrace.view(PEOPLE).after(HEAD).search(SECRET).hits())
+                        .hasSize(1);
+            }
+            String id;
+            try (Millrace millrace = onServer.search(Backend.EMBEDDED).start()) {
+                id = millrace.erasures().eraseStream("person-1").id();
+                millrace.erasures().purge();
+                eventually(() -> assertThat(
+                                millrace.erasures().find(id).orElseThrow().waitingFor())
+                        .singleElement()
+                        .asString()
+                        .contains(site.search()));
+            }
+            try (Millrace millrace = onServer.start()) {
+                millrace.erasures().await(id, PATIENCE);
+                assertThat(holders(site)).isEmpty();
+                String next = millrace.erasures().eraseStream("person-2").id();
+                millrace.erasures().purge();
+                millrace.erasures().forgetSite("main");
+                millrace.erasures().await(next, PATIENCE);
+            }
+        }
+    }
+
+    @Test
+    void forgettingASiteDeletesWhatItLeftInTheEmbeddedStore() throws Exception {
+        Millrace.Builder builder = Millrace.builder().data(data).view(PEOPLE);
+        try (Millrace millrace = builder.start()) {
+            millrace.log().append("person-1", Expected.none(), new Said(SECRET));
+            assertThat(millrace.view(PEOPLE).after(HEAD).search(SECRET).hits()).hasSize(1);
+        }
+        try (Millrace millrace = builder.site("eu").start()) {
+            String id = millrace.erasures().eraseStream("person-1").id();
+            millrace.erasures().purge();
+            eventually(
+                    () -> assertThat(millrace.erasures().find(id).orElseThrow().waitingFor())
+                            .singleElement()
+                            .asString()
+                            .contains("site main"));
+            millrace.erasures().forgetSite("main");
+            millrace.erasures().await(id, PATIENCE);
+            assertThat(StoredBytes.filesWith(data, SECRET)).isEmpty();
         }
     }
 

@@ -288,8 +288,23 @@ class PurgesTest {
                                         .latest()))
                 .contains("history: partial");
 
+        eraseNow("person-1");
+        erasures.eraseTag("guest:ada");
+        erasures.purge();
+        world.runFor(LONG_ENOUGH);
+        assertThat(read(first, Visits.METRICS, "metric-1"))
+                .as("after erasures that cannot concern it")
+                .containsExactly(5, 6);
+
+        List<Erasure> heard = new ArrayList<>();
+        first.consume(ConsumerDefinition.of("mirror", Filter.streams("metric-"), event -> {})
+                .onErasure(heard::add));
         assertThat(eraseNow("metric-1").events()).isZero();
         world.runFor(LONG_ENOUGH);
+        assertThat(heard)
+                .flatExtracting(Erasure::alsoExpired)
+                .extracting(Erasure.Expired::stream)
+                .containsExactly("metric-1");
         assertThat(read(first, Visits.METRICS, "metric-1")).isEmpty();
     }
 

@@ -127,17 +127,14 @@ final class SimulatedMember implements Scheduler {
 
     /** Has it take part in purges and retention, and returns its calls for erasures. */
     Erasures startRemoving() {
-        var site = new Site(log, documents, () -> List.of(views.dataHolder(), consumers.dataHolder()), deployment);
+        var site = new Site(
+                log, documents, Optional::empty, () -> List.of(views.dataHolder(), consumers.dataHolder()), deployment);
         Running answering = start("The site", site);
         Duration purgeEvery = Duration.ofHours(1);
         Running removing = start(
                 "Removing", new Remover(log, () -> world.retention, purgeEvery, answering::wake, world, deployment));
         return new LogErasures(
-                log,
-                new ErasureRequests(log, stream -> {}),
-                purgeEvery,
-                () -> Optional.of(site.store()),
-                removing::wake);
+                log, new ErasureRequests(log, stream -> {}), purgeEvery, () -> Optional.of(site), removing::wake);
     }
 
     ViewEngine views() {

@@ -73,9 +73,13 @@ public record BoundConsumer(
 
     /** Returns whether an event, or a request to erase, may be for the handler. */
     boolean isOwed(Event event) {
-        return ErasureRequest.isRequest(event)
-                ? definition.onErasure() != null && ErasureRequest.of(event).mayConcern(filter)
-                : !event.erased() && filter.matches(event);
+        if (!ErasureRequest.isRequest(event)) {
+            return !event.erased() && filter.matches(event);
+        }
+        ErasureRequest request = ErasureRequest.of(event);
+        return definition.onErasure() != null
+                && (request.mayConcern(filter)
+                        || request.alsoExpired().stream().anyMatch(expired -> expired.stream() == null));
     }
 
     /** Returns the key by which an event is shared out, ordered and held. */

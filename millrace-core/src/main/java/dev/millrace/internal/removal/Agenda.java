@@ -6,8 +6,6 @@ import dev.millrace.internal.catalog.Records;
 import dev.millrace.internal.log.notice.RedactedLog;
 import dev.millrace.log.Position;
 import dev.millrace.spi.log.LogStore;
-import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -30,48 +28,6 @@ record Agenda(long wanted, Purge purge, Map<String, Rule> rules, Map<String, Sit
 
     /** @param scanned how far it has been applied */
     record Rule(RetentionRule rule, Position scanned) {}
-
-    /**
-     * @param answered the goal of the last purge that the site has heard of
-     * @param cleared it holds nothing that requests up to here have erased
-     * @param needs by the keys of the rules
-     */
-    record SiteReport(
-            String name,
-            Instant reportedAt,
-            Position answered,
-            Position cleared,
-            List<String> waitingFor,
-            Map<String, Needs> needs) {
-
-        Position need(String rule) {
-            Needs known = needs.get(rule);
-            return known == null ? Position.START : known.lowest();
-        }
-
-        SiteReport at(Instant time) {
-            return new SiteReport(name, time, answered, cleared, waitingFor, needs);
-        }
-
-        /** Returns what keeps the site from having cleared up to a goal. */
-        List<String> blocking(Position goal) {
-            if (!goal.isAfter(cleared)) {
-                return List.of();
-            }
-            return goal.isAfter(answered) || waitingFor.isEmpty()
-                    ? List.of("site " + name + ", which has not answered yet; if it is gone for good, forget it")
-                    : waitingFor.stream()
-                            .map(reason -> "site " + name + ": " + reason)
-                            .toList();
-        }
-    }
-
-    /** @param asOf the head before the followers were listed. One that begins later starts from what is left then */
-    record Needs(Position asOf, Map<String, Position> followers) {
-        Position lowest() {
-            return followers.values().stream().reduce(asOf, Position::min);
-        }
-    }
 
     static CatalogRecord<Agenda> in(LogStore store) {
         return new CatalogRecord<>(new Records<>(store.records(), RecordFormat.of(Agenda.class)), "agenda", EMPTY);

@@ -1,7 +1,5 @@
 package dev.millrace.internal.removal;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.erasure.Erasure;
 import dev.millrace.erasure.Erasures;
 import dev.millrace.erasure.ExpiredHistory;
@@ -22,11 +20,10 @@ import dev.millrace.log.Position;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -38,21 +35,21 @@ public final class LogErasures implements Erasures {
     private final CatalogRecord<Agenda> agenda;
     private final ErasureRequests requests;
     private final Duration purgeEvery;
-    private final Supplier<Optional<String>> ownStore;
+    private final Supplier<Optional<Site>> ownSite;
     private final Runnable onWanted;
 
-    /** Takes in {@code ownStore} the id of this process's site, if it is one, and in {@code onWanted} what is told that a purge is due. */
+    /** Takes in {@code ownSite} this process's site, if it is one, and in {@code onWanted} what is told that a purge is due. */
     public LogErasures(
             EventLog log,
             ErasureRequests requests,
             Duration purgeEvery,
-            Supplier<Optional<String>> ownStore,
+            Supplier<Optional<Site>> ownSite,
             Runnable onWanted) {
         this.log = log;
         this.agenda = Agenda.in(log.store());
         this.requests = requests;
         this.purgeEvery = purgeEvery;
-        this.ownStore = ownStore;
+        this.ownSite = ownSite;
         this.onWanted = onWanted;
     }
 
@@ -67,8 +64,9 @@ public final class LogErasures implements Erasures {
     }
 
     @Override
-    public Erasure eraseAgain(Map<String, List<Long>> streams, @Nullable Instant recordedUpTo) {
-        return receiptOf(requests.ofVersions(streams, recordedUpTo));
+    public Erasure eraseAgain(
+            Map<String, List<Long>> streams, @Nullable Instant recordedUpTo, List<Erasure.Expired> alsoExpired) {
+        return receiptOf(requests.ofReceipt(streams, recordedUpTo, alsoExpired));
     }
 
     @Override
@@ -131,22 +129,29 @@ public final class LogErasures implements Erasures {
 
     @Override
     public void forgetSite(String name) {
-        Optional<String> own = ownStore.get();
+        Optional<Site> own = ownSite.get();
+        Map<String, SiteReport> named = new HashMap<>(agenda.read().sites());
+        named.values().removeIf(site -> !site.name().equalsIgnoreCase(name));
+        if (named.isEmpty()) {
+            throw Code.NOT_FOUND.failure("there is no site " + (Names.isName(name) ? name : "of that name")
+                    + "; list the sites to see which there are");
+        }
+        SiteReport itself = own.map(site -> named.remove(site.store())).orElse(null);
+        Optional<String> place = own.flatMap(Site::searchStore);
+        if (itself != null && named.isEmpty() && itself.usingOnly(place).equals(itself)) {
+            throw Code.WRONG_STATE.failure("site " + name
+                    + " is this very one, so it is not gone; ask a member of another site once this one has stopped");
+        }
+        own.ifPresent(site -> named.values().forEach(gone -> site.dropOther(gone.name())));
         agenda.update(now -> {
-            Set<String> stores = new HashSet<>(now.sites().keySet());
-            stores.removeIf(
-                    store -> !requireNonNull(now.sites().get(store)).name().equalsIgnoreCase(name));
-            if (stores.isEmpty()) {
-                throw Code.NOT_FOUND.failure("there is no site " + (Names.isName(name) ? name : "of that name")
-                        + "; list the sites to see which there are");
-            }
-            own.ifPresent(stores::remove);
-            if (stores.isEmpty()) {
-                throw Code.WRONG_STATE.failure(
-                        "site " + name
-                                + " is this very one, so it is not gone; ask a member of another site once this one has stopped");
-            }
-            return now.without(stores);
+            Agenda fewer = now.without(named.keySet());
+            return itself == null
+                    ? fewer
+                    : fewer.with(
+                            own.orElseThrow().store(),
+                            now.sites()
+                                    .getOrDefault(own.orElseThrow().store(), itself)
+                                    .usingOnly(place));
         });
         onWanted.run();
     }
@@ -178,7 +183,7 @@ public final class LogErasures implements Erasures {
         }
     }
 
-    private static SiteStatus.Need needOf(RetentionRule rule, Agenda.@Nullable Needs needs) {
+    private static SiteStatus.Need needOf(RetentionRule rule, SiteReport.@Nullable Needs needs) {
         return needs == null
                 ? new SiteStatus.Need(rule.streams(), Position.START, null)
                 : new SiteStatus.Need(

@@ -46,7 +46,8 @@ record LogPurge(EventLog log, CatalogRecord<Agenda> agenda, Duration interval, I
             return WHILE_WAITING;
         }
         Agenda.Purge purge = seen.purge();
-        if (seen.sites().values().stream().anyMatch(site -> purge.through().isAfter(site.cleared()))) {
+        if (seen.sites().values().stream()
+                .anyMatch(site -> !site.blocking(purge.through()).isEmpty())) {
             return WHILE_WAITING;
         }
         if (known.floors().blanking().request() < purge.requests()) {

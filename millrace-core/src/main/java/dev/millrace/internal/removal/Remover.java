@@ -126,10 +126,10 @@ public final class Remover implements Task {
     }
 
     private void warnIfRefused(Agenda seen, RetentionRule rule) {
-        for (Agenda.SiteReport site : seen.sites().values()) {
+        for (SiteReport site : seen.sites().values()) {
             site
                     .needs()
-                    .getOrDefault(rule.key(), new Agenda.Needs(Position.START, Map.of()))
+                    .getOrDefault(rule.key(), new SiteReport.Needs(Position.START, Map.of()))
                     .followers()
                     .keySet()
                     .stream()

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.internal.event.Blank;
 import dev.millrace.internal.event.SystemStreams;
+import dev.millrace.internal.event.TagDigests;
 import dev.millrace.internal.event.Tags;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.log.EventLog;
@@ -147,7 +148,7 @@ final class RetentionRound {
                 types.add(event.type());
                 event.tags().stream()
                         .filter(tag -> !Tags.isCommand(tag))
-                        .map(Floor::kindOf)
+                        .map(TagDigests::kindOf)
                         .forEach(tagKinds::add);
             }
         });

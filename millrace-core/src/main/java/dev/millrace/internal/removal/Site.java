@@ -37,6 +37,7 @@ public final class Site implements Task {
     private final CatalogRecord<Agenda> agenda;
     private final DocumentStore documents;
     private final Supplier<List<DataHolder>> holders;
+    private final Supplier<Optional<String>> searchStore;
     private final Deployment deployment;
     private final Lazy<String> store;
 
@@ -45,11 +46,18 @@ public final class Site implements Task {
 
     private record StoreId(String id) {}
 
-    public Site(EventLog log, DocumentStore documents, Supplier<List<DataHolder>> holders, Deployment deployment) {
+    /** Takes in {@code searchStore} the place of the one that this member has open, if any. */
+    public Site(
+            EventLog log,
+            DocumentStore documents,
+            Supplier<Optional<String>> searchStore,
+            Supplier<List<DataHolder>> holders,
+            Deployment deployment) {
         this.log = log.reader();
         this.agenda = Agenda.in(log.store());
         this.documents = documents;
         this.holders = holders;
+        this.searchStore = searchStore;
         this.deployment = deployment;
         // Two processes may have one site's name and a store each, and one must not answer for the other.
         this.store = new Lazy<>(() -> new Records<>(documents.catalog(), RecordFormat.of(StoreId.class))
@@ -57,19 +65,29 @@ public final class Site implements Task {
                 .id);
     }
 
-    public String store() {
+    String store() {
         return store.get();
+    }
+
+    Optional<String> searchStore() {
+        return searchStore.get();
+    }
+
+    /** Deletes what another site has left in an embedded store that it shared with this one. */
+    void dropOther(String site) {
+        if (!site.equals(deployment.site())) {
+            documents.dropSite(site);
+        }
     }
 
     @Override
     public Duration step() {
-        Agenda seen = agenda.read();
-        if (!seen.sites().containsKey(store())) {
-            seen = report(UnaryOperator.identity());
-        }
+        Optional<String> place = searchStore();
+        agenda.read();
+        Agenda seen = report(old -> old.using(place));
         Position goal = seen.goal(log);
         boolean isClear = goal.equals(Position.START)
-                || clear(goal, requireNonNull(seen.sites().get(store())).cleared());
+                || clear(goal, place, requireNonNull(seen.sites().get(store())).clearedWith(place));
         if (!seen.rules().isEmpty()) {
             reportNeeds(seen.rules().values());
         }
@@ -78,7 +96,7 @@ public final class Site implements Task {
                 : seen.rules().isEmpty() && log.notices().pendingSince() == null ? OTHERWISE : WITH_RETENTION;
     }
 
-    private boolean clear(Position goal, Position cleared) {
+    private boolean clear(Position goal, Optional<String> place, Position cleared) {
         List<String> waitingFor;
         try {
             waitingFor = holders.get().stream()
@@ -89,11 +107,12 @@ public final class Site implements Task {
                 waitingFor = deleteLeftovers();
             }
         } catch (MillraceException e) {
-            reportPurge(goal, List.of(e.getMessage()));
+            report(old -> old.answering(goal, place, List.of(e.getMessage())));
             throw e;
         }
         hasLeftovers = !waitingFor.isEmpty();
-        reportPurge(goal, waitingFor);
+        List<String> reasons = waitingFor;
+        report(old -> old.answering(goal, place, reasons));
         return waitingFor.isEmpty();
     }
 
@@ -107,18 +126,6 @@ public final class Site implements Task {
         return waitingFor;
     }
 
-    private void reportPurge(Position goal, List<String> waitingFor) {
-        report(old -> old.answered().isAfter(goal)
-                ? old
-                : new Agenda.SiteReport(
-                        old.name(),
-                        old.reportedAt(),
-                        goal,
-                        waitingFor.isEmpty() ? goal : old.cleared(),
-                        waitingFor,
-                        old.needs()));
-    }
-
     private void reportNeeds(Collection<Agenda.Rule> rules) {
         Position asOf = log.head();
         Map<String, Map<String, Optional<Position>>> found = new TreeMap<>();
@@ -128,30 +135,25 @@ public final class Site implements Task {
             found.put(each.rule().key(), followers);
         }
         report(old -> {
-            Map<String, Agenda.Needs> needs = new TreeMap<>();
+            Map<String, SiteReport.Needs> needs = new TreeMap<>();
             found.forEach((rule, followers) -> {
                 Map<String, Position> before = old.needs()
-                        .getOrDefault(rule, new Agenda.Needs(asOf, Map.of()))
+                        .getOrDefault(rule, new SiteReport.Needs(asOf, Map.of()))
                         .followers();
                 Map<String, Position> now = new TreeMap<>();
                 followers.forEach((name, reached) ->
                         now.put(name, reached.orElseGet(() -> before.getOrDefault(name, Position.START))));
-                needs.put(rule, new Agenda.Needs(asOf, now));
+                needs.put(rule, new SiteReport.Needs(asOf, now));
             });
-            return new Agenda.SiteReport(
-                    old.name(), old.reportedAt(), old.answered(), old.cleared(), old.waitingFor(), needs);
+            return old.needing(needs);
         });
     }
 
-    private Agenda report(UnaryOperator<Agenda.SiteReport> change) {
+    private Agenda report(UnaryOperator<SiteReport> change) {
         Instant now = deployment.clock().instant();
         return agenda.updateCached(stored -> {
-            Agenda.SiteReport old = stored.sites().get(store());
-            Agenda.SiteReport changed = change.apply(
-                    old != null
-                            ? old
-                            : new Agenda.SiteReport(
-                                    deployment.site(), now, Position.START, Position.START, List.of(), Map.of()));
+            SiteReport old = stored.sites().get(store());
+            SiteReport changed = change.apply(old != null ? old : SiteReport.first(deployment.site(), now));
             return changed.equals(old) ? stored : stored.with(store(), changed.at(now));
         });
     }

@@ -125,7 +125,7 @@ public final class ViewEngine implements AutoCloseable {
         var checks = new CopyChecks(log, catalog, scheduler.clock());
         this.followers = new FollowerSupervisor(storage, progress, checks, catalog, definitions, everyone, scheduler);
         this.switcher = new Switcher(storage, log, catalog, definitions, scheduler.clock());
-        this.purge = new ViewPurge(storage, catalog, definitions, switcher, followers);
+        this.purge = new ViewPurge(storage, catalog, definitions, switcher, followers, this::failure);
         this.reads = new ReadRouter(
                 new ReadServices(
                         storage, checks, progress, scans, scheduler, this::storeIsUp, this::searchIsUp, sources),

@@ -37,4 +37,9 @@ public interface SearchStore extends AutoCloseable {
 
     @Override
     void close();
+
+    /** Says where it is, without any secret. A purge waits for each place that a site has kept indexes in. */
+    default String place() {
+        return "embedded";
+    }
 }

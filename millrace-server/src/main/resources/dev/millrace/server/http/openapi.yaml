@@ -1058,11 +1058,20 @@ components:
         tag: {type: string}
         streams: {type: object, additionalProperties: {type: array, items: {type: integer}}}
         recordedUpTo: {$ref: "#/components/schemas/Time"}
+        alsoExpired: {type: array, items: {$ref: "#/components/schemas/AlsoExpired"}}
         now: {type: boolean}
+    AlsoExpired:
+      type: object
+      additionalProperties: false
+      required: [stream, tagDigest, recordedUpTo]
+      properties:
+        stream: {type: [string, "null"]}
+        tagDigest: {type: [string, "null"]}
+        recordedUpTo: {type: string, format: date-time}
     Erasure:
       type: object
       additionalProperties: false
-      required: [id, position, state, requestedAt, events, streams, recordedUpTo, waitingFor]
+      required: [id, position, state, requestedAt, events, streams, recordedUpTo, alsoExpired, waitingFor]
       properties:
         id: {type: string}
         position: {$ref: "#/components/schemas/Position"}
@@ -1071,6 +1080,7 @@ components:
         events: {type: integer}
         streams: {type: object, additionalProperties: {type: array, items: {type: integer}}}
         recordedUpTo: {type: [string, "null"]}
+        alsoExpired: {type: array, items: {$ref: "#/components/schemas/AlsoExpired"}}
         waitingFor: {type: array, items: {type: string}}
     Erasures:
       type: object

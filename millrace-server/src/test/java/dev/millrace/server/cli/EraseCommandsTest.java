@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -83,6 +84,34 @@ class EraseCommandsTest {
         }
     }
 
+    @Test
+    void erasingAgainReachesWhatRetentionHadDeletedBeforeTheErasure() throws IOException {
+        String backup = directory.resolve("backup").toString();
+        String receipts;
+        try (var source = new Session(directory.resolve("source"), RETENTION)) {
+            source.run("append", "price-1", "Set", "\"zoe\"").ok();
+            source.run("append", "price-2", "Set", "\"eve\"", "--tag", "customer:eve")
+                    .ok();
+            source.run("append", "price-3", "Set", "\"bob\"", "--tag", "customer:bob")
+                    .ok();
+            source.run("backup", backup).ok();
+            Stream.of("price-1", "price-2")
+                    .forEach(stream -> source.run("append", stream, "Set", "0").ok());
+            await().atMost(Duration.ofMinutes(2))
+                    .until(() -> source.portableLog().size() == 3);
+            source.run("erase", "--stream", "price-1").ok();
+            source.run("erase", "--tag", "customer:eve").ok();
+            receipts = source.run("erasures", "--json").ok();
+            assertThat(receipts).doesNotContain("customer:eve");
+        }
+        try (var target = new Session(directory.resolve("target"), RETENTION)) {
+            target.run("restore", backup).ok();
+            target.write("receipts.json", receipts);
+            assertThat(target.run("erase", "--again", "receipts.json").ok()).contains("Erased 2 events");
+            assertThat(target.run("export").ok()).doesNotContain("zoe", "eve").contains("bob");
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"--type Row", "--time {day}", "--id {n} --time {day}"})
     void importingTheFileAgainBringsNothingBack(String options) throws IOException {
@@ -92,6 +121,9 @@ class EraseCommandsTest {
             session.run(importing).ok();
             session.run("erase", "--stream", "person-1").ok();
             session.run(importing).ok();
+            session.run(Stream.concat(Stream.of(importing), Stream.of("--numbers", "n", "--repeats", "skip"))
+                            .toArray(String[]::new))
+                    .ok();
             assertThat(session.portableLog()).hasSize(2).noneMatch(event -> event.contains("zoe"));
             assertThat(session.run("read", "person-1").ok()).contains("(erased)");
         }

@@ -1,5 +1,7 @@
 package dev.millrace.internal.log.notice;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.erasure.Erasure;
 import dev.millrace.internal.event.SystemStreams;
 import dev.millrace.internal.limit.Limits;
@@ -32,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param part counts from 0
  * @param isLast false if another part follows, unless its writer has failed
- * @param byTag whether a tag was named, which deleted events of any stream may have had too
+ *
  * @param types of the erased events, as they are stored
  * @param streams for each, the first and last version of each run of erased events, in order
  */
@@ -40,10 +42,10 @@ public record ErasureRequest(
         String id,
         int part,
         boolean isLast,
-        boolean byTag,
         Set<String> types,
         Map<String, List<Long>> streams,
-        @Nullable Instant recordedUpTo) {
+        @Nullable Instant recordedUpTo,
+        List<Erasure.Expired> alsoExpired) {
 
     private static final int READ_EVENTS = 256;
 
@@ -87,15 +89,22 @@ public record ErasureRequest(
 
     /** Returns whether a filter may take one of the events. Their tags are not known. */
     public boolean mayConcern(Filter filter) {
-        return (filter.types().isEmpty() || !Collections.disjoint(types, filter.types()))
+        return (filter.types().isEmpty() || !Collections.disjoint(types, filter.types()) || !alsoExpired.isEmpty())
                 && !streamsIn(filter).isEmpty();
     }
 
-    public List<String> streamsIn(Filter filter) {
-        return streams.keySet().stream()
-                .filter(stream -> stream.startsWith(filter.streamPrefix())
-                        && (filter.stream() == null || filter.stream().value().equals(stream)))
+    /** Returns those of the deleted events that a filter may have taken. */
+    public List<Erasure.Expired> expiredIn(Filter filter, Floors floors) {
+        return alsoExpired.stream()
+                .filter(expired -> expired.stream() != null
+                        ? takes(filter, expired.stream())
+                        : floors.concerning(filter).stream()
+                                .anyMatch(floor -> floor.mayHaveHad(requireNonNull(expired.tagDigest()))))
                 .toList();
+    }
+
+    public List<String> streamsIn(Filter filter) {
+        return streams.keySet().stream().filter(stream -> takes(filter, stream)).toList();
     }
 
     /** Returns the runs in an order that every process agrees on. */
@@ -131,6 +140,15 @@ public record ErasureRequest(
                         .flatMap(request -> Stream.ofNullable(request.recordedUpTo))
                         .max(Comparator.naturalOrder())
                         .orElse(null),
+                requests.stream()
+                        .flatMap(request -> request.alsoExpired.stream())
+                        .filter(expired -> expired.stream() == null || takes(filter, expired.stream()))
+                        .toList(),
                 waitingFor);
+    }
+
+    private static boolean takes(Filter filter, String stream) {
+        return stream.startsWith(filter.streamPrefix())
+                && (filter.stream() == null || filter.stream().value().equals(stream));
     }
 }

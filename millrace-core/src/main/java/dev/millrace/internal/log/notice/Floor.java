@@ -2,6 +2,7 @@ package dev.millrace.internal.log.notice;
 
 import dev.millrace.erasure.ExpiredHistory;
 import dev.millrace.internal.event.SystemStreams;
+import dev.millrace.internal.event.TagDigests;
 import dev.millrace.internal.event.Tags;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
@@ -57,8 +58,9 @@ public record Floor(
                 history.tagKinds());
     }
 
-    public static String kindOf(String tag) {
-        return tag.substring(0, tag.indexOf(':') + 1);
+    /** Returns whether a deleted event may have had a tag of the same kind as this tag, or this digest of one. */
+    public boolean mayHaveHad(String tag) {
+        return !Tags.isCommand(tag) && (tagKinds.contains(ANY) || tagKinds.contains(TagDigests.kindOf(tag)));
     }
 
     /** Returns whether a filter may take events of the streams with a prefix. */
@@ -80,9 +82,7 @@ public record Floor(
         return !isPrivate
                 && (deleted.isAfter(clause.after()) || clause.after().equals(Position.START))
                 && (clause.types().isEmpty() || types.contains(ANY) || !Collections.disjoint(types, clause.types()))
-                && clause.tags().stream()
-                        .allMatch(tag ->
-                                !Tags.isCommand(tag) && (tagKinds.contains(ANY) || tagKinds.contains(kindOf(tag))));
+                && clause.tags().stream().allMatch(this::mayHaveHad);
     }
 
     public ExpiredHistory history() {

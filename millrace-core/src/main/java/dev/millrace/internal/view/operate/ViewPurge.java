@@ -1,10 +1,11 @@
 package dev.millrace.internal.view.operate;
 
 import dev.millrace.internal.log.notice.ErasureRequest;
-import dev.millrace.internal.log.notice.Floor;
+import dev.millrace.internal.log.notice.Floors;
 import dev.millrace.internal.log.notice.RedactedLog;
 import dev.millrace.internal.removal.DataHolder;
 import dev.millrace.internal.removal.RetentionRule;
+import dev.millrace.internal.task.TaskFailure;
 import dev.millrace.internal.view.catalog.Generation;
 import dev.millrace.internal.view.catalog.LocalDefinitions;
 import dev.millrace.internal.view.catalog.PendingBuild;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -39,6 +41,7 @@ public final class ViewPurge implements DataHolder {
     private final LocalDefinitions definitions;
     private final Switcher switcher;
     private final FollowerSupervisor followers;
+    private final Function<String, Optional<TaskFailure>> failures;
 
     /** For each table, up to which request it is known to hold nothing erased. */
     private final Map<Table, Position> cleanUpTo = new HashMap<>();
@@ -55,7 +58,9 @@ public final class ViewPurge implements DataHolder {
             ViewCatalog catalog,
             LocalDefinitions definitions,
             Switcher switcher,
-            FollowerSupervisor followers) {
+            FollowerSupervisor followers,
+            Function<String, Optional<TaskFailure>> failures) {
+        this.failures = failures;
         this.storage = storage;
         this.log = storage.stores().log();
         this.catalog = catalog;
@@ -160,16 +165,13 @@ public final class ViewPurge implements DataHolder {
             return false;
         }
         Filter filter = generation.outline().filter();
-        // Such a table may hold what was folded from events that had been deleted by the time of the request.
-        List<Floor> floors = log.notices().floors().concerning(filter);
-        boolean mayHoldTagged =
-                floors.stream().anyMatch(floor -> !floor.tagKinds().isEmpty());
-        boolean isStale = (generation.outline().isPartial() && !floors.isEmpty())
-                || ErasureRequest.read(log, Long.MAX_VALUE, Direction.BACKWARD)
-                        .takeWhile(event -> event.position().isAfter(clean))
-                        .filter(event -> !event.position().isAfter(goal))
-                        .map(ErasureRequest::of)
-                        .anyMatch(request -> request.mayConcern(filter) || (request.byTag() && mayHoldTagged));
+        Floors floors = log.notices().floors();
+        boolean isStale = ErasureRequest.read(log, Long.MAX_VALUE, Direction.BACKWARD)
+                .takeWhile(event -> event.position().isAfter(clean))
+                .filter(event -> !event.position().isAfter(goal))
+                .map(ErasureRequest::of)
+                .anyMatch(request -> request.mayConcern(filter)
+                        || !request.expiredIn(filter, floors).isEmpty());
         if (!isStale) {
             cleanUpTo.put(Table.of(generation), goal);
         }
@@ -187,7 +189,12 @@ public final class ViewPurge implements DataHolder {
                     .orElse("whose old generation is being dropped");
         }
         String held = switcher.stateOf(build).held();
-        return held == null ? "which is being rebuilt" : "whose build does not go live, since " + held;
+        return held == null
+                ? "which is being rebuilt"
+                        + failures.apply(entry.name())
+                                .map(failure -> ", and waits: " + failure.message())
+                                .orElse("")
+                : "whose build does not go live, since " + held;
     }
 
     private static Stream<Generation> kept(List<ViewEntry> entries) {

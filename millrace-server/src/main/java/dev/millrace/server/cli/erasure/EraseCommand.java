@@ -33,6 +33,7 @@ import picocli.CommandLine.Option;
 public final class EraseCommand extends ClientCommand {
     private static final Backoff POLL = Backoff.ofMillis(50, 1_000);
     private static final int STREAMS_A_REQUEST = 1_000;
+    private static final int EXPIRED_A_REQUEST = 256;
     private static final int VERSIONS_A_REQUEST = 100_000;
 
     @Option(names = "--stream", paramLabel = "ID", description = "Erase this one stream.")
@@ -64,7 +65,9 @@ public final class EraseCommand extends ClientCommand {
         long events = receipts.stream()
                 .mapToLong(receipt -> receipt.as(JsonNode.class).path("events").asLong())
                 .sum();
-        if (events == 0 && again == null) {
+        if (events == 0
+                && again == null
+                && receipts.get(0).as(JsonNode.class).path("alsoExpired").isEmpty()) {
             out.note("No event " + (stream != null ? "of that stream" : "with that tag")
                     + " was left to erase. Names count exactly, with their letter case.");
         }
@@ -103,11 +106,23 @@ public final class EraseCommand extends ClientCommand {
                                 .asLong();
             }
         }
+        List<JsonNode> expired = listed.stream()
+                .flatMap(receipt -> receipt.alsoExpired().stream())
+                .toList();
+        for (int done = 0; done < expired.size(); done += EXPIRED_A_REQUEST) {
+            receipts.add(send(
+                    client,
+                    Map.of(
+                            "streams",
+                            Map.of(),
+                            "alsoExpired",
+                            expired.subList(done, Math.min(done + EXPIRED_A_REQUEST, expired.size())))));
+        }
         if (left > 0) {
             out.note(
                     TerminalText.count(left, "listed event")
                             + " had been erased already, or this log lacks them, or recorded others under their versions later."
-                            + " If it was filled by import rather than restore, remove each recordedUpTo from the file and run this again.");
+                            + " If it was filled by import rather than restore, set each recordedUpTo in the file to the present time, and run this again.");
         }
     }
 

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class ReceiptFile {
 
     /** What one receipt lists. */
-    record Listed(Map<String, List<Long>> streams, @Nullable String recordedUpTo) {
+    record Listed(Map<String, List<Long>> streams, @Nullable String recordedUpTo, List<JsonNode> alsoExpired) {
 
         /** Cuts it into requests of a bounded size. */
         List<Map<String, List<Long>>> inPortions(int mostStreams, int mostVersions) {
@@ -75,7 +75,10 @@ final class ReceiptFile {
         Map<String, List<Long>> versions = new TreeMap<>();
         streams.forEachEntry((stream, listed) ->
                 versions.put(stream, listed.valueStream().map(JsonNode::asLong).toList()));
-        return new Listed(versions, receipt.path("recordedUpTo").textValue());
+        return new Listed(
+                versions,
+                receipt.path("recordedUpTo").textValue(),
+                receipt.path("alsoExpired").valueStream().toList());
     }
 
     private static MillraceException unusable(Path file) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Erasing, the receipts, and the sites that purges wait for. */
 record ErasureRoutes(MillraceApi millrace, ReadPermits pages) {
 
-    private static final Allowed REQUEST = Allowed.of("stream", "tag", "streams", "recordedUpTo", "now");
+    private static final Allowed REQUEST = Allowed.of("stream", "tag", "streams", "recordedUpTo", "alsoExpired", "now");
 
     private record ErasurePage(
             List<Erasure> erasures, @Nullable String cursor) {}
@@ -58,8 +58,10 @@ record ErasureRoutes(MillraceApi millrace, ReadPermits pages) {
             throw HttpErrors.invalid(
                     "the body must have exactly one of stream, tag and a receipt's streams; send a request for each");
         }
-        if (body.has("recordedUpTo") && !body.has("streams")) {
-            throw body.wrong("recordedUpTo", "left out; it belongs to a receipt's streams");
+        for (String property : List.of("recordedUpTo", "alsoExpired")) {
+            if (body.has(property) && !body.has("streams")) {
+                throw body.wrong(property, "left out; it belongs to a receipt's streams");
+            }
         }
         boolean now = body.flag("now");
         Erasures erasures = millrace.erasures();
@@ -68,7 +70,11 @@ record ErasureRoutes(MillraceApi millrace, ReadPermits pages) {
                 : body.has("tag")
                         ? erasures.eraseTag(body.requiredText("tag"))
                         : erasures.eraseAgain(
-                                versions(body), body.time("recordedUpTo").orElse(null));
+                                versions(body),
+                                body.time("recordedUpTo").orElse(null),
+                                body.value("alsoExpired", Erasure.Expired[].class, "as a receipt has it")
+                                        .map(List::of)
+                                        .orElse(List.of()));
         if (now) {
             erasures.purge();
         }

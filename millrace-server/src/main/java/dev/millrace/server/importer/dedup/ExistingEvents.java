@@ -35,6 +35,7 @@ public final class ExistingEvents {
     private final Fingerprints versions = new Fingerprints();
     private final Fingerprints present = new Fingerprints();
     private final Fingerprints addedAgain = new Fingerprints();
+    private final Fingerprints erased = new Fingerprints();
     private final Fingerprints surplus = new Fingerprints();
     private final Map<Optional<ImportMark>, EarlierImport> imports = new LinkedHashMap<>();
     private String position;
@@ -84,6 +85,16 @@ public final class ExistingEvents {
             return false;
         }
         surplus.add(content, -1);
+        return true;
+    }
+
+    /** Returns whether the item's stream has one more imported event that is erased, and is none of the file's by its id. */
+    boolean claimErased(ImportItem item) {
+        long stream = Fingerprints.of(item.name());
+        if (erased.get(stream) <= 0) {
+            return false;
+        }
+        erased.add(stream, -1);
         return true;
     }
 
@@ -160,6 +171,9 @@ public final class ExistingEvents {
             }
             if (!isInFile) {
                 likeness.addStored(event, id);
+                if (id != null && event.has("erased")) {
+                    erased.add(Fingerprints.of(stream), 1);
+                }
             }
         }
     }

@@ -51,8 +51,8 @@ public final class LogComparison {
         private long lastNumber;
 
         private void add(ImportItem item) {
-            firstLine = count++ == 0 ? item.line() : firstLine;
-            lastNumber = item.number();
+            firstLine = count++ == 0 ? item.line() : Math.min(firstLine, item.line());
+            lastNumber = Math.max(lastNumber, item.number());
         }
 
         public long count() {
@@ -78,6 +78,16 @@ public final class LogComparison {
         }
         boolean holdsAll = overlapping.stream().allMatch(EarlierImport::isWithinFile);
         items.forEach(item -> add(item, holdsAll));
+        // An erased event cannot be compared. If others are this file's records in another form, it may be one too.
+        if (alike.count > 0) {
+            items.forEach(item -> {
+                if (statusOf(item) == RecordStatus.NEW && log.claimErased(item)) {
+                    alike.add(item);
+                    statuses.put(spread(item.number()), STATUSES.indexOf(RecordStatus.ALIKE));
+                    unstored -= item.traits().derived() ? 1 : 0;
+                }
+            });
+        }
     }
 
     public RecordStatus statusOf(ImportItem item) {
