@@ -24,6 +24,7 @@ import java.util.stream.Stream;
  * rare the words are.
  */
 final class BestMatch {
+    private static final float AS_TYPED = 1.04f;
     private static final float WHOLE = 1;
     private static final float BEGINNING = 0.75f;
     private static final float ONE_TYPO = 0.625f;
@@ -110,6 +111,14 @@ final class BestMatch {
         for (WordSlot slot : part.slots()) {
             float bonus = (float) (FINE * slot.weight() / heaviest);
             ways.add(new TextQuery.Fixed(whole(number, slot), WHOLE + bonus));
+            if (slot.stems() != null) {
+                ways.add(new TextQuery.Fixed(
+                        new TextQuery.Phrase(
+                                slot.words(),
+                                part.words().stream().map(Word::text).toList(),
+                                null),
+                        AS_TYPED + bonus));
+            }
             List<TextQuery.Prefix> beginnings = beginnings(number)
                     .flatMap(BestMatch::plainAndJoined)
                     .map(start -> new TextQuery.Prefix(slot.words(), start))
@@ -195,6 +204,11 @@ final class BestMatch {
     private Optional<String> join(int from, int to) {
         return IntStream.range(from, to)
                         .allMatch(part -> isPlain(part)
+                                && (part == from
+                                        || parts.get(part - 1)
+                                                .words()
+                                                .get(0)
+                                                .joins(parts.get(part).words().get(0)))
                                 && parts.get(part)
                                         .slots()
                                         .equals(parts.get(from).slots()))

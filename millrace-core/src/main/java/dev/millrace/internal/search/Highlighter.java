@@ -11,6 +11,7 @@ import dev.millrace.spi.search.Word;
 import dev.millrace.spi.search.WordSlot;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,19 +56,18 @@ final class Highlighter {
         return highlights;
     }
 
-    /** Returns, for each word that was taken for a typo, the words that these hits have in its place. */
+    /** Returns, for each word that was taken for a typo, the words that these hits have in its place. One that begins a word of theirs is no typo. */
     Map<String, List<String>> corrections(List<Match> hits) {
         var corrections = new TreeMap<String, Set<String>>();
+        Set<String> beginnings = new HashSet<>();
         for (Match hit : hits) {
             layout.readTexts(hit.document(), (field, value, slot) -> {
                 List<Finding> found = find(value, slot);
-                Set<String> begun = found.stream()
-                        .filter(each -> each.leaf() instanceof TextQuery.Prefix)
-                        .map(each -> plain(each.first().text()))
-                        .collect(Collectors.toSet());
+
                 for (Finding each : found) {
-                    if (each.leaf() instanceof TextQuery.Near near
-                            && !begun.contains(plain(each.first().text()))) {
+                    if (each.leaf() instanceof TextQuery.Prefix prefix) {
+                        beginnings.add(plain(prefix.start()));
+                    } else if (each.leaf() instanceof TextQuery.Near near) {
                         corrections
                                 .computeIfAbsent(plain(near.word()), any -> new TreeSet<>())
                                 .add(plain(each.first().text()));
@@ -75,6 +75,7 @@ final class Highlighter {
                 }
             });
         }
+        corrections.keySet().removeAll(beginnings);
         var lists = new LinkedHashMap<String, List<String>>();
         corrections.forEach((typed, words) -> lists.put(typed, List.copyOf(words)));
         return lists;

@@ -10,7 +10,8 @@ import java.util.regex.Pattern;
 
 /** Splits text as layout 1 did, for an index that serves until its successor is built. */
 final class LayoutOneWords {
-    private static final Pattern CHUNK = Pattern.compile("\\S+");
+    /** Normalising never reaches from one of these into the next. */
+    private static final Pattern CHARACTER_WITH_MARKS = Pattern.compile("(?s).\\p{M}*+");
 
     /** A longer run is split, since indexes bound the length of a word. */
     private static final int WORD_CHARS = 100;
@@ -26,42 +27,44 @@ final class LayoutOneWords {
 
     private LayoutOneWords() {}
 
-    /** Each word has the place of all that stands between the spaces around it. */
+    /** Passes on the words in lower case and without accents. */
     static void read(String text, Consumer<Word> receiver) {
-        for (Matcher chunk = CHUNK.matcher(text); chunk.find(); ) {
-            for (String word : split(chunk.group()).split(" ", -1)) {
-                if (!word.isEmpty()) {
-                    receiver.accept(
-                            new Word(word, word, chunk.start(), chunk.end(), Words.kindOf(word.codePointAt(0))));
+        var word = new StringBuilder();
+        int room = 0;
+        int from = 0;
+        int to = 0;
+        for (Matcher written = CHARACTER_WITH_MARKS.matcher(text); written.find(); ) {
+            for (int c : Normalizer.normalize(written.group(), Normalizer.Form.NFD)
+                    .toUpperCase(Locale.ROOT)
+                    .codePoints()
+                    .toArray()) {
+                if (isIgnored(c)) {
+                    continue;
                 }
+                boolean alone = standsAlone(c);
+                if (!alone && !Character.isLetterOrDigit(c) && !isMark(c)) {
+                    room = 0;
+                    continue;
+                }
+                if (alone || room == 0) {
+                    pass(word, from, to, receiver);
+                    from = written.start();
+                    room = alone ? 1 : WORD_CHARS;
+                }
+                word.appendCodePoint(Character.toLowerCase(c));
+                to = written.end();
+                room--;
             }
         }
+        pass(word, from, to, receiver);
     }
 
-    /** Returns the words in lower case and without accents, joined by single spaces. */
-    private static String split(String text) {
-        String plain = Normalizer.normalize(text, Normalizer.Form.NFD).toUpperCase(Locale.ROOT);
-        var words = new StringBuilder(plain.length());
-        int room = 0;
-        for (int i = 0; i < plain.length(); ) {
-            int c = plain.codePointAt(i);
-            i += Character.charCount(c);
-            if (isIgnored(c)) {
-                continue;
-            }
-            boolean alone = standsAlone(c);
-            if (!alone && !Character.isLetterOrDigit(c) && !isMark(c)) {
-                room = 0;
-                continue;
-            }
-            if (alone || room == 0) {
-                words.append(words.isEmpty() ? "" : " ");
-                room = alone ? 1 : WORD_CHARS;
-            }
-            words.appendCodePoint(Character.toLowerCase(c));
-            room--;
+    /** Passes a word on unless it is empty, and empties it. */
+    private static void pass(StringBuilder word, int from, int to, Consumer<Word> receiver) {
+        if (!word.isEmpty()) {
+            receiver.accept(new Word(word.toString(), word.toString(), from, to, Words.kindOf(word.codePointAt(0))));
         }
-        return words.toString();
+        word.setLength(0);
     }
 
     /** Accents, the selectors of an emoji's style, and soft hyphens. */

@@ -4,6 +4,7 @@ import com.ibm.icu.text.Normalizer2;
 import dev.millrace.index.Language;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -54,11 +55,13 @@ final class Stemmer {
     private final Analyzer withoutStopWords;
     private final Analyzer withAllWords;
     private final boolean hasPossessives;
+    private final boolean hasDotlessI;
 
     private Stemmer(Analyzer usual, Function<CharArraySet, Analyzer> withStopWords) {
         this.withoutStopWords = usual;
         this.withAllWords = withStopWords.apply(CharArraySet.EMPTY_SET);
         this.hasPossessives = usual instanceof EnglishAnalyzer;
+        this.hasDotlessI = usual instanceof TurkishAnalyzer;
     }
 
     static Stemmer of(Language language) {
@@ -92,8 +95,10 @@ final class Stemmer {
                 && Character.isLetter(text.charAt(at + 1));
     }
 
-    private static String analyse(Analyzer analyser, String text, Word word) {
-        String written = Normalizer2.getNFKCCasefoldInstance().normalize(text.substring(word.from(), word.to()));
+    private String analyse(Analyzer analyser, String text, Word word) {
+        String typed = text.substring(word.from(), word.to());
+        String written = Normalizer2.getNFKCCasefoldInstance()
+                .normalize(hasDotlessI ? typed.toLowerCase(Locale.forLanguageTag("tr")) : typed);
         var stem = new StringBuilder();
         try (TokenStream tokens = analyser.tokenStream("", written)) {
             CharTermAttribute token = tokens.addAttribute(CharTermAttribute.class);

@@ -24,6 +24,15 @@ public record Word(String text, String stem, int from, int to, Kind kind) {
         SYMBOL
     }
 
+    /** Returns whether this and the next may be written as one. Two numbers may not, as in 1.5, unless the second could be a group of digits. */
+    public boolean joins(Word next) {
+        return kind == Kind.RUN
+                && next.kind == Kind.RUN
+                && !(Character.isDigit(text.charAt(text.length() - 1))
+                        && Character.isDigit(next.text.charAt(0))
+                        && next.text.chars().takeWhile(Character::isDigit).count() < 3);
+    }
+
     Word withStem(String stem) {
         return new Word(text, stem, from, to, kind);
     }

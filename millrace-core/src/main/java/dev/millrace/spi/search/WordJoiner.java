@@ -51,6 +51,6 @@ final class WordJoiner {
                 return false;
             }
         }
-        return left.kind() == Word.Kind.RUN && right.kind() == Word.Kind.RUN;
+        return left.joins(right);
     }
 }

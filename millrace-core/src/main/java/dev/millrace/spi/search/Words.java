@@ -1,5 +1,6 @@
 package dev.millrace.spi.search;
 
+import com.ibm.icu.text.Normalizer2;
 import com.ibm.icu.text.UnicodeSet;
 import com.ibm.icu.text.UnicodeSet.SpanCondition;
 import java.util.function.Consumer;
@@ -23,6 +24,9 @@ final class Words {
     private static final UnicodeSet CHARACTERS = new UnicodeSet(
                     "[[[:Han:][:Hiragana:][:Katakana:][:Thai:][:Lao:][:Khmer:][:Myanmar:]]&[[:L:][:Nl:]]]")
             .freeze();
+    /** A voiced kana is another letter, rather than one with an accent. */
+    private static final UnicodeSet KANA = new UnicodeSet("[[:Hiragana:][:Katakana:]]").freeze();
+
     private static final UnicodeSet SYMBOLS =
             new UnicodeSet("[[:So:][:No:][:Nl:]]").removeAll(CHARACTERS).freeze();
     private static final UnicodeSet STARTS =
@@ -61,7 +65,11 @@ final class Words {
 
     /** Removes case, accents, width and the like. One ligature can stand for a whole sentence. */
     static String fold(String word) {
-        String folded = ICUFoldingFilter.NORMALIZER.normalize(word).replace(" ", "");
+        boolean isKana = !word.isEmpty() && KANA.contains(word.codePointAt(0));
+        String folded = (isKana
+                        ? Normalizer2.getNFKCCasefoldInstance().normalize(word).replace("\u30FC", "")
+                        : ICUFoldingFilter.NORMALIZER.normalize(word))
+                .replace(" ", "");
         return folded.length() <= Word.MAX_LENGTH
                 ? folded
                 : folded.substring(0, wholeCharacter(folded, Word.MAX_LENGTH));

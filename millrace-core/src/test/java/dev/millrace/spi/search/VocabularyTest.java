@@ -46,7 +46,8 @@ class VocabularyTest {
         "RUSSIAN, красный, красная",
         "SPANISH, la información, informacion",
         "GREEK, οδός, ΟΔΟΣ",
-        "TURKISH, kitaplar, kitap"
+        "TURKISH, kitaplar, kitap",
+        "TURKISH, IŞIKLAR, ışık"
     })
     void aLanguageFindsOtherFormsWithOrWithoutAccents(Language language, String note, String text) {
         assertThat(finds(SearchOptions.DEFAULT.withLanguage(language), text, note))
@@ -60,6 +61,19 @@ class VocabularyTest {
 
         assertThat(finds(options, "resumes 17 東京", "Résumés A-17 東京都")).isTrue();
         assertThat(finds(options, "kettle", "Résumés A-17 東京都")).isFalse();
+    }
+
+    @Test
+    void theFirstLayoutKnowsWhereEachWordStands() {
+        assertThat(new Vocabulary(1, SearchOptions.DEFAULT).words("在北京 in_Café"))
+                .extracting(word -> word.text() + word.from() + word.to())
+                .containsExactly("在01", "北12", "京23", "in46", "cafe711");
+    }
+
+    @Test
+    void aVoicedKanaIsAnotherLetter() {
+        assertThat(finds(SearchOptions.DEFAULT, "バス", "パス")).isFalse();
+        assertThat(finds(SearchOptions.DEFAULT, "ﾊﾞｽ コンピュータ", "バス コンピューター")).isTrue();
     }
 
     @Test

@@ -51,7 +51,7 @@ abstract class IndexModesContract extends IndexTextContract {
         assertThat(ranked(index, Search.of("kett"))).isEqualTo("bcea");
         assertThat(found(index, "서울")).isEqualTo("f");
         assertThat(found(index, Search.all("kett")) + found(index, "\"kett\"")).isEmpty();
-        assertThat(index.search(Search.of("kett")).corrected()).isEqualTo(Map.of("kett", List.of("kent")));
+        assertThat(index.search(Search.of("kett")).corrected()).isEmpty();
         assertThat(index.search(Search.of("kettl")).corrected()).isEmpty();
     }
 
@@ -138,6 +138,20 @@ abstract class IndexModesContract extends IndexTextContract {
                             .isFalse();
                 });
         assertThat(found(index, "wifi")).isEqualTo("b");
+    }
+
+    @Test
+    final void theFormThatWasTypedRanksAboveOthersOfItsStem() {
+        SearchIndex index = indexOfNotes(ENGLISH, "university", "universe");
+        assertThat(ranked(index, Search.best("universe"))).isEqualTo("ba");
+        assertThat(ranked(index, Search.best("university"))).isEqualTo("ab");
+    }
+
+    @Test
+    final void aDecimalIsNotTheNumberWithoutItsPoint() {
+        SearchIndex index = indexOfNotes(PLAIN, "1.5 l bottle", "15 l bucket");
+        assertThat(found(index, Search.best("15"))).isEqualTo("b");
+        assertThat(found(index, Search.best("1.5 l"))).isEqualTo("a");
     }
 
     @Test
