@@ -35,7 +35,8 @@ export const tagList = ({ tags = [] }) => h("span", "tags", ...tags.map((tag) =>
 /** @param {LogEvent} event */
 export const eventCard = (event) =>
   h("article", "card stack",
-    h("div", "row", h("h3", {}, event.type), eventLink(event), h("span", "faint end", moment(event.time ?? event.recordedAt))),
+    h("div", "row", h("h3", {}, event.type), eventLink(event),
+      h("span", "faint end", moment(event.time ?? event.recordedAt))),
     event.tags !== undefined && tagList(event),
     payload(event, jsonBlock));
 
