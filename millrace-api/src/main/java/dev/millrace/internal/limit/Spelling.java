@@ -1,5 +1,6 @@
 package dev.millrace.internal.limit;
 
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
@@ -20,6 +21,24 @@ public final class Spelling {
     /** Returns whether two edits or fewer lead from one word to the other, ignoring case. */
     public static boolean isNear(String given, String valid) {
         return distance(fold(given), fold(valid)) <= 2;
+    }
+
+    /**
+     * Returns whether a word is very likely a slip for another: it differs in case alone or, if the other has four letters
+     * or more, by one letter or by two that are swapped.
+     */
+    public static boolean isSlip(String given, String valid) {
+        char[] typed = fold(given).toCharArray();
+        char[] meant = fold(valid).toCharArray();
+        int first = Arrays.mismatch(typed, meant);
+        if (first < 0 || meant.length < 4) {
+            return first < 0;
+        }
+        if (first + 1 < typed.length && typed.length == meant.length && typed[first] == meant[first + 1]) {
+            typed[first] = typed[first + 1];
+            typed[first + 1] = meant[first + 1];
+        }
+        return Arrays.equals(typed, meant) || distance(fold(given), fold(valid)) == 1;
     }
 
     /** Cuts a text after so many characters, and never within one. */

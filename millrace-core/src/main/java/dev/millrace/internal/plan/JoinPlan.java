@@ -11,6 +11,7 @@ import dev.millrace.internal.sql.TermBinder;
 import dev.millrace.internal.term.Term;
 import dev.millrace.json.Json;
 import dev.millrace.query.Documents;
+import dev.millrace.query.Field;
 import dev.millrace.spi.query.Condition;
 import dev.millrace.spi.query.QueryErrors;
 import dev.millrace.spi.query.QueryPlan;
@@ -23,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,12 +46,18 @@ record JoinPlan(
      *
      * @param key gives the key to look up, from the sources before
      * @param on what else {@code ON} demands
+     * @param arrays the paths at which {@code on} is tested for each object, because the statement aggregates those
      */
-    record Join(String qualifier, boolean isLeft, Term key, Condition on) {}
+    record Join(String qualifier, boolean isLeft, Term key, Condition on, List<String> arrays) {}
 
     static JoinPlan of(SelectSyntax select, Sources sources, SelectPlanner planner, QueryPlans.PlanSource source) {
+        SelectPlan unfiltered = planner.plan(source, Condition.ALWAYS);
+        Set<String> aggregated = unfiltered
+                .groupedFields()
+                .flatMap(field -> objectOf(field, sources))
+                .collect(Collectors.toSet());
         List<Join> joins = IntStream.range(1, select.sources().size())
-                .mapToObj(i -> join(select.sources().get(i), sources.upTo(i), i))
+                .mapToObj(i -> join(select.sources().get(i), sources.upTo(i), i, aggregated))
                 .toList();
         Set<String> unnested = joins.stream()
                 .flatMap(join -> join.key.fields().stream())
@@ -61,14 +69,15 @@ record JoinPlan(
         var after = new ArrayList<Expression>();
         for (Expression conjunct :
                 select.where() == null ? List.<Expression>of() : select.where().conjuncts()) {
-            List<Origin> named = conjunct.names()
-                    .flatMap(name -> sources.find(name).stream())
-                    .map(column -> sources.originOf(column.fields().get(0)))
-                    .toList();
+            List<Field> fields = fieldsOf(conjunct, sources).toList();
+            List<Origin> named = fields.stream().map(sources::originOf).toList();
             boolean isOfFirst = named.stream().allMatch(origin -> origin.source() == 0);
-            // A join takes an array of keys apart. Only a plain test then holds for the whole document if it does for a
-            // part.
-            boolean isTakenApart = named.stream().map(JoinPlan::firstStep).anyMatch(unnested::contains);
+            // A join takes an array of keys apart, and an aggregate one of objects. Only a plain test then holds for
+            // the whole document if it does for a part.
+            boolean isTakenApart = named.stream().map(JoinPlan::firstStep).anyMatch(unnested::contains)
+                    || fields.stream()
+                            .flatMap(field -> objectOf(field, sources))
+                            .anyMatch(aggregated::contains);
             if (isOfFirst
                     && (!isTakenApart
                             || ConditionBinder.bind(List.of(conjunct), sources) instanceof Condition.FieldTest)) {
@@ -78,7 +87,7 @@ record JoinPlan(
                 after.add(conjunct);
             }
         }
-        SelectPlan rows = planner.plan(source, ConditionBinder.bind(after, sources));
+        SelectPlan rows = unfiltered.filtered(ConditionBinder.bind(after, sources));
         SortOrder order = rows.seek()
                 .map(Seek::order)
                 .filter(given -> given.keys().stream()
@@ -113,15 +122,41 @@ record JoinPlan(
         return origin.field().name().split("\\.", 2)[0];
     }
 
-    private static Join join(SelectSyntax.Source written, Sources sources, int number) {
+    /** Returns the path of the document's property that a field lies within, which may be an array of objects. */
+    private static Stream<String> objectOf(Field field, Sources sources) {
+        String own = sources.originOf(field).field().name();
+        int dot = own.indexOf('.');
+        return dot < 0
+                ? Stream.empty()
+                : Stream.of(field.name().substring(0, field.name().length() - own.length() + dot));
+    }
+
+    private static Stream<Field> fieldsOf(Expression condition, Sources sources) {
+        return condition
+                .names()
+                .flatMap(name -> sources.find(name).stream())
+                .map(column -> column.fields().get(0));
+    }
+
+    private static Join join(SelectSyntax.Source written, Sources sources, int number, Set<String> aggregated) {
         Expression on = requireNonNull(written.on());
         var others = new ArrayList<>(on.conjuncts());
         for (int i = 0; i < others.size(); i++) {
             Optional<Term> key = keyIn(others.get(i), sources, number);
             if (key.isPresent()) {
                 others.remove(i);
+                List<String> arrays = others.stream()
+                        .flatMap(other -> fieldsOf(other, sources))
+                        .filter(field -> objectOf(field, sources).anyMatch(aggregated::contains))
+                        .map(field -> field.name().substring(0, field.name().lastIndexOf('.')))
+                        .distinct()
+                        .toList();
                 return new Join(
-                        written.qualifier(), written.isLeftJoin(), key.get(), ConditionBinder.bind(others, sources));
+                        written.qualifier(),
+                        written.isLeftJoin(),
+                        key.get(),
+                        ConditionBinder.bind(others, sources),
+                        arrays);
             }
         }
         throw QueryErrors.invalid(

@@ -8,6 +8,7 @@ import dev.millrace.internal.term.RowMemory;
 import dev.millrace.internal.term.TermReader;
 import dev.millrace.internal.term.UnnestedRow;
 import dev.millrace.json.Json;
+import dev.millrace.query.Field;
 import dev.millrace.query.Keyed;
 import dev.millrace.spi.query.Condition;
 import dev.millrace.spi.query.Conditions;
@@ -22,6 +23,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** One {@code JOIN} at work. It gathers rows until it has a batch, looks their keys up, and passes the joined rows on. */
 final class JoinStep {
@@ -32,6 +34,7 @@ final class JoinStep {
     private final RowMemory keysMemory = new RowMemory();
     private final JoinPlan.Join join;
     private final Schema keySchema;
+    private final List<String> paths;
     private final TermReader keys;
     private final Predicate<JoinedRow> on;
     private final JoinPages pages;
@@ -40,12 +43,15 @@ final class JoinStep {
     private int rows;
     private long bytes;
     private int parts;
+    private int matches;
 
     JoinStep(JoinPlan.Join join, Schema schema, JoinPages pages, Consumer<JoinedRow> next) {
         this.join = join;
         this.keySchema = new Schema(join.key().fields().stream()
                 .filter(field -> !field.equals(Schema.KEY))
                 .toList());
+        this.paths = Stream.concat(keySchema.fields().stream().map(Field::name), join.arrays().stream())
+                .toList();
         this.keys = new TermReader(keySchema, join.key());
         Predicate<QueryRow> matcher = Conditions.matcher(schema, join.on());
         this.on = row -> join.on().equals(Condition.ALWAYS) || matcher.test(row.read(schema));
@@ -56,7 +62,7 @@ final class JoinStep {
     /** Takes a row, which becomes one for each element if its key lies in an array. */
     void add(JoinedRow row) {
         parts = 0;
-        unnest(row, row.document(), 0);
+        unnest(row.document(), paths, document -> lookUp(row, document));
     }
 
     /** Passes on all that waits. */
@@ -76,12 +82,16 @@ final class JoinStep {
         }
     }
 
-    private void unnest(JoinedRow row, Json document, int field) {
+    private void unnest(Json document, List<String> at, Consumer<Json> receiver) {
         scope.worked(1 + document.size() / BYTES_A_STEP);
-        if (field < keySchema.fields().size()) {
-            PropertyPath.unnest(document, keySchema.fields().get(field).name(), part -> unnest(row, part, field + 1));
-            return;
+        if (at.isEmpty()) {
+            receiver.accept(document);
+        } else {
+            PropertyPath.unnest(document, at.get(0), part -> unnest(part, at.subList(1, at.size()), receiver));
         }
+    }
+
+    private void lookUp(JoinedRow row, Json document) {
         List<Object> values = keys.values(QueryRow.of(keySchema, row.id(), document), keysMemory);
         keysMemory.release();
         if (values.isEmpty()) {
@@ -100,10 +110,14 @@ final class JoinStep {
     }
 
     private JoinedRow part(JoinedRow row, Json document) {
-        if (parts == UnnestedRow.COMBINATIONS) {
+        return row.part(counted(parts++), document);
+    }
+
+    private static int counted(int part) {
+        if (part == UnnestedRow.COMBINATIONS) {
             throw UnnestedRow.tooManyCombinations();
         }
-        return row.part(parts++, document);
+        return part;
     }
 
     private void enqueue(String key, JoinedRow row) {
@@ -127,10 +141,15 @@ final class JoinStep {
 
     private void pair(JoinedRow row, Keyed<Json> found) {
         JoinedRow joined = row.with(join.qualifier(), found);
-        scope.worked(1 + joined.document().size() / BYTES_A_STEP);
-        if (on.test(joined)) {
-            next.accept(joined);
-        } else {
+        matches = 0;
+        unnest(joined.document(), join.arrays(), document -> {
+            JoinedRow part = join.arrays().isEmpty() ? joined : joined.part(counted(matches), document);
+            if (on.test(part)) {
+                matches++;
+                next.accept(part);
+            }
+        });
+        if (matches == 0) {
             passAlone(row);
         }
     }

@@ -2,6 +2,7 @@ package dev.millrace.internal.plan;
 
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.term.Term;
+import dev.millrace.query.Field;
 import dev.millrace.query.Rows;
 import dev.millrace.spi.query.Condition;
 import dev.millrace.spi.query.QueryPlan;
@@ -98,6 +99,17 @@ record SelectPlan(
     @Override
     public Tally<Rows> tally() {
         return new BoundedTally<>(() -> grouping == null ? new RowTally(this) : new GroupTally(this, grouping));
+    }
+
+    SelectPlan filtered(Condition filter) {
+        return new SelectPlan(source, schema, filter, columns, outputs, grouping, sorts, offset, limit);
+    }
+
+    /** Returns the fields that are grouped by or aggregated. */
+    Stream<Field> groupedFields() {
+        return Stream.ofNullable(grouping)
+                .flatMap(given -> Stream.concat(given.groups.stream(), given.aggregates.stream()))
+                .flatMap(term -> term.fields().stream());
     }
 
     /** Returns how many of the first rows it takes to give the result. */

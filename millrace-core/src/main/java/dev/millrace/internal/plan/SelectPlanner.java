@@ -98,7 +98,7 @@ final class SelectPlanner {
                 : List.of(
                         written.expression() instanceof Identifier id
                                         && terms.find(id.name()).isEmpty()
-                                ? sources.property(id.name())
+                                ? sources.property(id)
                                 : term(written, terms));
         for (Term term : selected) {
             outputs.add(term);

@@ -1,6 +1,8 @@
 package dev.millrace.internal.plan;
 
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.limit.Spelling;
+import dev.millrace.internal.sql.Expression.Identifier;
 import dev.millrace.internal.sql.NameScope;
 import dev.millrace.internal.sql.SelectSyntax;
 import dev.millrace.internal.term.Term;
@@ -12,8 +14,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -26,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Sources implements NameScope {
     private static final Pattern QUALIFIER = Pattern.compile("[\\p{L}\\p{N}_$-]{1,48}");
+
+    private static final Set<String> CLOCKS = Set.of("CURRENT_TIME", "LOCALTIME", "LOCALTIMESTAMP");
 
     private final List<SelectSyntax.Source> written;
     private final List<Schema> schemas;
@@ -164,13 +170,32 @@ final class Sources implements NameScope {
         return schemas.get(Math.max(source, 0)).undeclared(unqualified(name, source));
     }
 
-    /** Returns the property for a name that is no field. */
-    Term property(String name) {
+    /** Returns the property for a name that is no field. One that looks like a slip would give only nulls, so it needs quotes. */
+    Term property(Identifier id) {
+        String name = id.name();
         int source = qualifierOf(name);
         if (source < 0 && isJoin()) {
             throw unknown(name);
         }
-        return new Term.Property(isJoin() ? name : unqualified(name, source));
+        String path = unqualified(name, source);
+        if (!id.isQuoted()) {
+            refuseSlip(id, path, Math.max(source, 0));
+        }
+        return new Term.Property(isJoin() ? name : path);
+    }
+
+    private void refuseSlip(Identifier id, String path, int source) {
+        if (CLOCKS.contains(path.toUpperCase(Locale.ROOT))) {
+            throw QueryErrors.invalid(id.token().describe()
+                    + " is not supported; use now(), or if it is a property, put it in double quotes");
+        }
+        for (Field field : fieldsOf(source)) {
+            if (Spelling.isSlip(path, field.name())
+                    || path.equals(written.get(source).name() + "." + field.name())) {
+                throw QueryErrors.invalid(id.token().describe() + " is not among the declared fields; write "
+                        + QueryErrors.quote(field.name()) + ", or if it is another property, put it in double quotes");
+            }
+        }
     }
 
     /** Returns the key and every declared field of one source, or of all. */

@@ -38,7 +38,11 @@ public sealed interface Expression {
     }
 
     /** The name of a field, a property or an alias. */
-    record Identifier(@Override Token token, String name) implements Expression {}
+    record Identifier(@Override Token token, String name) implements Expression {
+        public boolean isQuoted() {
+            return token.end() - token.offset() > name.length();
+        }
+    }
 
     /** A value as {@link Literals} reads it, whether written out or passed as a parameter. */
     record Literal(@Override Token token, @Nullable Object value) implements Expression {}

@@ -67,6 +67,9 @@ final class Lexer {
             if (number.lookingAt()) {
                 position = number.end();
                 add(TokenType.NUMBER, number.group(), start);
+                if (peek(0) == '_' || Character.isLetter(peek(0))) {
+                    throw tokens.get(tokens.size() - 1).mistake("write it with digits alone, and put a space after it");
+                }
                 return;
             }
         }

@@ -176,8 +176,11 @@ public final class SqlParser {
                 || !next.isName()
                 || (word.text().length() > 3
                         && keywords.stream().anyMatch(keyword -> Spelling.isNear(word.text(), keyword)));
-        boolean isJoin = next.is("JOIN") && word.isUnsupported();
-        return word.isName() && !isKeyword && !isJoin && (fits || !isSuspect)
+        if (next.is("JOIN") && !word.is("LEFT") && (word.is("OUTER") || Spelling.isSlip(word.keyword(), "LEFT"))) {
+            throw word.mistake("write LEFT JOIN, or if it is an alias, put AS before it");
+        }
+        boolean isSyntax = word.isUnsupported() && (next.is("JOIN") || word.isAmong(words("ISNULL NOTNULL")));
+        return word.isName() && !isKeyword && !isSyntax && (fits || !isSuspect)
                 ? tokens.take().text()
                 : null;
     }

@@ -23,11 +23,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Turns the syntax tree of an expression into a term. It visits each node once. */
 public final class TermBinder {
     private static final Term DAY = new Term.Constant("day", ValueType.TEXT);
+
+    private static final Term DATE_LENGTH = new Term.Constant(BigDecimal.TEN, ValueType.INTEGER);
+    private static final Set<String> DATES = Token.words("DATE CURRENT_DATE");
+    private static final Set<String> TAKE_TEXT = Set.of("AS TEXT", "||", "CONCAT");
 
     private final NameScope scope;
     private final boolean allowsAggregates;
@@ -86,8 +91,7 @@ public final class TermBinder {
 
     private MillraceException unknown(Identifier id) {
         MillraceException unknown = scope.unknown(id.name());
-        boolean isQuoted = id.token().end() - id.token().offset() > id.name().length();
-        return isQuoted
+        return id.isQuoted()
                 ? QueryErrors.invalid(unknown.getMessage() + ", or if it is a string, put it in 'single quotes'")
                 : unknown;
     }
@@ -120,7 +124,7 @@ public final class TermBinder {
             throw QueryErrors.invalid(
                     operation.token().describe() + " stands alone; add it to a time, or subtract it from one");
         }
-        List<Term> terms = bindAll(operands);
+        List<Term> terms = bindArguments(operator, operands);
         if ((operator.equals("+") || operator.equals("-")) && terms.get(0).type() == ValueType.TIME) {
             throw QueryErrors.invalid(
                     operation.token().describe()
@@ -129,6 +133,27 @@ public final class TermBinder {
         return operator.equals("AS DATE")
                 ? calls.call("DATE_TRUNC", List.of(DAY, calls.call("AS TIME", terms)))
                 : calls.call(operator, terms);
+    }
+
+    /** A date is held as its midnight, but its text has no time of day. */
+    private List<Term> bindArguments(String function, List<Expression> arguments) {
+        List<Term> terms = bindAll(arguments);
+        for (int i = 0; i < terms.size(); i++) {
+            Expression given = arguments.get(i);
+            if (TAKE_TEXT.contains(function)
+                    && terms.get(i).type() == ValueType.TIME
+                    && given.token().isAmong(DATES)
+                    && !isDateField(given)) {
+                Calls calls = callsAt(given);
+                terms.set(i, calls.call("LEFT", List.of(calls.call("AS TEXT", List.of(terms.get(i))), DATE_LENGTH)));
+            }
+        }
+        return terms;
+    }
+
+    /** A field may be called {@code date}. */
+    private boolean isDateField(Expression expression) {
+        return expression instanceof Identifier id && scope.find(id.name()).isPresent();
     }
 
     private static boolean isInterval(Expression expression) {
@@ -181,7 +206,7 @@ public final class TermBinder {
             throw QueryErrors.invalid(
                     "the function " + place + " is not supported; the nearest is " + nearest.toLowerCase(Locale.ROOT));
         }
-        return callsAt(call).call(call.name(), bindAll(call.arguments()));
+        return callsAt(call).call(call.name(), bindArguments(call.name(), call.arguments()));
     }
 
     private Term aggregation(Aggregate function, FunctionCall call) {

@@ -48,6 +48,13 @@ class JoinTest {
             o.__key, name, p.city, p.__key FROM orders o JOIN all-people p ON who = p.__key            | [[a, Ada, Oslo, ada], [b, Bob, null, bob]]
             paid, name FROM orders LEFT JOIN all-people p ON p.__key = who ORDER BY paid DESC          | [[9, null], [7, Bob], [5, Ada], [1, null]]
             o.__key FROM orders o LEFT JOIN all-people p ON who = p.__key WHERE p.__key IS NULL        | [[c], [d]]
+            sum(lines.qty) FROM orders JOIN all-people p ON who = p.__key WHERE lines.sku = 1          | [[12]]
+            sum(lines.qty) FROM orders JOIN all-people p ON who = p.__key WHERE lines.sku <> 1         | [[3]]
+            count(lines.qty) FROM orders JOIN all-people p ON who = p.__key WHERE lines.sku = 1 AND lines.qty = 3 | [[0]]
+            DISTINCT lines.sku FROM orders JOIN all-people p ON who = p.__key WHERE lines.sku = 1      | [[1]]
+            sum(lines.qty) FROM orders JOIN all-people p ON who = p.__key AND lines.sku = 1            | [[12]]
+            name, sum(lines.qty) FROM orders LEFT JOIN all-people p ON who = p.__key AND lines.sku = 1 GROUP BY 1 | [[Ada, 2], [Bob, 10], [null, 7]]
+            name, sum(lines.qty) FROM products LEFT JOIN orders o ON o.__key = 'a' AND lines.sku = price GROUP BY 1 | [[cup, 2], [pot, null]]
             name FROM orders LEFT JOIN all-people p ON who = p.__key AND paid > 5 LIMIT 2              | [[null], [Bob]]
             p.*, b.name FROM orders JOIN all-people p ON who = p.__key JOIN all-people b ON p.boss = b.__key | [[bob, Bob, ada, Ada]]
             name, p.city, sum(paid) FROM orders JOIN all-people p ON who = p.__key GROUP BY p.__key    | [[Ada, Oslo, 5], [Bob, null, 7]]
@@ -69,6 +76,10 @@ class JoinTest {
             __key FROM orders JOIN products p ON who = p.__key                              | "orders." or "p."
             city FROM orders JOIN products p ON who = p.__key                               | "orders." or "p."
             * FROM orders JOIN products p ON who = p.__key WHERE match('a') OR price = 1    | first source
+            paid FROM orders lft JOIN products p ON who = p.__key                           | write LEFT JOIN
+            paid FROM orders letf JOIN products p ON who = p.__key                          | write LEFT JOIN
+            paid FROM orders OUTER JOIN products p ON who = p.__key                         | write LEFT JOIN
+            p.nmae FROM orders JOIN products p ON who = p.__key                             | write "name"
             x.* FROM orders JOIN products p ON who = p.__key                                | "x.*"
             * FROM orders JOIN orders ON who = orders.__key                                 | another alias
             * FROM orders JOIN products p ON who = p.__key WHERE p.nme = 'a'                | nearest is "name"

@@ -30,6 +30,7 @@ class StatementTest {
             SELECT * FROM v LIMIT 2                                        | [[a, ada, 0.1, [x, y, x]], [b, ada, 0.20, x]]
             select __key from v order by who desc, paid desc;              | [[d], [e], [c], [b], [a]]
             SELECT o.who FROM v o WHERE o.paid > 1                         | [[bob]]
+            SELECT "piad" FROM v LIMIT 1                                   | [[null]]
             SELECT v.who FROM v WHERE (paid) > 1                           | [[bob]]
             SELECT __key AS paid FROM v ORDER BY paid DESC LIMIT 1         | [[e]]
             SELECT __key AS paid FROM v ORDER BY (paid) DESC LIMIT 2       | [[e], [c]]
@@ -196,6 +197,12 @@ class StatementTest {
             SELECT who FROM v GROUP BY lower(who)                | add it to GROUP BY
             SELECT who FROM v GROUP BY who HAVING paid > 1       | add it to GROUP BY
             SELECT who FROM v GROUP BY who HAVING count(*)       | needs a boolean
+            SELECT WHO FROM v                                    | write "who"
+            SELECT piad FROM v                                   | double quotes
+            SELECT v.who FROM v w                                | write "who"
+            SELECT localtimestamp FROM v                         | now()
+            SELECT paid ISNULL FROM v                            | "ISNULL"
+            SELECT 1_000 FROM v                                  | digits alone
             SELECT sum(who) FROM v                               | needs a number field
             SELECT sum(*) FROM v                                 | a field
             SELECT who, count(*) FROM v                          | add it to GROUP BY

@@ -38,6 +38,8 @@ class TermsTest {
             substr(s, 0, 3)                         ; St
             right(s, -4)                            ; ße
             date_trunc('century', t)                ; 2001-01-01T00:00:00Z
+            t::date::text                           ; 2024-03-31
+            concat(t::date, '/', DATE '2024-01-02') ; 2024-03-31/2024-01-02
             date_trunc('WEEK', t)                   ; 2024-03-25T00:00:00Z
             date_trunc('day', t, 'europe/paris')    ; 2024-03-30T23:00:00Z
             t - INTERVAL '1' MONTH                  ; 2024-02-29T00:30:00Z
