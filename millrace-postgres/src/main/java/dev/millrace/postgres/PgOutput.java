@@ -17,6 +17,9 @@ final class PgOutput {
     interface Watch {
         List<String> columns();
 
+        /** Returns whether it must hear what the columns held before an update or a deletion. */
+        boolean needsOldValues();
+
         /** Is given the watched columns' values before or after a change, unless one is null. */
         void changed(List<String> values);
 
@@ -24,9 +27,10 @@ final class PgOutput {
         void lost();
     }
 
-    /** @param places where each of the watch's columns stands in a tuple; -1 if it is not there */
+    /** @param places where each of the watch's columns stands in a tuple; -1 if it is not there
+     * @param isBlind whether the table's replica identity, as it was at the time, lacks old values that the watch needs */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Bound(Watch watch, int[] places) {}
+    private record Bound(Watch watch, int[] places, boolean isBlind) {}
 
     private static final int NULL = -1;
     private static final int UNCHANGED = -2;
@@ -75,7 +79,8 @@ final class PgOutput {
             }
             case 'C' -> isInTransaction = false;
             case 'R' -> describe(message);
-            case 'I', 'U', 'D' -> change(message);
+            case 'I' -> change(message, true);
+            case 'U', 'D' -> change(message, false);
             case 'T' -> {
                 int count = message.getInt();
                 message.get();
@@ -95,9 +100,14 @@ final class PgOutput {
         text(message);
         message.get();
         List<String> names = new ArrayList<>();
+        Set<String> identity = new HashSet<>();
         for (int left = message.getShort(); left > 0; left--) {
-            message.get();
-            names.add(text(message));
+            boolean isIdentity = message.get() != 0;
+            String name = text(message);
+            names.add(name);
+            if (isIdentity) {
+                identity.add(name);
+            }
             message.getLong();
         }
         tables.put(
@@ -107,7 +117,8 @@ final class PgOutput {
                                 watch,
                                 watch.columns().stream()
                                         .mapToInt(names::indexOf)
-                                        .toArray()))
+                                        .toArray(),
+                                watch.needsOldValues() && !identity.containsAll(watch.columns())))
                         .toList());
     }
 
@@ -120,7 +131,7 @@ final class PgOutput {
         return bound;
     }
 
-    private void change(ByteBuffer message) {
+    private void change(ByteBuffer message, boolean isInsert) {
         List<Bound> bound = boundTo(message.getInt());
         boolean hasOld = message.get(message.position()) != 'N';
         if (hasOld) {
@@ -131,6 +142,9 @@ final class PgOutput {
             locate(message, after);
         }
         for (Bound each : bound) {
+            if (each.isBlind && !isInsert) {
+                each.watch.lost();
+            }
             if (hasOld) {
                 tell(each, message, before, false);
             }

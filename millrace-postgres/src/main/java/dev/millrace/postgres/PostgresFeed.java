@@ -252,7 +252,12 @@ final class PostgresFeed implements Feed {
         followed.values().forEach(table -> table.scanAfter(barrier));
         open.start(slot, publicationName, start);
         reviewedAt = System.nanoTime();
-        if (!isKept && ADVISED.add(slot.name())) {
+        if (isKept) {
+            LOG.info(
+                    "The replication slot {} stays when Millrace stops. To remove it, drop its sources: {}",
+                    slot.name(),
+                    String.join(", ", followed.keySet()));
+        } else if (ADVISED.add(slot.name())) {
             LOG.info(
                     "PostgreSQL does not limit what a replication slot may hold back, so the slot for {} is temporary, and every reconnection means a scan."
                             + " To spare those, run: ALTER SYSTEM SET max_slot_wal_keep_size = '10GB'; SELECT pg_reload_conf();",

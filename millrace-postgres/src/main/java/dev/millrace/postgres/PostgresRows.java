@@ -14,10 +14,13 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyOut;
@@ -26,6 +29,9 @@ import org.postgresql.copy.CopyOut;
 final class PostgresRows implements RowReader {
     /** A binary copy begins with a signature, flags and the length of an extension, which is empty. */
     private static final int HEADER_BYTES = 19;
+
+    private static final String UNREADABLE =
+            "PostgreSQL fails on a value of this row; make the source's `where` work for it, and see the server's log";
 
     private final SourceSession session;
     private final SourcePlan plan;
@@ -63,17 +69,31 @@ final class PostgresRows implements RowReader {
     public void read(List<String> keys, Consumer<Row> found) {
         List<List<String>> values =
                 keys.stream().map(this::valuesOf).filter(Objects::nonNull).toList();
-        session.run(connection -> read(connection, values, found));
+        Set<String> given = new HashSet<>();
+        session.run(connection -> read(connection, values, plan::rowsWith, row -> {
+            if (given.add(row.key())) {
+                found.accept(row);
+            }
+        }));
     }
 
     @Override
     public @Nullable String scan(@Nullable String after, int limit, Consumer<Row> found) {
         List<String> keys = new ArrayList<>();
-        session.run(connection ->
-                copy(connection, plan.rowsAfter(after == null ? null : valuesOf(after), limit), (key, json) -> {
+        boolean isRead = session.call(connection ->
+                tryCopy(connection, plan.rowsAfter(after == null ? null : valuesOf(after), limit), (key, json) -> {
                     keys.add(key);
                     found.accept(row(key, json));
                 }));
+        if (!isRead) {
+            String last = keys.isEmpty() ? after : keys.get(keys.size() - 1);
+            keys.clear();
+            session.run(connection -> copy(
+                    connection,
+                    plan.keysAfter(last == null ? null : valuesOf(last), limit),
+                    (key, none) -> keys.add(key)));
+            read(keys, found);
+        }
         return keys.size() < limit ? null : keys.get(limit - 1);
     }
 
@@ -82,27 +102,32 @@ final class PostgresRows implements RowReader {
         session.close();
     }
 
-    /** The log may have keys from before the primary key changed its type. No row has one of those. */
-    private void read(Connection connection, List<List<String>> keys, Consumer<Row> found) throws SQLException {
-        if (keys.isEmpty()) {
+    /**
+     * Narrows a read that fails on a value down to the keys at fault. One of them is no key of the table if the log has it
+     * from before the primary key changed its type. Otherwise its row cannot be read, which is a problem of that row alone.
+     */
+    private void read(
+            Connection connection,
+            List<List<String>> keys,
+            Function<List<List<String>>, String> statement,
+            Consumer<Row> found)
+            throws SQLException {
+        if (keys.isEmpty() || tryCopy(connection, statement.apply(keys), (key, json) -> found.accept(row(key, json)))) {
             return;
         }
-        try {
-            copy(connection, plan.rowsWith(keys), (key, json) -> found.accept(row(key, json)));
-        } catch (SQLException e) {
-            if (!SourceSession.isBadValue(e) || areValid(connection, keys)) {
-                throw e;
-            }
-            if (keys.size() > 1) {
-                read(connection, keys.subList(0, keys.size() / 2), found);
-                read(connection, keys.subList(keys.size() / 2, keys.size()), found);
-            }
+        if (keys.size() > 1) {
+            read(connection, keys.subList(0, keys.size() / 2), plan::onlyRowsWith, found);
+            read(connection, keys.subList(keys.size() / 2, keys.size()), plan::onlyRowsWith, found);
+        } else if (!tryCopy(connection, plan.onlyRowsWith(keys), (key, json) -> found.accept(row(key, json)))) {
+            tryCopy(connection, plan.keysFor(keys), (key, none) -> found.accept(Row.refused(key, UNREADABLE)));
         }
     }
 
-    private boolean areValid(Connection connection, List<List<String>> keys) throws SQLException {
+    /** Returns false if the copy has ended at a value. */
+    private static boolean tryCopy(Connection connection, String sql, BiConsumer<String, byte @Nullable []> found)
+            throws SQLException {
         try {
-            copy(connection, plan.keysFor(keys), (key, none) -> {});
+            copy(connection, sql, found);
             return true;
         } catch (SQLException e) {
             if (SourceSession.isBadValue(e)) {

@@ -28,6 +28,10 @@ final class Publication {
               JOIN pg_class c ON c.oid = r.prrelid JOIN pg_namespace n ON n.oid = c.relnamespace WHERE r.prpubid = p.oid)
             FROM pg_publication p WHERE p.pubname = ?""";
 
+    private static final String OWN_OIDS = """
+            SELECT r.prrelid::bigint FROM pg_publication_rel r JOIN pg_publication p ON p.oid = r.prpubid
+            WHERE p.pubname = ? AND pg_has_role(p.pubowner, 'USAGE')""";
+
     private final String given;
     private final String own;
 
@@ -76,6 +80,16 @@ final class Publication {
             Jdbc.execute(connection, "ALTER PUBLICATION " + own + " SET TABLE " + names(tables));
         }
         return own;
+    }
+
+    /** A table may have lost its key while Millrace was stopped. Its updates then fail for as long as it is published. */
+    void dropTablesWithoutIdentity(Connection connection) throws SQLException {
+        for (long oid : Jdbc.rows(Jdbc.prepare(connection, OWN_OIDS, own), row -> row.getLong(1))) {
+            TableShape table = TableShape.read(connection, oid);
+            if (table.parts().stream().anyMatch(part -> part.identity().isEmpty())) {
+                Jdbc.execute(connection, "ALTER PUBLICATION " + own + " DROP TABLE " + table.sql());
+            }
+        }
     }
 
     /** Drops Millrace's own publication, if there is one. */

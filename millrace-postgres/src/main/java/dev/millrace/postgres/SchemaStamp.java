@@ -24,12 +24,20 @@ record SchemaStamp(List<Long> tables, String digest) {
               ), ' ' ORDER BY c.oid), ''))
             FROM tree, LATERAL (SELECT * FROM pg_class WHERE oid = tree.oid OFFSET 0) c""";
 
-    /** A table that leaves a publication and returns has a new row there, and may have changed unseen meanwhile. */
+    /**
+     * A table that leaves a publication and returns has a new row there, and may have changed unseen meanwhile. So it may
+     * if an option is changed and changed back, which gives the publication's row a new {@code xmin}.
+     */
     private static final String PUBLISHED = """
-            SELECT coalesce((SELECT concat_ws(' ', p.oid, p.pubinsert, p.pubupdate, p.pubdelete, p.pubtruncate, p.pubviaroot,
-              (SELECT string_agg(r.oid::text, ' ' ORDER BY r.oid) FROM pg_publication_rel r
-                WHERE r.prpubid = p.oid AND r.prrelid = ANY (?::bigint[]::oid[])))
-            FROM pg_publication p WHERE p.pubname = ?), '')""";
+            SELECT coalesce((SELECT concat_ws(' ', p.oid, p.xmin, %s,
+                (SELECT string_agg(r.oid::text, ' ' ORDER BY r.oid) FROM pg_publication_rel r
+                    WHERE r.prpubid = p.oid AND coalesce(pg_partition_root(r.prrelid)::oid, r.prrelid) IN
+                        (SELECT coalesce(pg_partition_root(t)::oid, t) FROM unnest(?::bigint[]::oid[]) t)))
+                FROM pg_publication p WHERE p.pubname = ?), '')""";
+
+    private static final int FIRST_VERSION_WITH_SCHEMAS = 15;
+    private static final String PUBLISHED_SCHEMAS =
+            "(SELECT string_agg(n.oid::text, ' ' ORDER BY n.oid) FROM pg_publication_namespace n WHERE n.pnpubid = p.oid)";
 
     static SchemaStamp of(Connection connection, List<Long> tables) throws SQLException {
         return new SchemaStamp(
@@ -44,7 +52,14 @@ record SchemaStamp(List<Long> tables, String digest) {
 
     /** Returns what changes whenever a publication might miss a change of these tables. */
     String publishedIn(Connection connection, String publication) throws SQLException {
-        return Jdbc.rows(Jdbc.prepare(connection, PUBLISHED, oidsOf(tables), publication), row -> row.getString(1))
+        boolean hasSchemas = connection.getMetaData().getDatabaseMajorVersion() >= FIRST_VERSION_WITH_SCHEMAS;
+        return Jdbc.rows(
+                        Jdbc.prepare(
+                                connection,
+                                PUBLISHED.formatted(hasSchemas ? PUBLISHED_SCHEMAS : "NULL"),
+                                oidsOf(tables),
+                                publication),
+                        row -> row.getString(1))
                 .get(0);
     }
 

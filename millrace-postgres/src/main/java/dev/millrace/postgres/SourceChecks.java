@@ -47,9 +47,11 @@ final class SourceChecks {
     static String beforeStart(Connection connection, PostgresSource source, Source.Owner owner) throws SQLException {
         var checks = new SourceChecks(connection, source);
         checks.server();
+        var publication = new Publication(owner);
+        publication.dropTablesWithoutIdentity(connection);
         SourcePlan plan = SourcePlanner.plan(connection, source);
         checks.tables(plan);
-        checks.statements.addAll(new Publication(owner).missingFor(connection, plan.tables()));
+        checks.statements.addAll(publication.missingFor(connection, plan.tables()));
         checks.conclude(plan);
         checks.adviseIndexes(plan);
         return ReplicationSlot.databaseOf(connection);
@@ -121,7 +123,6 @@ final class SourceChecks {
                         "ALTER TABLE " + part.sql() + " SET LOGGED;  -- only a logged table has changes to follow"));
     }
 
-    /** A parent's old values are not needed: the rows that referred to them must change too. */
     private void identity(SourceNode node) {
         TableShape table = node.table();
         if (node.watched().stream().map(table::column).anyMatch(TableShape.Column::isGenerated)) {
@@ -129,9 +130,10 @@ final class SourceChecks {
                     "a key of " + table.sql()
                             + " has a generated column, whose changes PostgreSQL does not publish; use a key of ordinary columns");
         }
-        boolean needsOldValues = node.link() == null || node.isMany();
+
         for (TableShape.Part part : table.parts()) {
-            if (part.identity().isEmpty() || (needsOldValues && !part.identity().containsAll(node.watched()))) {
+            if (part.identity().isEmpty()
+                    || (node.needsOldValues() && !part.identity().containsAll(node.watched()))) {
                 statements.add("ALTER TABLE " + part.sql() + " REPLICA IDENTITY FULL;");
             }
         }

@@ -44,4 +44,9 @@ record SourceNode(
     List<SourceNode> all() {
         return paths().stream().map(path -> path.get(path.size() - 1)).toList();
     }
+
+    /** A parent's old values are not needed: the rows that referred to them must change too. */
+    boolean needsOldValues() {
+        return link == null || isMany();
+    }
 }

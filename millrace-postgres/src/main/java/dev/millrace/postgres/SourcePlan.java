@@ -22,6 +22,8 @@ final class SourcePlan {
     private final SourceNode root;
     private final String rootAlias;
     private final String keySql;
+    private final String allRowsSql;
+    private final String whereSql;
     private final String selectSql;
 
     SourcePlan(PostgresSource source, SourceNode root) {
@@ -36,9 +38,10 @@ final class SourcePlan {
                 : key.stream()
                         .map(column -> "to_json(" + column + ")::text")
                         .collect(Collectors.joining(" || ',' || ", "'[' || ", " || ']'"));
-        this.selectSql = "SELECT " + keySql + " AS k, " + object(root, 0) + "::text AS j FROM "
-                + root.table().sql() + " " + rootAlias + " WHERE "
-                + (source.where == null ? "true" : "(" + source.where + "\n)");
+        this.allRowsSql = "SELECT " + keySql + " AS k, " + object(root, 0) + "::text AS j FROM "
+                + root.table().sql() + " " + rootAlias;
+        this.whereSql = source.where == null ? "true" : "(" + source.where + "\n)";
+        this.selectSql = allRowsSql + " WHERE " + whereSql;
     }
 
     PostgresSource source() {
@@ -80,14 +83,30 @@ final class SourcePlan {
         return copy(selectSql + " AND " + among(rootAlias, root.table().key(), root, keys) + " OFFSET 0");
     }
 
+    /** As {@link #rowsWith}, but the source's condition is sure to be evaluated for no other row. */
+    String onlyRowsWith(List<List<String>> keys) {
+        String among = among(rootAlias, root.table().key(), root, keys);
+        return copy(allRowsSql + " WHERE " + among + " AND CASE WHEN " + among + " THEN " + whereSql + " END OFFSET 0");
+    }
+
     String rowsAfter(@Nullable List<String> key, int limit) {
+        return copy(selectSql + page(key, limit));
+    }
+
+    /** Returns a statement that gives keys in order, whether or not their rows meet the source's condition. */
+    String keysAfter(@Nullable List<String> key, int limit) {
+        return "COPY (SELECT " + keySql + " FROM " + root.table().sql() + " " + rootAlias + " WHERE true"
+                + page(key, limit) + ") TO STDOUT (FORMAT binary)";
+    }
+
+    private String page(@Nullable List<String> key, int limit) {
         String columns = SqlNames.columns(rootAlias, root.table().key());
         String after = key == null
                 ? ""
                 : IntStream.range(0, key.size())
                         .mapToObj(i -> SqlNames.literal(key.get(i)) + "::" + typeOf(root, i))
                         .collect(Collectors.joining(", ", " AND (" + columns + ") > (", ")"));
-        return copy(selectSql + after + " ORDER BY " + columns + " LIMIT " + limit);
+        return after + " ORDER BY " + columns + " LIMIT " + limit;
     }
 
     /** Returns a statement that gives the keys which values of the primary key stand for, whether or not they have rows. */

@@ -79,6 +79,11 @@ final class SourceWatch {
         }
 
         @Override
+        public boolean needsOldValues() {
+            return node.needsOldValues();
+        }
+
+        @Override
         public void changed(List<String> changed) {
             values.add(changed);
         }

@@ -8,9 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.Millrace;
 import dev.millrace.acceptance.ServerProcess;
-import dev.millrace.log.Expected;
 import dev.millrace.log.Filter;
-import dev.millrace.log.NewEvent;
 import dev.millrace.postgres.Postgres;
 import dev.millrace.postgres.PostgresSource;
 import dev.millrace.source.SourceStatus;
@@ -144,22 +142,26 @@ class SourceFaultsTest {
     }
 
     @Test
-    void rowsThatComeWithoutTheirProgressAsFromABackupAreTakenOver() {
+    void aBackupIsRestoredWithoutItsSourceWhichThenTakesTheRowsOver() {
         server.sql(ITEMS.formatted(50));
-        Millrace.Builder builder = following(data.resolve("restored"), Postgres.source("item", server.address()));
-        try (Millrace original = builder.data(data.resolve("original")).start();
-                Millrace restored =
-                        Millrace.builder().data(data.resolve("restored")).start()) {
-            assertIsCopied(original, server);
-            original.log()
-                    .events(Filter.ALL)
-                    .forEach(event ->
-                            restored.log().append(event.stream().value(), Expected.any(), NewEvent.copyOf(event)));
+        String yaml = "sources: {item: {from: '%s'}}\nviews: {item: {source: item}}".formatted(server.address());
+        String documents = "/views/item/documents?after=head&wait=2m";
+        String backup = data.resolve("backup").toString();
+        try (ServerProcess original = ServerProcess.start(data.resolve("original"), yaml)) {
+            assertThat(original.http().all(documents)).hasSize(50);
+            original.run("backup", backup).ok();
         }
-        server.sql(CHANGE);
-        try (Millrace millrace = builder.start()) {
-            assertIsCopied(millrace, server);
-            assertThat(millrace.sources().get(0).rows()).isEqualTo(50);
+        try (Database database = new Database(server.address()).sql(CHANGE);
+                ServerProcess restored = ServerProcess.start(data.resolve("restored"), "{}")) {
+            ServerProcess.Outcome outcome = restored.run("restore", backup);
+            assertThat(outcome.ok() + outcome.err()).contains("waits for source item");
+            restored.terminate();
+            restored.configure(yaml).launch().awaitReady();
+
+            assertThat(restored.http().all(documents))
+                    .isEqualTo(database.documents("SELECT id, to_jsonb(t) FROM item t"));
+            assertThat(restored.http().get("/sources/item").ok().get("rows").asInt())
+                    .isEqualTo(50);
         }
     }
 

@@ -8,7 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.Millrace;
+import dev.millrace.acceptance.ServerProcess;
 import dev.millrace.failure.Code;
 import dev.millrace.json.Json;
 import dev.millrace.log.Expected;
@@ -16,9 +18,17 @@ import dev.millrace.log.NewEvent;
 import dev.millrace.postgres.Postgres;
 import dev.millrace.source.Keep;
 import dev.millrace.testsupport.PostgresServer;
+import dev.millrace.testsupport.Project;
 import dev.millrace.view.View;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -144,6 +154,74 @@ class SourceSetupTest {
                 .hasMessageContaining("the log has some already");
         assertThatThrownBy(following(data, database.source("item").keep(Keep.ALL))::start)
                 .hasMessageContaining("keep: last");
+    }
+
+    @Test
+    void whatIsSwitchedOffForAMomentHidesNoChange() {
+        database.sql("""
+                CREATE TABLE item (id int PRIMARY KEY, n int); INSERT INTO item VALUES (1, 0), (2, 0);
+                CREATE TABLE part (id int PRIMARY KEY, item int REFERENCES item); INSERT INTO part VALUES (1, 1), (2, 1);
+                ALTER TABLE part REPLICA IDENTITY FULL; CREATE PUBLICATION millrace_millrace FOR TABLES IN SCHEMA public""");
+        String blind = "ALTER TABLE part REPLICA IDENTITY DEFAULT; %s; ALTER TABLE part REPLICA IDENTITY FULL";
+        try (Millrace millrace =
+                following(data, database.source("item").include("part")).start()) {
+            Supplier<JsonNode> first = () -> documents(millrace, "item").get("1");
+            assertThat(first.get().get("part")).hasSize(2);
+
+            database.sql(blind.formatted("UPDATE part SET item = 2 WHERE id = 1"));
+            assertThat(first.get().get("part")).hasSize(1);
+            database.sql(blind.formatted("DELETE FROM part WHERE id = 2"));
+            assertThat(first.get().get("part")).isEmpty();
+            database.sql("""
+                    ALTER PUBLICATION millrace_millrace SET (publish = 'insert'); UPDATE item SET n = 1;
+                    ALTER PUBLICATION millrace_millrace SET (publish = 'insert,update,delete,truncate')""");
+            assertThat(first.get().get("n").asInt()).isEqualTo(1);
+            database.sql("""
+                    ALTER PUBLICATION millrace_millrace DROP TABLES IN SCHEMA public; UPDATE item SET n = 2;
+                    ALTER PUBLICATION millrace_millrace ADD TABLES IN SCHEMA public""");
+            assertThat(first.get().get("n").asInt()).isEqualTo(2);
+        }
+    }
+
+    @Test
+    void aStartStopsPublishingATableThatHasLostItsKeyMeanwhile() {
+        database.sql("CREATE TABLE item (id int PRIMARY KEY, n int); INSERT INTO item VALUES (1, 0)");
+        Millrace.Builder builder = following(data, database.source("item"));
+        String publication;
+        try (Millrace millrace = builder.start()) {
+            assertCopies(millrace, database, "item");
+            publication = database.one("SELECT pubname FROM pg_publication");
+        }
+        // As a killed process leaves it.
+        database.sql(
+                "CREATE PUBLICATION " + publication + " FOR TABLE item; ALTER TABLE item DROP CONSTRAINT item_pkey");
+
+        assertThatThrownBy(builder::start).hasMessageContaining("no primary key");
+
+        assertThat(database.sql("UPDATE item SET n = 1").one("SELECT n FROM item"))
+                .isEqualTo("1");
+    }
+
+    @Test
+    void itsMetricsAreThoseThatTheManualAndTheAlertsName() throws IOException {
+        database.sql("CREATE TABLE item (id int PRIMARY KEY); INSERT INTO item VALUES (1)");
+        try (ServerProcess process = ServerProcess.start(
+                data, "sources: {item: {from: '%s'}}\nviews: {item: {source: item}}".formatted(database.address))) {
+            process.http().get("/views/item/documents/1?after=head&wait=2m").ok();
+
+            assertThat(metricsIn(process.http().get("/metrics").text()))
+                    .isEqualTo(metricsIn(Files.readString(Project.root().resolve("docs/metrics.md"))))
+                    .containsAll(metricsIn(Files.readString(Project.root().resolve("docs/alerts.yml"))));
+            process.terminate();
+        }
+    }
+
+    private static Set<String> metricsIn(String text) {
+        return Pattern.compile("millrace_source_\\w+")
+                .matcher(text)
+                .results()
+                .map(MatchResult::group)
+                .collect(Collectors.toSet());
     }
 
     private String leftovers() {

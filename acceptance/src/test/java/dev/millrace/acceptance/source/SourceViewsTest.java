@@ -246,4 +246,28 @@ EXISTS (SELECT FROM pg_stat_activity a, pg_stat_replication r
             assertThat(documents(millrace, "item")).containsOnlyKeys("2");
         }
     }
+
+    @Test
+    void aRowForWhichWhereFailsIsAProblemAndStopsNoOther() {
+        database.sql(
+                "CREATE TABLE part (id int PRIMARY KEY, n int); INSERT INTO part SELECT i, i % 40 FROM generate_series(1, 100) i");
+        try (Millrace millrace = following(
+                        data, database.source("item"), database.source("part").where("10 / n >= 0"))
+                .start()) {
+            assertThat(documents(millrace, "part")).hasSize(98);
+            assertThat(millrace.control("part").problems(10))
+                    .extracting(Problem::key)
+                    .containsExactlyInAnyOrder("40", "80");
+
+            database.sql("UPDATE part SET n = 1 - sign(n) WHERE id IN (7, 40); UPDATE part SET n = 5 WHERE id = 8");
+
+            assertCopies(millrace, database, "item");
+            assertThat(documents(millrace, "part"))
+                    .isEqualTo(database.documents("SELECT id, to_jsonb(t) FROM part t WHERE n > 0"));
+            assertThat(millrace.control("part").problems(10))
+                    .extracting(Problem::key)
+                    .containsExactlyInAnyOrder("7", "80");
+            assertThat(millrace.control("part").verify().found()).isZero();
+        }
+    }
 }

@@ -55,6 +55,8 @@ public final class ErasureRequests {
 
     /** Returns the erasure's id, as the other ways to name events do. */
     String ofStream(StreamId stream) {
+        // It may wait for a source, whose last changes to the row must be erased too.
+        mayErase.accept(stream);
         var request = new Draft();
         addStream(request, stream, event -> true);
         if (log.reader().isShortened(stream)) {

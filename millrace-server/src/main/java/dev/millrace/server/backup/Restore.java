@@ -77,6 +77,12 @@ public final class Restore {
             notes.add("View " + name + " is written in Java; its application builds it again from the log.");
             return;
         }
+        JsonNode source = view.get("definition").as(JsonNode.class).path("source");
+        if (source.isTextual()) {
+            notes.add("View " + name + " waits for source " + source.textValue()
+                    + "; declare both now. Its definition is in " + Manifest.VIEWS + ".");
+            return;
+        }
         JsonNode status = client.persist(ApiCall.of("PUT", "views", name).withBody(view.get("definition")))
                 .as(JsonNode.class);
         if (status.get("version").asLong() > versionOf(view)) {
