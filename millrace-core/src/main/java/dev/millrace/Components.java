@@ -295,7 +295,7 @@ final class Components implements AutoCloseable {
         var removals = new Removals(
                 api,
                 () -> retention(sources),
-                sources::checkErasable,
+                sources.erasureGuard(),
                 settings.purgeEvery,
                 scheduler,
                 engines,

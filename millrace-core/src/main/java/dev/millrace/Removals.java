@@ -4,6 +4,7 @@ import dev.millrace.backend.Deployment;
 import dev.millrace.document.DocumentStore;
 import dev.millrace.internal.log.EventLog;
 import dev.millrace.internal.removal.DataHolder;
+import dev.millrace.internal.removal.ErasureGuard;
 import dev.millrace.internal.removal.ErasureMeters;
 import dev.millrace.internal.removal.ErasureRequests;
 import dev.millrace.internal.removal.LogErasures;
@@ -11,11 +12,9 @@ import dev.millrace.internal.removal.Remover;
 import dev.millrace.internal.removal.RetentionRule;
 import dev.millrace.internal.removal.Site;
 import dev.millrace.internal.task.Scheduler;
-import dev.millrace.log.StreamId;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +32,7 @@ final class Removals {
     Removals(
             EventLog log,
             Supplier<List<RetentionRule>> rules,
-            Consumer<StreamId> mayErase,
+            ErasureGuard guard,
             Duration purgeEvery,
             Scheduler scheduler,
             Resources engines,
@@ -48,11 +47,7 @@ final class Removals {
                 new Remover(log, rules, purgeEvery, this::wakeSite, scheduler.clock(), deployment)));
         engines.keep(ErasureMeters.register(log.reader(), purgeEvery, deployment));
         this.erasures = new LogErasures(
-                log,
-                new ErasureRequests(log, mayErase),
-                purgeEvery,
-                () -> site().map(RunningSite::site),
-                remover::wake);
+                log, new ErasureRequests(log, guard), purgeEvery, () -> site().map(RunningSite::site), remover::wake);
     }
 
     LogErasures erasures() {

@@ -26,13 +26,18 @@ record SchemaStamp(List<Long> tables, String digest) {
 
     /**
      * A table that leaves a publication and returns has a new row there, and may have changed unseen meanwhile. So it may
-     * if an option is changed and changed back, which gives the publication's row a new {@code xmin}.
+     * if an option is changed and changed back, which gives the publication's row a new {@code xmin}. A table that is
+     * not listed by its own name can also be unlogged for a while, which gives it a new file.
      */
     private static final String PUBLISHED = """
+            WITH RECURSIVE tree(oid) AS (
+              SELECT unnest(?::bigint[]::oid[]) UNION SELECT inhrelid FROM pg_inherits JOIN tree ON inhparent = tree.oid)
             SELECT coalesce((SELECT concat_ws(' ', p.oid, p.xmin, %s,
+                (SELECT string_agg(c.relfilenode::text, ' ' ORDER BY c.oid) FROM tree JOIN pg_class c USING (oid)
+                    WHERE NOT EXISTS (SELECT FROM pg_publication_rel r WHERE r.prpubid = p.oid AND r.prrelid = c.oid)),
                 (SELECT string_agg(r.oid::text, ' ' ORDER BY r.oid) FROM pg_publication_rel r
                     WHERE r.prpubid = p.oid AND coalesce(pg_partition_root(r.prrelid)::oid, r.prrelid) IN
-                        (SELECT coalesce(pg_partition_root(t)::oid, t) FROM unnest(?::bigint[]::oid[]) t)))
+                        (SELECT coalesce(pg_partition_root(tree.oid)::oid, tree.oid) FROM tree)))
                 FROM pg_publication p WHERE p.pubname = ?), '')""";
 
     private static final int FIRST_VERSION_WITH_SCHEMAS = 15;

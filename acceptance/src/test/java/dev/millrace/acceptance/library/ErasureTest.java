@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.Millrace;
 import dev.millrace.acceptance.Site;
 import dev.millrace.acceptance.Stack;
+import dev.millrace.acceptance.StoredBytes;
 import dev.millrace.backend.Backend;
 import dev.millrace.command.Entity;
 import dev.millrace.consumer.ConsumerDefinition;

@@ -180,6 +180,8 @@ class SourceSetupTest {
                     ALTER PUBLICATION millrace_millrace DROP TABLES IN SCHEMA public; UPDATE item SET n = 2;
                     ALTER PUBLICATION millrace_millrace ADD TABLES IN SCHEMA public""");
             assertThat(first.get().get("n").asInt()).isEqualTo(2);
+            database.sql("ALTER TABLE part SET UNLOGGED; INSERT INTO part VALUES (3, 1); ALTER TABLE part SET LOGGED");
+            assertThat(first.get().get("part")).hasSize(1);
         }
     }
 

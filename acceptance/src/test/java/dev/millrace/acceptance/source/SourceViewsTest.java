@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.Millrace;
+import dev.millrace.acceptance.StoredBytes;
 import dev.millrace.failure.Code;
 import dev.millrace.json.Json;
 import dev.millrace.log.AsOf;
@@ -20,9 +21,11 @@ import dev.millrace.source.SourceStatus;
 import dev.millrace.testsupport.PostgresServer;
 import dev.millrace.testsupport.Project;
 import dev.millrace.view.After;
+import dev.millrace.view.Part;
 import dev.millrace.view.Problem;
 import dev.millrace.view.Verification;
 import dev.millrace.view.View;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -268,6 +271,44 @@ EXISTS (SELECT FROM pg_stat_activity a, pg_stat_replication r
                     .extracting(Problem::key)
                     .containsExactlyInAnyOrder("7", "80");
             assertThat(millrace.control("part").verify().found()).isZero();
+        }
+    }
+
+    @Test
+    void anErasedRowAlsoLeavesTheRowsThatIncludedIt() throws IOException {
+        database.sql("""
+                CREATE TABLE sale (id int PRIMARY KEY, item_id int REFERENCES item ON DELETE SET NULL, note text);
+                UPDATE item SET name = 'zqxjkvw' WHERE id = 1; INSERT INTO sale VALUES (1, 1, 'wvkjxqz'), (2, 2, 'kqzwjvx')""");
+        try (Millrace millrace = following(data, database.source("item"))
+                .source(database.source("sale").include("item"))
+                .view(View.of("sale", Json.class)
+                        .source("sale")
+                        .field(Field.keyword("item.name"))
+                        .searchable())
+                .start()) {
+            assertThat(millrace.view("sale").after(HEAD).search("").total()).isEqualTo(2);
+            millrace.control("sale").pause(Part.GRID);
+            database.sql("DELETE FROM item WHERE id = 1");
+
+            String id = millrace.erasures().eraseStream("item/1").id();
+            millrace.erasures().purge();
+
+            assertThat(millrace.erasures().find(id).orElseThrow().waitingFor())
+                    .singleElement()
+                    .asString()
+                    .contains("sale/");
+            millrace.control("sale").resume(Part.GRID);
+            millrace.erasures().await(id, Duration.ofMinutes(2));
+            assertThat(StoredBytes.filesWith(data, "zqxjkvw")).isEmpty();
+            assertThat(StoredBytes.filesWith(data, "wvkjxqz")).isNotEmpty();
+
+            database.sql("UPDATE sale SET note = NULL WHERE id = 1");
+            id = millrace.erasures().eraseStream("sale/").id();
+            millrace.erasures().purge();
+            millrace.erasures().await(id, Duration.ofMinutes(2));
+            assertThat(StoredBytes.filesWith(data, "wvkjxqz")).isEmpty();
+            assertThat(StoredBytes.filesWith(data, "kqzwjvx")).isNotEmpty();
+            assertThat(millrace.control("sale").verify().found()).isZero();
         }
     }
 }

@@ -3,9 +3,12 @@ package dev.millrace.internal.removal;
 import dev.millrace.internal.catalog.CatalogRecord;
 import dev.millrace.internal.catalog.RecordFormat;
 import dev.millrace.internal.catalog.Records;
+import dev.millrace.internal.log.notice.ErasureRequest;
 import dev.millrace.internal.log.notice.RedactedLog;
+import dev.millrace.log.Event;
 import dev.millrace.log.Position;
 import dev.millrace.spi.log.LogStore;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -41,6 +44,16 @@ record Agenda(long wanted, Purge purge, Map<String, Rule> rules, Map<String, Sit
     /** Returns the position up to which sites must have cleared what is erased. */
     Position goal(RedactedLog log) {
         return isPurging(log) ? purge.through : log.notices().floors().purgedThrough();
+    }
+
+    /** Returns the sources of which retention has yet to delete the events that were outdated at a request. */
+    List<String> outdatedIn(Event request) {
+        return ErasureRequest.of(request).includers().stream()
+                .filter(prefix -> {
+                    Rule rule = rules.get(RetentionRule.lastOnly(prefix).key());
+                    return rule == null || request.position().isAfter(rule.scanned);
+                })
+                .toList();
     }
 
     Agenda wanting(long requests) {

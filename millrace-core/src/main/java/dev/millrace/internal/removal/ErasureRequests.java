@@ -30,7 +30,6 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.BinaryOperator;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -45,19 +44,19 @@ public final class ErasureRequests {
     private static final int MOST_EXPIRED = 256;
 
     private final EventLog log;
-    private final Consumer<StreamId> mayErase;
+    private final ErasureGuard guard;
 
-    /** Takes in {@code mayErase} what throws if a stream's events must not be erased. */
-    public ErasureRequests(EventLog log, Consumer<StreamId> mayErase) {
+    public ErasureRequests(EventLog log, ErasureGuard guard) {
         this.log = log;
-        this.mayErase = mayErase;
+        this.guard = guard;
     }
 
     /** Returns the erasure's id, as the other ways to name events do. */
     String ofStream(StreamId stream) {
-        // It may wait for a source, whose last changes to the row must be erased too.
-        mayErase.accept(stream);
+        // These may wait for a source, whose last changes to the row must be erased too.
+        guard.checkErasable(stream);
         var request = new Draft();
+        request.includers.addAll(guard.awaitIncluders(stream));
         addStream(request, stream, event -> true);
         if (log.reader().isShortened(stream)) {
             request.addExpired(new Erasure.Expired(stream.value(), null, lastRecordedAt()));
@@ -157,6 +156,7 @@ public final class ErasureRequests {
         private final String id = UUID.randomUUID().toString();
         private final List<Erasure.Expired> alsoExpired = new ArrayList<>();
         private final Set<String> types = new TreeSet<>();
+        private final Set<String> includers = new TreeSet<>();
         private final Map<String, List<Long>> streams = new TreeMap<>();
         private @Nullable Instant recordedUpTo;
         private int part;
@@ -175,7 +175,7 @@ public final class ErasureRequests {
                 append(false);
             }
             return streams.computeIfAbsent(stream.value(), first -> {
-                mayErase.accept(stream);
+                guard.checkErasable(stream);
                 bytes += Json.of(first).size();
                 return new ArrayList<>();
             });
@@ -206,7 +206,7 @@ public final class ErasureRequests {
 
         private void append(boolean isLast) {
             log.appendOwn(
-                    List.of(new ErasureRequest(id, part++, isLast, types, streams, recordedUpTo, alsoExpired)
+                    List.of(new ErasureRequest(id, part++, isLast, types, streams, recordedUpTo, alsoExpired, includers)
                             .toAppend()),
                     List.of());
             types.clear();

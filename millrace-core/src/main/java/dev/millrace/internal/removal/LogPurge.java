@@ -36,7 +36,15 @@ record LogPurge(EventLog log, CatalogRecord<Agenda> agenda, Duration interval, I
             if (seen.wanted() <= known.floors().purged() && clock.instant().isBefore(pendingSince.plus(interval))) {
                 return UNTIL_DUE;
             }
-            var begun = new Agenda.Purge(known.erasures(), known.lastErasure());
+            Agenda.Purge begun = ErasureRequest.read(log.store(), known.floors().purged(), Direction.FORWARD)
+                    .takeWhile(request -> request.version().value() < known.erasures()
+                            && seen.outdatedIn(request).isEmpty())
+                    .reduce((earlier, later) -> later)
+                    .map(last -> new Agenda.Purge(last.version().value() + 1, last.position()))
+                    .orElse(null);
+            if (begun == null) {
+                return UNTIL_DUE;
+            }
             if (agenda.update(now -> now.purge().equals(seen.purge()) ? now.with(begun) : now)
                     .purge()
                     .equals(begun)) {

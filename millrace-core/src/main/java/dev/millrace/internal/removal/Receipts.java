@@ -4,6 +4,7 @@ import dev.millrace.erasure.Erasure;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.concurrent.Lazy;
+import dev.millrace.internal.event.SystemStreams;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.internal.log.notice.ErasureRequest;
@@ -14,6 +15,7 @@ import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
+import dev.millrace.log.Version;
 import dev.millrace.spi.log.Clause;
 import java.time.Duration;
 import java.time.Instant;
@@ -102,6 +104,16 @@ final class Receipts {
         Agenda now = agenda.get();
         boolean isWanted = now.wanted() > request.version().value();
         if (!now.isPurging(log)) {
+            List<String> outdated = log
+                    .readStream(
+                            SystemStreams.ERASURES, new Version(known.floors().purged()), Direction.FORWARD, 1, 1)
+                    .stream()
+                    .flatMap(next -> now.outdatedIn(next).stream())
+                    .toList();
+            if (!outdated.isEmpty()) {
+                return List.of("the earlier events of " + String.join(" and ", outdated)
+                        + " to be deleted; the list of sites shows what still needs them");
+            }
             Instant due = Objects.requireNonNullElse(known.pendingSince(), request.recordedAt())
                     .plus(purgeEvery);
             return List.of(

@@ -13,6 +13,7 @@ import dev.millrace.internal.event.SourceEvents;
 import dev.millrace.internal.event.SystemStreams;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.internal.limit.Spelling;
+import dev.millrace.internal.removal.ErasureGuard;
 import dev.millrace.internal.removal.RetentionRule;
 import dev.millrace.internal.task.Scheduler;
 import dev.millrace.log.Filter;
@@ -47,7 +48,7 @@ import org.slf4j.LoggerFactory;
 public final class Sources implements ViewSources, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Sources.class);
     private static final Backoff ANSWER_POLL = Backoff.ofMillis(2, 25);
-    private static final Duration ERASURE_PATIENCE = Duration.ofSeconds(5);
+
     private static final Duration VERIFY_PATIENCE = Duration.ofSeconds(30);
 
     private final SourceServices services;
@@ -153,19 +154,9 @@ public final class Sources implements ViewSources, AutoCloseable {
         }
     }
 
-    /** Refuses the erasure of a row that the next scan would bring back. */
-    public void checkErasable(StreamId stream) {
-        Optional<SourceEntry> entry =
-                find(SourceEvents.sourceOf(stream.value())).filter(SourceEntry::hasRows);
-        if (entry.isEmpty() || !hasRow(stream)) {
-            return;
-        }
-        hasCaughtUp(entry.get(), ERASURE_PATIENCE);
-        if (hasRow(stream)) {
-            throw Code.WRONG_STATE.failure(
-                    "source " + entry.get().name()
-                            + " still has this stream's row, and a scan would bring it back; delete the row in its database first");
-        }
+    /** Returns what an erasure must ask of the sources. */
+    public ErasureGuard erasureGuard() {
+        return new SourceErasure(this, services);
     }
 
     /** Refuses a view of a source that no member has declared. */
@@ -291,7 +282,7 @@ public final class Sources implements ViewSources, AutoCloseable {
     }
 
     /** Asks the store about a name that this member has not heard of, since another may have just declared it. */
-    private Optional<SourceEntry> find(@Nullable String source) {
+    Optional<SourceEntry> find(@Nullable String source) {
         if (source != null && Names.isName(source) && registry.active(source).isEmpty()) {
             refresh();
         }
@@ -326,15 +317,8 @@ public final class Sources implements ViewSources, AutoCloseable {
         }
     }
 
-    private boolean hasRow(StreamId stream) {
-        return services.log()
-                .last(stream)
-                .filter(last -> !RowEvents.isDeletion(last.type()))
-                .isPresent();
-    }
-
     /** Waits until the log has all that the source's database had when this was called. */
-    private boolean hasCaughtUp(SourceEntry entry, Duration patience) {
+    boolean hasCaughtUp(SourceEntry entry, Duration patience) {
         DatabaseFollower local = followers.get(entry.name());
         var wait = new Wait(services.answers(), patience, ANSWER_POLL);
         long localAsk = local == null ? 0 : local.ask(entry.name());
@@ -371,7 +355,7 @@ public final class Sources implements ViewSources, AutoCloseable {
                 .run();
     }
 
-    private MillraceException behind(String source) {
+    MillraceException behind(String source) {
         SourceStatus status = statusOf(registry.active(source).orElseThrow(() -> notFound(source)));
         String cure = switch (status.state()) {
             case PAUSED -> "it is paused, so resume it";

@@ -37,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param types of the erased events, as they are stored
  * @param streams for each, the first and last version of each run of erased events, in order
+ * @param includers the prefixes of the sources whose rows may have included what is erased, before their last events
  */
 public record ErasureRequest(
         String id,
@@ -45,7 +46,8 @@ public record ErasureRequest(
         Set<String> types,
         Map<String, List<Long>> streams,
         @Nullable Instant recordedUpTo,
-        List<Erasure.Expired> alsoExpired) {
+        List<Erasure.Expired> alsoExpired,
+        Set<String> includers) {
 
     private static final int READ_EVENTS = 256;
 

@@ -171,6 +171,7 @@ public final class ViewPurge implements DataHolder {
                 .filter(event -> !event.position().isAfter(goal))
                 .map(ErasureRequest::of)
                 .anyMatch(request -> request.mayConcern(filter)
+                        || request.includers().contains(filter.streamPrefix())
                         || !request.expiredIn(filter, floors).isEmpty());
         if (!isStale) {
             cleanUpTo.put(Table.of(generation), goal);

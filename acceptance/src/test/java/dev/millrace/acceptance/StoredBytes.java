@@ -1,4 +1,4 @@
-package dev.millrace.acceptance.library;
+package dev.millrace.acceptance;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -23,11 +23,11 @@ import java.util.stream.Stream;
 import org.bson.RawBsonDocument;
 
 /** Looks into the stores past Millrace. */
-final class StoredBytes {
+public final class StoredBytes {
 
     private StoredBytes() {}
 
-    static List<String> filesWith(Path directory, String text) throws IOException {
+    public static List<String> filesWith(Path directory, String text) throws IOException {
         List<String> found = new ArrayList<>();
         for (Path file : filesIn(directory)) {
             try {
@@ -41,27 +41,27 @@ final class StoredBytes {
         return found;
     }
 
-    static long sizeOf(Path directory) {
+    public static long sizeOf(Path directory) {
         return filesIn(directory).stream()
                 .mapToLong(file -> file.toFile().length())
                 .sum();
     }
 
     /** Returns a deployment's tables or collections that have a row or document with some text. */
-    static List<String> placesWith(String address, String deployment, String text) throws SQLException {
+    public static List<String> placesWith(String address, String deployment, String text) throws SQLException {
         return address.startsWith("postgres")
                 ? tablesWith(address, deployment, text)
                 : address.startsWith("mongodb") ? collectionsWith(address, deployment, text) : List.of();
     }
 
-    static Connection connect(String address) throws SQLException {
+    public static Connection connect(String address) throws SQLException {
         URI uri = URI.create(address);
         String[] user = uri.getUserInfo().split(":", -1);
         return DriverManager.getConnection(
                 "jdbc:postgresql://" + uri.getHost() + ":" + uri.getPort() + uri.getPath(), user[0], user[1]);
     }
 
-    static List<String> column(Connection connection, String query) throws SQLException {
+    public static List<String> column(Connection connection, String query) throws SQLException {
         List<String> values = new ArrayList<>();
         try (Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery(query)) {
