@@ -135,6 +135,8 @@ final class MongoSourceFeed implements Feed {
                             : watch().startAtOperationTime(new BsonTimestamp(Long.parseLong(position))))
                     .cursor();
         }
+        // A new stream's token has the time at which it starts, which may be that of a write that no majority has yet.
+        boolean isMarkCommitted = mark != NO_MARK && MongoFeed.afterMajorityCommit(connection, rows.documents()) > mark;
         Set<String> keys = new LinkedHashSet<>();
         boolean isEmpty = true;
         for (var event = stream.tryNext(); event != null; event = stream.available() > 0 ? stream.next() : null) {
@@ -151,7 +153,7 @@ final class MongoSourceFeed implements Feed {
         if (token != null) {
             position = token.toJson();
             // The events of a transaction share one time, and more of them may follow.
-            hasPassed = timeOf(token) > mark || (isEmpty && timeOf(token) == mark);
+            hasPassed = timeOf(token) > mark || (isEmpty && isMarkCommitted && timeOf(token) == mark);
         }
         if (hasPassed) {
             mark = NO_MARK;

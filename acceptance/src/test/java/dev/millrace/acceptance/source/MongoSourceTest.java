@@ -55,8 +55,9 @@ class MongoSourceTest {
     @Test
     void idsOfEveryKindAreScannedAndFollowed() {
         var object = new ObjectId();
-        products.insertMany(
-                List.of(product("a"), product(7), product(object), product(new Document("x", 1)), product(2.5)));
+        products.withWriteConcern(WriteConcern.MAJORITY)
+                .insertMany(List.of(
+                        product("a"), product(7), product(object), product(new Document("x", 1)), product(2.5)));
         try (RowReader rows = source.read()) {
             List<String> keys = new ArrayList<>();
             for (String after = rows.scan(null, 2, row -> keys.add(row.key())); after != null; ) {
@@ -137,7 +138,7 @@ class MongoSourceTest {
 
     @Test
     void aTokenWhoseHistoryIsLostLeadsToAScan() {
-        products.insertOne(product("a"));
+        products.withWriteConcern(WriteConcern.MAJORITY).insertOne(product("a"));
         var owner = new Source.Owner("test", "log");
         String token;
         try (Feed feed = source.follow(List.of(source), Map.of(), owner)) {
