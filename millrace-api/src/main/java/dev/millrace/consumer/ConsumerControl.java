@@ -3,8 +3,10 @@ package dev.millrace.consumer;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.log.Position;
 import dev.millrace.view.Problem;
+import dev.millrace.view.Problems;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Operates a consumer, from any process that shares its log and document store. Changes are kept in the catalog, so
@@ -15,7 +17,16 @@ public interface ConsumerControl {
     ConsumerStatus status();
 
     /** Returns the events that have failed and hold their streams back, up to a limit. */
-    List<Problem> problems(int limit);
+    default List<Problem> problems(int limit) {
+        return problems(null, limit).problems();
+    }
+
+    /**
+     * Returns a page of those.
+     *
+     * @param cursor of the page before; null for the first
+     */
+    Problems problems(@Nullable String cursor, int limit);
 
     /**
      * Waits until it has handled every event that was appended before this call, and holds no stream.
@@ -50,6 +61,13 @@ public interface ConsumerControl {
      * @throws MillraceException {@code wrong_state} if no failed event holds it
      */
     void skip(String stream);
+
+    /**
+     * Gives up the event of one of its problems.
+     *
+     * @throws MillraceException {@code wrong_state} if another event, or none, holds that stream by now
+     */
+    void skip(Problem problem);
 
     /**
      * Deletes its checkpoints, holds and settings. Members that still run it handle nothing more, until it is started

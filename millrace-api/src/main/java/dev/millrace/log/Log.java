@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The event log. It is safe for any number of threads.
@@ -112,6 +113,15 @@ public interface Log {
 
     /** Returns a stream's newest event, or nothing if the stream does not exist. */
     Optional<Event> last(String stream);
+
+    /**
+     * Lists streams, in the order of their ids' UTF-8 bytes.
+     *
+     * @param prefix what their ids begin with; empty for any
+     * @param containing what their ids hold anywhere, in any letter case; empty for anything. This reads all ids with the prefix until the page is full
+     * @param cursor of the page before; null for the first
+     */
+    Streams streams(String prefix, String containing, @Nullable String cursor, int limit);
 
     /** Returns the position of the newest event, or {@link Position#START} if there is none. */
     Position head();

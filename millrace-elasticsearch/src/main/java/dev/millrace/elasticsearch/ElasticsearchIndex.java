@@ -90,10 +90,18 @@ record ElasticsearchIndex(IndexClient target, BulkWriter bulks, SourceFormat sou
     }
 
     @Override
-    public List<Rejection> rejections(int limit) {
+    public List<Rejection> rejections(String afterKey, int limit) {
         SearchResponse found = target.search(
                 "",
-                Map.of("query", QueryDsl.REJECTED, "size", Math.min(limit, Limits.PAGE_ITEMS), "sort", QueryDsl.KEY));
+                Map.of(
+                        "query",
+                        QueryDsl.REJECTED,
+                        "size",
+                        Math.min(limit, Limits.PAGE_ITEMS),
+                        "sort",
+                        QueryDsl.KEY,
+                        "search_after",
+                        List.of(afterKey)));
         return found.hits().stream().map(SourceFormat::rejection).toList();
     }
 

@@ -33,6 +33,7 @@ class UsersMappingsTest extends ServerFixture {
             assertThat(rejection.position()).isEqualTo(new Position(2, 0));
             assertThat(rejection.reason()).contains("count").doesNotContain("secret");
         });
+        assertThat(index.rejections("a", 10)).isEmpty();
         assertThat(copies(index, PartitionSet.ALL).get("a"))
                 .isEqualTo(new SearchIndex.IndexedDocument("a", new Revision(2), Json.NULL, true, false));
 

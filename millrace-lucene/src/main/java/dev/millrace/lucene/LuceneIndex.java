@@ -99,7 +99,7 @@ record LuceneIndex(LuceneStore store, String name, @Override IndexLayout layout)
     }
 
     @Override
-    public List<Rejection> rejections(int limit) {
+    public List<Rejection> rejections(String afterKey, int limit) {
         checkExists();
         return List.of();
     }

@@ -9,12 +9,14 @@ import dev.millrace.index.Hits;
 import dev.millrace.index.Search;
 import dev.millrace.internal.search.SearchRunner;
 import dev.millrace.json.Json;
+import dev.millrace.spi.query.ValueOrder;
 import dev.millrace.spi.search.IndexDefinition;
 import dev.millrace.spi.search.IndexLayout;
 import dev.millrace.spi.search.IndexLookup;
 import dev.millrace.spi.search.SearchIndex;
 import dev.millrace.spi.search.SearchStore;
 import dev.millrace.view.Revision;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -175,8 +177,12 @@ public final class MemoryIndex implements SearchStore {
         }
 
         @Override
-        public List<Rejection> rejections(int limit) {
-            return shard(name).rejections().stream().limit(limit).toList();
+        public List<Rejection> rejections(String afterKey, int limit) {
+            return shard(name).rejections().stream()
+                    .filter(each -> ValueOrder.compare(each.key(), afterKey) > 0)
+                    .sorted(Comparator.comparing(Rejection::key, ValueOrder::compare))
+                    .limit(limit)
+                    .toList();
         }
 
         @Override

@@ -20,6 +20,7 @@ import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
 import dev.millrace.spi.log.LogReader;
 import dev.millrace.view.Problem;
+import dev.millrace.view.Problems;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Collections;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -112,11 +114,9 @@ final class ConsumerOperator implements ConsumerControl {
     }
 
     @Override
-    public List<Problem> problems(int limit) {
+    public Problems problems(@Nullable String cursor, int limit) {
         Limits.checkPageItems(limit);
-        return read(entry -> storage.run(entry).holds().page(PartitionSet.ALL, null, limit).stream()
-                .map(Hold::toProblem)
-                .toList());
+        return read(entry -> storage.run(entry).holds().problems(cursor, limit));
     }
 
     @Override
@@ -193,6 +193,18 @@ final class ConsumerOperator implements ConsumerControl {
 
     @Override
     public void skip(String stream) {
+        skip(stream, any -> true);
+    }
+
+    @Override
+    public void skip(Problem problem) {
+        skip(
+                Names.checkId("stream", problem.key()),
+                hold -> hold.shownStream().equals(problem.stream())
+                        && hold.version().equals(problem.version()));
+    }
+
+    private void skip(String stream, Predicate<Hold> isMeant) {
         Names.checkId("stream", stream);
         Holds holds = storage.run(existing(storage.record().read())).holds();
         Hold hold = Stream.of(
@@ -206,6 +218,10 @@ final class ConsumerOperator implements ConsumerControl {
         if (hold.attempts() == 0) {
             throw Code.WRONG_STATE.failure("the next event of " + stream + " has not failed in consumer " + name
                     + "; only one that has can be skipped, so look again once it has been tried");
+        }
+        if (!isMeant.test(hold)) {
+            throw Code.WRONG_STATE.failure("consumer " + name + " now fails on event " + hold.version() + " of stream "
+                    + hold.shownStream() + ", so nothing was skipped; look at its problems, and decide again");
         }
         for (Event failed : hold.read(log, 1, 1)) {
             holds.update(hold.key(), stored -> stored.map(now -> now.after(failed)));

@@ -5,11 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.document.Document;
 import dev.millrace.document.DocumentTable;
+import dev.millrace.internal.json.Cursors;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.json.Json;
 import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
+import dev.millrace.view.Problems;
 import dev.millrace.view.Revision;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -46,6 +48,12 @@ record Holds(DocumentTable table) {
 
     private record StoredTag(String tag, Position from, Position through, long count) {}
 
+    private record Place(String after) {
+        Place {
+            Cursors.checkKey(after);
+        }
+    }
+
     /** Returns a key that no stream has. */
     static String keyOfTag(String tag) {
         return tag.length() <= LONGEST_PLAIN_TAG
@@ -70,6 +78,15 @@ record Holds(DocumentTable table) {
         return table.scan(partitions, afterKey, limit, Limits.PAGE_BYTES).stream()
                 .map(Holds::decode)
                 .toList();
+    }
+
+    Problems problems(@Nullable String cursor, int limit) {
+        List<Hold> page =
+                page(PartitionSet.ALL, cursor == null ? null : Cursors.read(cursor, Place.class).after, limit);
+        String last = page.isEmpty() ? null : page.get(page.size() - 1).key();
+        return new Problems(
+                page.stream().map(Hold::toProblem).toList(),
+                last == null || page(PartitionSet.ALL, last, 1).isEmpty() ? null : Cursors.write(new Place(last)));
     }
 
     /** Reads some partitions' holds, a page at a time as they are asked for. */

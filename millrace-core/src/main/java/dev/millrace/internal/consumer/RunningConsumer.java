@@ -11,9 +11,9 @@ import dev.millrace.internal.task.Scheduler;
 import dev.millrace.internal.task.TaskFailure;
 import dev.millrace.log.Position;
 import dev.millrace.view.Problem;
+import dev.millrace.view.Problems;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -104,8 +104,8 @@ final class RunningConsumer implements EventConsumer, ConsumerOperator.Local {
     }
 
     @Override
-    public List<Problem> problems(int limit) {
-        return operator.problems(limit);
+    public Problems problems(@Nullable String cursor, int limit) {
+        return operator.problems(cursor, limit);
     }
 
     @Override
@@ -141,6 +141,11 @@ final class RunningConsumer implements EventConsumer, ConsumerOperator.Local {
     @Override
     public void skip(String stream) {
         operator.skip(stream);
+    }
+
+    @Override
+    public void skip(Problem problem) {
+        operator.skip(problem);
     }
 
     @Override

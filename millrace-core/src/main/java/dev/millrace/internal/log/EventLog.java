@@ -21,6 +21,7 @@ import dev.millrace.internal.log.read.PolledSubscription;
 import dev.millrace.internal.log.read.PositionCheck;
 import dev.millrace.internal.log.read.QueryPages;
 import dev.millrace.internal.log.read.StoredCriteria;
+import dev.millrace.internal.log.read.StreamPages;
 import dev.millrace.internal.task.Daemons;
 import dev.millrace.log.Append;
 import dev.millrace.log.AppendCondition;
@@ -37,6 +38,7 @@ import dev.millrace.log.Page;
 import dev.millrace.log.Position;
 import dev.millrace.log.Range;
 import dev.millrace.log.StreamId;
+import dev.millrace.log.Streams;
 import dev.millrace.log.Subscription;
 import dev.millrace.log.Version;
 import dev.millrace.log.VersionConflictException;
@@ -66,6 +68,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The log, on any store. It starts no thread until appends overlap, one is asynchronous, or a publisher has a subscriber.
@@ -265,6 +268,11 @@ public final class EventLog implements Log, AutoCloseable {
     @Override
     public Optional<Event> last(String stream) {
         return first(stream, new Version(Long.MAX_VALUE), Direction.BACKWARD);
+    }
+
+    @Override
+    public Streams streams(String prefix, String containing, @Nullable String cursor, int limit) {
+        return ReadScope.run(() -> StreamPages.of(store, prefix, containing, cursor, limit));
     }
 
     @Override

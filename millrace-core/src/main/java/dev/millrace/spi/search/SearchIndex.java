@@ -74,7 +74,12 @@ public interface SearchIndex extends HistoryRecord {
     long countRejections();
 
     /** Returns some of the rejected documents, in order of key. */
-    List<Rejection> rejections(int limit);
+    default List<Rejection> rejections(int limit) {
+        return rejections("", limit);
+    }
+
+    /** Returns the rejected documents whose keys follow one, which is empty for the first. */
+    List<Rejection> rejections(String afterKey, int limit);
 
     /**
      * Passes on all that some partitions hold as of the last refresh, in any order and bounded memory: tombstones too,

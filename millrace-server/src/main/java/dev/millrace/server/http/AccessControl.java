@@ -34,12 +34,13 @@ final class AccessControl {
         add(AccessRole.ADMIN, settings.tokens().admin());
     }
 
-    void check(AccessRole needed, Request request) {
+    /** Returns all that the caller may do, as far as that had to be found out. */
+    AccessRole check(AccessRole needed, Request request) {
         if (tokens.isEmpty()) {
             checkLocal(needed, request);
-        } else if (needed != AccessRole.ANYONE) {
-            checkToken(needed, request);
+            return AccessRole.ADMIN;
         }
+        return needed == AccessRole.ANYONE ? needed : checkToken(needed, request);
     }
 
     private void add(AccessRole role, @Nullable String token) {
@@ -48,7 +49,7 @@ final class AccessControl {
         }
     }
 
-    private void checkToken(AccessRole needed, Request request) {
+    private AccessRole checkToken(AccessRole needed, Request request) {
         Matcher bearer = BEARER.matcher(Objects.toString(request.getHeaders().get("Authorization"), ""));
         if (!bearer.matches()) {
             throw new HttpRefusal(HttpCode.UNAUTHORIZED, "this call needs a token; send Authorization: Bearer TOKEN");
@@ -70,6 +71,7 @@ final class AccessControl {
                     HttpCode.FORBIDDEN,
                     "the " + held + " token does not cover this call; send the " + needed + " token");
         }
+        return held;
     }
 
     private void checkLocal(AccessRole needed, Request request) {

@@ -132,6 +132,7 @@ final class ApiHandler extends Handler.Abstract {
         private final BodyReceiver receiver;
         private final ByteBudget.Reservation replyShare = replies.share();
         private final Timer.Sample sample = Timer.start(meters);
+        private AccessRole caller = AccessRole.ANYONE;
 
         Exchange(Route route, Request request, Response response) {
             this.route = route;
@@ -141,7 +142,7 @@ final class ApiHandler extends Handler.Abstract {
         }
 
         CompletableFuture<?> respond(Supplier<CompletableFuture<ApiResponse>> answer) {
-            return CompletableFuture.runAsync(() -> access.check(route.role(), request), Runnable::run)
+            return CompletableFuture.runAsync(() -> caller = access.check(route.role(), request), Runnable::run)
                     .thenCompose(admitted -> answer.get())
                     .exceptionally(HttpErrors::of)
                     .whenComplete((ready, failure) -> receiver.release())
@@ -183,7 +184,7 @@ final class ApiHandler extends Handler.Abstract {
             if (!route.takesBody() && !body.isEmpty()) {
                 body.object(BodyObject.Allowed.of());
             }
-            return route.handler().apply(new ApiRequest(request, target, body));
+            return route.handler().apply(new ApiRequest(request, target, body, caller));
         }
 
         /** Counts an answer's bytes. One that reports a change is sent even over the limit, as 429 means "nothing was done". */

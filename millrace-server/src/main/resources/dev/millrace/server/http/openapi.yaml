@@ -6,6 +6,19 @@ info:
   license: {name: Apache-2.0, identifier: Apache-2.0}
 
 paths:
+  /streams:
+    get:
+      operationId: listStreams
+      summary: Lists streams in order of id
+      security: [{token: [read]}]
+      parameters:
+        - $ref: "#/components/parameters/prefix"
+        - $ref: "#/components/parameters/containing"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Streams"}}}}
+        default: {$ref: "#/components/responses/Failure"}
   /streams/{stream}:
     post:
       operationId: append
@@ -269,6 +282,19 @@ paths:
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/History"}}}}
         default: {$ref: "#/components/responses/Failure"}
+  /views/{view}/documents/{key}/history:
+    get:
+      operationId: documentSteps
+      summary: Pages through a key's events, newest first, with the effect of each
+      security: [{token: [read]}]
+      parameters:
+        - $ref: "#/components/parameters/view"
+        - $ref: "#/components/parameters/key"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Steps"}}}}
+        default: {$ref: "#/components/responses/Failure"}
   /views/{view}/search:
     get:
       operationId: searchView
@@ -303,6 +329,7 @@ paths:
         - $ref: "#/components/parameters/of"
         - $ref: "#/components/parameters/after"
         - $ref: "#/components/parameters/wait"
+        - $ref: "#/components/parameters/cursor"
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Problems"}}}}
         default: {$ref: "#/components/responses/Failure"}
@@ -347,6 +374,7 @@ paths:
       security: [{token: [admin]}]
       parameters:
         - $ref: "#/components/parameters/view"
+        - $ref: "#/components/parameters/generation"
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}}
         default: {$ref: "#/components/responses/Failure"}
@@ -357,6 +385,7 @@ paths:
       security: [{token: [admin]}]
       parameters:
         - $ref: "#/components/parameters/view"
+        - $ref: "#/components/parameters/generation"
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}}
         default: {$ref: "#/components/responses/Failure"}
@@ -367,6 +396,7 @@ paths:
       security: [{token: [admin]}]
       parameters:
         - $ref: "#/components/parameters/view"
+        - $ref: "#/components/parameters/generation"
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}}
         default: {$ref: "#/components/responses/Failure"}
@@ -377,6 +407,7 @@ paths:
       security: [{token: [admin]}]
       parameters:
         - $ref: "#/components/parameters/view"
+        - $ref: "#/components/parameters/generation"
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}}
         default: {$ref: "#/components/responses/Failure"}
@@ -387,6 +418,7 @@ paths:
       security: [{token: [admin]}]
       parameters:
         - $ref: "#/components/parameters/view"
+        - $ref: "#/components/parameters/generation"
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}}
         default: {$ref: "#/components/responses/Failure"}
@@ -493,6 +525,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/name"
         - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Problems"}}}}
         default: {$ref: "#/components/responses/Failure"}
@@ -546,6 +579,8 @@ paths:
       parameters:
         - $ref: "#/components/parameters/name"
         - $ref: "#/components/parameters/heldStream"
+        - $ref: "#/components/parameters/eventStream"
+        - $ref: "#/components/parameters/eventVersion"
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Consumer"}}}}
         default: {$ref: "#/components/responses/Failure"}
@@ -651,6 +686,14 @@ paths:
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Entries"}}}}
         default: {$ref: "#/components/responses/Failure"}
+  /access:
+    get:
+      operationId: readAccess
+      summary: Says what the caller may do
+      security: [{token: [read]}]
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Access"}}}}
+        default: {$ref: "#/components/responses/Failure"}
   /cluster:
     get:
       operationId: listMembers
@@ -740,6 +783,11 @@ components:
     id: {name: id, in: path, required: true, schema: {type: string}}
     file: {name: file, in: path, required: true, schema: {type: string}}
     version: {name: version, in: path, required: true, description: A number or last, schema: {type: string}}
+    prefix: {name: prefix, in: query, description: What the ids begin with, schema: {type: string}}
+    containing: {name: containing, in: query, description: "What the ids hold anywhere, in any letter case", schema: {type: string}}
+    generation: {name: generation, in: query, description: "The generation that is meant; for any other the answer is wrong_state", schema: {type: integer}}
+    eventStream: {name: eventStream, in: query, description: "The stream of the event that is meant; by default, stream", schema: {type: string}}
+    eventVersion: {name: eventVersion, in: query, description: "The version of the event that is meant; for any other the answer is wrong_state", schema: {type: integer}}
     resetTo: {name: to, in: query, required: true, description: "start, head or a position", schema: {type: string}}
     heldStream: {name: stream, in: query, required: true, description: The key of one of the consumer's problems, schema: {type: string}}
     caughtUp: {name: caughtUp, in: query, description: Adds one message named caught-up after the backlog, schema: {type: boolean}}
@@ -1044,6 +1092,42 @@ components:
       required: [position]
       properties:
         position: {$ref: "#/components/schemas/Position"}
+    Streams:
+      type: object
+      additionalProperties: false
+      required: [streams, cursor]
+      properties:
+        streams:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [stream, version]
+            properties:
+              stream: {type: string}
+              version: {type: integer}
+        cursor: {type: [string, "null"]}
+    Access:
+      type: object
+      additionalProperties: false
+      required: [role]
+      properties:
+        role: {type: string, enum: [read, write, admin]}
+    Steps:
+      type: object
+      additionalProperties: false
+      required: [steps, cursor]
+      properties:
+        steps:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [event, effect]
+            properties:
+              event: {$ref: "#/components/schemas/Event"}
+              effect: {type: string, enum: [changed, deleted, unchanged, outdated, failed, parked, unknown]}
+        cursor: {type: [string, "null"]}
     History:
       type: object
       additionalProperties: false
@@ -1360,8 +1444,9 @@ components:
     Problems:
       type: object
       additionalProperties: false
-      required: [problems]
+      required: [problems, cursor]
       properties:
+        cursor: {type: [string, "null"]}
         problems: {type: array, items: {$ref: "#/components/schemas/Problem"}}
     Difference:
       type: object

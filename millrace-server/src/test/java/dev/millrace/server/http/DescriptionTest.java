@@ -121,7 +121,7 @@ class DescriptionTest {
         call("POST", "/events", "{\"appends\": [{\"stream\": \"tour-2\", " + events + "}]}");
         call("POST", "/events/query", "{\"query\": [{\"types\": [\"Tour\"]}]}");
         call("POST", "/head/skip", null);
-        Stream.of("/streams/tour-1", "/streams/tour-1/0", "/events?streams=tour-", "/head")
+        Stream.of("/streams", "/access", "/streams/tour-1", "/streams/tour-1/0", "/events?streams=tour-", "/head")
                 .forEach(path -> call("GET", path, null));
         try (var live = new Subscriber(served.client(), "streams=tour-")) {
             Description.validate(
@@ -138,7 +138,13 @@ class DescriptionTest {
         call("PUT", "/views/tour", definition.formatted(1));
         Stream.of("documents/tour-1", "documents", "search")
                 .forEach(read -> call("GET", "/views/tour/" + read + "?after=head&wait=2m", null));
-        Stream.of("", "/tour", "/tour/definition", "/tour/problems", "/tour/documents/tour-1/events")
+        Stream.of(
+                        "",
+                        "/tour",
+                        "/tour/definition",
+                        "/tour/problems",
+                        "/tour/documents/tour-1/events",
+                        "/tour/documents/tour-1/history")
                 .forEach(read -> call("GET", "/views" + read, null));
         call("POST", "/sql", "{\"sql\": \"SELECT name FROM tour\"}");
         Stream.of("pause", "resume", "throttle?rate=1000", "verify").forEach(this::operate);

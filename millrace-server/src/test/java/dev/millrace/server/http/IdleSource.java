@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** A source in which nothing ever happens, for tests that need no database. */
-record IdleSource(String name) implements Source, Feed {
+public record IdleSource(String name) implements Source, Feed {
     @Override
     public Keep keep() {
         return Keep.ALL;

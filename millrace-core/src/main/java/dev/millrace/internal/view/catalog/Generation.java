@@ -1,5 +1,6 @@
 package dev.millrace.internal.view.catalog;
 
+import dev.millrace.failure.Code;
 import dev.millrace.internal.view.fold.ViewOutline;
 import dev.millrace.log.Position;
 import dev.millrace.query.Cache;
@@ -114,6 +115,14 @@ public record Generation(
     boolean hasMisreadingIndex() {
         return hasIndex
                 && outline.schema().fields().stream().anyMatch(field -> IndexLayout.misreads(indexLayout, field));
+    }
+
+    /** Refuses a cursor that was given for another generation, whose pages would not fit together with this one's. */
+    public static void checkCursor(int ofCursor, int number) {
+        if (ofCursor != number) {
+            throw Code.WRONG_STATE.failure("the cursor is for generation " + ofCursor + ", which " + number
+                    + " has replaced; begin again without it");
+        }
     }
 
     public boolean searchable() {

@@ -62,6 +62,16 @@ public record ViewEntry(
         return building;
     }
 
+    /** Returns this if the live generation is the one that an operator means. */
+    public ViewEntry expectingLive(int number) {
+        return expecting(number, requireLive(), "serves");
+    }
+
+    /** Returns this if the build is the generation that an operator means. */
+    public ViewEntry expectingBuild(int number, String verb) {
+        return expecting(number, requireBuild().generation(), verb);
+    }
+
     /** Returns the generations that follow the log. */
     public List<Generation> active() {
         return Stream.of(
@@ -374,6 +384,15 @@ public record ViewEntry(
                     "is building generation " + building.generation().number() + "; wait for it, or cancel it");
         }
         return requireLive();
+    }
+
+    private ViewEntry expecting(int number, Generation actual, String verb) {
+        if (actual.number() != number) {
+            throw wrongState(verb + " generation " + actual.number() + " (version "
+                    + actual.outline().version() + "), not " + number
+                    + ", so nothing was done; look at its status, and decide again");
+        }
+        return this;
     }
 
     private MillraceException wrongState(String fault) {

@@ -14,6 +14,7 @@ import dev.millrace.internal.view.catalog.PendingBuild;
 import dev.millrace.internal.view.catalog.ViewCatalog;
 import dev.millrace.internal.view.catalog.ViewEntry;
 import dev.millrace.internal.view.fold.Projection;
+import dev.millrace.internal.view.fold.TableFold;
 import dev.millrace.internal.view.fold.ViewOutline;
 import dev.millrace.internal.view.read.DocumentHistory;
 import dev.millrace.internal.view.read.ProblemFinder;
@@ -25,11 +26,11 @@ import dev.millrace.internal.view.storage.ViewStorage;
 import dev.millrace.internal.view.verify.Verifier;
 import dev.millrace.log.Event;
 import dev.millrace.log.Position;
-import dev.millrace.spi.grid.GridEntry;
 import dev.millrace.spi.log.LogReader;
 import dev.millrace.view.After;
+import dev.millrace.view.History;
 import dev.millrace.view.Part;
-import dev.millrace.view.Problem;
+import dev.millrace.view.Problems;
 import dev.millrace.view.Verification;
 import dev.millrace.view.ViewControl;
 import dev.millrace.view.ViewStatus;
@@ -39,6 +40,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Carries out what operators ask of one view. */
 public record ViewOperator(
@@ -63,36 +65,33 @@ public record ViewOperator(
     }
 
     @Override
-    public List<Problem> problems(int limit) {
+    public Problems problems(@Nullable String cursor, int limit) {
         Limits.checkPageItems(limit);
         return reads.read(view, ReaderType.JSON, After.ANY, Part.GRID, (live, entry, asked, askStore) -> {
             GenerationStorage copies = storage.of(live.generation());
             boolean wasInGrid = copies.gridCensus().isPresent();
-            List<Problem> found = new ProblemFinder(storage, log).list(entry.requireLive(), limit);
+            Problems found = new ProblemFinder(storage, log).page(entry.requireLive(), cursor, limit);
             // A partition that was lost meanwhile took its problems with it.
             return wasInGrid && copies.gridCensus().isEmpty() ? Optional.empty() : Optional.of(found);
         });
     }
 
     @Override
-    public List<Problem> buildProblems(int limit) {
+    public Problems buildProblems(@Nullable String cursor, int limit) {
         return new ProblemFinder(storage, log)
-                .list(catalog.read(view).requireBuild().generation(), Limits.checkPageItems(limit));
+                .page(catalog.read(view).requireBuild().generation(), cursor, Limits.checkPageItems(limit));
     }
 
     @Override
     public List<Event> history(String key, int limit) {
         Limits.checkPageItems(limit);
-        GridEntry found = new RoutedReader<>(reads, view, ReaderType.JSON, After.ANY)
-                .lookUp(key)
-                .json()
-                .entry();
-        if (found == null) {
-            return List.of();
-        }
-        Projection projection = projectionOf(catalog.cached(view).requireLive());
-        return DocumentHistory.of(
-                log, projection, found, (int) Math.min(limit, found.revision().value()));
+        return historyOf(key).map(history -> history.newest(limit)).orElse(List.of());
+    }
+
+    @Override
+    public History history(String key, @Nullable String cursor, int limit) {
+        Limits.checkPageItems(limit);
+        return historyOf(key).map(history -> history.page(cursor, limit)).orElseGet(() -> new History(List.of(), null));
     }
 
     @Override
@@ -117,8 +116,12 @@ public record ViewOperator(
 
     @Override
     public ViewStatus rebuild() {
-        Position head = log.head();
-        return change(entry -> buildable(entry.rebuilding(head)));
+        return rebuild(UnaryOperator.identity());
+    }
+
+    @Override
+    public ViewStatus rebuild(int generation) {
+        return rebuild(entry -> entry.expectingLive(generation));
     }
 
     @Override
@@ -127,20 +130,38 @@ public record ViewOperator(
     }
 
     @Override
+    public ViewStatus reindex(int generation) {
+        return change(entry -> buildable(entry.expectingLive(generation).reindexing()));
+    }
+
+    @Override
     public ViewStatus rollback() {
         return change(entry -> buildable(entry.rollingBack()));
     }
 
     @Override
+    public ViewStatus rollback(int generation) {
+        return change(entry -> buildable(entry.rollingBack().expectingBuild(generation, "would roll back to")));
+    }
+
+    @Override
     public ViewStatus switchOver() {
-        PendingBuild build = catalog.update(view, ViewEntry::released).requireBuild();
-        boolean isReady = switcher.stateOf(build).sighting().caughtUp();
-        return statuses.apply(isReady ? switcher.switchTo(view, build) : catalog.cached(view));
+        return switchOver(UnaryOperator.identity());
+    }
+
+    @Override
+    public ViewStatus switchOver(int generation) {
+        return switchOver(entry -> entry.expectingBuild(generation, "is building"));
     }
 
     @Override
     public ViewStatus cancel() {
         return change(ViewEntry::cancelled);
+    }
+
+    @Override
+    public ViewStatus cancel(int generation) {
+        return change(entry -> entry.expectingBuild(generation, "is building").cancelled());
     }
 
     @Override
@@ -171,6 +192,36 @@ public record ViewOperator(
     @Override
     public void drop() {
         catalog.update(view, ViewEntry::dropped);
+    }
+
+    private Optional<DocumentHistory> historyOf(String key) {
+        return Optional.ofNullable(new RoutedReader<>(reads, view, ReaderType.JSON, After.ANY)
+                        .lookUp(key)
+                        .json()
+                        .entry())
+                .map(found -> {
+                    Generation live = catalog.cached(view).requireLive();
+                    return new DocumentHistory(
+                            new TableFold(
+                                    projectionOf(live),
+                                    live.outline(),
+                                    Position.END,
+                                    storage.stores().log()),
+                            live.number(),
+                            found);
+                });
+    }
+
+    private ViewStatus rebuild(UnaryOperator<ViewEntry> check) {
+        Position head = log.head();
+        return change(entry -> buildable(check.apply(entry).rebuilding(head)));
+    }
+
+    private ViewStatus switchOver(UnaryOperator<ViewEntry> check) {
+        PendingBuild build =
+                catalog.update(view, entry -> check.apply(entry).released()).requireBuild();
+        boolean isReady = switcher.stateOf(build).sighting().caughtUp();
+        return statuses.apply(isReady ? switcher.switchTo(view, build) : catalog.cached(view));
     }
 
     private ViewStatus change(UnaryOperator<ViewEntry> change) {

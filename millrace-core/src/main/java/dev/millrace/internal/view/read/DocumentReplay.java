@@ -2,7 +2,6 @@ package dev.millrace.internal.view.read;
 
 import dev.millrace.document.Document;
 import dev.millrace.failure.Code;
-import dev.millrace.internal.concurrent.ReadMemory;
 import dev.millrace.internal.concurrent.ReadScope;
 import dev.millrace.internal.log.notice.Floor;
 import dev.millrace.internal.log.notice.RedactedLog;
@@ -15,6 +14,7 @@ import dev.millrace.log.Position;
 import dev.millrace.spi.log.LogReader;
 import dev.millrace.view.Revision;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Folds one key's events up to a moment, a batch at a time. For one thread. */
 final class DocumentReplay {
@@ -61,28 +61,35 @@ final class DocumentReplay {
     }
 
     private Document run(KeyEvents events) {
-        ReadMemory memory = ReadScope.current().memory();
-        for (boolean isWithin = true; isWithin && events.hasMore(); ) {
-            List<Event> batch = events.next();
-            long bytes = batch.stream().mapToLong(Event::size).sum();
-            memory.add(bytes);
-            isWithin = batch.isEmpty() || DeepStack.call("replay", () -> take(batch));
-            memory.add(-bytes);
-        }
+        feed(events, this::take);
         return fold.document();
     }
 
-    /** Returns false at the key's first event that lies beyond the moment. */
-    private boolean take(List<Event> batch) {
+    /** Passes events to code of the view's, on a stack that is deep enough for that, for as long as it returns true. */
+    static void feed(KeyEvents events, Predicate<Event> taker) {
         ReadScope scope = ReadScope.current();
-        for (Event event : batch) {
-            scope.check();
-            if (projection.keysOf(event).contains(key)) {
-                if (!moment.includes(event.position(), event.recordedAt())) {
-                    return false;
-                }
-                fold.take(event);
+        for (boolean goesOn = true; goesOn && events.hasMore(); ) {
+            List<Event> batch = events.next();
+            long bytes = batch.stream().mapToLong(Event::size).sum();
+            scope.memory().add(bytes);
+            goesOn = batch.isEmpty()
+                    || DeepStack.call(
+                            "replay",
+                            () -> batch.stream().allMatch(event -> {
+                                ReadScope.current().check();
+                                return taker.test(event);
+                            }));
+            scope.memory().add(-bytes);
+        }
+    }
+
+    /** Returns false at the key's first event that lies beyond the moment. */
+    private boolean take(Event event) {
+        if (projection.keysOf(event).contains(key)) {
+            if (!moment.includes(event.position(), event.recordedAt())) {
+                return false;
             }
+            fold.take(event);
         }
         return true;
     }

@@ -1,5 +1,7 @@
 package dev.millrace.internal.view.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.document.Document;
 import dev.millrace.document.DocumentStore;
@@ -100,10 +102,19 @@ public final class GenerationTable implements DocumentTable, HistoryRecord {
 
     /** Reads some partitions a page at a time, each when it is asked for. */
     public Stream<List<Document>> pages(PartitionSet partitions) {
-        Function<@Nullable String, List<Document>> pageAfter =
-                key -> scan(partitions, key, PAGE_DOCUMENTS, BatchMemory.upTo(PAGE_BYTES));
+        return pages(null, key -> scan(partitions, key, PAGE_DOCUMENTS, BatchMemory.upTo(PAGE_BYTES)));
+    }
+
+    /** Reads one partition in the same way, in the order of the keys that follow a given one. */
+    public Stream<List<Document>> pages(int partition, String afterKey) {
+        return pages(
+                afterKey, key -> scan(partition, requireNonNull(key), PAGE_DOCUMENTS, BatchMemory.upTo(PAGE_BYTES)));
+    }
+
+    private static Stream<List<Document>> pages(
+            @Nullable String afterKey, Function<@Nullable String, List<Document>> pageAfter) {
         return Stream.iterate(
-                pageAfter.apply(null),
+                pageAfter.apply(afterKey),
                 page -> !page.isEmpty(),
                 page -> pageAfter.apply(page.get(page.size() - 1).key()));
     }

@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
 import org.eclipse.jetty.server.Request;
 
 /** A request as a route's handler sees it. Each getter refuses a wrong value with a 400 that names it. */
-public record ApiRequest(Request request, RequestTarget target, RequestBody body) {
+public record ApiRequest(Request request, RequestTarget target, RequestBody body, AccessRole caller) {
     private static final Pattern RATE = Pattern.compile("\\d{1,12}(\\.\\d{1,9})?([eE]-?\\d)?");
     private static final Pattern WHOLE_NUMBER = Pattern.compile("\\d{1,18}");
 
@@ -104,6 +104,12 @@ public record ApiRequest(Request request, RequestTarget target, RequestBody body
 
     public Optional<Long> number(String name) {
         return text(name)
+                .map(text -> wholeNumber(text).orElseThrow(() -> HttpErrors.invalid(name + " must be a whole number")));
+    }
+
+    /** Returns a number that says what a change is meant for. An empty one is refused, since leaving it out would allow any. */
+    public Optional<Long> guard(String name) {
+        return target.parameter(name)
                 .map(text -> wholeNumber(text).orElseThrow(() -> HttpErrors.invalid(name + " must be a whole number")));
     }
 

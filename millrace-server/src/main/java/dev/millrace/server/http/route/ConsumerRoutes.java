@@ -3,14 +3,19 @@ package dev.millrace.server.http.route;
 import dev.millrace.api.MillraceApi;
 import dev.millrace.consumer.ConsumerControl;
 import dev.millrace.consumer.ConsumerStatus;
+import dev.millrace.internal.limit.Names;
 import dev.millrace.log.Position;
+import dev.millrace.log.StreamId;
+import dev.millrace.log.Version;
 import dev.millrace.server.http.message.AccessRole;
 import dev.millrace.server.http.message.ApiRequest;
 import dev.millrace.server.http.message.BufferedReply;
 import dev.millrace.server.http.message.HttpErrors;
 import dev.millrace.server.http.message.Route;
+import dev.millrace.view.Problem;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +48,7 @@ record ConsumerRoutes(MillraceApi millrace) {
                 Route.get("/consumers", AccessRole.READ, call -> all()),
                 Route.get("/consumers/{name}", AccessRole.READ, call -> status(control(call))),
                 Route.get("/consumers/{name}/problems", AccessRole.READ, this::problems)
-                        .taking("limit"),
+                        .taking("limit", "cursor"),
                 Route.delete("/consumers/{name}", AccessRole.ADMIN, this::drop),
                 verb("pause", (consumer, call) -> consumer.pause()),
                 verb("resume", (consumer, call) -> consumer.resume()),
@@ -53,8 +58,7 @@ record ConsumerRoutes(MillraceApi millrace) {
                                         call.rate().ifPresentOrElse(consumer::throttle, consumer::unthrottle))
                         .taking("rate"),
                 verb("reset", (consumer, call) -> consumer.reset(target(call))).taking("to"),
-                verb("skip", (consumer, call) -> consumer.skip(heldStream(call)))
-                        .taking("stream"));
+                verb("skip", ConsumerRoutes::skip).taking("stream", "eventStream", "eventVersion"));
     }
 
     private Route verb(String name, BiConsumer<ConsumerControl, ApiRequest> action) {
@@ -71,7 +75,7 @@ record ConsumerRoutes(MillraceApi millrace) {
     }
 
     private BufferedReply problems(ApiRequest call) {
-        return BufferedReply.json(Map.of("problems", control(call).problems(call.limit())));
+        return BufferedReply.json(control(call).problems(call.text("cursor").orElse(null), call.limit()));
     }
 
     private BufferedReply drop(ApiRequest call) {
@@ -91,6 +95,23 @@ record ConsumerRoutes(MillraceApi millrace) {
             case "head" -> Position.END;
             default -> ApiRequest.position("to", to);
         };
+    }
+
+    private static void skip(ConsumerControl consumer, ApiRequest call) {
+        String held = heldStream(call);
+        Optional<Long> version = call.guard("eventVersion");
+        Optional<String> stream = call.text("eventStream");
+        if (version.isPresent()) {
+            consumer.skip(new Problem(
+                    held,
+                    new StreamId(Names.checkId("eventStream", stream.orElse(held))),
+                    new Version(version.get()),
+                    ""));
+        } else if (stream.isPresent()) {
+            throw HttpErrors.invalid("eventVersion is missing; give it with eventStream, as a problem has them");
+        } else {
+            consumer.skip(held);
+        }
     }
 
     private static String heldStream(ApiRequest call) {

@@ -27,6 +27,7 @@ record LogRoutes(Log log, ReadPermits pages, ReadPermits items) {
 
     List<Route> routes() {
         return List.of(
+                Route.get("/streams", AccessRole.READ, this::streams).taking("prefix", "containing", "limit", "cursor"),
                 Route.get("/streams/{stream}", AccessRole.READ, this::stream).taking("from", "direction", "limit"),
                 Route.get("/streams/{stream}/{version}", AccessRole.READ, this::event),
                 Route.get("/events", AccessRole.READ, this::all)
@@ -41,6 +42,15 @@ record LogRoutes(Log log, ReadPermits pages, ReadPermits items) {
 
     private BufferedReply head() {
         return BufferedReply.json(Map.of("position", log.head()));
+    }
+
+    private BufferedReply streams(ApiRequest call) {
+        int limit = call.limit();
+        return pages.take(() -> BufferedReply.json(log.streams(
+                call.text("prefix").orElse(""),
+                call.text("containing").orElse(""),
+                call.text("cursor").orElse(null),
+                limit)));
     }
 
     private BufferedReply stream(ApiRequest call) {

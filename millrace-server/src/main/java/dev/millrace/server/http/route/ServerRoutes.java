@@ -36,6 +36,10 @@ record ServerRoutes(Millrace millrace, PrometheusMeterRegistry meters) {
 
     List<Route> routes() {
         return List.of(
+                Route.get(
+                        "/access",
+                        AccessRole.READ,
+                        call -> BufferedReply.json(Map.of("role", call.caller().toString()))),
                 Route.get("/cluster", AccessRole.READ, call -> members()),
                 Route.get("/cluster/owner/{id}", AccessRole.READ, this::owner),
                 Route.get("/health/live", AccessRole.ANYONE, call -> live()),

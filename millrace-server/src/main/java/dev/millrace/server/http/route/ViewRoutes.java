@@ -45,23 +45,36 @@ record ViewRoutes(Millrace millrace, ReadPermits pages) {
                 Route.delete("/views/{view}", AccessRole.ADMIN, this::drop),
                 Route.get("/views/{view}/definition", AccessRole.READ, this::definition),
                 Route.get("/views/{view}/problems", AccessRole.READ, this::problems)
-                        .taking("limit", "of", "after", "wait"),
-                Route.get("/views/{view}/documents/{key}/events", AccessRole.READ, this::history)
+                        .taking("limit", "cursor", "of", "after", "wait"),
+                Route.get("/views/{view}/documents/{key}/events", AccessRole.READ, this::events)
                         .taking("limit"),
+                Route.get("/views/{view}/documents/{key}/history", AccessRole.READ, this::history)
+                        .taking("limit", "cursor"),
                 verb("pause", (view, call) -> view.pause(part(call))).taking("part"),
                 verb("resume", (view, call) -> view.resume(part(call))).taking("part"),
                 verb("throttle", ViewRoutes::throttle).taking("rate", "part"),
-                verb("rebuild", (view, call) -> view.rebuild()),
-                verb("reindex", (view, call) -> view.reindex()),
-                verb("rollback", (view, call) -> view.rollback()),
-                verb("switch", (view, call) -> view.switchOver()),
-                verb("cancel", (view, call) -> view.cancel()),
+                guarded("rebuild", ViewControl::rebuild, ViewControl::rebuild),
+                guarded("reindex", ViewControl::reindex, ViewControl::reindex),
+                guarded("rollback", ViewControl::rollback, ViewControl::rollback),
+                guarded("switch", ViewControl::switchOver, ViewControl::switchOver),
+                guarded("cancel", ViewControl::cancel, ViewControl::cancel),
                 Route.post("/views/{view}/verify", AccessRole.ADMIN, this::verify)
                         .taking("repair"));
     }
 
     private Route verb(String name, BiFunction<ViewControl, ApiRequest, ViewStatus> action) {
         return Route.post("/views/{view}/" + name, AccessRole.ADMIN, call -> status(action.apply(control(call), call)));
+    }
+
+    /** Makes a verb that may name the generation that it is meant for. */
+    private Route guarded(
+            String name, Function<ViewControl, ViewStatus> onAny, BiFunction<ViewControl, Integer, ViewStatus> onOne) {
+        return verb(
+                        name,
+                        (view, call) -> call.guard("generation")
+                                .map(number -> onOne.apply(view, (int) Math.min(number, Integer.MAX_VALUE)))
+                                .orElseGet(() -> onAny.apply(view)))
+                .taking("generation");
     }
 
     private BufferedReply all() {
@@ -95,10 +108,18 @@ record ViewRoutes(Millrace millrace, ReadPermits pages) {
             // What the index rejects is known only once it has been sent.
             await(call, reader -> reader.search("", ANY_ONE));
         }
-        return BufferedReply.json(Map.of("problems", live ? view.problems(limit) : view.buildProblems(limit)));
+        String cursor = call.text("cursor").orElse(null);
+        return BufferedReply.json(live ? view.problems(cursor, limit) : view.buildProblems(cursor, limit));
     }
 
     private BufferedReply history(ApiRequest call) {
+        String key = Names.checkId("key", call.path("key"));
+        int limit = call.limit();
+        return pages.take(() -> BufferedReply.json(
+                control(call).history(key, call.text("cursor").orElse(null), limit)));
+    }
+
+    private BufferedReply events(ApiRequest call) {
         String key = Names.checkId("key", call.path("key"));
         int limit = call.limit();
         return pages.take(
