@@ -12,6 +12,7 @@
   <properties>
     <module.name>dev.millrace.bench</module.name>
     <maven.install.skip>true</maven.install.skip>
+    <debezium.version>3.7.1.Final</debezium.version>
   </properties>
 
   <dependencies>
@@ -23,6 +24,16 @@
       <groupId>org.axonframework</groupId>
       <artifactId>axon-eventsourcing</artifactId>
       <version>4.13.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>debezium-embedded</artifactId>
+      <version>${debezium.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>debezium-connector-postgres</artifactId>
+      <version>${debezium.version}</version>
     </dependency>
     <dependency>
       <groupId>org.hdrhistogram</groupId>

@@ -72,4 +72,18 @@ final class Database implements AutoCloseable {
     private String jdbc(String path) {
         return "jdbc:postgresql://" + server.getHost() + ":" + server.getPort() + path;
     }
+
+    Map<String, String> debeziumSettings() {
+        return Map.of(
+                "database.hostname",
+                server.getHost(),
+                "database.port",
+                Integer.toString(server.getPort()),
+                "database.user",
+                credentials[0],
+                "database.password",
+                credentials[1],
+                "database.dbname",
+                name);
+    }
 }

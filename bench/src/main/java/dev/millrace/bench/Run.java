@@ -76,12 +76,16 @@ final class Run {
     }
 
     static void await(Callable<Boolean> condition) throws Exception {
+        await(condition, 50);
+    }
+
+    static void await(Callable<Boolean> condition, int pauseMillis) throws Exception {
         long deadline = System.nanoTime() + HEAD.patience().toNanos();
         while (!condition.call()) {
             if (System.nanoTime() > deadline) {
                 throw new IllegalStateException("the work did not finish");
             }
-            Thread.sleep(50);
+            Thread.sleep(pauseMillis);
         }
     }
 

@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 final class Searches {
     private static final int BULK_DOCUMENTS = 5_000;
     private static final int BULKS_IN_FLIGHT = 2;
-    private static final JsonNode PLAIN_MAPPINGS = tree("""
+    static final JsonNode PLAIN_MAPPINGS = tree("""
             {"dynamic": false,
              "properties": {"customer": {"type": "keyword"}, "paid": {"type": "double"}, "note": {"type": "text"}}}""");
 
@@ -92,7 +92,7 @@ final class Searches {
         return actions;
     }
 
-    private static String action(String key, Object source) {
+    static String action(String key, Object source) {
         return "{\"index\":{\"_id\":\"" + key + "\"}}\n" + source + "\n";
     }
 
@@ -103,11 +103,11 @@ final class Searches {
                 .toList();
     }
 
-    private static JsonNode tree(String json) {
+    static JsonNode tree(String json) {
         return JsonCodec.tree(Json.parse(json));
     }
 
-    private void create(String index, JsonNode mappings) {
+    static void create(Http server, String index, JsonNode mappings) {
         Map<String, Object> settings = Map.of("number_of_replicas", 0, "refresh_interval", "-1");
         server.send(
                 "PUT",
@@ -118,7 +118,7 @@ final class Searches {
     private double bulk(JsonNode mappings, List<byte[]> bulks, int documents) throws Exception {
         String index = "/" + name + "-bare-" + ++written;
         double seconds = Run.seconds(() -> {
-            create(index, mappings);
+            create(server, index, mappings);
             Deque<CompletableFuture<String>> inFlight = new ArrayDeque<>();
             for (byte[] bulk : bulks) {
                 if (inFlight.size() == BULKS_IN_FLIGHT) {
@@ -138,7 +138,7 @@ final class Searches {
 
     private void delay() throws Exception {
         String index = "/" + name + "-delay";
-        create(index, PLAIN_MAPPINGS);
+        create(server, index, PLAIN_MAPPINGS);
         try (Millrace millrace = start("small")) {
             Run.Trial ours = () -> medianMillis(() -> appendAndFind(millrace, ++written));
             Run.Trial bare = () -> medianMillis(() -> writeAndFind(index, ++written));

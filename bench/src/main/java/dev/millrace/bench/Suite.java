@@ -18,6 +18,8 @@ enum Suite {
     DECISIONS(Decisions::run, "decide-postgres-64", "growth-tag", "growth-tag-postgres"),
     REBUILD(Rebuilds::run, "rebuild-postgres"),
     SEARCH(Searches::run, "reindex-elasticsearch", "reindex-same-bodies", "searchable-delay"),
+    SOURCE_INTAKE(SourceIntake::run, "source-changes", "source-scan"),
+    SOURCE_SEARCH(SourceSearches::run, "source-elasticsearch", "source-delay"),
     RELEVANCE(Relevance::run, "relevance-cacm", "relevance-cacm-elasticsearch", "relevance-cacm-opensearch"),
     GRID(Grids::run, "grid-get", "grid-indexed", "grid-memory"),
     GROWTH(Growth::run, "growth"),
