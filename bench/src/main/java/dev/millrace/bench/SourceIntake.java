@@ -30,7 +30,7 @@ final class SourceIntake {
     }
 
     static void take(Semaphore handled, int rows) throws InterruptedException {
-        if (!handled.tryAcquire(rows, 10, TimeUnit.MINUTES)) {
+        if (!handled.tryAcquire(rows, 2, TimeUnit.MINUTES)) {
             throw new IllegalStateException("Debezium did not finish");
         }
     }
