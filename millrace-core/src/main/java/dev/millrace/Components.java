@@ -185,12 +185,15 @@ final class Components implements AutoCloseable {
         }
     }
 
-    /** Refuses a view whose name is taken, or whose source nobody has declared. */
+    /** Refuses a view whose name is taken, or that does not fit its source. */
     void checkView(View<?> view) {
         engines.checkOpen();
         names.get().checkFreeForView(view.name());
-        if (ViewDefinition.of(view).folding().fold() instanceof RowFold rows) {
-            sources().checkExists(view.name(), rows.source());
+        if (ViewDefinition.of(view).folding().fold() instanceof RowFold) {
+            sources()
+                    .checkView(
+                            ViewDefinition.of(view),
+                            () -> StoredViews.hasSeen(documents.get().catalog(), view.name(), view.version()));
         }
     }
 

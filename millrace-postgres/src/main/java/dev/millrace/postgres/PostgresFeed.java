@@ -42,6 +42,7 @@ final class PostgresFeed implements Feed {
     private final Map<String, SourceSession> sessions = new ConcurrentHashMap<>();
     private final Map<String, FollowedTable> followed = new LinkedHashMap<>();
     private final Map<PostgresSource, String> faults = new HashMap<>();
+    private final List<PostgresSource> sources;
     private final Publication publication;
     private final SourceSession control;
     private final ReplicationSlot slot;
@@ -68,6 +69,7 @@ final class PostgresFeed implements Feed {
 
     PostgresFeed(List<PostgresSource> sources, Map<String, String> tokens, Source.Owner owner) {
         try {
+            this.sources = sources;
             this.publication = new Publication(owner);
             this.control = sessionOf(sources.get(0));
             this.slot = control.call(connection -> ReplicationSlot.of(connection, owner));
@@ -82,7 +84,10 @@ final class PostgresFeed implements Feed {
                 control.run(slot::drop);
                 this.stream = null;
             } else {
-                SourceSession replication = sources.get(0).login.connectForReplication();
+                SourceSession replication = sources.get(0)
+                        .login
+                        .sharedBy(sources.stream().map(Source::name).toList())
+                        .connectForReplication();
                 sessions.put("replication", replication);
                 this.stream = new SlotStream(replication);
                 resume(stream, tokens, review);
@@ -195,7 +200,14 @@ final class PostgresFeed implements Feed {
     }
 
     private SourceSession sessionOf(PostgresSource source) {
-        return sessions.computeIfAbsent(source.login.identity(), login -> source.login.connect());
+        return sessions.computeIfAbsent(
+                source.login.identity(),
+                login -> source.login
+                        .sharedBy(sources.stream()
+                                .filter(each -> each.login.identity().equals(login))
+                                .map(Source::name)
+                                .toList())
+                        .connect());
     }
 
     /** One source's trouble does not stop the others. */

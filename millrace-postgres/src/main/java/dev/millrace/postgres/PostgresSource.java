@@ -7,13 +7,17 @@ import dev.millrace.query.Field;
 import dev.millrace.source.Keep;
 import dev.millrace.spi.source.Feed;
 import dev.millrace.spi.source.RowReader;
+import dev.millrace.spi.source.RowShape;
 import dev.millrace.spi.source.Source;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A table that Millrace follows, with the related rows that it includes. It is immutable; each method returns a changed
@@ -24,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class PostgresSource implements Source {
+    private static final Logger LOG = LoggerFactory.getLogger(PostgresSource.class);
+
     private final String name;
     final SourceLogin login;
     final String table;
@@ -165,6 +171,30 @@ public final class PostgresSource implements Source {
                 ReplicationSlot.of(connection, owner).drop(connection);
                 new Publication(owner).drop(connection);
             });
+        }
+    }
+
+    @Override
+    public Optional<RowShape> shape() {
+        try (SourceSession session = login.connect()) {
+            return Optional.of(session.call(connection ->
+                    SourceFields.shapeOf(SourcePlanner.plan(connection, this).root())));
+        }
+    }
+
+    @Override
+    public void abandon(String database, Owner owner) {
+        if (!ReplicationSlot.isDatabase(database)) {
+            return;
+        }
+        var slot = ReplicationSlot.of(database, owner);
+        try (SourceSession session = login.connect()) {
+            if (!session.call(slot::dropUnlessUsed)) {
+                LOG.warn(
+                        "Source {} has moved to another database. If the former one still has the replication slot {}, drop that and Millrace's publication once no member uses them",
+                        name,
+                        slot.name());
+            }
         }
     }
 

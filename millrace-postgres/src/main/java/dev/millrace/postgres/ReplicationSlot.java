@@ -1,5 +1,6 @@
 package dev.millrace.postgres;
 
+import dev.millrace.failure.Code;
 import dev.millrace.internal.concurrent.Backoff;
 import dev.millrace.internal.concurrent.Wait;
 import dev.millrace.spi.source.Source;
@@ -8,14 +9,20 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.postgresql.replication.LogSequenceNumber;
 
 /**
  * The replication slot that serves all of a database's sources. It is permanent only if the server bounds what it holds
  * back. Otherwise it is temporary, and goes with its connection.
  */
-record ReplicationSlot(String name) {
+record ReplicationSlot(String name, boolean isShared) {
+    /** A running Millrace reports to the server several times in this long. */
+    private static final Duration SILENCE = Duration.ofSeconds(6);
+
     private static final Duration RELEASE_PATIENCE = Duration.ofSeconds(10);
     private static final Backoff RELEASE_POLL = Backoff.ofMillis(2, 100);
 
@@ -24,7 +31,15 @@ record ReplicationSlot(String name) {
 
     /** A slot's name is the whole server's, so it has the database's too. */
     static ReplicationSlot of(Connection connection, Source.Owner owner) throws SQLException {
-        return new ReplicationSlot("millrace_" + SqlNames.digest(owner.logId() + " " + databaseOf(connection)));
+        return of(databaseOf(connection), owner);
+    }
+
+    static ReplicationSlot of(String database, Source.Owner owner) {
+        return new ReplicationSlot("millrace_" + SqlNames.digest(owner.logId() + " " + database), owner.isShared());
+    }
+
+    static boolean isDatabase(String id) {
+        return id.startsWith("postgresql ");
     }
 
     /** Returns an id that a standby shares with its primary. */
@@ -46,6 +61,9 @@ record ReplicationSlot(String name) {
 
     /** Ends the session that uses the slot, which is that of a member that has been replaced, and returns what is left. */
     Optional<State> free(Connection connection) throws SQLException {
+        if (!isShared) {
+            refuseRival(connection);
+        }
         for (var wait = new Wait(RELEASE_PATIENCE, RELEASE_POLL); ; wait.pause()) {
             Optional<State> state = state(connection);
             if (state.isEmpty() || state.get().holder == 0) {
@@ -61,6 +79,39 @@ record ReplicationSlot(String name) {
     void drop(Connection connection) throws SQLException {
         if (free(connection).isPresent()) {
             Jdbc.rows(Jdbc.prepare(connection, "SELECT pg_drop_replication_slot(?)", name), row -> true);
+        }
+    }
+
+    /** Returns whether it was there, and has been dropped. */
+    boolean dropUnlessUsed(Connection connection) throws SQLException {
+        return !Jdbc.rows(
+                        Jdbc.prepare(
+                                connection,
+                                "SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE slot_name = ? AND NOT active",
+                                name),
+                        row -> true)
+                .isEmpty();
+    }
+
+    /**
+     * Only one process can have an embedded log. So a session that uses the slot is either silent, and left over from an earlier connection, or belongs to a copy of the log.
+     */
+    private void refuseRival(Connection connection) throws SQLException {
+        Set<String> replies = new HashSet<>();
+        for (var wait = new Wait(SILENCE, RELEASE_POLL); !wait.isOver(); wait.pause()) {
+            List<String> reply = Jdbc.rows(Jdbc.prepare(connection, """
+       SELECT coalesce(reply_time::text, '') FROM pg_replication_slots LEFT JOIN pg_stat_replication ON pid = active_pid
+       WHERE slot_name = ? AND active""", name), row -> row.getString(1));
+            if (reply.isEmpty()) {
+                return;
+            }
+            replies.addAll(reply);
+            // The last report of a connection that has just been closed may still arrive.
+            if (replies.size() > 2) {
+                throw Code.UNAVAILABLE.failure(
+                        "another Millrace, with a copy of this data directory, uses the replication slot " + name
+                                + "; stop one of them, or give this one a new directory, restored from a backup");
+            }
         }
     }
 

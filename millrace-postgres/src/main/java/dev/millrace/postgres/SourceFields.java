@@ -1,12 +1,14 @@
 package dev.millrace.postgres;
 
 import dev.millrace.query.Field;
+import dev.millrace.spi.source.RowShape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 
-/** Chooses the fields that a source's columns suggest. */
+/** Says which properties a source's columns give, and which fields they suggest. */
 final class SourceFields {
     private static final Pattern NAME = Pattern.compile("[^.\\p{Cntrl}]+");
 
@@ -15,19 +17,29 @@ final class SourceFields {
     /** @param hasZone whether timestamps without a zone are made instants */
     static List<Field> of(SourceNode node, boolean hasZone) {
         List<Field> fields = new ArrayList<>();
-        add(node, "", hasZone, fields);
+        walk(
+                node,
+                "",
+                (path, column) -> typeOf(column, hasZone).ifPresent(type -> fields.add(new Field(path, type, false))));
         return fields;
     }
 
-    private static void add(SourceNode node, String path, boolean hasZone, List<Field> fields) {
+    static RowShape shapeOf(SourceNode root) {
+        List<String> scalars = new ArrayList<>();
+        List<String> open = new ArrayList<>();
+        walk(root, "", (path, column) -> (column.isScalar() ? scalars : open).add(path));
+        return new RowShape(scalars, open);
+    }
+
+    private static void walk(SourceNode node, String path, BiConsumer<String, TableShape.Column> found) {
         for (TableShape.Column column : node.shown()) {
             if (NAME.matcher(column.name()).matches()) {
-                typeOf(column, hasZone).ifPresent(type -> fields.add(new Field(path + column.name(), type, false)));
+                found.accept(path + column.name(), column);
             }
         }
         for (SourceNode include : node.includes()) {
             if (NAME.matcher(include.property()).matches()) {
-                add(include, node.isJoinTable() ? path : path + include.property() + ".", hasZone, fields);
+                walk(include, node.isJoinTable() ? path : path + include.property() + ".", found);
             }
         }
     }

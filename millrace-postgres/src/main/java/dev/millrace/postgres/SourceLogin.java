@@ -2,6 +2,7 @@ package dev.millrace.postgres;
 
 import dev.millrace.failure.Code;
 import dev.millrace.failure.Service;
+import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.function.Supplier;
@@ -48,6 +49,11 @@ record SourceLogin(String source, Supplier<PGSimpleDataSource> settings) {
     String identity() {
         PGSimpleDataSource given = settings.get();
         return SqlNames.digest(given.getUrl() + " " + given.getUser());
+    }
+
+    /** Returns the same login for a connection that serves several sources. */
+    SourceLogin sharedBy(List<String> sources) {
+        return new SourceLogin(String.join(", ", sources), settings);
     }
 
     SourceSession connect() {

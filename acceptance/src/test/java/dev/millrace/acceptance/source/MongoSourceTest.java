@@ -139,7 +139,7 @@ class MongoSourceTest {
     @Test
     void aTokenWhoseHistoryIsLostLeadsToAScan() {
         products.withWriteConcern(WriteConcern.MAJORITY).insertOne(product("a"));
-        var owner = new Source.Owner("test", "log");
+        var owner = new Source.Owner("test", "log", false);
         String token;
         try (Feed feed = source.follow(List.of(source), Map.of(), owner)) {
             token = feed.poll(Set.of()).get("products").token();

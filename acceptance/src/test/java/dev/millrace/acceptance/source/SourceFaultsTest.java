@@ -117,24 +117,25 @@ class SourceFaultsTest {
     }
 
     @Test
-    void aLogThatIsPutBackBehindItsSlotIsScanned() throws IOException {
+    void aCopyOfTheLogLeavesTheSlotToItsUserAndIsThenScanned() throws IOException {
         server.set("max_slot_wal_keep_size", "1GB");
         server.sql(ITEMS.formatted(50));
         PostgresSource source = Postgres.source("item", server.address());
         try (Millrace millrace = following(data.resolve("live"), source).start()) {
             assertIsCopied(millrace, server);
         }
-        try (Stream<Path> files = Files.walk(data.resolve("live"))) {
-            for (Path file : files.toList()) {
-                Files.copy(
-                        file, data.resolve("copy").resolve(data.resolve("live").relativize(file)));
-            }
-        }
+        copy(data.resolve("live"), data.resolve("copy"));
         try (Millrace millrace = following(data.resolve("live"), source).start()) {
             server.sql(CHANGE);
             assertIsCopied(millrace, server);
             server.awaitTrue("(SELECT confirmed_flush_lsn >= '" + server.sql("SELECT pg_current_wal_flush_lsn()")
                     + "' FROM pg_replication_slots)");
+            String holder = server.sql("SELECT active_pid FROM pg_replication_slots");
+            try (Millrace rival = following(data.resolve("copy"), source).start()) {
+                eventually(() -> assertThat(rival.sources().get(0).error()).contains("a copy of this data directory"));
+                assertThat(server.sql("SELECT active_pid FROM pg_replication_slots"))
+                        .isEqualTo(holder);
+            }
         }
         try (Millrace millrace = following(data.resolve("copy"), source).start()) {
             assertIsCopied(millrace, server);
@@ -262,6 +263,61 @@ class SourceFaultsTest {
                             .get("/views/item/documents/54?after=head&wait=2m")
                             .isOk())
                     .isTrue();
+        }
+    }
+
+    @Test
+    void aDatabaseThatIsSwappedForAnotherLeavesNoSlot() {
+        server.set("max_slot_wal_keep_size", "1GB");
+        String address;
+        try (Database first = Database.on(server).sql(ITEMS.formatted(50));
+                Millrace millrace = following(data, first.source("item")).start()) {
+            address = first.address;
+            assertCopies(millrace, first, "item");
+        }
+        String name = address.replaceFirst(".*/", "");
+        server.sql("ALTER DATABASE " + name + " RENAME TO former");
+        server.sql("CREATE DATABASE " + name);
+        try (Database second = new Database(address).sql(ITEMS.formatted(20));
+                Millrace millrace = following(data, second.source("item")).start()) {
+            assertCopies(millrace, second, "item");
+            assertThat(server.sql("SELECT string_agg(database, ' ') FROM pg_replication_slots"))
+                    .isEqualTo(name);
+        }
+    }
+
+    @Test
+    void whileTheLogIsDownNoSlotGrowsAndEachSourceHearsOfItsDatabasesOutage() {
+        server.sql(ITEMS.formatted(50) + "; CREATE TABLE other (id int PRIMARY KEY)");
+        try (Database log = Database.on(server);
+                FaultProxy proxy = FaultProxy.before(log.address);
+                Millrace millrace = following(
+                                data,
+                                Postgres.source("item", server.address()),
+                                Postgres.source("other", server.address()))
+                        .log(proxy.reroute(log.address))
+                        .start()) {
+            assertIsCopied(millrace, server);
+            proxy.set(FaultProxy.Mode.CUT);
+            server.sql(CHANGE);
+            server.awaitTrue("NOT EXISTS (SELECT FROM pg_replication_slots)");
+            server.sql(CHANGE);
+            proxy.set(FaultProxy.Mode.PASS);
+            eventually(() -> assertIsCopied(millrace, server));
+
+            log.sql("ALTER DATABASE postgres ALLOW_CONNECTIONS false");
+            log.sql(
+                    "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = 'millrace source'");
+            eventually(() ->
+                    assertThat(millrace.sourceControl("other").status().error()).startsWith("source item, other: "));
+        }
+    }
+
+    private static void copy(Path from, Path to) throws IOException {
+        try (Stream<Path> files = Files.walk(from)) {
+            for (Path file : files.toList()) {
+                Files.copy(file, to.resolve(from.relativize(file)));
+            }
         }
     }
 

@@ -311,4 +311,30 @@ EXISTS (SELECT FROM pg_stat_activity a, pg_stat_replication r
             assertThat(millrace.control("sale").verify().found()).isZero();
         }
     }
+
+    @Test
+    void aFieldThatTheRowsLackIsRefusedUnlessItsColumnWentLater() {
+        database.sql(
+                "ALTER TABLE item ADD more jsonb; CREATE TABLE sale (id int PRIMARY KEY, item_id int REFERENCES item)");
+        Millrace.Builder builder =
+                Millrace.builder().data(data).source(database.source("sale").include("item"));
+        View<Json> sales = View.of("sales", Json.class)
+                .source("sale")
+                .field(Field.text("item.name"))
+                .field(Field.keyword("item.more.colour"));
+        try (Millrace millrace = builder.view(sales).start()) {
+            assertThatThrownBy(() -> millrace.apply(sales.version(2).field(Field.number("itemid"))))
+                    .hasMessageContainingAll("itemid", "did you mean item_id?");
+            assertThatThrownBy(() -> millrace.apply(sales.version(2).field(Field.text("item.name.first"))))
+                    .hasMessageContaining("no such column");
+        }
+        database.sql("ALTER TABLE item DROP name; INSERT INTO sale VALUES (1, 1)");
+        try (Millrace millrace = Millrace.builder()
+                .data(data)
+                .source(database.source("sale").include("item"))
+                .view(sales)
+                .start()) {
+            assertThat(documents(millrace, "sales")).containsOnlyKeys("1");
+        }
+    }
 }

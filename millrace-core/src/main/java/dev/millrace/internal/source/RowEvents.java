@@ -21,7 +21,7 @@ import java.util.UUID;
 /** Converts between one source's rows and their events. */
 record RowEvents(String prefix, Keep keep) {
     private static final String BAD_KEY =
-            "the source's key is empty, only dots or too long, or has a control character, so it cannot name a document; give the row another";
+            "the source's key is empty, only dots or too long, or has a control character, so it cannot name a document; give the row another. The key is in the event of this problem";
 
     static RowEvents of(Source source) {
         return new RowEvents(SourceEvents.prefixOf(source.name()), source.keep());

@@ -18,6 +18,6 @@ record SourceServices(
         Signal answers) {
     /** Returns whether other processes can use the log too. */
     boolean isShared() {
-        return log.reader().mayGoBack();
+        return owner.isShared();
     }
 }

@@ -9,10 +9,10 @@ import dev.millrace.internal.catalog.Lease;
 import dev.millrace.internal.concurrent.Backoff;
 import dev.millrace.internal.concurrent.Signal;
 import dev.millrace.internal.concurrent.Wait;
+import dev.millrace.internal.definition.ViewDefinition;
 import dev.millrace.internal.event.SourceEvents;
 import dev.millrace.internal.event.SystemStreams;
 import dev.millrace.internal.limit.Names;
-import dev.millrace.internal.limit.Spelling;
 import dev.millrace.internal.removal.ErasureGuard;
 import dev.millrace.internal.removal.RetentionRule;
 import dev.millrace.internal.task.Scheduler;
@@ -36,6 +36,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -62,7 +63,8 @@ public final class Sources implements ViewSources, AutoCloseable {
         this.services = new SourceServices(
                 log,
                 registry,
-                new Source.Owner(deployment.name(), log.reader().id()),
+                new Source.Owner(
+                        deployment.name(), log.reader().id(), log.reader().mayGoBack()),
                 scheduler,
                 new SourceMeters(deployment.meters()),
                 new Signal());
@@ -84,12 +86,23 @@ public final class Sources implements ViewSources, AutoCloseable {
         }
         Map<String, String> databases = new HashMap<>();
         sources.forEach(source -> databases.put(source.name(), check(source)));
+        Map<String, SourceEntry> before = registry.cached();
         for (Source source : sources) {
             String database = requireNonNull(databases.get(source.name()));
             var fresh = new SourceEntry(source.name(), source.keep(), source.hasRows(), database, false, false, 0, 0);
             registry.update(fresh, old -> old.declaredIn(database, source.hasRows()));
             declared.put(source.name(), source);
             services.meters().cover(source.name(), () -> statusIfUp(source.name()));
+        }
+        for (Source source : sources) {
+            SourceEntry was = before.get(source.name());
+            if (was != null
+                    && !was.dropped()
+                    && registry.cached().values().stream()
+                            .noneMatch(entry ->
+                                    !entry.dropped() && entry.database().equals(was.database()))) {
+                source.abandon(was.database(), services.owner());
+            }
         }
     }
 
@@ -159,15 +172,9 @@ public final class Sources implements ViewSources, AutoCloseable {
         return new SourceErasure(this, services);
     }
 
-    /** Refuses a view of a source that no member has declared. */
-    public void checkExists(String view, String source) {
-        if (!registry.cached().containsKey(source) && !registry.refresh().containsKey(source)) {
-            throw Code.INVALID_CONFIGURATION.failure("view " + view + " names the source " + source
-                    + ", which is not declared; declare it"
-                    + Spelling.nearest(source, List.copyOf(registry.cached().keySet()))
-                            .map(nearest -> ", or did you mean " + nearest + "?")
-                            .orElse(""));
-        }
+    /** Refuses a view whose source nobody has declared, or whose fields that source's rows lack. */
+    public void checkView(ViewDefinition<?> view, BooleanSupplier isKnown) {
+        new SourceViewCheck(registry, declared).run(view, isKnown);
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.millrace.failure.MillraceException;
 import dev.millrace.source.Keep;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The definition of a table, collection or topic that Millrace follows into its log. It is immutable, and holds no
@@ -13,8 +14,12 @@ import java.util.Map;
  * {@link MillraceException}s that name cause and cure, and hold neither a password nor a row's values.
  */
 public interface Source {
-    /** Who follows a source. Whatever a back end makes in a database is named after this. */
-    record Owner(String deployment, String logId) {}
+    /**
+     * Who follows a source. Whatever a back end makes in a database is named after this.
+     *
+     * @param isShared whether several processes can use the log. If not, another follower of the same name has a copy of it
+     */
+    record Owner(String deployment, String logId, boolean isShared) {}
 
     String name();
 
@@ -46,4 +51,16 @@ public interface Source {
 
     /** Removes all that feeds have made in the database. It is called when the database's last source is dropped. */
     default void remove(Owner owner) {}
+
+    /** Returns what its rows hold, if the database has a schema that says so. */
+    default Optional<RowShape> shape() {
+        return Optional.empty();
+    }
+
+    /**
+     * Removes what it can of what feeds made in another database, which the source's address used to lead to.
+     *
+     * @param database what {@link #check} returned then
+     */
+    default void abandon(String database, Owner owner) {}
 }
