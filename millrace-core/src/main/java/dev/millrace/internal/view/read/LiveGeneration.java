@@ -6,6 +6,7 @@ import dev.millrace.internal.concurrent.Lazy;
 import dev.millrace.internal.follower.Checkpoints;
 import dev.millrace.internal.follower.Counts;
 import dev.millrace.internal.follower.Pace;
+import dev.millrace.internal.follower.Progress;
 import dev.millrace.internal.follower.TailWatch;
 import dev.millrace.internal.grid.GridSpace;
 import dev.millrace.internal.view.catalog.Generation;
@@ -196,14 +197,18 @@ public final class LiveGeneration {
 
     /** Counts the documents, at least as far as the index has got. Returns nothing while some have never been counted. */
     Optional<Census> censusForIndex() {
+        Position indexed = storage.indexCheckpoints()
+                .cached()
+                .lowest(PartitionSet.ALL)
+                .position()
+                .max(storage.shownByIndex());
+        Progress saved = folded.cached();
+        Counts counts = storage.countsIn(saved);
+        if (saved.covers(PartitionSet.ALL, indexed) && counts.exact().equals(PartitionSet.ALL)) {
+            return Optional.of(counts.total());
+        }
         return askGrid(GridMap::census).or(() -> {
-            Position indexed = storage.indexCheckpoints()
-                    .cached()
-                    .lowest(PartitionSet.ALL)
-                    .position()
-                    .max(storage.shownByIndex());
-            if ((!folded.cached().covers(PartitionSet.ALL, indexed)
-                            || !storage.cachedCounts().isKnown())
+            if ((!saved.covers(PartitionSet.ALL, indexed) || !counts.isKnown())
                     && services.storeIsUp().getAsBoolean()) {
                 folded.read();
             }
