@@ -7,9 +7,11 @@ import dev.millrace.query.Documents;
 import dev.millrace.query.Query;
 import dev.millrace.view.After;
 import dev.millrace.view.DocumentReader;
+import dev.millrace.view.Live;
 import dev.millrace.view.Versioned;
 import dev.millrace.view.ViewReader;
 import java.util.Optional;
+import java.util.concurrent.Flow;
 
 /** Runs a view's queries and searches within the memory for reads, and under the time limit. */
 record BoundedReader<T>(ViewReader<T> reader, QueryRunner queries) implements ViewReader<T> {
@@ -37,5 +39,15 @@ record BoundedReader<T>(ViewReader<T> reader, QueryRunner queries) implements Vi
     @Override
     public Hits<T> search(Search search) {
         return queries.run(search.query(), spelt -> reader.search(search.among(spelt)));
+    }
+
+    @Override
+    public Flow.Publisher<Live<Documents<T>>> live(Query query) {
+        return reader.live(queries.spelt(query));
+    }
+
+    @Override
+    public Flow.Publisher<Live<Hits<T>>> live(Search search) {
+        return reader.live(search.among(queries.spelt(search.query())));
     }
 }

@@ -32,6 +32,7 @@ import dev.millrace.internal.task.Scheduler;
 import dev.millrace.internal.task.TaskFailure;
 import dev.millrace.internal.view.ViewEngine;
 import dev.millrace.internal.view.catalog.StoredViews;
+import dev.millrace.internal.view.live.LiveSettings;
 import dev.millrace.internal.view.storage.ViewStores;
 import dev.millrace.spi.grid.Grid;
 import dev.millrace.spi.log.LogStore;
@@ -381,6 +382,7 @@ final class Components implements AutoCloseable {
                 scans,
                 () -> retention(sources()),
                 sources(),
+                new LiveSettings(settings.queryTimeout, () -> sources().statuses()),
                 scheduler,
                 deployment));
     }

@@ -24,10 +24,14 @@ record QueryRunner(Duration timeLimit, Mapping mapping, BooleanSupplier isClosed
     }
 
     <T> T run(Query query, Function<Query, T> runner) {
-        Query spelt = query.parameters().isEmpty()
+        Query spelt = spelt(query);
+        return run(() -> runner.apply(spelt));
+    }
+
+    Query spelt(Query query) {
+        return query.parameters().isEmpty()
                 ? query
                 : new Query(query.condition(), spell(query.parameters()), query.order(), query.limit(), query.cursor());
-        return run(() -> runner.apply(spelt));
     }
 
     List<@Nullable Object> spell(Collection<?> parameters) {

@@ -7,6 +7,7 @@ import dev.millrace.log.Position;
 import dev.millrace.query.Documents;
 import dev.millrace.query.Query;
 import java.time.Instant;
+import java.util.concurrent.Flow;
 
 /**
  * Reads a view's live generation. It is immutable and safe for any number of threads. A query or search sees every
@@ -53,4 +54,18 @@ public interface ViewReader<T> extends DocumentReader<T> {
 
     /** Searches in any mode, with facets and highlights. */
     Hits<T> search(Search search);
+
+    /**
+     * Follows a query: each subscriber gets the present page, and then each changed one. A page comes again when it turns
+     * {@linkplain Live#stale stale}, and when it is current again. A subscriber that asks slowly skips states, and always gets the last.
+     * It is called on Millrace's threads, and may block.
+     *
+     * <p>The first page is as fresh as this reader asks, and fails as {@link #query} would. From then on the subscription outlasts
+     * switches and outages, and never completes. It ends with {@code not_found} if the view is dropped, {@code invalid_query} if a new
+     * version cannot answer it, {@code query_timeout}, or {@code closed}.
+     */
+    Flow.Publisher<Live<Documents<T>>> live(Query query);
+
+    /** Follows a search, as {@link #live(Query)} does a query. */
+    Flow.Publisher<Live<Hits<T>>> live(Search search);
 }

@@ -7,12 +7,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.millrace.Millrace;
+import dev.millrace.acceptance.Follow;
 import dev.millrace.acceptance.Site;
 import dev.millrace.acceptance.Stack;
 import dev.millrace.cluster.Cluster;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.index.Hits;
+import dev.millrace.index.Search;
 import dev.millrace.log.Append;
 import dev.millrace.log.Expected;
 import dev.millrace.log.Position;
@@ -69,6 +71,7 @@ class RollingDeployTest {
                 assertThat(second.view(ORDERS).after(HEAD).search("kettle").total())
                         .isEqualTo(100);
                 assertThat(foldedOn).containsExactlyInAnyOrder("first", "second");
+                followsWritesOfBoth(first, second);
 
                 first.control("orders").pause(Part.GRID);
                 second.log()
@@ -117,6 +120,21 @@ class RollingDeployTest {
             try (Millrace fresh = member(site, 1).view(BALANCE).start();
                     Millrace redeployed = member(site, 2).view(OWED).start()) {
                 payAndReadUntil(2, redeployed, fresh);
+            }
+        }
+    }
+
+    /** Ten keys lie with both members. The orders are cancelled again, and so leave nothing. */
+    private static void followsWritesOfBoth(Millrace writer, Millrace reader) {
+        ViewReader<Shop.Order> orders = reader.view(ORDERS).after(HEAD);
+        try (var query = Follow.of(orders.live(Query.where("customer = 'live'")));
+                var search = Follow.of(orders.live(Search.of("lamp")))) {
+            for (int step = 1; step <= 20; step++) {
+                Object event = step <= 10 ? new Shop.Placed("live", "lamp") : new Shop.Cancelled();
+                writer.log().append("order-live" + step % 10, Expected.any(), event);
+                int placed = Math.min(step, 20 - step);
+                query.shows(page -> page.documents().size(), placed);
+                search.shows(page -> (int) page.total(), placed);
             }
         }
     }

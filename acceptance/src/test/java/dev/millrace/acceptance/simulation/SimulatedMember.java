@@ -25,6 +25,7 @@ import dev.millrace.internal.source.ViewSources;
 import dev.millrace.internal.task.Scheduler;
 import dev.millrace.internal.task.Task;
 import dev.millrace.internal.view.ViewEngine;
+import dev.millrace.internal.view.live.LiveSettings;
 import dev.millrace.internal.view.storage.ViewStores;
 import dev.millrace.log.Position;
 import dev.millrace.query.Rows;
@@ -120,6 +121,7 @@ final class SimulatedMember implements Scheduler {
                 new TableScans(errands()),
                 () -> world.retention,
                 ViewSources.NONE,
+                new LiveSettings(Duration.ofSeconds(30), List::of),
                 this,
                 deployment);
         views.declare(declared);

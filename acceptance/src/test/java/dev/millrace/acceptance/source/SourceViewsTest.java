@@ -9,8 +9,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.Millrace;
+import dev.millrace.acceptance.Follow;
 import dev.millrace.acceptance.StoredBytes;
 import dev.millrace.failure.Code;
+import dev.millrace.index.Hits;
+import dev.millrace.index.Search;
 import dev.millrace.json.Json;
 import dev.millrace.log.AsOf;
 import dev.millrace.log.Event;
@@ -335,6 +338,26 @@ EXISTS (SELECT FROM pg_stat_activity a, pg_stat_replication r
                 .view(sales)
                 .start()) {
             assertThat(documents(millrace, "sales")).containsOnlyKeys("1");
+        }
+    }
+
+    @Test
+    void aLiveSearchFollowsCommitsAndIsStaleWhileTheSourceIsPaused() {
+        try (Millrace millrace = Millrace.builder()
+                        .data(data)
+                        .source(database.source("item"))
+                        .view(LABELS)
+                        .start();
+                var live = Follow.of(millrace.view(LABELS).after(HEAD).live(Search.of("kettle")))) {
+            assertThat(live.current().total()).isOne();
+            database.sql("INSERT INTO item VALUES (3, 'red kettle')");
+            live.shows(Hits::total, 2L);
+
+            millrace.sourceControl("item").pause();
+            live.staleFor("source item is paused");
+            database.sql("DELETE FROM item");
+            millrace.sourceControl("item").resume();
+            live.shows(Hits::total, 0L);
         }
     }
 }

@@ -45,6 +45,7 @@ public final class LogTail implements Task {
     private @Nullable Checkpoint start;
 
     private long rewinds;
+    private volatile long answeredAt = System.nanoTime();
     private Scheduler.@Nullable Running running;
 
     private LogTail(RedactedLog log) {
@@ -82,6 +83,11 @@ public final class LogTail implements Task {
         return watch;
     }
 
+    /** Returns how long ago the log last answered. It is asked every second. */
+    public Duration silence() {
+        return Duration.ofNanos(System.nanoTime() - answeredAt);
+    }
+
     /** Returns why the log could not be read, if so. */
     public synchronized Optional<TaskFailure> failure() {
         return running == null ? Optional.empty() : running.failure();
@@ -89,6 +95,12 @@ public final class LogTail implements Task {
 
     @Override
     public Duration step() {
+        Duration rest = readOn();
+        answeredAt = System.nanoTime();
+        return rest;
+    }
+
+    private Duration readOn() {
         long rewindsBefore = log.rewinds();
         Checkpoint last = end();
         if (last == null) {

@@ -22,6 +22,9 @@ import dev.millrace.internal.view.catalog.ViewCatalog;
 import dev.millrace.internal.view.catalog.ViewEntry;
 import dev.millrace.internal.view.fold.BoundView;
 import dev.millrace.internal.view.fold.ViewOutline;
+import dev.millrace.internal.view.live.LiveQueries;
+import dev.millrace.internal.view.live.LiveReader;
+import dev.millrace.internal.view.live.LiveSettings;
 import dev.millrace.internal.view.operate.GenerationTenant;
 import dev.millrace.internal.view.operate.HistoryCheck;
 import dev.millrace.internal.view.operate.IndexKeeper;
@@ -83,6 +86,7 @@ public final class ViewEngine implements AutoCloseable {
     private final Switcher switcher;
     private final ViewPurge purge;
     private final ReadRouter reads;
+    private final LiveQueries liveQueries;
     private final IndexLease lease;
     private final ViewMeters meters;
     private final Scheduler.Running watching;
@@ -105,6 +109,7 @@ public final class ViewEngine implements AutoCloseable {
             TableScans scans,
             Supplier<List<RetentionRule>> retention,
             ViewSources sources,
+            LiveSettings liveSettings,
             Scheduler scheduler,
             Deployment deployment) {
         this.sources = sources;
@@ -153,7 +158,10 @@ public final class ViewEngine implements AutoCloseable {
                 scheduler.start("Watching the builds", switcher),
                 scheduler.start("Keeping generations for their readers", pins),
                 scheduler.start("Sweeping old generations", new Sweeper(storage, catalog)));
+        this.liveQueries =
+                new LiveQueries(stores.tail(), watching::failure, liveSettings, scheduler, deployment.meters());
         catalog.onChange(() -> {
+            liveQueries.catalogChanged();
             tasks.forEach(Scheduler.Running::wake);
             progress.raise();
         });
@@ -179,15 +187,15 @@ public final class ViewEngine implements AutoCloseable {
     }
 
     public <T> ViewReader<T> reader(View<T> view) {
-        return new RoutedReader<>(
-                reads,
-                ViewCatalog.keyOf(view.name()),
-                ReaderType.of(BoundView.of(view, events), definitions),
-                After.ANY);
+        return reader(view.name(), ReaderType.of(BoundView.of(view, events), definitions));
     }
 
     public ViewReader<Json> reader(String view) {
-        return new RoutedReader<>(reads, ViewCatalog.keyOf(view), ReaderType.JSON, After.ANY);
+        return reader(view, ReaderType.JSON);
+    }
+
+    private <T> ViewReader<T> reader(String view, ReaderType<T> type) {
+        return new LiveReader<>(new RoutedReader<>(reads, ViewCatalog.keyOf(view), type, After.ANY), liveQueries);
     }
 
     public ViewControl control(String view) {
@@ -256,6 +264,7 @@ public final class ViewEngine implements AutoCloseable {
 
     @Override
     public void close() {
+        liveQueries.close();
         reads.close();
         tasks.forEach(Scheduler.Running::stop);
         tasks.forEach(Scheduler.Running::close);

@@ -6,6 +6,7 @@ import dev.millrace.server.http.message.HttpLimits;
 import dev.millrace.server.http.message.Route;
 import dev.millrace.server.http.route.ApiRoutes;
 import dev.millrace.server.http.route.LiveEvents;
+import dev.millrace.server.http.route.LivePages;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
 import java.util.List;
@@ -34,6 +35,7 @@ public final class HttpApi implements AutoCloseable {
     private final GracefulHandler inFlight = new GracefulHandler();
     private final HttpLimits limits;
     private final LiveEvents live;
+    private final LivePages pages;
     private final List<Route> routes;
     private final Server jetty;
     private final String url;
@@ -41,7 +43,8 @@ public final class HttpApi implements AutoCloseable {
     HttpApi(Millrace millrace, HttpListener listener, PrometheusMeterRegistry meters, HttpLimits limits) {
         this.limits = limits;
         live = new LiveEvents(millrace.log(), limits, meters);
-        routes = ApiRoutes.all(millrace, meters, limits, live);
+        pages = new LivePages(millrace, limits);
+        routes = ApiRoutes.all(millrace, meters, limits, live, pages);
         inFlight.setHandler(new ApiHandler(routes, listener.access(), limits, meters));
         var deadline = new HeaderDeadline(inFlight, limits.idleTimeout().multipliedBy(2));
         var threads = new QueuedThreadPool(3 * limits.requests() + limits.queries() + SPARE_THREADS, 8);
@@ -80,6 +83,7 @@ public final class HttpApi implements AutoCloseable {
     public void close() {
         CompletableFuture<Void> drained = inFlight.shutdown();
         live.end();
+        pages.end();
         try {
             drained.get(limits.drain().toMillis(), TimeUnit.MILLISECONDS);
         } catch (TimeoutException | ExecutionException e) {

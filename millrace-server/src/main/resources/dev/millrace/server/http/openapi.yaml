@@ -318,6 +318,34 @@ paths:
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Hits"}}}}
         default: {$ref: "#/components/responses/Failure"}
+  /views/{view}/live:
+    get:
+      operationId: followView
+      summary: Streams the present page of a query or search, and then each changed one
+      security: [{token: [read]}]
+      parameters:
+        - $ref: "#/components/parameters/view"
+        - $ref: "#/components/parameters/q"
+        - $ref: "#/components/parameters/match"
+        - $ref: "#/components/parameters/facets"
+        - $ref: "#/components/parameters/facetLimit"
+        - $ref: "#/components/parameters/highlight"
+        - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/where"
+        - $ref: "#/components/parameters/parameters"
+        - $ref: "#/components/parameters/order"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/wait"
+        - $ref: "#/components/parameters/Last-Event-ID"
+      responses:
+        "200":
+          description: >-
+            Each message has a position as its id. Its data is Documents, or Hits if any parameter that only a search takes is given.
+            While the page may be out of date it also has the property stale, with the cause. A message named error has a Failure, and is the last.
+          content: {"text/event-stream": {}}
+        default: {$ref: "#/components/responses/Failure"}
   /views/{view}/problems:
     get:
       operationId: viewProblems

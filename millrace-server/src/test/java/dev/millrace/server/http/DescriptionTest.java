@@ -146,6 +146,12 @@ class DescriptionTest {
                         "/tour/documents/tour-1/events",
                         "/tour/documents/tour-1/history")
                 .forEach(read -> call("GET", "/views" + read, null));
+        try (var live = new PageSubscriber(served.client(), "/views/tour/live?wait=2m")) {
+            Description.validate(
+                    Description.DOCUMENT.at("/components/schemas/Documents"),
+                    live.current().data());
+            answered.add("GET /views/{view}/live");
+        }
         call("POST", "/sql", "{\"sql\": \"SELECT name FROM tour\"}");
         Stream.of("pause", "resume", "throttle?rate=1000", "verify").forEach(this::operate);
         Stream.of("pause?part=grid", "rebuild", "cancel", "resume?part=grid").forEach(this::operate);

@@ -2,6 +2,7 @@ package dev.millrace.internal.view.read;
 
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
+import dev.millrace.failure.Code;
 import dev.millrace.internal.concurrent.Lazy;
 import dev.millrace.internal.follower.Checkpoints;
 import dev.millrace.internal.follower.Counts;
@@ -10,6 +11,7 @@ import dev.millrace.internal.follower.Progress;
 import dev.millrace.internal.follower.TailWatch;
 import dev.millrace.internal.grid.GridSpace;
 import dev.millrace.internal.view.catalog.Generation;
+import dev.millrace.internal.view.catalog.ViewCatalog;
 import dev.millrace.internal.view.catalog.ViewEntry;
 import dev.millrace.internal.view.storage.GenerationStorage;
 import dev.millrace.internal.view.storage.GridCopy;
@@ -186,6 +188,14 @@ public final class LiveGeneration {
                     needed, () -> indexed.cached().overall().orElse(durable).max(durable), index::refresh);
         }
         return Optional.of(index);
+    }
+
+    void checkSearchable() {
+        if (!generation.searchable()) {
+            throw Code.INVALID_QUERY.failure(
+                    "view " + ViewCatalog.keyOf(generation.outline().name())
+                            + " has no search index; give it one with `search: true` and a higher version");
+        }
     }
 
     /** An index can be added to a generation that is being read, so the record is asked. */

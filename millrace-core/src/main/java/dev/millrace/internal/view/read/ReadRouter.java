@@ -218,11 +218,15 @@ public final class ReadRouter {
     }
 
     private MillraceException notCaughtUp(ViewEntry entry, Part part, Position asked) {
+        String fault = asked.equals(Position.START) ? "did not catch up" : "did not reach position " + asked;
+        return Code.NOT_CAUGHT_UP.failure(describeLag(entry, part, fault + " in time"));
+    }
+
+    String describeLag(ViewEntry entry, Part part, String fault) {
         String copy = part == Part.SEARCH ? "the search index" : "the documents";
-        String fault = asked.equals(Position.START) ? " did not catch up" : " did not reach position " + asked;
         String cure = entry.pace(part).paused() || entry.pace(Part.GRID).paused()
                 ? "it is paused, so resume it"
                 : failures.apply(entry.name()).orElse("wait longer, or see the view's status for its lag");
-        return Code.NOT_CAUGHT_UP.failure(copy + " of view " + entry.name() + fault + " in time; " + cure);
+        return copy + " of view " + entry.name() + " " + fault + "; " + cure;
     }
 }

@@ -1,7 +1,6 @@
 package dev.millrace.internal.view.read;
 
 import dev.millrace.document.Document;
-import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.index.Hits;
 import dev.millrace.index.Search;
@@ -28,13 +27,20 @@ import dev.millrace.view.DocumentReader;
 import dev.millrace.view.Part;
 import dev.millrace.view.Revision;
 import dev.millrace.view.Versioned;
-import dev.millrace.view.ViewReader;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Reads a view by key, filter and search. */
 public record RoutedReader<T>(ReadRouter reads, String view, ReaderType<T> type, After freshness)
-        implements ViewReader<T> {
+        implements DocumentReader<T> {
+    /** A page with its documents as they are stored, and what makes the reader's page of it. */
+    public record Undecoded<P>(Object json, Supplier<P> decoder) {
+        public P decode() {
+            return decoder.get();
+        }
+    }
+
     /** What a generation answered, and how its documents become the reader's. */
     public record Decodable<R, T>(R json, Function<Json, T> decoder) {
         Optional<Versioned<T>> versioned(
@@ -55,8 +61,7 @@ public record RoutedReader<T>(ReadRouter reads, String view, ReaderType<T> type,
         }
     }
 
-    @Override
-    public ViewReader<T> after(After freshness) {
+    public RoutedReader<T> after(After freshness) {
         return new RoutedReader<>(reads, view, type, freshness);
     }
 
@@ -69,43 +74,53 @@ public record RoutedReader<T>(ReadRouter reads, String view, ReaderType<T> type,
                 : answer.versioned(key, found.revision(), found.position(), found.state(), found.body());
     }
 
-    @Override
     public DocumentReader<T> asOf(AsOf moment) {
         return new PastReader<>(reads, view, type, moment);
     }
 
-    @Override
-    public Documents<T> query(Query query) {
-        Decodable<GridMap.Answer<Documents<Json>>, T> answer = choosing(false, query)
+    public Undecoded<Documents<T>> query(Query query) {
+        Decodable<GridMap.Answer<Documents<Json>>, T> answer = readerFor(query)
                 .run(generation -> QueryPlans.page(
                         generation.outline().schema(),
                         generation.indexDefinition().options(),
                         query));
-        Documents<Json> page = answer.json.result();
-        return new Documents<>(
-                page.documents().stream()
-                        .map(each -> new Keyed<>(each.key(), answer.decode(each.key(), each.document())))
-                        .toList(),
-                page.cursor(),
-                answer.json.problems());
+        Documents<Json> page = answer.json.result().withProblems(answer.json.problems());
+        return new Undecoded<>(
+                page,
+                () -> new Documents<>(
+                        page.documents().stream()
+                                .map(each -> new Keyed<>(each.key(), answer.decode(each.key(), each.document())))
+                                .toList(),
+                        page.cursor(),
+                        page.problems()));
     }
 
-    @Override
-    public Hits<T> search(Search search) {
-        boolean readsFields = !search.text().isBlank() || !search.facets().isEmpty();
-        Decodable<Hits<Json>, T> hits = choosing(readsFields, search.query())
-                .read(Part.SEARCH, (live, entry, asked, askStore) -> {
-                    if (!live.generation().searchable()) {
-                        throw Code.INVALID_QUERY.failure("view " + view
-                                + " has no search index; give it one with `search: true` and a higher version");
-                    }
-                    return live.indexAt(entry, asked, askStore)
-                            .flatMap(index -> live.censusForIndex().map(census -> {
-                                Hits<Json> found = index.search(search);
-                                return found.withProblems(found.problems() + census.problems());
-                            }));
-                });
-        return hits.json.mapWithKeys(hits::decode);
+    public Undecoded<Hits<T>> search(Search search) {
+        Decodable<Hits<Json>, T> hits = readerFor(search).read(Part.SEARCH, (live, entry, asked, askStore) -> {
+            live.checkSearchable();
+            return live.indexAt(entry, asked, askStore)
+                    .flatMap(index -> live.censusForIndex().map(census -> {
+                        Hits<Json> found = index.search(search);
+                        return found.withProblems(found.problems() + census.problems());
+                    }));
+        });
+        return new Undecoded<>(hits.json, () -> hits.json.mapWithKeys(hits::decode));
+    }
+
+    public CopyProbe probeFor(Query query) {
+        return new CopyProbe(reads, view, readerFor(query).type, Part.GRID);
+    }
+
+    public CopyProbe probeFor(Search search) {
+        return new CopyProbe(reads, view, readerFor(search).type, Part.SEARCH);
+    }
+
+    private RoutedReader<T> readerFor(Query query) {
+        return choosing(false, query);
+    }
+
+    private RoutedReader<T> readerFor(Search search) {
+        return choosing(!search.text().isBlank() || !search.facets().isEmpty(), search.query());
     }
 
     /** A filter or an order would be applied to documents before their conversion, and so to other values. */

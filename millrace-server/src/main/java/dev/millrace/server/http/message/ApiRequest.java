@@ -184,6 +184,11 @@ public record ApiRequest(Request request, RequestTarget target, RequestBody body
         return Optional.ofNullable(request.getHeaders().get(name));
     }
 
+    /** Returns the position at which a client of a live stream was cut off. */
+    public Optional<Position> lastEventId() {
+        return header("Last-Event-ID").filter(id -> !id.isEmpty()).map(id -> position("Last-Event-ID", id));
+    }
+
     public boolean isHead() {
         return request.getMethod().equals("HEAD");
     }

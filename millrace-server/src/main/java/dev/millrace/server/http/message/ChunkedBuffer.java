@@ -36,6 +36,11 @@ public final class ChunkedBuffer extends OutputStream {
         return this;
     }
 
+    public ChunkedBuffer add(ChunkedBuffer more) {
+        more.pieces.forEach(this::add);
+        return this;
+    }
+
     public void clear() {
         pieces.clear();
         size = 0;

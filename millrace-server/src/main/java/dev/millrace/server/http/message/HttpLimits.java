@@ -49,6 +49,11 @@ public record HttpLimits(
         return queriesOfOneSource() + requests;
     }
 
+    /** Returns how many clients may follow live queries. Each holds a connection, so half of those are left for other calls. */
+    public int livePages() {
+        return connections / 2;
+    }
+
     public static HttpLimits ofHeap(long bytes) {
         int mebibytes = (int) Math.min(Math.max(bytes / MEBIBYTE, 256), 16_384);
         return new HttpLimits(

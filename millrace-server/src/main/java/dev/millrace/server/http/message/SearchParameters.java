@@ -2,13 +2,21 @@ package dev.millrace.server.http.message;
 
 import dev.millrace.index.MatchMode;
 import dev.millrace.index.Search;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /** Reads a search from a request's parameters. */
 public final class SearchParameters {
     private static final Pattern EDGES = Pattern.compile("\\.\\.");
 
+    private static final List<String> OWN = List.of("q", "match", "facets", "facetLimit", "highlight", "offset");
+
     private SearchParameters() {}
+
+    /** Returns whether a request has a parameter, even an empty one, that only a search takes. */
+    public static boolean areIn(ApiRequest call) {
+        return OWN.stream().anyMatch(name -> call.target().parameter(name).isPresent());
+    }
 
     public static Search read(ApiRequest call) {
         Search search = Search.of(call.text("q").orElse(""))

@@ -12,13 +12,14 @@ public final class ApiRoutes {
     private ApiRoutes() {}
 
     public static List<Route> all(
-            Millrace millrace, PrometheusMeterRegistry meters, HttpLimits limits, LiveEvents live) {
+            Millrace millrace, PrometheusMeterRegistry meters, HttpLimits limits, LiveEvents live, LivePages pages) {
         var queries = new QueryPermits(limits);
         return Stream.of(
                         new AppendRoutes(millrace.log()).routes(),
                         new LogRoutes(millrace.log(), ReadPermits.forPages(limits), ReadPermits.forItems(limits))
                                 .routes(),
                         live.routes(),
+                        pages.routes(),
                         new ReadRoutes(
                                         millrace,
                                         queries,

@@ -81,9 +81,7 @@ public final class LiveEvents {
     }
 
     private ApiResponse subscribe(ApiRequest call) {
-        Position after = call.header("Last-Event-ID")
-                .filter(id -> !id.isEmpty())
-                .map(id -> ApiRequest.position("Last-Event-ID", id))
+        Position after = call.lastEventId()
                 .or(() -> call.text("after").map(text -> ApiRequest.positionOrHead("after", text, log)))
                 .orElse(Position.START);
         Filter filter = call.filter();

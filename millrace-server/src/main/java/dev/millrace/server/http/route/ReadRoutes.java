@@ -25,6 +25,21 @@ record ReadRoutes(
         Millrace millrace, QueryPermits queries, ReadPermits items, ReadPermits searches, ReadPermits replays) {
     private static final Allowed STATEMENT = Allowed.of("sql", "parameters", "after", "wait");
 
+    static final List<String> SEARCH_PARAMETERS = List.of(
+            "q",
+            "match",
+            "facets",
+            "facetLimit",
+            "highlight",
+            "offset",
+            "where",
+            "parameters",
+            "order",
+            "limit",
+            "cursor",
+            "after",
+            "wait");
+
     List<Route> routes() {
         return List.of(
                 Route.get("/views/{view}/documents/{key}", AccessRole.READ, this::get)
@@ -33,20 +48,7 @@ record ReadRoutes(
                         .taking("where", "parameters", "order", "limit", "cursor", "after", "wait")
                         .asQuery(),
                 Route.get("/views/{view}/search", AccessRole.READ, this::search)
-                        .taking(
-                                "q",
-                                "match",
-                                "facets",
-                                "facetLimit",
-                                "highlight",
-                                "offset",
-                                "where",
-                                "parameters",
-                                "order",
-                                "limit",
-                                "cursor",
-                                "after",
-                                "wait"),
+                        .taking(SEARCH_PARAMETERS.toArray(String[]::new)),
                 Route.post("/sql", AccessRole.READ, this::sql)
                         .taking("after", "wait")
                         .withBody()
