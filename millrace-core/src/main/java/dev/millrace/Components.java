@@ -190,10 +190,11 @@ final class Components implements AutoCloseable {
     void checkView(View<?> view) {
         engines.checkOpen();
         names.get().checkFreeForView(view.name());
-        if (ViewDefinition.of(view).folding().fold() instanceof RowFold) {
+        if (ViewDefinition.of(view).folding().fold() instanceof RowFold rows) {
             sources()
                     .checkView(
                             ViewDefinition.of(view),
+                            rows,
                             () -> StoredViews.hasSeen(documents.get().catalog(), view.name(), view.version()));
         }
     }

@@ -20,8 +20,7 @@ record SourceViewCheck(SourceRegistry registry, Map<String, Source> declared) {
     private static final Logger LOG = LoggerFactory.getLogger(SourceViewCheck.class);
 
     /** @param isKnown whether this version has been applied before. A column that is dropped later must not stop a start */
-    void run(ViewDefinition<?> view, BooleanSupplier isKnown) {
-        RowFold rows = (RowFold) view.folding().fold();
+    void run(ViewDefinition<?> view, RowFold rows, BooleanSupplier isKnown) {
         checkExists(view.name(), rows.source());
         if (rows.map() != null || view.fields().isEmpty()) {
             return;

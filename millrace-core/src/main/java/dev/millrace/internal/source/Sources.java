@@ -9,6 +9,7 @@ import dev.millrace.internal.catalog.Lease;
 import dev.millrace.internal.concurrent.Backoff;
 import dev.millrace.internal.concurrent.Signal;
 import dev.millrace.internal.concurrent.Wait;
+import dev.millrace.internal.definition.RowFold;
 import dev.millrace.internal.definition.ViewDefinition;
 import dev.millrace.internal.event.SourceEvents;
 import dev.millrace.internal.event.SystemStreams;
@@ -173,8 +174,8 @@ public final class Sources implements ViewSources, AutoCloseable {
     }
 
     /** Refuses a view whose source nobody has declared, or whose fields that source's rows lack. */
-    public void checkView(ViewDefinition<?> view, BooleanSupplier isKnown) {
-        new SourceViewCheck(registry, declared).run(view, isKnown);
+    public void checkView(ViewDefinition<?> view, RowFold rows, BooleanSupplier isKnown) {
+        new SourceViewCheck(registry, declared).run(view, rows, isKnown);
     }
 
     @Override
