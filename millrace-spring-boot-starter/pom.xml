@@ -7,7 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>millrace-spring-boot-starter</artifactId>
-  <description>Runs Millrace inside a Spring Boot application.</description>
+  <description>Runs Millrace inside a Spring Boot application, or connects one to a server.</description>
 
   <properties>
     <module.name>dev.millrace.spring</module.name>
@@ -17,6 +17,10 @@
     <dependency>
       <groupId>dev.millrace</groupId>
       <artifactId>millrace-embedded</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-client</artifactId>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>

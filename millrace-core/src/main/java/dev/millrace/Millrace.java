@@ -23,9 +23,12 @@ import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.async.AsyncCalls;
 import dev.millrace.internal.collection.CollectionEngine;
+import dev.millrace.internal.command.Decider;
 import dev.millrace.internal.concurrent.Backoff;
 import dev.millrace.internal.concurrent.Wait;
 import dev.millrace.internal.consumer.Consumers;
+import dev.millrace.internal.definition.DocumentTypes;
+import dev.millrace.internal.json.Mapping;
 import dev.millrace.internal.json.RowRecords;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.internal.plan.Statement;
@@ -148,6 +151,17 @@ public final class Millrace implements MillraceApi {
     }
 
     @Override
+    public <T> ViewReader<T> view(String name, Class<T> type) {
+        Mapping mapping = components.queries().mapping();
+        return forClients().view(name, DocumentTypes.of(type, mapping), document -> mapping.read(document, type));
+    }
+
+    /** Returns what a server needs for its clients. */
+    public ClientSupport forClients() {
+        return new ClientSupport(components, this::viewsWith);
+    }
+
+    @Override
     public ViewControl control(String view) {
         return viewsWith(view).control(view);
     }
@@ -188,16 +202,12 @@ public final class Millrace implements MillraceApi {
         }
     }
 
-    /** Returns the status of every source of the deployment, wherever it runs, in order of name. */
+    @Override
     public List<SourceStatus> sources() {
         return components.sourcesIfAny().map(Sources::statuses).orElse(List.of());
     }
 
-    /**
-     * Returns the controls of a source: status, pause, rescan and drop.
-     *
-     * @throws MillraceException {@code not_found} if no member has declared it, or it has been dropped
-     */
+    @Override
     public SourceControl sourceControl(String name) {
         return components
                 .sourcesIfAny()
@@ -219,6 +229,11 @@ public final class Millrace implements MillraceApi {
     @Override
     public DocumentCollection<Json> collection(String name) {
         return collection(name, Json.class);
+    }
+
+    @Override
+    public <T> DocumentCollection<T> collection(String name, Class<T> type) {
+        return new BoundedCollection<>(collectionsWith(name).collection(name, type), components.queries());
     }
 
     /** Returns whether the grid holds all of a collection's entries, so that its queries need no scan of the store. */
@@ -321,10 +336,6 @@ public final class Millrace implements MillraceApi {
     public void close() {
         asyncCalls.close();
         components.close();
-    }
-
-    private <T> DocumentCollection<T> collection(String name, Class<T> type) {
-        return new BoundedCollection<>(collectionsWith(name).collection(name, type), components.queries());
     }
 
     private CollectionEngine collectionsWith(String name) {
@@ -471,11 +482,7 @@ public final class Millrace implements MillraceApi {
 
         /** Sets how often {@link Millrace#decide} runs a decision that keeps losing races; by default, 30 times. */
         public Builder decideAttempts(int attempts) {
-            if (attempts < 1) {
-                throw Code.INVALID_CONFIGURATION.failure(
-                        "a decision must be run at least once; give 1 or more attempts");
-            }
-            return with(changed -> changed.decideAttempts = attempts);
+            return with(changed -> changed.decideAttempts = Decider.checkAttempts(attempts));
         }
 
         /** Sets where metrics go; by default, nowhere. */

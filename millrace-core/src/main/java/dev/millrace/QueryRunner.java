@@ -1,10 +1,9 @@
 package dev.millrace;
 
-import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.concurrent.ReadScope;
 import dev.millrace.internal.json.Mapping;
+import dev.millrace.internal.json.QueryParameters;
 import dev.millrace.query.Query;
-import java.sql.Timestamp;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -35,25 +34,6 @@ record QueryRunner(Duration timeLimit, Mapping mapping, BooleanSupplier isClosed
     }
 
     List<@Nullable Object> spell(Collection<?> parameters) {
-        return parameters.stream().<@Nullable Object>map(this::spell).toList();
-    }
-
-    private @Nullable Object spell(@Nullable Object parameter) {
-        if (parameter == null
-                || parameter instanceof String
-                || parameter instanceof Number
-                || parameter instanceof Boolean) {
-            return parameter;
-        }
-        if (parameter instanceof Collection<?> values) {
-            return spell(values);
-        }
-        try {
-            // As a Date, a Timestamp would lose all below the millisecond.
-            return mapping.writeUnchecked(parameter instanceof Timestamp time ? time.toInstant() : parameter);
-        } catch (MillraceException unusable) {
-            // Planning refuses it, and says which one it is.
-            return parameter;
-        }
+        return QueryParameters.spell(parameters, mapping);
     }
 }

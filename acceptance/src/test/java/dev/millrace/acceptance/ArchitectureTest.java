@@ -33,6 +33,8 @@ class ArchitectureTest {
             "dev.millrace.view",
             "dev.millrace.internal.command",
             "dev.millrace.command",
+            "dev.millrace.internal.client",
+            "dev.millrace.client",
             "dev.millrace.spi.cluster",
             "dev.millrace.cluster");
 

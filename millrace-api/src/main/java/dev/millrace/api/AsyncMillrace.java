@@ -60,6 +60,14 @@ public final class AsyncMillrace {
         return new AsyncViewReader<>(once(() -> millrace.view(name)), After.ANY, this::head, runner);
     }
 
+    public <T> AsyncViewReader<T> view(String name, Class<T> type) {
+        return new AsyncViewReader<>(once(() -> millrace.view(name, type)), After.ANY, this::head, runner);
+    }
+
+    public <T> AsyncCollection<T> collection(String name, Class<T> type) {
+        return new AsyncCollection<>(once(() -> millrace.collection(name, type)), runner);
+    }
+
     public <T> AsyncCollection<T> collection(CollectionDefinition<T> collection) {
         return new AsyncCollection<>(once(() -> millrace.collection(collection)), runner);
     }

@@ -13,6 +13,8 @@ import dev.millrace.json.Json;
 import dev.millrace.log.Log;
 import dev.millrace.log.Position;
 import dev.millrace.query.Rows;
+import dev.millrace.source.SourceControl;
+import dev.millrace.source.SourceStatus;
 import dev.millrace.view.After;
 import dev.millrace.view.View;
 import dev.millrace.view.ViewControl;
@@ -58,6 +60,13 @@ public interface MillraceApi extends AutoCloseable {
     /** Returns a reader of a view's documents as JSON. */
     ViewReader<Json> view(String name);
 
+    /**
+     * Returns a reader of the live documents as a type, which may have only some of their properties. A read fails with
+     * {@code invalid_input} if a document does not fit, and with {@code definition_conflict} if the view is written in Java
+     * and its own type lacks one of this one's properties.
+     */
+    <T> ViewReader<T> view(String name, Class<T> type);
+
     /** Returns the controls of a view: status, pause, rebuild, rollback, verify and the rest. */
     ViewControl control(String view);
 
@@ -74,14 +83,27 @@ public interface MillraceApi extends AutoCloseable {
     /** Returns the status of every consumer of this site, running or not, in order of name. */
     List<ConsumerStatus> consumers();
 
+    /** Returns the status of every source of the deployment, wherever it runs, in order of name. */
+    List<SourceStatus> sources();
+
+    /**
+     * Returns the controls of a source: status, pause, rescan and drop.
+     *
+     * @throws MillraceException {@code not_found} if no member has declared it, or it has been dropped
+     */
+    SourceControl sourceControl(String name);
+
     /** Returns the calls that erase events, and their receipts. */
     Erasures erasures();
 
-    /** Returns a collection. If none of its name is open, it is opened as if the builder had been given it. */
+    /** Returns a collection. If none of its name is open, it is opened as if the builder had been given it. A client opens none: the server must have it, and only the definition's type and {@code ttl} are used. */
     <T> DocumentCollection<T> collection(CollectionDefinition<T> collection);
 
     /** Returns a collection with its documents as JSON. */
     DocumentCollection<Json> collection(String name);
+
+    /** Returns a collection that has been declared, with its documents as a type. */
+    <T> DocumentCollection<T> collection(String name, Class<T> type);
 
     /** Runs one SQL {@code SELECT}, once each view that it reads is fresh enough. */
     Rows sql(String statement, List<?> parameters, After after);

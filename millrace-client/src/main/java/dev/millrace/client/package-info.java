@@ -1,4 +1,4 @@
-/** Calls the server's HTTP API, without the engine. The command line is built on it. */
+/** The client of a Millrace server. */
 @NullMarked
 package dev.millrace.client;
 

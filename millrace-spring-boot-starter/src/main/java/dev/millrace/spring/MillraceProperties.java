@@ -31,6 +31,7 @@ import org.springframework.core.io.Resource;
  * @param collections Collections of JSON documents, by name.
  * @param retention Limits on the history of streams. By default the log keeps everything.
  * @param erasure Erasures.
+ * @param client The server to call. With this the application is its client, and runs no engine.
  */
 @ConfigurationProperties(prefix = "millrace", ignoreUnknownFields = false)
 public record MillraceProperties(
@@ -46,7 +47,8 @@ public record MillraceProperties(
         @DefaultValue Map<String, SourceProperties> sources,
         @DefaultValue Map<String, CollectionProperties> collections,
         @DefaultValue List<RetentionProperties> retention,
-        @DefaultValue ErasureProperties erasure) {
+        @DefaultValue ErasureProperties erasure,
+        @Nullable ClientProperties client) {
     static final String DEFAULT_DATA = "millrace-data";
 
     /** Leaves the addresses out, since they may hold passwords. */
@@ -173,6 +175,34 @@ public record MillraceProperties(
         @Override
         public String toString() {
             return "the properties of a source";
+        }
+    }
+
+    /**
+     * How the client calls a server.
+     * @param url Addresses of the server's members.
+     * @param token One of the server's tokens.
+     * @param ca PEM file of the certificates to trust.
+     * @param timeout How long one call may take, with all its retries. A bare number counts seconds.
+     * @param retryFor How long a call is repeated while no member can answer it. A bare number counts seconds.
+     * @param failoverAfter How late an answer may be before the member is asked whether it lives. A bare number counts seconds.
+     */
+    public record ClientProperties(
+            @DefaultValue List<String> url,
+            @Nullable String token,
+            @Nullable String ca,
+
+            @DurationUnit(ChronoUnit.SECONDS) @DefaultValue("60s")
+            Duration timeout,
+
+            @DurationUnit(ChronoUnit.SECONDS) @DefaultValue("30s")
+            Duration retryFor,
+
+            @DurationUnit(ChronoUnit.SECONDS) @DefaultValue("5s")
+            Duration failoverAfter) {
+        @Override
+        public String toString() {
+            return "the properties of the client";
         }
     }
 }

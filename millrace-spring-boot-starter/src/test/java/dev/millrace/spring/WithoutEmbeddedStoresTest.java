@@ -1,6 +1,5 @@
 package dev.millrace.spring;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.Millrace;
@@ -9,11 +8,10 @@ import dev.millrace.testsupport.Deployments;
 import dev.millrace.testsupport.Servers;
 import dev.millrace.view.After;
 import dev.millrace.view.View;
-import java.io.File;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
@@ -83,22 +81,9 @@ class WithoutEmbeddedStoresTest {
     }
 
     private String run(String... properties) throws Exception {
-        List<String> classPath = Pattern.compile(File.pathSeparator)
-                .splitAsStream(System.getProperty("java.class.path"))
-                .filter(EXCLUDED.asPredicate().or(OPTIONAL.asPredicate()).negate())
-                .toList();
-        var command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                String.join(File.pathSeparator, classPath),
-                Application.class.getName(),
-                data.toString()));
-        command.addAll(List.of(properties));
-        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        assertThat(process.waitFor()).as(output).isZero();
-        return output;
+        return ChildApplication.run(
+                Application.class,
+                EXCLUDED.asPredicate().or(OPTIONAL.asPredicate()),
+                Stream.concat(Stream.of(data.toString()), Stream.of(properties)).toList());
     }
 }

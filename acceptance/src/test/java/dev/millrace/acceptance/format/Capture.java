@@ -2,7 +2,8 @@ package dev.millrace.acceptance.format;
 
 import dev.millrace.Millrace;
 import dev.millrace.acceptance.Site;
-import dev.millrace.client.ApiClient;
+import dev.millrace.internal.http.ApiClient;
+import dev.millrace.internal.http.ClientSettings;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Range;
 import dev.millrace.server.backup.Backup;
@@ -51,7 +52,7 @@ class Capture {
         Sample.make(site, directory);
         Path backup = directory.resolve("backup");
         try (MillraceServer server = MillraceServer.start(Sample.configuration(site, directory))) {
-            new Backup(new ApiClient(server.url(), null, null, Sample.PATIENCE), count -> {}).into(backup);
+            new Backup(new ApiClient(ClientSettings.of(server.url())), count -> {}).into(backup);
         }
         Files.createDirectories(format);
         DataZip.pack(backup, format.resolve("backup.zip"));

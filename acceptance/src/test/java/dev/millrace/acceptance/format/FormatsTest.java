@@ -6,9 +6,10 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.millrace.Millrace;
 import dev.millrace.acceptance.Site;
-import dev.millrace.client.ApiClient;
 import dev.millrace.consumer.EventConsumer;
 import dev.millrace.index.Search;
+import dev.millrace.internal.http.ApiClient;
+import dev.millrace.internal.http.ClientSettings;
 import dev.millrace.json.Json;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
@@ -92,7 +93,7 @@ class FormatsTest {
         Path backup = directory.resolve("backup");
         DataZip.unpack(Fixture.FORMATS.resolve(format).resolve("backup.zip"), backup);
         try (MillraceServer server = MillraceServer.start(Sample.load(Sample.COLLECTION, directory))) {
-            new Restore(new ApiClient(server.url(), null, null, Sample.PATIENCE), count -> {}).from(backup);
+            new Restore(new ApiClient(ClientSettings.of(server.url())), count -> {}).from(backup);
 
             Sample.assertLog(server.millrace());
             Sample.assertCollection(server.millrace());

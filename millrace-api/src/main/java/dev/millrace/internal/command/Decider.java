@@ -54,6 +54,14 @@ public final class Decider {
         this.attempts = attempts;
     }
 
+    /** Returns a number of attempts if it is valid. */
+    public static int checkAttempts(int attempts) {
+        if (attempts < 1) {
+            throw Code.INVALID_CONFIGURATION.failure("a decision must be run at least once; give 1 or more attempts");
+        }
+        return attempts;
+    }
+
     /** Does what {@code MillraceApi.decide} does; for null, without a command id. */
     public Position decide(@Nullable String commandId, Consumer<Command> decision) {
         String id = commandId == null ? UUID.randomUUID().toString() : checkId(commandId);
@@ -106,7 +114,7 @@ public final class Decider {
             decision.accept(run);
         } catch (RuntimeException refusal) {
             if (refusal instanceof MillraceException failure
-                    && failure.service().isPresent()) {
+                    && (failure.code() == Code.UNAVAILABLE || failure.service().isPresent())) {
                 throw refusal;
             }
             return Optional.of(earlier(run, tag).orElseThrow(() -> refusal));

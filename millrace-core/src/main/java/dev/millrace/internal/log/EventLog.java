@@ -5,13 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.concurrent.ReadScope;
+import dev.millrace.internal.event.EventIds;
 import dev.millrace.internal.event.EventMapping;
+import dev.millrace.internal.event.MappedLog;
 import dev.millrace.internal.event.SystemStreams;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.log.append.AppendMeters;
 import dev.millrace.internal.log.append.AppendRequest;
 import dev.millrace.internal.log.append.Committer;
-import dev.millrace.internal.log.append.EventIds;
 import dev.millrace.internal.log.append.GroupWriter;
 import dev.millrace.internal.log.notice.RedactedLog;
 import dev.millrace.internal.log.read.EventFeed;
@@ -20,19 +21,17 @@ import dev.millrace.internal.log.read.LogPages;
 import dev.millrace.internal.log.read.PolledSubscription;
 import dev.millrace.internal.log.read.PositionCheck;
 import dev.millrace.internal.log.read.QueryPages;
+import dev.millrace.internal.log.read.SinglePoll;
 import dev.millrace.internal.log.read.StoredCriteria;
 import dev.millrace.internal.log.read.StreamPages;
 import dev.millrace.internal.task.Daemons;
 import dev.millrace.log.Append;
 import dev.millrace.log.AppendCondition;
-import dev.millrace.log.Appended;
 import dev.millrace.log.AppendedAll;
 import dev.millrace.log.Criteria;
 import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
-import dev.millrace.log.Expected;
 import dev.millrace.log.Filter;
-import dev.millrace.log.Log;
 import dev.millrace.log.Matches;
 import dev.millrace.log.Page;
 import dev.millrace.log.Position;
@@ -77,14 +76,14 @@ import org.jspecify.annotations.Nullable;
  * {@code overloaded}. When a commit
  * fails with {@code unavailable}, so do the appends that wait behind it. A blocking append is not ended by an interrupt.
  */
-public final class EventLog implements Log, AutoCloseable {
+public final class EventLog extends MappedLog implements AutoCloseable {
     private static final int CALLBACK_THREADS = Math.max(4, Runtime.getRuntime().availableProcessors());
     private static final int WAITING_SCANS = 1_024;
     private static final Duration CALLBACK_DRAIN = Duration.ofSeconds(5);
 
     private final LogStore store;
     private final RedactedLog reader;
-    private final EventMapping mapping;
+
     private final InstantSource clock;
     private final AppendMeters meters;
     private final EventIds ids = new EventIds();
@@ -115,33 +114,14 @@ public final class EventLog implements Log, AutoCloseable {
 
     /** Takes the store over, and writes and reads with an application's registry and modules. */
     public EventLog(LogStore store, InstantSource clock, MeterRegistry meters, EventMapping mapping) {
+        super(mapping);
         this.store = store;
         this.reader = new RedactedLog(store);
-        this.mapping = mapping;
+
         this.clock = clock;
         this.meters = new AppendMeters(meters);
         this.committer = new Committer(new GroupWriter(store, reader, clock, this::submitAfterScan), threads);
         scans.allowCoreThreadTimeOut(true);
-    }
-
-    @Override
-    public Appended append(String stream, Expected expected, Object... events) {
-        return appendAll(List.of(mapping.append(stream, expected, events)))
-                .results()
-                .get(0);
-    }
-
-    @Override
-    public CompletableFuture<Appended> appendAsync(String stream, Expected expected, Object... events) {
-        return appendAllAsync(List.of(mapping.append(stream, expected, events)))
-                .thenApply(all -> all.results().get(0));
-    }
-
-    @Override
-    public Appended appendIf(AppendCondition condition, String stream, Object... events) {
-        return appendAll(List.of(mapping.append(stream, Expected.any(), events)), List.of(condition))
-                .results()
-                .get(0);
     }
 
     @Override
@@ -300,6 +280,11 @@ public final class EventLog implements Log, AutoCloseable {
     public Flow.Publisher<Event> publisher(Position after, Filter filter) {
         return subscriber -> new EventFeed(new LogCursor(reader, after, filter, mapping), threads, isClosed::get)
                 .start(subscriber, this::onChange);
+    }
+
+    /** Does what {@code ClientSupport.poll} does. */
+    public Matches poll(Filter filter, Position after, Position since, Duration patience) {
+        return SinglePoll.of(new LogCursor(reader, after, filter, mapping).forgiving(since), patience, this::onChange);
     }
 
     /** Finishes the appends already taken, closes the store, and fails live readers with {@code closed}. */

@@ -3,6 +3,7 @@ package dev.millrace.internal.sql;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.json.JsonCodec;
+import dev.millrace.internal.json.QueryParameters;
 import dev.millrace.internal.term.Casts;
 import dev.millrace.json.Json;
 import dev.millrace.query.Field;
@@ -101,8 +102,7 @@ final class Literals {
         try {
             return of(JsonCodec.tree(Json.of(given)));
         } catch (MillraceException unusable) {
-            throw QueryErrors.invalid("parameter " + taken
-                    + " cannot be used; give a string, number, boolean, time or null," + " or for IN a list of them");
+            throw QueryParameters.unusable(taken);
         }
     }
 

@@ -38,6 +38,7 @@ import dev.millrace.internal.view.operate.ViewDeployer;
 import dev.millrace.internal.view.operate.ViewMeters;
 import dev.millrace.internal.view.operate.ViewOperator;
 import dev.millrace.internal.view.operate.ViewPurge;
+import dev.millrace.internal.view.read.DescribedReading;
 import dev.millrace.internal.view.read.JoinedView;
 import dev.millrace.internal.view.read.ReadRouter;
 import dev.millrace.internal.view.read.ReadServices;
@@ -53,6 +54,7 @@ import dev.millrace.query.Rows;
 import dev.millrace.spi.grid.GridMap;
 import dev.millrace.spi.log.LogReader;
 import dev.millrace.view.After;
+import dev.millrace.view.DocumentType;
 import dev.millrace.view.View;
 import dev.millrace.view.ViewControl;
 import dev.millrace.view.ViewReader;
@@ -62,6 +64,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -196,6 +199,10 @@ public final class ViewEngine implements AutoCloseable {
 
     private <T> ViewReader<T> reader(String view, ReaderType<T> type) {
         return new LiveReader<>(new RoutedReader<>(reads, ViewCatalog.keyOf(view), type, After.ANY), liveQueries);
+    }
+
+    public <T> ViewReader<T> reader(String view, DocumentType type, Function<Json, T> decoder) {
+        return reader(view, new DescribedReading<>(type, decoder, definitions, true));
     }
 
     public ViewControl control(String view) {

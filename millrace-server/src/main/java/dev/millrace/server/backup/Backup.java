@@ -1,11 +1,11 @@
 package dev.millrace.server.backup;
 
-import dev.millrace.client.ApiCall;
-import dev.millrace.client.ApiClient;
-import dev.millrace.client.JsonObject;
-import dev.millrace.client.Scans;
 import dev.millrace.erasure.ExpiredHistory;
 import dev.millrace.failure.Code;
+import dev.millrace.internal.http.ApiCall;
+import dev.millrace.internal.http.ApiClient;
+import dev.millrace.internal.http.JsonObject;
+import dev.millrace.internal.http.Scans;
 import dev.millrace.json.Json;
 import dev.millrace.log.Position;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package dev.millrace.server.backup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.client.JsonObject;
+import dev.millrace.internal.http.JsonObject;
 import dev.millrace.json.Json;
 import dev.millrace.server.importer.spool.Fingerprints;
 import java.io.BufferedOutputStream;

@@ -3,10 +3,10 @@ package dev.millrace.server.backup;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.millrace.client.JsonObject;
 import dev.millrace.erasure.ExpiredHistory;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.http.JsonObject;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.json.Json;

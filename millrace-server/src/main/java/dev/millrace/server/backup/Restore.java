@@ -3,9 +3,9 @@ package dev.millrace.server.backup;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.client.ApiCall;
-import dev.millrace.client.ApiClient;
-import dev.millrace.client.JsonObject;
+import dev.millrace.internal.http.ApiCall;
+import dev.millrace.internal.http.ApiClient;
+import dev.millrace.internal.http.JsonObject;
 import dev.millrace.server.importer.Importer;
 import dev.millrace.server.importer.parse.FileOptions;
 import java.io.IOException;

@@ -1,11 +1,11 @@
 package dev.millrace.server.backup;
 
-import dev.millrace.client.ApiCall;
-import dev.millrace.client.ApiClient;
-import dev.millrace.client.JsonObject;
-import dev.millrace.client.Scans;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.http.ApiCall;
+import dev.millrace.internal.http.ApiClient;
+import dev.millrace.internal.http.JsonObject;
+import dev.millrace.internal.http.Scans;
 import dev.millrace.server.importer.dedup.CanonicalJson;
 import dev.millrace.server.importer.spool.Fingerprints;
 import java.io.IOException;

@@ -1,24 +1,28 @@
 package dev.millrace.server.demo;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.client.ApiCall;
-import dev.millrace.client.ApiClient;
+import dev.millrace.client.MillraceClient;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.json.Json;
+import dev.millrace.log.Expected;
+import dev.millrace.log.NewEvent;
+import dev.millrace.log.Position;
+import dev.millrace.server.config.Durations;
+import dev.millrace.view.After;
+import dev.millrace.view.ViewReader;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
 /** Places one order after another, and reads each back by key and by search. */
 final class Shopper implements AutoCloseable {
-    private final ApiClient client;
+    private final MillraceClient client;
     private final CompletableFuture<Integer> placed;
     private volatile boolean stopped;
 
     Shopper(String url) {
-        client = new ApiClient(url, null, null, Duration.ZERO);
+        client = MillraceClient.builder().url(url).retryFor(Duration.ZERO).connect();
         placed = CompletableFuture.supplyAsync(this::shop, work -> new Thread(work, "millrace-shopper").start());
     }
 
@@ -36,6 +40,7 @@ final class Shopper implements AutoCloseable {
     public void close() {
         stopped = true;
         placed.exceptionally(failure -> 0).join();
+        client.close();
     }
 
     private int shop() {
@@ -49,22 +54,12 @@ final class Shopper implements AutoCloseable {
     private void place(int order) {
         String stream = "order-" + order;
         String word = "no" + order;
-        var event = Map.of("type", "Placed", "data", Map.of("customer", "guest", "item", "voucher " + word));
-        String position = client.call(ApiCall.post("streams", stream).withBody(Map.of("events", List.of(event))))
-                .as(JsonNode.class)
-                .path("position")
-                .asText();
-        read(ApiCall.get("views", "orders", "documents", stream), position);
-        if (read(ApiCall.get("views", "orders", "search").with("q", word), position)
-                        .get("total")
-                        .asLong()
-                != 1) {
-            throw Code.NOT_FOUND.failure("a search did not find " + stream + " after it was placed");
+        var event = NewEvent.of("Placed", Map.of("customer", "guest", "item", "voucher " + word));
+        Position position = client.log().append(stream, Expected.any(), event).position();
+        ViewReader<Json> orders = client.view("orders")
+                .after(After.of(position).waitingUpTo(Durations.parse(Demo.WAIT).orElseThrow()));
+        if (orders.get(stream).isEmpty() || orders.search(word).total() != 1) {
+            throw Code.NOT_FOUND.failure("a read or a search did not find " + stream + " after it was placed");
         }
-    }
-
-    private JsonNode read(ApiCall request, String position) {
-        return client.call(request.with("after", position).with("wait", Demo.WAIT))
-                .as(JsonNode.class);
     }
 }

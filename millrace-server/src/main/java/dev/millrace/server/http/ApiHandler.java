@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.collection.PreconditionFailedException;
 import dev.millrace.internal.concurrent.ByteBudget;
 import dev.millrace.internal.concurrent.ReadScope;
+import dev.millrace.internal.wire.Protocol;
 import dev.millrace.server.http.message.AccessRole;
 import dev.millrace.server.http.message.ApiRequest;
 import dev.millrace.server.http.message.ApiResponse;
@@ -26,6 +27,7 @@ import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
@@ -86,7 +88,7 @@ final class ApiHandler extends Handler.Abstract {
                     HttpErrors.of(
                             HttpErrors.invalid("the request is not a plain HTTP call to a path; see /openapi.json")));
         }
-        String method = request.getMethod().equals("HEAD") ? "GET" : request.getMethod();
+        String method = request.getMethod().equals("HEAD") || standsForGet(request) ? "GET" : request.getMethod();
         var allowed = new StringJoiner(", ");
         for (Map.Entry<Route, Pattern> each : routes.entrySet()) {
             Route route = each.getKey();
@@ -108,6 +110,10 @@ final class ApiHandler extends Handler.Abstract {
                 : HttpErrors.of(HttpCode.METHOD_NOT_ALLOWED, "this path takes only " + allowed, Map.of())
                         .withHeader("Allow", allowed.toString());
         return refuse(request, response, refusal);
+    }
+
+    private static boolean standsForGet(Request request) {
+        return request.getMethod().equals("POST") && request.getHeaders().contains(Protocol.METHOD_OVERRIDE, "GET");
     }
 
     /** Refuses a request that matches no route. Only a caller who may read learns that it does not. */
@@ -152,10 +158,21 @@ final class ApiHandler extends Handler.Abstract {
         }
 
         CompletableFuture<ApiResponse> answer(Matcher path) {
+            if (standsForGet(request) && route.role() != AccessRole.ANYONE) {
+                return receiver.receive()
+                        .thenApply(bytes -> runLimited(
+                                new RequestTarget(route, path, queryIn(bytes)), new RequestBody(new ChunkedBuffer())));
+            }
             var target = new RequestTarget(route, path, request.getHttpURI().getQuery());
             return route.role() == AccessRole.ANYONE
                     ? CompletableFuture.completedFuture(run(target, new RequestBody(new ChunkedBuffer())))
                     : receiver.receive().thenApply(bytes -> runLimited(target, new RequestBody(bytes)));
+        }
+
+        private String queryIn(ChunkedBuffer body) {
+            String more =
+                    new RequestBody(body).object(BodyObject.Allowed.of("query")).requiredText("query");
+            return Objects.toString(request.getHttpURI().getQuery(), "") + "&" + more;
         }
 
         private ApiResponse runLimited(RequestTarget target, RequestBody body) {

@@ -3,8 +3,8 @@ package dev.millrace.server.importer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.client.ApiCall;
-import dev.millrace.client.ApiClient;
+import dev.millrace.internal.http.ApiCall;
+import dev.millrace.internal.http.ApiClient;
 import dev.millrace.json.Json;
 import dev.millrace.server.importer.spool.ImportItem;
 import java.util.List;

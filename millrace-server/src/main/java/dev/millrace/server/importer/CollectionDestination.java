@@ -2,10 +2,10 @@ package dev.millrace.server.importer;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.client.ApiCall;
-import dev.millrace.client.ApiClient;
-import dev.millrace.client.JsonObject;
 import dev.millrace.internal.collection.BsonRules;
+import dev.millrace.internal.http.ApiCall;
+import dev.millrace.internal.http.ApiClient;
+import dev.millrace.internal.http.JsonObject;
 import dev.millrace.internal.json.Times;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.json.Json;

@@ -1,8 +1,8 @@
 package dev.millrace.server.importer;
 
-import dev.millrace.client.JsonObject;
 import dev.millrace.internal.event.Blank;
 import dev.millrace.internal.event.Tags;
+import dev.millrace.internal.http.JsonObject;
 import dev.millrace.json.Json;
 import dev.millrace.log.Payload;
 import dev.millrace.server.importer.parse.BadRecord;

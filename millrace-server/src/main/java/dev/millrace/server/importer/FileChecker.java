@@ -2,9 +2,9 @@ package dev.millrace.server.importer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.client.JsonObject;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.http.JsonObject;
 import dev.millrace.json.Json;
 import dev.millrace.server.importer.parse.BadRecord;
 import dev.millrace.server.importer.parse.CellWriter;

@@ -3,10 +3,10 @@ package dev.millrace.server.importer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.client.ApiCall;
-import dev.millrace.client.ApiClient;
-import dev.millrace.client.JsonObject;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.http.ApiCall;
+import dev.millrace.internal.http.ApiClient;
+import dev.millrace.internal.http.JsonObject;
 import dev.millrace.json.Json;
 import dev.millrace.server.importer.dedup.Repeats;
 import dev.millrace.server.importer.parse.FileOptions;

@@ -1,8 +1,8 @@
 package dev.millrace.server.importer;
 
-import dev.millrace.client.ApiClient;
-import dev.millrace.client.JsonObject;
 import dev.millrace.internal.event.Blank;
+import dev.millrace.internal.http.ApiClient;
+import dev.millrace.internal.http.JsonObject;
 import dev.millrace.internal.json.Times;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.json.Json;

@@ -1,8 +1,8 @@
 package dev.millrace.server.importer;
 
-import dev.millrace.client.ApiClient;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.http.ApiClient;
 import dev.millrace.server.importer.dedup.ExistingEvents;
 import dev.millrace.server.importer.dedup.GivenIds;
 import dev.millrace.server.importer.dedup.ImportMark;

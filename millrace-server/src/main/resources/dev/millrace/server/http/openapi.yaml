@@ -74,6 +74,7 @@ paths:
         - $ref: "#/components/parameters/streams"
         - $ref: "#/components/parameters/types"
         - $ref: "#/components/parameters/tag"
+        - $ref: "#/components/parameters/type"
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/LogPage"}}}}
         default: {$ref: "#/components/responses/Failure"}
@@ -99,14 +100,34 @@ paths:
         - $ref: "#/components/parameters/types"
         - $ref: "#/components/parameters/tag"
         - $ref: "#/components/parameters/Last-Event-ID"
+        - $ref: "#/components/parameters/type"
       responses:
         "200": {description: "Each message has a position as its id and an Event as its data; the first has only the id where the stream begins", content: {"text/event-stream": {}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /events/next:
+    get:
+      operationId: pollLog
+      summary: Gives the next batch of events after a position, and waits if there is none
+      security: [{token: [read]}]
+      parameters:
+        - {name: after, in: query, description: The head of the answer before; by default the start, schema: {type: string}}
+        - {name: since, in: query, description: What retention has deleted up to this position does not count as missed, schema: {type: string}}
+        - {name: wait, in: query, description: How long to wait for an event, schema: {type: string, default: 5s}}
+        - $ref: "#/components/parameters/oneStream"
+        - $ref: "#/components/parameters/streams"
+        - $ref: "#/components/parameters/types"
+        - $ref: "#/components/parameters/type"
+        - $ref: "#/components/parameters/tag"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Matches"}}}}
         default: {$ref: "#/components/responses/Failure"}
   /head:
     get:
       operationId: readHead
       summary: Gives the position of the newest event
       security: [{token: [read]}]
+      parameters:
+        - $ref: "#/components/parameters/erasures"
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Head"}}}}
         default: {$ref: "#/components/responses/Failure"}
@@ -253,6 +274,7 @@ paths:
         - $ref: "#/components/parameters/cursor"
         - $ref: "#/components/parameters/after"
         - $ref: "#/components/parameters/wait"
+        - $ref: "#/components/parameters/reader"
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Documents"}}}}
         default: {$ref: "#/components/responses/Failure"}
@@ -267,6 +289,7 @@ paths:
         - $ref: "#/components/parameters/asOf"
         - $ref: "#/components/parameters/after"
         - $ref: "#/components/parameters/wait"
+        - $ref: "#/components/parameters/reader"
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Versioned"}}}}
         default: {$ref: "#/components/responses/Failure"}
@@ -315,6 +338,8 @@ paths:
         - $ref: "#/components/parameters/cursor"
         - $ref: "#/components/parameters/after"
         - $ref: "#/components/parameters/wait"
+        - $ref: "#/components/parameters/facet"
+        - $ref: "#/components/parameters/reader"
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Hits"}}}}
         default: {$ref: "#/components/responses/Failure"}
@@ -339,6 +364,8 @@ paths:
         - $ref: "#/components/parameters/after"
         - $ref: "#/components/parameters/wait"
         - $ref: "#/components/parameters/Last-Event-ID"
+        - $ref: "#/components/parameters/facet"
+        - $ref: "#/components/parameters/reader"
       responses:
         "200":
           description: >-
@@ -533,6 +560,7 @@ paths:
       security: [{token: [read]}]
       parameters:
         - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/consumerWait"
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Consumer"}}}}
         default: {$ref: "#/components/responses/Failure"}
@@ -620,6 +648,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/after"
         - $ref: "#/components/parameters/wait"
+        - $ref: "#/components/parameters/typed"
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Statement"}}}}
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Rows"}}}}
@@ -684,6 +713,7 @@ paths:
         - $ref: "#/components/parameters/ttl"
         - $ref: "#/components/parameters/If-Match"
         - $ref: "#/components/parameters/If-None-Match"
+        - $ref: "#/components/parameters/expiresAt"
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Document"}}}}
       responses:
         "200":
@@ -711,6 +741,7 @@ paths:
         - $ref: "#/components/parameters/name"
         - $ref: "#/components/parameters/cursor"
         - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/etags"
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Entries"}}}}
         default: {$ref: "#/components/responses/Failure"}
@@ -859,6 +890,14 @@ components:
       in: query
       description: A tag that an event must have; repeat it for several
       schema: {type: array, items: {type: string}}
+    type: {name: type, in: query, description: An event type exactly as it is; repeat it for several, schema: {type: array, items: {type: string}}}
+    facet: {name: facet, in: query, description: A JSON array of a field's name and any edges; repeat it for several, schema: {type: array, items: {type: string}}}
+    reader: {name: reader, in: query, description: The Java client's description of its document type, schema: {type: string}}
+    typed: {name: typed, in: query, description: Wraps each time in an object as time and each undeclared object or array as json, schema: {type: boolean}}
+    erasures: {name: erasures, in: query, description: Adds the number of requests to erase, schema: {type: boolean}}
+    etags: {name: etags, in: query, description: Adds each entry's ETag, schema: {type: boolean}}
+    expiresAt: {name: expiresAt, in: query, description: When the entry expires; a time or never, schema: {type: string}}
+    consumerWait: {name: wait, in: query, description: Waits this long for the consumer to catch up, schema: {type: string}}
     asOf:
       name: asOf
       in: query
@@ -1119,6 +1158,7 @@ components:
       additionalProperties: false
       required: [position]
       properties:
+        erasures: {type: integer}
         position: {$ref: "#/components/schemas/Position"}
     Streams:
       type: object
@@ -1543,6 +1583,7 @@ components:
       additionalProperties: false
       required: [key, expiresAt, document]
       properties:
+        etag: {type: string}
         key: {type: string}
         expiresAt: {type: [string, "null"], format: date-time}
         document: {$ref: "#/components/schemas/Document"}
@@ -1603,6 +1644,11 @@ components:
         version: {type: integer}
         current: {oneOf: [{$ref: "#/components/schemas/Document"}, {type: "null"}]}
         reasons: {type: array, items: {type: string}}
+        message: {type: string, description: Why the key is parked}
+        expiresAt: {type: string, format: date-time, description: Of the current entry}
+        service: {type: string, enum: [log, documents, search, grid]}
+        absent: {const: true, description: Only the event or document itself is missing}
+        stopping: {const: true, description: The server is stopping and has done nothing}
     Code:
       type: string
       enum:

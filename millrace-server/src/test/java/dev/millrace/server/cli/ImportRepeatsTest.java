@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.millrace.client.ApiClient;
+import dev.millrace.internal.http.ApiClient;
+import dev.millrace.internal.http.ClientSettings;
 import dev.millrace.log.Expected;
 import dev.millrace.log.NewEvent;
 import dev.millrace.server.importer.EventTemplates;
@@ -334,7 +335,7 @@ class ImportRepeatsTest {
 
     private Importer importer(String url, Repeats repeats) {
         return Importer.toLog(
-                new ApiClient(url, null, null, Duration.ofMinutes(1)),
+                new ApiClient(ClientSettings.of(url)),
                 new FileOptions("a.csv", null, null, List.of(), List.of(), null, null, null),
                 new EventTemplates(new Template(imports.stream()), null, null, null, List.of()),
                 repeats);

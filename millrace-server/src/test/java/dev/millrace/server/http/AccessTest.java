@@ -25,7 +25,8 @@ class AccessTest {
             AccessRole.ANYONE, "GET /health/live, GET /health/ready, GET /, GET /console/<file>",
             AccessRole.READ, """
                     GET /streams, GET /access, GET /views/{view}/documents/{key}/history,
-                    GET /streams/{stream}, GET /streams/{stream}/{version}, GET /events, GET /events/live, GET /head,
+                    GET /streams/{stream}, GET /streams/{stream}/{version}, GET /events, GET /events/live, GET /events/next,
+                    GET /head,
                     GET /views, GET /views/{view}, GET /views/{view}/definition, GET /views/{view}/problems,
                     GET /views/{view}/documents, GET /views/{view}/documents/{key}, GET /views/{view}/search,
                     GET /views/{view}/documents/{key}/events, POST /sql, GET /collections,

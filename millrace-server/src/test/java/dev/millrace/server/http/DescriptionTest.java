@@ -121,7 +121,14 @@ class DescriptionTest {
         call("POST", "/events", "{\"appends\": [{\"stream\": \"tour-2\", " + events + "}]}");
         call("POST", "/events/query", "{\"query\": [{\"types\": [\"Tour\"]}]}");
         call("POST", "/head/skip", null);
-        Stream.of("/streams", "/access", "/streams/tour-1", "/streams/tour-1/0", "/events?streams=tour-", "/head")
+        Stream.of(
+                        "/streams",
+                        "/access",
+                        "/streams/tour-1",
+                        "/streams/tour-1/0",
+                        "/events?streams=tour-",
+                        "/events/next?wait=0s",
+                        "/head")
                 .forEach(path -> call("GET", path, null));
         try (var live = new Subscriber(served.client(), "streams=tour-")) {
             Description.validate(

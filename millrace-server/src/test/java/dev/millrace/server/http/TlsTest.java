@@ -4,6 +4,7 @@ import static dev.millrace.testsupport.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.client.MillraceClient;
 import dev.millrace.failure.Code;
 import dev.millrace.server.config.HttpSettings;
 import java.io.IOException;
@@ -70,6 +71,14 @@ class TlsTest {
             https.with("Origin", api.url()).append("over-tls", "T", "1");
             assertThatThrownBy(() -> new Client(api.url().replace("https", "http")).get("/head"))
                     .hasCauseInstanceOf(IOException.class);
+            try (MillraceClient trusting = MillraceClient.builder()
+                            .url(api.url())
+                            .ca(settings.tls().certificate())
+                            .connect();
+                    MillraceClient wary = MillraceClient.connect(api.url())) {
+                assertThat(trusting.log().last("over-tls")).isPresent();
+                assertFails(Code.UNAVAILABLE, () -> wary.log().head()).contains("no secure connection", "ca");
+            }
         }
     }
 

@@ -2,8 +2,9 @@ package dev.millrace.server.importer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.client.ApiClient;
-import dev.millrace.client.JsonObject;
+import dev.millrace.internal.http.ApiClient;
+import dev.millrace.internal.http.ClientSettings;
+import dev.millrace.internal.http.JsonObject;
 import dev.millrace.server.importer.dedup.TimeOrderCheck;
 import dev.millrace.server.importer.parse.FileOptions;
 import dev.millrace.server.importer.parse.ImportFile;
@@ -13,7 +14,6 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -23,7 +23,7 @@ import java.util.function.ToLongFunction;
 final class Rehearsal {
     static final FileOptions PLAIN = new FileOptions("-", null, null, List.of(), List.of(), null, null, null);
 
-    private static final ApiClient UNUSED = new ApiClient("http://127.0.0.1:1", null, null, Duration.ZERO);
+    private static final ApiClient UNUSED = new ApiClient(ClientSettings.of("http://127.0.0.1:1"));
 
     final List<ImportItem> items = new ArrayList<>();
     final List<String> notes = new ArrayList<>();

@@ -80,7 +80,7 @@ public final class AppendRequest {
 
     /** Throws {@code invalid_input} or {@code too_large} for appends that break a limit. */
     public AppendRequest(List<Append> appends, Supplier<String> freshIds) {
-        checkLimits(appends);
+        NewEvents.checkLimits(appends);
         Set<EventKey> chosen = new HashSet<>();
         for (Append append : appends) {
             List<PendingEvent> items = new ArrayList<>(append.events().size());
@@ -233,26 +233,5 @@ public final class AppendRequest {
 
     private static int bytes(String name) {
         return name.getBytes(UTF_8).length;
-    }
-
-    private static void checkLimits(List<Append> appends) {
-        if (appends.isEmpty()
-                || appends.stream().anyMatch(append -> append.events().isEmpty())) {
-            throw Code.INVALID_INPUT.failure("the append is empty; give each stream at least one event");
-        }
-        long count = 0;
-        long bytes = 0;
-        for (Append append : appends) {
-            count += append.events().size();
-            for (NewEvent event : append.events()) {
-                bytes += NewEvents.size(event.payload(), event.metadata())
-                        + Tags.bytes(event.tags())
-                        + (long) event.tags().size() * Limits.TAG_ENTRY_BYTES;
-            }
-        }
-        if (count > Limits.APPEND_EVENTS || bytes > Limits.APPEND_BYTES) {
-            throw Code.TOO_LARGE.failure("the append has " + count + " events and " + bytes
-                    + " bytes, and the limits are 1,000 events and 4 MiB; split it into several appends");
-        }
     }
 }

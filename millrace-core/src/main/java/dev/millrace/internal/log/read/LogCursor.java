@@ -101,6 +101,17 @@ public final class LogCursor {
         }
     }
 
+    /** Goes on for a reader that began when the head was here. */
+    public LogCursor forgiving(Position since) {
+        forgiven = since;
+        return this;
+    }
+
+    /** Returns the position after which a new cursor would go on. */
+    Position place() {
+        return surplus.isEmpty() ? passed : returned;
+    }
+
     /** Returns whether the last read found nothing. */
     boolean isAtHead() {
         return isAtHead;

@@ -87,6 +87,24 @@ public record ViewOutline(
                 isPartial);
     }
 
+    /** Returns this outline as a reader of another type would have it. */
+    public ViewOutline ofReader(int version, @Nullable TypeShape shape, Set<Integer> convertsFrom) {
+        return new ViewOutline(
+                name,
+                version,
+                filter,
+                keyTag,
+                schema,
+                search,
+                manualSwitch,
+                cache,
+                source,
+                shape,
+                upcasts,
+                convertsFrom,
+                isPartial);
+    }
+
     /** Returns whether the other is known to make the same documents. Of Java code that is never known. */
     public boolean foldsSameAs(ViewOutline other) {
         return source != null

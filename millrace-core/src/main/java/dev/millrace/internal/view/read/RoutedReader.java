@@ -1,9 +1,9 @@
 package dev.millrace.internal.view.read;
 
 import dev.millrace.document.Document;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.index.Hits;
 import dev.millrace.index.Search;
+import dev.millrace.internal.definition.DocumentTypes;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.internal.plan.QueryPlans;
 import dev.millrace.internal.plan.Statement;
@@ -53,11 +53,7 @@ public record RoutedReader<T>(ReadRouter reads, String view, ReaderType<T> type,
         }
 
         T decode(String key, Json document) {
-            try {
-                return decoder.apply(document);
-            } catch (MillraceException e) {
-                throw new MillraceException(e.code(), "the document of key " + key + ": " + e.getMessage(), e);
-            }
+            return DocumentTypes.decode(key, document, decoder);
         }
     }
 

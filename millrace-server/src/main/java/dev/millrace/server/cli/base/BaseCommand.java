@@ -12,6 +12,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.DateTimeException;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import picocli.CommandLine.Command;
@@ -92,6 +93,12 @@ public abstract class BaseCommand implements Callable<Integer> {
         } catch (MillraceException | DateTimeException e) {
             throw new ParameterException(spec.commandLine(), what + ": " + e.getMessage(), e);
         }
+    }
+
+    /** Parses a throttle, and returns nothing for {@code off}. */
+    protected final Optional<Double> rate(String text) {
+        require(text.matches("off|(?=[\\d.]*[1-9])\\d+(\\.\\d+)?([eE]-?\\d)?"), "the rate is a number above 0, or off");
+        return text.equals("off") ? Optional.empty() : Optional.of(Double.valueOf(text));
     }
 
     protected final Path resolve(Path path) {

@@ -1,17 +1,23 @@
 package dev.millrace.server.cli.base;
 
-import dev.millrace.client.ApiClient;
-import dev.millrace.json.Json;
+import dev.millrace.internal.client.RemoteMillrace;
+import dev.millrace.internal.http.ClientSettings;
+import dev.millrace.internal.wire.WireJson;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** A command that talks to a server. */
 public abstract class ClientCommand extends BaseCommand {
     private static final String DEFAULT_URL = "http://127.0.0.1:7700";
+    private static final Duration TIMEOUT = Duration.ofSeconds(45);
+    private static final ClientSettings.Cures CURES = new ClientSettings.Cures(
+            "start one with `millrace serve`, or name another with --url or MILLRACE_URL",
+            "--url or MILLRACE_URL",
+            "MILLRACE_TOKEN",
+            "--ca");
 
     @Option(names = "--json", order = 100, description = "Print JSON.")
     protected boolean json;
@@ -23,7 +29,8 @@ public abstract class ClientCommand extends BaseCommand {
             names = "--url",
             order = 101,
             paramLabel = "URL",
-            description = "The server. Default: MILLRACE_URL, or " + DEFAULT_URL + ". MILLRACE_TOKEN holds the token.")
+            description = "The server, or several members with commas between. Default: MILLRACE_URL, or " + DEFAULT_URL
+                    + ". MILLRACE_TOKEN holds the token.")
     private @Nullable String url;
 
     @Option(
@@ -40,25 +47,31 @@ public abstract class ClientCommand extends BaseCommand {
             description = "How long to try again where that is safe. Default: 30.")
     private int retrySeconds = 30;
 
-    protected abstract void run(ApiClient client) throws IOException, InterruptedException;
+    protected abstract void run(RemoteMillrace client) throws IOException, InterruptedException;
 
     @Override
     protected final void run() throws IOException, InterruptedException {
-        run(new ApiClient(
-                setting(url, "MILLRACE_URL").orElse(DEFAULT_URL),
-                shell.environment().get("MILLRACE_TOKEN"),
-                setting(authority, "MILLRACE_CA")
-                        .map(shell.directory()::resolve)
-                        .orElse(null),
-                Duration.ofSeconds(retrySeconds)));
+        require(retrySeconds >= 0, "--retry counts from 0");
+        ClientSettings settings = ClientSettings.of(setting(url, "MILLRACE_URL").orElse(DEFAULT_URL));
+        settings.token = shell.environment().get("MILLRACE_TOKEN");
+        settings.authority = setting(authority, "MILLRACE_CA")
+                .map(shell.directory()::resolve)
+                .orElse(null);
+        settings.retryFor = Duration.ofSeconds(retrySeconds);
+        settings.timeout = TIMEOUT.plus(settings.retryFor);
+        settings.waitsForScans = true;
+        settings.cures = CURES;
+        try (var client = new RemoteMillrace(settings)) {
+            run(client);
+        }
     }
 
-    /** Prints an answer as it came if {@code --json} is given. Otherwise converts it, and has it printed for people. */
-    protected final <T> void show(Json answer, Class<T> type, Consumer<T> forPeople) {
+    /** Prints an answer in the form that HTTP gives it if {@code --json} is given, and otherwise has it printed for people. */
+    protected final void show(Object answer, Runnable forPeople) {
         if (json) {
-            out.json(answer);
+            out.json(WireJson.write(answer));
         } else {
-            forPeople.accept(answer.as(type));
+            forPeople.run();
         }
     }
 

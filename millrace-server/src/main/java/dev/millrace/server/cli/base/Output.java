@@ -10,6 +10,7 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Answers on standard output and remarks on standard error, both in UTF-8. All text passes {@link TerminalText#escape}. */
 public final class Output {
@@ -36,6 +37,13 @@ public final class Output {
 
     public void line(String text) {
         write(TerminalText.escape(text).getBytes(UTF_8));
+    }
+
+    /** Prints the error of something that has a name, if it has one. */
+    public void errorOf(String name, @Nullable String error) {
+        if (error != null) {
+            line(name + ": " + error);
+        }
     }
 
     /** Prints JSON byte for byte, on one line. */

@@ -1,8 +1,9 @@
 package dev.millrace.server.cli.base;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.client.JsonObject;
+import dev.millrace.internal.http.JsonObject;
+import dev.millrace.internal.wire.WireJson;
 import dev.millrace.json.Json;
+import dev.millrace.query.Keyed;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -23,34 +24,30 @@ public final class Table {
         add(Arrays.asList(headings));
     }
 
-    /** Makes a table of some properties of each object. */
-    public static Table of(JsonNode objects, String... properties) {
-        var table = new Table(properties);
-        objects.forEach(
-                object -> table.add(Stream.of(properties).map(object::get).toList()));
-        return table;
-    }
-
-    /** Makes a table of {@code {key, document}}, with a column for each of the documents' properties if they are few. */
-    public static Table ofDocuments(List<JsonObject> keyed) {
+    /** Makes a table of documents, with a column for each of their properties if those are few. */
+    public static Table ofDocuments(List<Keyed<Json>> keyed) {
         List<String> names = keyed.stream()
-                .flatMap(entry -> JsonObject.of(entry.get("document")).properties().keySet().stream())
+                .flatMap(entry -> JsonObject.of(entry.document()).properties().keySet().stream())
                 .distinct()
                 .limit(MOST_DOCUMENT_COLUMNS + 1)
                 .toList();
         boolean whole = names.size() > MOST_DOCUMENT_COLUMNS;
-        List<String> columns = whole ? List.of("document") : names;
-        var table = new Table(Stream.concat(Stream.of("key"), columns.stream()).toArray(String[]::new));
-        for (JsonObject entry : keyed) {
-            JsonObject cells = whole ? entry : JsonObject.of(entry.get("document"));
-            table.add(
-                    Stream.concat(Stream.of(entry.get("key")), columns.stream().map(cells::get))
-                            .toList());
+        var table = new Table(Stream.concat(Stream.of("key"), whole ? Stream.of("document") : names.stream())
+                .toArray(String[]::new));
+        for (Keyed<Json> entry : keyed) {
+            Stream<Json> cells =
+                    whole ? Stream.of(entry.document()) : names.stream().map(JsonObject.of(entry.document())::get);
+            table.add(Stream.concat(Stream.of(entry.key()), cells).toList());
         }
         return table;
     }
 
-    /** Adds a row of strings and JSON values. Null is an empty cell. */
+    /** Adds a row as {@link #add} does. */
+    public void row(@Nullable Object... cells) {
+        add(Arrays.asList(cells));
+    }
+
+    /** Adds a row of values, which are spelt as in HTTP. Null is an empty cell. */
     public void add(List<?> cells) {
         rows.add(cells.stream().map(Table::cell).map(TerminalText::escape).toList());
     }
@@ -59,7 +56,7 @@ public final class Table {
         if (value instanceof String text) {
             return text;
         }
-        Json json = Json.of(value);
+        Json json = WireJson.write(value);
         return json.isNull() ? "" : JsonObject.text(json);
     }
 

@@ -5,9 +5,10 @@ import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.millrace.client.JsonObject;
+import dev.millrace.internal.http.JsonObject;
 import dev.millrace.json.Json;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -78,5 +79,10 @@ public final class TerminalText {
         return elements.stream().anyMatch(Json::isObject)
                 ? elements.stream().map(TerminalText::expanded).toList()
                 : value;
+    }
+
+    /** Spells a throttle. */
+    public static String atMost(double perSecond) {
+        return "at most " + BigDecimal.valueOf(perSecond).stripTrailingZeros().toPlainString() + "/s";
     }
 }

@@ -1,16 +1,19 @@
 package dev.millrace.server.cli.consumer;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.client.ApiCall;
-import dev.millrace.client.ApiClient;
+import dev.millrace.consumer.ConsumerControl;
+import dev.millrace.consumer.ConsumerStatus;
+import dev.millrace.internal.client.RemoteMillrace;
 import dev.millrace.internal.limit.Limits;
-import dev.millrace.json.Json;
+import dev.millrace.internal.wire.ConsumerJson;
+import dev.millrace.log.Position;
 import dev.millrace.server.cli.base.ClientCommand;
 import dev.millrace.server.cli.base.Table;
 import dev.millrace.server.cli.base.TerminalText;
 import dev.millrace.server.cli.view.ProblemsCommand;
+import dev.millrace.view.Problems;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -21,13 +24,14 @@ public final class ConsumersCommand extends ClientCommand {
     private static final List<String> ACTIONS =
             List.of("status", "problems", "pause", "resume", "throttle", "reset", "skip", "drop");
 
-    /** For each action that takes a value, its parameter and what it may be. */
-    private static final Map<String, Argument> ARGUMENTS = Map.of(
-            "throttle", new Argument("rate", "events a second, or off"),
-            "reset", new Argument("to", "start, head or a position"),
-            "skip", new Argument("stream", "the stream that is held"));
-
-    private record Argument(String parameter, String meaning) {}
+    /** For each action that takes a value, what that may be. */
+    private static final Map<String, String> ARGUMENTS = Map.of(
+            "throttle",
+            "events a second, or off",
+            "reset",
+            "start, head or a position",
+            "skip",
+            "the stream that is held");
 
     @Parameters(
             index = "0",
@@ -50,75 +54,70 @@ public final class ConsumersCommand extends ClientCommand {
     private int limit = Limits.DEFAULT_PAGE_ITEMS;
 
     @Override
-    protected void run(ApiClient client) {
+    protected void run(RemoteMillrace client) {
         require(
                 ACTIONS.contains(action),
                 "there is no action " + action + "; use " + String.join(", ", ACTIONS) + ", and then the name");
-        Argument argument = ARGUMENTS.get(action);
+        String argument = ARGUMENTS.get(action);
         require(name != null || action.equals("status"), action + " needs the consumer's name");
         require(
                 (argument == null) == (value == null),
                 action
                         + (argument == null
                                 ? " takes nothing after the name"
-                                : " needs " + argument.meaning + " after the name"));
+                                : " needs " + argument + " after the name"));
         if (name == null) {
-            show(client.call(ApiCall.get("consumers")), JsonNode.class, answer -> print(answer.path("consumers")));
+            List<ConsumerStatus> all = client.consumers();
+            show(Map.of("consumers", all.stream().map(ConsumerJson::of).toList()), () -> print(all));
             return;
         }
-        switch (action) {
-            case "status" -> showOne(client.call(ApiCall.get("consumers", name)));
-            case "problems" ->
-                show(
-                        client.call(ApiCall.get("consumers", name, "problems").with("limit", limit)),
-                        JsonNode.class,
-                        answer -> ProblemsCommand.print(answer, limit, out));
-            case "drop" -> {
-                client.call(ApiCall.of("DELETE", "consumers", name));
-                show(
-                        Json.of(Map.of("dropped", name)),
-                        Json.class,
-                        dropped -> out.line("Dropped consumer " + name + "."));
-            }
-            default -> {
-                ApiCall call = ApiCall.post("consumers", name, action);
-                showOne(client.call(argument == null ? call : call.with(argument.parameter, value)));
-            }
+        ConsumerControl consumer = client.consumer(name);
+        if (action.equals("problems")) {
+            Problems page = consumer.problems(null, limit);
+            show(page, () -> ProblemsCommand.print(page.problems(), limit, out));
+        } else if (action.equals("drop")) {
+            consumer.drop();
+            show(Map.of("dropped", name), () -> out.line("Dropped consumer " + name + "."));
+        } else {
+            operate(consumer, Objects.requireNonNullElse(value, ""));
+            ConsumerStatus status = consumer.status();
+            show(ConsumerJson.of(status), () -> print(List.of(status)));
         }
     }
 
-    private void showOne(Json status) {
-        show(status, JsonNode.class, one -> print(List.of(one)));
+    private void operate(ConsumerControl consumer, String given) {
+        switch (action) {
+            case "pause" -> consumer.pause();
+            case "resume" -> consumer.resume();
+            case "throttle" -> rate(given).ifPresentOrElse(consumer::throttle, consumer::unthrottle);
+            case "reset" ->
+                consumer.reset(
+                        given.equals("start")
+                                ? Position.START
+                                : given.equals("head") ? Position.END : Position.parse(given));
+            case "skip" -> consumer.skip(given);
+            default -> {}
+        }
     }
 
-    private void print(Iterable<JsonNode> statuses) {
-        if (!statuses.iterator().hasNext()) {
+    private void print(List<ConsumerStatus> statuses) {
+        if (statuses.isEmpty()) {
             out.line("There are no consumers. Applications start them, on the log and document store of this server.");
         }
         var table = new Table("consumer", "position", "lag", "held streams", "state");
-        for (JsonNode status : statuses) {
-            table.add(List.of(
-                    status.get("name"),
-                    status.get("position"),
-                    TerminalText.number(status.get("lag").asLong()),
-                    TerminalText.number(status.get("heldStreams").asLong()),
-                    state(status)));
-        }
+        statuses.forEach(status -> table.row(
+                status.name(),
+                status.position(),
+                TerminalText.number(status.lag()),
+                TerminalText.number(status.heldStreams()),
+                state(status)));
         table.print(out);
-        for (JsonNode status : statuses) {
-            if (!status.get("error").isNull()) {
-                out.line(
-                        status.get("name").asText() + ": " + status.get("error").asText());
-            }
-        }
+        statuses.forEach(status -> out.errorOf(status.name(), status.error()));
     }
 
-    private static String state(JsonNode status) {
-        JsonNode rate = status.get("throttle");
-        return (status.get("paused").asBoolean() ? "paused" : status.get("lag").asLong() == 0 ? "caught up" : "behind")
-                + (rate.isNull()
-                        ? ""
-                        : ", at most "
-                                + rate.decimalValue().stripTrailingZeros().toPlainString() + "/s");
+    private static String state(ConsumerStatus status) {
+        Double rate = status.throttle();
+        return (status.paused() ? "paused" : status.lag() == 0 ? "caught up" : "behind")
+                + (rate == null ? "" : ", " + TerminalText.atMost(rate));
     }
 }

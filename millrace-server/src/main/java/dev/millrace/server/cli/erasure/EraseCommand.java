@@ -2,25 +2,21 @@ package dev.millrace.server.cli.erasure;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.client.ApiCall;
-import dev.millrace.client.ApiClient;
-import dev.millrace.client.JsonObject;
-import dev.millrace.internal.concurrent.Backoff;
-import dev.millrace.internal.concurrent.Wait;
-import dev.millrace.json.Json;
+import dev.millrace.erasure.Erasure;
+import dev.millrace.erasure.Erasures;
+import dev.millrace.failure.Code;
+import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.client.RemoteMillrace;
 import dev.millrace.server.cli.base.ClientCommand;
 import dev.millrace.server.cli.base.TerminalText;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +27,7 @@ import picocli.CommandLine.Option;
         description =
                 "Erase the events of a stream or with a tag, and all that was folded from them. It cannot be undone.")
 public final class EraseCommand extends ClientCommand {
-    private static final Backoff POLL = Backoff.ofMillis(50, 1_000);
+    private static final Duration QUIET = Duration.ofSeconds(10);
     private static final int STREAMS_A_REQUEST = 1_000;
     private static final int EXPIRED_A_REQUEST = 256;
     private static final int VERSIONS_A_REQUEST = 100_000;
@@ -52,71 +48,53 @@ public final class EraseCommand extends ClientCommand {
     private boolean wait;
 
     @Override
-    protected void run(ApiClient client) throws IOException {
+    protected void run(RemoteMillrace client) throws IOException {
         require(
                 Stream.of(stream, tag, again).filter(Objects::nonNull).count() == 1,
                 "give exactly one of --stream, --tag and --again");
-        List<Json> receipts = new ArrayList<>();
+        Erasures erasures = client.erasures();
+        List<Erasure> receipts = new ArrayList<>();
         if (again == null) {
-            receipts.add(send(client, stream != null ? Map.of("stream", stream) : Map.of("tag", requireNonNull(tag))));
+            receipts.add(stream != null ? erasures.eraseStream(stream) : erasures.eraseTag(requireNonNull(tag)));
         } else {
-            eraseAgain(client, ReceiptFile.read(resolve(again)), receipts);
+            eraseAgain(erasures, ReceiptFile.read(resolve(again)), receipts);
         }
-        long events = receipts.stream()
-                .mapToLong(receipt -> receipt.as(JsonNode.class).path("events").asLong())
-                .sum();
-        if (events == 0
-                && again == null
-                && receipts.get(0).as(JsonNode.class).path("alsoExpired").isEmpty()) {
+        long events = receipts.stream().mapToLong(Erasure::events).sum();
+        if (events == 0 && again == null && receipts.get(0).alsoExpired().isEmpty()) {
             out.note("No event " + (stream != null ? "of that stream" : "with that tag")
                     + " was left to erase. Names count exactly, with their letter case.");
         }
         if (wait && !receipts.isEmpty()) {
-            client.persist(ApiCall.post("erasures", "purge"));
-            receipts.replaceAll(receipt -> awaitDone(client, receipt));
+            erasures.purge();
+            receipts.replaceAll(receipt -> awaitDone(erasures, receipt.id()));
         }
-        show(
-                again == null ? receipts.get(0) : Json.of(Map.of("erasures", receipts)),
-                Json.class,
-                any -> out.line(summary(receipts, events)));
+        show(again == null ? receipts.get(0) : Map.of("erasures", receipts), () -> out.line(summary(receipts, events)));
     }
 
-    private String summary(List<Json> receipts, long events) {
+    private String summary(List<Erasure> receipts, long events) {
         String erased = "Erased " + TerminalText.count(events, "event")
-                + (again == null
-                        ? ", as erasure " + JsonObject.of(receipts.get(0)).text("id")
-                        : "") + ". ";
+                + (again == null ? ", as erasure " + receipts.get(0).id() : "") + ". ";
         return erased
                 + (wait || receipts.isEmpty()
                         ? "No copy is left."
                         : "They are hidden now, and the next purge clears every copy; `millrace erasures` shows when.");
     }
 
-    private void eraseAgain(ApiClient client, List<ReceiptFile.Listed> listed, List<Json> receipts) {
+    private void eraseAgain(Erasures erasures, List<ReceiptFile.Listed> listed, List<Erasure> receipts) {
         long left = 0;
         for (ReceiptFile.Listed receipt : listed) {
             for (Map<String, List<Long>> streams : receipt.inPortions(STREAMS_A_REQUEST, VERSIONS_A_REQUEST)) {
-                Map<String, Object> request = new HashMap<>(Map.of("streams", streams));
-                Optional.ofNullable(receipt.recordedUpTo()).ifPresent(time -> request.put("recordedUpTo", time));
-                receipts.add(send(client, request));
-                left += streams.values().stream().mapToLong(List::size).sum()
-                        - receipts.get(receipts.size() - 1)
-                                .as(JsonNode.class)
-                                .path("events")
-                                .asLong();
+                Erasure erased = erasures.eraseAgain(streams, receipt.recordedUpTo(), List.of());
+                receipts.add(erased);
+                left += streams.values().stream().mapToLong(List::size).sum() - erased.events();
             }
         }
-        List<JsonNode> expired = listed.stream()
+        List<Erasure.Expired> expired = listed.stream()
                 .flatMap(receipt -> receipt.alsoExpired().stream())
                 .toList();
         for (int done = 0; done < expired.size(); done += EXPIRED_A_REQUEST) {
-            receipts.add(send(
-                    client,
-                    Map.of(
-                            "streams",
-                            Map.of(),
-                            "alsoExpired",
-                            expired.subList(done, Math.min(done + EXPIRED_A_REQUEST, expired.size())))));
+            receipts.add(erasures.eraseAgain(
+                    Map.of(), null, expired.subList(done, Math.min(done + EXPIRED_A_REQUEST, expired.size()))));
         }
         if (left > 0) {
             out.note(
@@ -126,23 +104,19 @@ public final class EraseCommand extends ClientCommand {
         }
     }
 
-    private static Json send(ApiClient client, Map<String, ?> request) {
-        return client.persist(ApiCall.post("erasures").withBody(request).withoutTimeout());
-    }
-
-    private Json awaitDone(ApiClient client, Json receipt) {
-        ApiCall status = ApiCall.get("erasures", JsonObject.of(receipt).text("id"));
+    private Erasure awaitDone(Erasures erasures, String id) {
         Set<String> said = new HashSet<>();
-        var quiet = new Wait(Duration.ofSeconds(10), POLL);
-        for (var waiting = new Wait(Duration.ofDays(365), POLL); ; waiting.pause()) {
-            Json now = client.persist(status);
-            if (JsonObject.of(now).text("state").equals("done")) {
-                return now;
-            }
-            for (JsonNode reason : now.as(JsonNode.class).path("waitingFor")) {
-                if (quiet.isOver() && said.add(reason.asText())) {
-                    out.note("Waiting for " + reason.asText());
+        while (true) {
+            try {
+                return erasures.await(id, QUIET);
+            } catch (MillraceException e) {
+                if (e.code() != Code.NOT_CAUGHT_UP) {
+                    throw e;
                 }
+                erasures.find(id).stream()
+                        .flatMap(receipt -> receipt.waitingFor().stream())
+                        .filter(said::add)
+                        .forEach(reason -> out.note("Waiting for " + reason));
             }
         }
     }

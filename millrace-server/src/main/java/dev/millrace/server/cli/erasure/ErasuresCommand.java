@@ -1,10 +1,9 @@
 package dev.millrace.server.cli.erasure;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.client.ApiCall;
-import dev.millrace.client.ApiClient;
+import dev.millrace.erasure.Erasure;
+import dev.millrace.erasure.Erasures;
+import dev.millrace.internal.client.RemoteMillrace;
 import dev.millrace.internal.limit.Limits;
-import dev.millrace.json.Json;
 import dev.millrace.server.cli.base.ClientCommand;
 import dev.millrace.server.cli.base.Output;
 import dev.millrace.server.cli.base.Table;
@@ -22,21 +21,18 @@ public final class ErasuresCommand extends ClientCommand {
     private boolean purge;
 
     @Override
-    protected void run(ApiClient client) {
+    protected void run(RemoteMillrace client) {
+        Erasures erasures = client.erasures();
         if (purge) {
-            client.persist(ApiCall.post("erasures", "purge"));
+            erasures.purge();
         }
-        List<JsonNode> receipts = new ArrayList<>();
-        String cursor = null;
-        do {
-            JsonNode page = client.persist(ApiCall.get("erasures")
-                            .with("limit", Limits.APPEND_EVENTS)
-                            .with("cursor", cursor))
-                    .as(JsonNode.class);
-            page.path("erasures").forEach(receipts::add);
-            cursor = page.path("cursor").textValue();
-        } while (cursor != null);
-        show(Json.of(Map.of("erasures", receipts)), Json.class, any -> {
+        List<Erasure> receipts = new ArrayList<>();
+        for (List<Erasure> page = erasures.list(null, Limits.APPEND_EVENTS);
+                !page.isEmpty();
+                page = erasures.list(page.get(page.size() - 1).id(), Limits.APPEND_EVENTS)) {
+            receipts.addAll(page);
+        }
+        show(Map.of("erasures", receipts), () -> {
             if (receipts.isEmpty()) {
                 out.line("Nothing has been erased.");
             }
@@ -45,10 +41,9 @@ public final class ErasuresCommand extends ClientCommand {
     }
 
     /** Prints the newest erasures that are not done, if there are any. */
-    public static void printPending(ApiClient client, Output out) {
-        List<JsonNode> pending = client.find(ApiCall.get("erasures").with("limit", 10)).stream()
-                .flatMap(answer -> answer.as(JsonNode.class).path("erasures").valueStream())
-                .filter(receipt -> !receipt.path("state").asText().equals("done"))
+    public static void printPending(RemoteMillrace client, Output out) {
+        List<Erasure> pending = client.erasures().list(null, 10).stream()
+                .filter(receipt -> receipt.state() != Erasure.State.DONE)
                 .toList();
         if (!pending.isEmpty()) {
             out.line("");
@@ -56,18 +51,17 @@ public final class ErasuresCommand extends ClientCommand {
         }
     }
 
-    private static void print(List<JsonNode> receipts, Output out) {
+    private static void print(List<Erasure> receipts, Output out) {
         var table = new Table("erasure", "requested", "events", "streams", "state");
-        receipts.forEach(receipt -> table.add(List.of(
-                receipt.get("id"),
-                receipt.get("requestedAt"),
-                TerminalText.number(receipt.get("events").asLong()),
-                TerminalText.number(receipt.get("streams").size()),
-                receipt.get("state"))));
+        receipts.forEach(receipt -> table.row(
+                receipt.id(),
+                receipt.requestedAt(),
+                TerminalText.number(receipt.events()),
+                TerminalText.number(receipt.streams().size()),
+                receipt.state()));
         table.print(out);
         receipts.stream()
-                .flatMap(receipt -> receipt.get("waitingFor").valueStream())
-                .map(JsonNode::asText)
+                .flatMap(receipt -> receipt.waitingFor().stream())
                 .distinct()
                 .forEach(reason -> out.line("Waiting for " + reason));
     }

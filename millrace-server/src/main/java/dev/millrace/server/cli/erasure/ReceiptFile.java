@@ -4,12 +4,16 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.millrace.erasure.Erasure;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.json.Times;
+import dev.millrace.json.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class ReceiptFile {
 
     /** What one receipt lists. */
-    record Listed(Map<String, List<Long>> streams, @Nullable String recordedUpTo, List<JsonNode> alsoExpired) {
+    record Listed(Map<String, List<Long>> streams, @Nullable Instant recordedUpTo, List<Erasure.Expired> alsoExpired) {
 
         /** Cuts it into requests of a bounded size. */
         List<Map<String, List<Long>>> inPortions(int mostStreams, int mostVersions) {
@@ -75,10 +79,18 @@ final class ReceiptFile {
         Map<String, List<Long>> versions = new TreeMap<>();
         streams.forEachEntry((stream, listed) ->
                 versions.put(stream, listed.valueStream().map(JsonNode::asLong).toList()));
-        return new Listed(
-                versions,
-                receipt.path("recordedUpTo").textValue(),
-                receipt.path("alsoExpired").valueStream().toList());
+        String time = receipt.path("recordedUpTo").textValue();
+        try {
+            return new Listed(
+                    versions,
+                    time == null ? null : Times.parse(time).orElseThrow(() -> unusable(file)),
+                    receipt.path("alsoExpired")
+                            .valueStream()
+                            .map(each -> Json.of(each).as(Erasure.Expired.class))
+                            .toList());
+        } catch (MillraceException e) {
+            throw unusable(file);
+        }
     }
 
     private static MillraceException unusable(Path file) {

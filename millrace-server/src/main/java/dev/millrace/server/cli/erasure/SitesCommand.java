@@ -1,10 +1,11 @@
 package dev.millrace.server.cli.erasure;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.client.ApiCall;
-import dev.millrace.client.ApiClient;
+import dev.millrace.erasure.SiteStatus;
+import dev.millrace.internal.client.RemoteMillrace;
 import dev.millrace.server.cli.base.ClientCommand;
 import dev.millrace.server.cli.base.Table;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -19,27 +20,26 @@ public final class SitesCommand extends ClientCommand {
     private @Nullable String forget;
 
     @Override
-    protected void run(ApiClient client) {
+    protected void run(RemoteMillrace client) {
         if (forget != null) {
-            client.call(ApiCall.of("DELETE", "sites", forget));
+            client.erasures().forgetSite(forget);
         }
-        show(client.persist(ApiCall.get("sites")), JsonNode.class, answer -> print(answer.path("sites")));
+        List<SiteStatus> sites = client.erasures().sites();
+        show(Map.of("sites", sites), () -> print(sites));
     }
 
-    private void print(JsonNode sites) {
+    private void print(List<SiteStatus> sites) {
         if (sites.isEmpty()) {
             out.line("No site has views or consumers on this log.");
         }
-        Table.of(sites, "name", "store", "reportedAt").print(out);
-        for (JsonNode site : sites) {
-            site.path("waitingFor").forEach(reason -> out.line("The purge waits for " + reason.asText()));
-            for (JsonNode need : site.path("holdsBack")) {
-                out.line("Site " + site.get("name").asText() + " needs the streams \""
-                        + need.get("streams").asText() + "\" after position "
-                        + need.get("after").asText()
-                        + (need.get("by").isNull()
-                                ? ""
-                                : ", for " + need.get("by").asText()));
+        var table = new Table("name", "store", "reportedAt");
+        sites.forEach(site -> table.row(site.name(), site.store(), site.reportedAt()));
+        table.print(out);
+        for (SiteStatus site : sites) {
+            site.waitingFor().forEach(reason -> out.line("The purge waits for " + reason));
+            for (SiteStatus.Need need : site.holdsBack()) {
+                out.line("Site " + site.name() + " needs the streams \"" + need.streams() + "\" after position "
+                        + need.after() + (need.by() == null ? "" : ", for " + need.by()));
             }
         }
     }

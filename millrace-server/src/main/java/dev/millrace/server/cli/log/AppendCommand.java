@@ -1,16 +1,21 @@
 package dev.millrace.server.cli.log;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.client.ApiCall;
-import dev.millrace.client.ApiClient;
-import dev.millrace.client.JsonObject;
+import dev.millrace.failure.Code;
+import dev.millrace.internal.client.RemoteMillrace;
+import dev.millrace.internal.json.Times;
 import dev.millrace.json.Json;
+import dev.millrace.log.Append;
+import dev.millrace.log.Appended;
+import dev.millrace.log.Expected;
+import dev.millrace.log.NewEvent;
+import dev.millrace.log.Payload;
+import dev.millrace.log.StreamId;
 import dev.millrace.server.cli.base.ClientCommand;
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.UUID;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -57,28 +62,25 @@ public final class AppendCommand extends ClientCommand {
     private ConditionOptions unless = new ConditionOptions();
 
     @Override
-    protected void run(ApiClient client) {
+    protected void run(RemoteMillrace client) {
         require(expected.matches("any|none|exists|\\d{1,18}"), "--expected takes any, none, exists or a version");
         require(!unless.hasOnlyAfter(), "--after needs a condition: --unless-tag, --unless-type or --unless");
-        Map<String, Object> event = new HashMap<>();
-        event.put("id", id == null ? UUID.randomUUID().toString() : id);
-        event.put("type", type);
-        event.put("tags", tags);
-        event.put("data", parse("the data", data, Json::parse));
-        event.put("metadata", parse("--metadata", metadata, Json::parse));
-        if (time != null) {
-            event.put("time", time);
-        }
-        Object expectation = Character.isDigit(expected.charAt(0)) ? Long.valueOf(expected) : expected;
-        Map<String, Object> append = Map.of("stream", stream, "expected", expectation, "events", List.of(event));
-        Json answer = client.persist(
-                ApiCall.post("events").withBody(Map.of("appends", List.of(append), "conditions", unless.conditions())));
-        show(JsonObject.elements(JsonObject.of(answer).get("results")).get(0), JsonNode.class, this::confirm);
-    }
-
-    private void confirm(JsonNode answer) {
-        out.line((answer.get("appended").asLong() == 0 ? "Already in " : "Appended to ") + stream + " as version "
-                + answer.get("version") + ", at position "
-                + answer.get("position").asText() + ".");
+        Payload payload = Payload.of(parse("the data", data, Json::parse));
+        Instant happened = time == null
+                ? null
+                : Times.parse(time).orElseThrow(() -> Code.INVALID_INPUT.failure("--time must be " + Times.FORMS));
+        var event = new NewEvent(
+                id, type, payload, parse("--metadata", metadata, Json::parse), happened, new LinkedHashSet<>(tags));
+        Expected expectation = Character.isDigit(expected.charAt(0))
+                ? Expected.version(Long.parseLong(expected))
+                : Expected.State.valueOf(expected.toUpperCase(Locale.ROOT));
+        Appended answer = client.log()
+                .appendAll(List.of(new Append(new StreamId(stream), expectation, List.of(event))), unless.conditions())
+                .results()
+                .get(0);
+        show(
+                answer,
+                () -> out.line((answer.appended() == 0 ? "Already in " : "Appended to ") + stream + " as version "
+                        + answer.version() + ", at position " + answer.position() + "."));
     }
 }

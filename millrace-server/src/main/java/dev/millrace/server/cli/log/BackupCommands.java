@@ -1,6 +1,6 @@
 package dev.millrace.server.cli.log;
 
-import dev.millrace.client.ApiClient;
+import dev.millrace.internal.client.RemoteMillrace;
 import dev.millrace.json.Json;
 import dev.millrace.server.backup.Backup;
 import dev.millrace.server.backup.Manifest;
@@ -36,16 +36,16 @@ public abstract class BackupCommands extends ClientCommand {
     @Command(description = "Copy the log, the collections and the views' definitions into a new directory.")
     public static final class BackupCommand extends BackupCommands {
         @Override
-        protected void run(ApiClient client) throws IOException {
-            report("Backed up", new Backup(client, out::progress).into(resolve(directory)));
+        protected void run(RemoteMillrace client) throws IOException {
+            report("Backed up", new Backup(client.http(), out::progress).into(resolve(directory)));
         }
     }
 
     @Command(description = "Fill a running, empty deployment from a backup.")
     public static final class RestoreCommand extends BackupCommands {
         @Override
-        protected void run(ApiClient client) throws IOException {
-            var restore = new Restore(client, out::progress);
+        protected void run(RemoteMillrace client) throws IOException {
+            var restore = new Restore(client.http(), out::progress);
             report("Restored", restore.from(resolve(directory)));
             restore.notes().forEach(out::note);
         }

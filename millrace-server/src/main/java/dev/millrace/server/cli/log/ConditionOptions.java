@@ -2,9 +2,14 @@ package dev.millrace.server.cli.log;
 
 import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
+import dev.millrace.log.AppendCondition;
+import dev.millrace.log.Criteria;
+import dev.millrace.log.Position;
+import dev.millrace.server.http.message.ApiRequest;
+import dev.millrace.server.http.route.ConditionReader;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
@@ -56,22 +61,20 @@ final class ConditionOptions {
     }
 
     boolean hasOnlyAfter() {
-        return after != null && conditions().isEmpty();
+        return after != null && queries.isEmpty() && tags.isEmpty() && types.isEmpty();
     }
 
-    /** Returns the conditions as HTTP takes them. */
-    List<Map<String, Object>> conditions() {
-        List<Object> all = new ArrayList<>(queries);
+    List<AppendCondition> conditions() {
+        List<Criteria> all = new ArrayList<>();
+        queries.forEach(query -> all.add(ConditionReader.query(query)));
         if (!tags.isEmpty()) {
-            all.add(tags.stream()
-                    .map(tag -> Map.of("types", types, "tags", List.of(tag)))
-                    .toList());
+            all.add(Criteria.of(tags.stream()
+                    .map(tag -> new Criteria.Item(Set.copyOf(types), Set.of(tag)))
+                    .toList()));
         } else if (!types.isEmpty()) {
-            all.add(List.of(Map.of("types", types)));
+            all.add(Criteria.ofTypes(types.toArray(String[]::new)));
         }
-        return all.stream()
-                .map(query ->
-                        after == null ? Map.of("query", query) : Map.<String, Object>of("query", query, "after", after))
-                .toList();
+        Position from = after == null ? Position.START : ApiRequest.position("--after", after);
+        return all.stream().map(query -> AppendCondition.noMatch(query, from)).toList();
     }
 }

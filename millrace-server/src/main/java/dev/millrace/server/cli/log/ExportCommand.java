@@ -1,12 +1,10 @@
 package dev.millrace.server.cli.log;
 
-import dev.millrace.client.ApiCall;
-import dev.millrace.client.ApiClient;
-import dev.millrace.client.JsonObject;
-import dev.millrace.client.Scans;
+import dev.millrace.internal.client.RemoteMillrace;
+import dev.millrace.internal.http.Scans;
+import dev.millrace.internal.wire.WireJson;
 import dev.millrace.json.Json;
 import dev.millrace.server.cli.base.ClientCommand;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -21,13 +19,13 @@ public final class ExportCommand extends ClientCommand {
     private LogFilterOptions filter = new LogFilterOptions();
 
     @Override
-    protected void run(ApiClient client) {
-        Consumer<JsonObject> print = record -> out.json(Json.of(record));
+    protected void run(RemoteMillrace client) {
+
         if (collection == null) {
-            Scans.log(client, filter.of(ApiCall.get("events")), Scans.head(client), print);
+            client.log().events(filter.toFilter()).forEach(event -> out.json(WireJson.write(event)));
         } else {
             require(!filter.isGiven(), "--stream, --streams, --types and --tag are for the log, not for a collection");
-            Scans.entries(client, collection, print);
+            Scans.entries(client.http(), collection, entry -> out.json(Json.of(entry)));
         }
     }
 }

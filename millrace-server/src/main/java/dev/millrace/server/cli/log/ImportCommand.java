@@ -1,6 +1,7 @@
 package dev.millrace.server.cli.log;
 
-import dev.millrace.client.ApiClient;
+import dev.millrace.internal.client.RemoteMillrace;
+import dev.millrace.internal.http.ApiClient;
 import dev.millrace.json.Json;
 import dev.millrace.server.cli.base.ClientCommand;
 import dev.millrace.server.cli.base.TerminalText;
@@ -112,8 +113,8 @@ public final class ImportCommand extends ClientCommand {
     private boolean dryRun;
 
     @Override
-    protected void run(ApiClient client) throws IOException {
-        Importer importer = importer(client);
+    protected void run(RemoteMillrace client) throws IOException {
+        Importer importer = importer(client.http());
         try (ImportFile input = file.equals("-") ? ImportFile.of(shell.in()) : ImportFile.of(resolve(Path.of(file)))) {
             report(dryRun ? importer.preview(input, out::progress) : importer.run(input, out::progress));
         }

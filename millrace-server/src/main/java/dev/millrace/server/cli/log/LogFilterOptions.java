@@ -1,8 +1,12 @@
 package dev.millrace.server.cli.log;
 
-import dev.millrace.client.ApiCall;
+import dev.millrace.internal.limit.Names;
+import dev.millrace.log.Filter;
+import dev.millrace.log.StreamId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -24,13 +28,12 @@ final class LogFilterOptions {
             description = "Only events with this tag. Repeat it for several, all of which they must have.")
     private List<String> tags = new ArrayList<>();
 
-    ApiCall of(ApiCall request) {
-        ApiCall filtered =
-                request.with("stream", stream).with("streams", streams).with("types", types);
-        for (String tag : tags) {
-            filtered = filtered.with("tag", tag);
-        }
-        return filtered;
+    Filter toFilter() {
+        Set<String> named = types == null || types.isEmpty() ? Set.of() : Set.copyOf(List.of(types.split(",", -1)));
+        named.forEach(type -> Names.checkId("type in --types", type));
+        var filter = new Filter(
+                Objects.requireNonNullElse(streams, ""), named, stream == null ? null : new StreamId(stream));
+        return tags.isEmpty() ? filter : filter.withTags(tags);
     }
 
     boolean isGiven() {

@@ -2,20 +2,31 @@ package dev.millrace.server.cli.log;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.client.ApiCall;
-import dev.millrace.client.ApiClient;
-import dev.millrace.client.JsonObject;
-import dev.millrace.client.MatchPage;
-import dev.millrace.client.ResultPage;
-import dev.millrace.json.Json;
+import dev.millrace.internal.client.RemoteMillrace;
+import dev.millrace.internal.event.Blank;
+import dev.millrace.internal.limit.Limits;
+import dev.millrace.log.Criteria;
+import dev.millrace.log.Direction;
+import dev.millrace.log.Event;
+import dev.millrace.log.Log;
+import dev.millrace.log.Matches;
+import dev.millrace.log.Page;
+import dev.millrace.log.Position;
+import dev.millrace.log.Range;
+import dev.millrace.log.Version;
 import dev.millrace.server.cli.base.ClientCommand;
 import dev.millrace.server.cli.base.PageOptions;
 import dev.millrace.server.cli.base.Table;
 import dev.millrace.server.cli.base.TerminalText;
+import dev.millrace.server.http.message.AbsentException;
+import dev.millrace.server.http.message.ApiRequest;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -58,60 +69,97 @@ public final class ReadCommand extends ClientCommand {
     private PageOptions pages = new PageOptions();
 
     /** Returns an event's data as JSON, or the size of its bytes. */
-    static String payloadOf(JsonObject event) {
-        if (event.has("erased")) {
-            return event.has("expired") ? "(expired)" : "(erased)";
+    static String payloadOf(Event event) {
+        if (event.erased()) {
+            return Blank.hasExpired(event) ? "(expired)" : "(erased)";
         }
-        Json base64 = event.get("dataBase64");
-        return base64.isNull()
-                ? event.get("data").toString()
-                : "(" + TerminalText.count(base64.as(byte[].class).length, "byte") + ")";
+        return event.payload().isBinary()
+                ? "(" + TerminalText.count(event.payload().bytes().length, "byte") + ")"
+                : event.data().toString();
     }
 
     @Override
-    protected void run(ApiClient client) {
+    protected void run(RemoteMillrace client) {
         if (!tags.isEmpty() || !types.isEmpty()) {
             require(from == null && !backward, "--from and --backward do not go with --tag or --types; use --after");
-            MatchPage found =
-                    MatchPage.read(client, List.of(Map.of("types", types, "tags", tags)), after, stream, pages.limit());
-            show(Json.of(found), MatchPage.class, this::printMatches);
+            Matches found = readMatches(client.log());
+            show(found, () -> printMatches(found));
             return;
         }
         require(stream != null, "give a STREAM, or --tag or --types");
         require(after == null, "--after goes with --tag or --types; in a whole stream, use --from");
-        ApiCall read =
-                ApiCall.get("streams", requireNonNull(stream)).with("direction", backward ? "backward" : "forward");
-        show(pages.read(client, read, "events", from), ResultPage.class, this::print);
+        Page<Version> page = readStream(client.log(), requireNonNull(stream));
+        show(page, () -> print(page));
     }
 
-    private void print(ResultPage page) {
-        printTable(page.items());
-        if (page.hasMore()) {
+    private Page<Version> readStream(Log log, String id) {
+        List<Event> events = new ArrayList<>();
+        Version next = from == null ? null : new Version(from);
+        Page<Version> page;
+        do {
+            page = log.read(
+                    id,
+                    new Range<>(backward ? Direction.BACKWARD : Direction.FORWARD, next, pages.next(events.size())));
+            events.addAll(page.events());
+            next = page.next();
+        } while (events.size() < pages.limit() && !page.end());
+        if (events.isEmpty() && log.last(id).isEmpty()) {
+            throw AbsentException.stream(id);
+        }
+        return new Page<>(events, next, page.end());
+    }
+
+    /** Reads as many pages as it takes, and returns them as one. */
+    private Matches readMatches(Log log) {
+        Criteria query = Criteria.of(List.of(new Criteria.Item(Set.copyOf(types), new LinkedHashSet<>(tags))));
+        List<Event> kept = new ArrayList<>();
+        Position head = after == null ? Position.START : ApiRequest.position("--after", after);
+        while (true) {
+            Matches page = log.query(query, head, stream == null ? pages.next(kept.size()) : Limits.PAGE_ITEMS);
+            for (Event event : page.events()) {
+                if (stream == null || stream.equals(event.stream().value())) {
+                    if (kept.size() == pages.limit()) {
+                        return new Matches(kept, head, false);
+                    }
+                    kept.add(event);
+                }
+                head = event.position();
+            }
+            head = page.head();
+            if (page.end() || kept.size() == pages.limit()) {
+                return new Matches(kept, head, page.end());
+            }
+        }
+    }
+
+    private void print(Page<Version> page) {
+        printTable(page.events());
+        if (!page.end()) {
             out.note("There is more: use --from " + page.next() + " or --limit all.");
         }
     }
 
-    private void printMatches(MatchPage page) {
+    private void printMatches(Matches page) {
         printTable(page.events());
         out.note("Complete up to position " + page.head()
                 + (page.end() ? "." : ". There is more: use --after " + page.head() + " or --limit all."));
     }
 
-    private void printTable(List<JsonObject> events) {
-        List<String> columns = new ArrayList<>(List.of("version", "time", "type"));
+    private void printTable(List<Event> events) {
+        Map<String, Function<Event, ?>> columns = new LinkedHashMap<>();
         if (stream == null) {
-            columns.add(0, "stream");
+            columns.put("stream", Event::stream);
         }
-        if (events.stream().anyMatch(event -> event.has("tags"))) {
-            columns.add("tags");
+        columns.put("version", Event::version);
+        columns.put("time", Event::time);
+        columns.put("type", Event::type);
+        if (events.stream().anyMatch(event -> !event.tags().isEmpty())) {
+            columns.put("tags", event -> event.tags().isEmpty() ? "" : event.tags());
         }
-        var table = new Table(Stream.concat(columns.stream(), Stream.of("data")).toArray(String[]::new));
-        events.forEach(event -> table.add(Stream.<Object>concat(
-                        columns.stream()
-                                .map(column ->
-                                        event.get(column.equals("time") && !event.has("time") ? "recordedAt" : column)),
-                        Stream.of(payloadOf(event)))
-                .toList()));
+        columns.put("data", ReadCommand::payloadOf);
+        var table = new Table(columns.keySet().toArray(String[]::new));
+        events.forEach(event -> table.add(
+                columns.values().stream().map(cell -> cell.apply(event)).toList()));
         table.print(out);
     }
 }

@@ -1,13 +1,22 @@
 package dev.millrace.server.cli.log;
 
-import dev.millrace.client.ApiCall;
-import dev.millrace.client.ApiClient;
-import dev.millrace.client.JsonObject;
-import dev.millrace.client.Scans;
+import dev.millrace.internal.client.RemoteMillrace;
+import dev.millrace.internal.limit.Limits;
+import dev.millrace.internal.wire.WireJson;
 import dev.millrace.json.Json;
+import dev.millrace.log.Event;
+import dev.millrace.log.Filter;
+import dev.millrace.log.Log;
+import dev.millrace.log.Page;
+import dev.millrace.log.Position;
+import dev.millrace.log.Range;
+import dev.millrace.log.Subscription;
 import dev.millrace.server.cli.base.ClientCommand;
+import dev.millrace.server.http.message.ApiRequest;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,34 +37,44 @@ public final class TailCommand extends ClientCommand {
     private long left = Long.MAX_VALUE;
 
     @Override
-    protected void run(ApiClient client) {
+    protected void run(RemoteMillrace client) {
         require(left > 0 && last >= 0, "--limit counts from 1, and --last from 0");
-        String position = after == null || after.equals("head") ? Scans.head(client) : after;
-        Deque<JsonObject> earlier = new ArrayDeque<>();
-        if (after == null) {
-            Scans.events(
-                    client,
-                    filter.of(ApiCall.get("events")).with("direction", "backward"),
-                    position,
-                    last,
-                    earlier::offerFirst);
-        }
-        if (earlier.stream().allMatch(this::print)) {
-            client.follow(filter.of(ApiCall.get("events", "live")), position, this::print);
+        Log log = client.log();
+        Filter chosen = filter.toFilter();
+        Position position = ApiRequest.positionOrHead("--after", Objects.requireNonNullElse(after, "head"), log);
+        if (after != null || lastUpTo(log, chosen, position).stream().allMatch(this::print)) {
+            try (Subscription subscription = log.subscribe(position, chosen)) {
+                while (left > 0) {
+                    subscription.poll(Duration.ofMinutes(1)).stream()
+                            .limit(left)
+                            .forEach(this::print);
+                }
+            }
         }
     }
 
+    private Deque<Event> lastUpTo(Log log, Filter chosen, Position position) {
+        Deque<Event> events = new ArrayDeque<>();
+        for (Position from = position; from != null && events.size() < last; ) {
+            Page<Position> page = log.readAll(chosen, Range.backward(from).limit((int)
+                    Math.min(last - events.size(), Limits.PAGE_ITEMS)));
+            page.events().forEach(events::addFirst);
+            from = page.next();
+        }
+        return events;
+    }
+
     /** Returns whether more are wanted. */
-    private boolean print(JsonObject event) {
+    private boolean print(Event event) {
         if (json) {
-            out.json(Json.of(event));
+            out.json(WireJson.write(event));
         } else {
             out.line(String.join(
                     "  ",
-                    event.text(event.has("time") ? "time" : "recordedAt"),
-                    event.text("stream"),
-                    event.text("version"),
-                    event.text("type") + (event.has("tags") ? "  " + event.get("tags") : ""),
+                    event.time().toString(),
+                    event.stream().value(),
+                    event.version().toString(),
+                    event.type() + (event.tags().isEmpty() ? "" : "  " + Json.of(event.tags())),
                     ReadCommand.payloadOf(event)));
         }
         out.flush();

@@ -1,9 +1,9 @@
 package dev.millrace.server.cli.source;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.client.ApiCall;
-import dev.millrace.client.ApiClient;
+import dev.millrace.internal.client.RemoteMillrace;
+import dev.millrace.internal.wire.SourceJson;
 import dev.millrace.server.cli.base.ClientCommand;
+import dev.millrace.source.SourceStatus;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -15,10 +15,8 @@ public final class RescanCommand extends ClientCommand {
     private String name;
 
     @Override
-    protected void run(ApiClient client) {
-        show(
-                client.call(ApiCall.post("sources", name, "rescan")),
-                JsonNode.class,
-                status -> SourcesCommand.print(List.of(status), out));
+    protected void run(RemoteMillrace client) {
+        SourceStatus status = client.sourceControl(name).rescan();
+        show(SourceJson.of(status), () -> SourcesCommand.print(List.of(status), out));
     }
 }

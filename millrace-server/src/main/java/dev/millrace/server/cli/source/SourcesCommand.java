@@ -1,13 +1,14 @@
 package dev.millrace.server.cli.source;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.client.ApiCall;
-import dev.millrace.client.ApiClient;
-import dev.millrace.json.Json;
+import dev.millrace.internal.client.RemoteMillrace;
+import dev.millrace.internal.wire.SourceJson;
 import dev.millrace.server.cli.base.ClientCommand;
 import dev.millrace.server.cli.base.Output;
 import dev.millrace.server.cli.base.Table;
 import dev.millrace.server.cli.base.TerminalText;
+import dev.millrace.source.SourceControl;
+import dev.millrace.source.SourceStatus;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -29,51 +30,51 @@ public final class SourcesCommand extends ClientCommand {
     private @Nullable String name;
 
     /** Prints a table of statuses, and then their errors. */
-    public static void print(Iterable<JsonNode> statuses, Output out) {
+    public static void print(List<SourceStatus> statuses, Output out) {
         var table = new Table("source", "state", "rows", "problems", "lag");
-        for (JsonNode status : statuses) {
-            JsonNode lag = status.get("lagSeconds");
-            table.add(List.of(
-                    status.get("name"),
-                    status.get("state"),
-                    TerminalText.number(status.get("rows").asLong()),
-                    TerminalText.number(status.get("problems").asLong()),
-                    lag.isNull() ? "unknown" : TerminalText.number(lag.asLong()) + " s"));
+        for (SourceStatus status : statuses) {
+            Duration lag = status.lag();
+            table.row(
+                    status.name(),
+                    status.state(),
+                    TerminalText.number(status.rows()),
+                    TerminalText.number(status.problems()),
+                    lag == null ? "unknown" : TerminalText.number(lag.toSeconds()) + " s");
         }
         table.print(out);
-        for (JsonNode status : statuses) {
-            if (!status.get("error").isNull()) {
-                (status.get("name").asText() + ": " + status.get("error").asText())
-                        .lines()
-                        .forEach(out::line);
+        for (SourceStatus status : statuses) {
+            if (status.error() != null) {
+                (status.name() + ": " + status.error()).lines().forEach(out::line);
             }
         }
     }
 
     @Override
-    protected void run(ApiClient client) {
+    protected void run(RemoteMillrace client) {
         require(
                 ACTIONS.contains(action),
                 "there is no action " + action + "; use " + String.join(", ", ACTIONS) + ", and then the name");
         require(name != null || action.equals("status"), action + " needs the source's name");
         if (name == null) {
-            show(client.call(ApiCall.get("sources")), JsonNode.class, answer -> {
-                if (answer.path("sources").isEmpty()) {
+            List<SourceStatus> all = client.sources();
+            show(Map.of("sources", all.stream().map(SourceJson::of).toList()), () -> {
+                if (all.isEmpty()) {
                     out.line("There are no sources; declare one in millrace.yaml, or run `millrace follow URL TABLE`.");
                 }
-                print(answer.path("sources"), out);
+                print(all, out);
             });
         } else if (action.equals("drop")) {
-            client.call(ApiCall.of("DELETE", "sources", name).withoutTimeout());
+            client.sourceControl(name).drop();
             show(
-                    Json.of(Map.of("dropped", name)),
-                    Json.class,
-                    dropped -> out.line("Dropped source " + name
+                    Map.of("dropped", name),
+                    () -> out.line("Dropped source " + name
                             + ". Remove it from millrace.yaml, or the next start brings it back."));
         } else {
-            ApiCall call =
-                    action.equals("status") ? ApiCall.get("sources", name) : ApiCall.post("sources", name, action);
-            show(client.call(call), JsonNode.class, status -> print(List.of(status), out));
+            SourceControl source = client.sourceControl(name);
+            SourceStatus status = action.equals("pause")
+                    ? source.pause()
+                    : action.equals("resume") ? source.resume() : source.status();
+            show(SourceJson.of(status), () -> print(List.of(status), out));
         }
     }
 }

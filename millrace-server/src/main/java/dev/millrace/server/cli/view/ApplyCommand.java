@@ -1,16 +1,14 @@
 package dev.millrace.server.cli.view;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.client.ApiCall;
-import dev.millrace.client.ApiClient;
+import dev.millrace.internal.client.RemoteMillrace;
 import dev.millrace.json.Json;
 import dev.millrace.server.cli.base.ClientCommand;
 import dev.millrace.server.config.ViewDefinitions;
+import dev.millrace.view.ViewStatus;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -24,30 +22,25 @@ public final class ApplyCommand extends ClientCommand {
     private boolean wait;
 
     @Override
-    protected void run(ApiClient client) throws InterruptedException {
-        List<Json> started = new ArrayList<>();
+    protected void run(RemoteMillrace client) throws InterruptedException {
+        List<ViewStatus> started = new ArrayList<>();
         ViewDefinitions.load(resolve(file), shell.environment())
                 .forEach((name, definition) -> started.add(apply(client, name, definition)));
-        List<Json> statuses = new ArrayList<>();
-        for (Json status : started) {
+        List<ViewStatus> statuses = new ArrayList<>();
+        for (ViewStatus status : started) {
             statuses.add(wait ? StatusPrinter.awaitBuild(client, status, out, this::markFailed) : status);
         }
-        if (json) {
-            out.json(Json.of(Map.of("views", statuses)));
-        } else {
-            StatusPrinter.print(Json.of(statuses).as(JsonNode.class), out);
-        }
+        show(StatusPrinter.asJson(statuses), () -> StatusPrinter.print(statuses, out));
     }
 
-    private Json apply(ApiClient client, String name, Json definition) {
-        Json answer = client.call(ApiCall.of("PUT", "views", name).withBody(definition));
-        JsonNode status = answer.as(JsonNode.class);
+    private ViewStatus apply(RemoteMillrace client, String name, Json definition) {
+        ViewStatus status = client.apply(name, definition);
+        ViewStatus.Build building = status.building();
         long version = definition.as(JsonNode.class).path("version").asLong(1);
-        if (Stream.of(status, status.get("building"))
-                .noneMatch(known -> known.path("version").asLong(0) == version)) {
+        if (status.version() != version && (building == null || building.version() != version)) {
             out.note("Version " + version + " of " + name
                     + " changed nothing: it is older, or was rolled back or cancelled. Raise it above all so far.");
         }
-        return answer;
+        return status;
     }
 }

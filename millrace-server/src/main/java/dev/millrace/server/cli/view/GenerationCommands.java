@@ -1,8 +1,8 @@
 package dev.millrace.server.cli.view;
 
-import dev.millrace.client.ApiCall;
-import dev.millrace.client.ApiClient;
-import dev.millrace.json.Json;
+import dev.millrace.internal.client.RemoteMillrace;
+import dev.millrace.view.ViewControl;
+import dev.millrace.view.ViewStatus;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -13,8 +13,14 @@ public abstract class GenerationCommands extends ViewCommand {
     private boolean wait;
 
     @Override
-    protected final void run(ApiClient client) throws InterruptedException {
-        Json started = client.call(ApiCall.post("views", view, spec.name()));
+    protected final void run(RemoteMillrace client) throws InterruptedException {
+        ViewControl control = client.control(view);
+        ViewStatus started = switch (spec.name()) {
+            case "rebuild" -> control.rebuild();
+            case "reindex" -> control.reindex();
+            case "rollback" -> control.rollback();
+            default -> control.switchOver();
+        };
         showStatus(wait ? StatusPrinter.awaitBuild(client, started, out, this::markFailed) : started);
     }
 
@@ -33,17 +39,17 @@ public abstract class GenerationCommands extends ViewCommand {
     @Command(description = "Abandon the build under way.")
     public static final class CancelCommand extends ViewCommand {
         @Override
-        protected void run(ApiClient client) {
-            showStatus(client.call(ApiCall.post("views", view, "cancel")));
+        protected void run(RemoteMillrace client) {
+            showStatus(client.control(view).cancel());
         }
     }
 
     @Command(description = "Delete every generation of a view. The log is untouched.")
     public static final class DropCommand extends ViewCommand {
         @Override
-        protected void run(ApiClient client) {
-            client.call(ApiCall.of("DELETE", "views", view));
-            show(Json.of(Map.of("dropped", view)), Json.class, dropped -> out.line("Dropped view " + view + "."));
+        protected void run(RemoteMillrace client) {
+            client.control(view).drop();
+            show(Map.of("dropped", view), () -> out.line("Dropped view " + view + "."));
         }
     }
 }

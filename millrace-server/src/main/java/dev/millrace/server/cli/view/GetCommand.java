@@ -1,9 +1,14 @@
 package dev.millrace.server.cli.view;
 
-import dev.millrace.client.ApiCall;
-import dev.millrace.client.ApiClient;
-import dev.millrace.client.JsonObject;
+import dev.millrace.collection.Entry;
+import dev.millrace.internal.client.RemoteMillrace;
+import dev.millrace.internal.wire.EntryJson;
+import dev.millrace.json.Json;
 import dev.millrace.server.cli.base.TerminalText;
+import dev.millrace.server.http.message.AbsentException;
+import dev.millrace.server.http.message.ApiRequest;
+import dev.millrace.view.Versioned;
+import dev.millrace.view.ViewReader;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,15 +33,24 @@ public final class GetCommand extends ViewCommand {
     private WaitOptions freshness = new WaitOptions();
 
     @Override
-    protected void run(ApiClient client) {
+    protected void run(RemoteMillrace client) {
         require(asOf == null || !collection, "--as-of is for views; a collection keeps no past");
         require(asOf == null || !asOf.isEmpty(), "--as-of takes a position or a time");
-        ApiCall request = collection
-                ? ApiCall.get("collections", view, "documents", key)
-                : freshness.of(ApiCall.get("views", view, "documents", key), stale);
-        show(
-                client.call(asOf == null ? request : request.with("asOf", asOf).withoutTimeout()),
-                JsonObject.class,
-                answer -> TerminalText.indented(answer.get("document")).forEach(out::line));
+        if (collection) {
+            Entry<Json> entry = client.collection(view).get(key).orElseThrow(() -> AbsentException.entry(view, key));
+            show(EntryJson.of(entry, false), () -> print(entry.document()));
+            return;
+        }
+        ViewReader<Json> reader = client.view(view).after(freshness.after(stale));
+        Versioned<Json> found = asOf == null
+                ? reader.getVersioned(key).orElseThrow(() -> AbsentException.document(view, key))
+                : reader.asOf(ApiRequest.moment("--as-of", asOf, client.log()))
+                        .getVersioned(key)
+                        .orElseThrow(() -> AbsentException.pastDocument(view, key));
+        show(found, () -> print(found.document()));
+    }
+
+    private void print(Json document) {
+        TerminalText.indented(document).forEach(out::line);
     }
 }

@@ -1,16 +1,25 @@
 package dev.millrace.server.cli.view;
 
-import dev.millrace.client.ApiCall;
-import dev.millrace.client.ApiClient;
-import dev.millrace.client.JsonObject;
-import dev.millrace.client.ResultPage;
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.index.Hits;
+import dev.millrace.index.MatchMode;
+import dev.millrace.index.Search;
+import dev.millrace.internal.client.RemoteMillrace;
 import dev.millrace.json.Json;
+import dev.millrace.query.Documents;
+import dev.millrace.query.Keyed;
+import dev.millrace.query.Query;
 import dev.millrace.server.cli.base.Output;
 import dev.millrace.server.cli.base.PageOptions;
 import dev.millrace.server.cli.base.Table;
 import dev.millrace.server.cli.base.TerminalText;
+import dev.millrace.server.http.message.ApiRequest;
+import dev.millrace.server.http.message.SearchParameters;
+import dev.millrace.view.ViewReader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -39,35 +48,30 @@ public abstract class ListCommands extends ViewCommand {
     WaitOptions freshness = new WaitOptions();
 
     /** Says that an answer leaves out parked keys, if it does. */
-    static void noteProblems(@Nullable Long problems, Output out) {
-        if (problems != null && problems > 0) {
+    static void noteProblems(long problems, Output out) {
+        if (problems > 0) {
             out.note("The view has " + TerminalText.count(problems, "problem")
                     + ", so documents may be left out; `millrace problems VIEW` lists them.");
         }
     }
 
-    final void list(ApiClient client, ApiCall request, String items, String noun) {
-        Json all = pages.read(
-                client,
-                request.with("where", where).with("parameters", parameters).with("order", order),
-                items,
-                null);
-        show(all, ResultPage.class, page -> {
-            print(page.items());
-            String total = page.total() == null ? "" : " of " + TerminalText.number(page.total());
-            out.line(TerminalText.count(page.items().size(), noun)
-                    + (page.hasMore() ? total + "; raise --limit for more" : ""));
-            noteProblems(page.problems(), out);
-            printMore(JsonObject.of(all));
-        });
+    /** Returns the query for the page that follows so many items. */
+    final Query page(int read, @Nullable String cursor) {
+        return new Query(
+                filled(where),
+                filled(parameters) == null ? List.of() : ApiRequest.parameters(requireNonNull(parameters)),
+                filled(order),
+                pages.next(read),
+                cursor);
     }
 
-    void print(List<JsonObject> items) {
-        Table.ofDocuments(items).print(out);
+    final boolean wantsMore(int read, @Nullable String cursor) {
+        return cursor != null && read < pages.limit();
     }
 
-    /** Prints what an answer has beside its items. */
-    void printMore(JsonObject answer) {}
+    private static @Nullable String filled(@Nullable String option) {
+        return option == null || option.isEmpty() ? null : option;
+    }
 
     @Command(description = "List the documents that meet a condition.")
     public static final class QueryCommand extends ListCommands {
@@ -82,14 +86,25 @@ public abstract class ListCommands extends ViewCommand {
         private boolean collection;
 
         @Override
-        protected void run(ApiClient client) {
+        protected void run(RemoteMillrace client) {
             require(condition == null || where == null, "give the condition once, with or without --where");
             where = condition == null ? where : condition;
-            ApiCall request = collection
-                    ? ApiCall.get("collections", view, "documents")
-                    : freshness.of(ApiCall.get("views", view, "documents"), stale);
-            // A scan of the store takes as long as it takes.
-            list(client, request.withoutTimeout(), "documents", "document");
+            Function<Query, Documents<Json>> source = collection
+                    ? client.collection(view)::query
+                    : client.view(view).after(freshness.after(stale))::query;
+            List<Keyed<Json>> found = new ArrayList<>();
+            Documents<Json> page = null;
+            do {
+                page = source.apply(page(found.size(), page == null ? null : page.cursor()));
+                found.addAll(page.documents());
+            } while (wantsMore(found.size(), page.cursor()));
+            var all = new Documents<>(found, page.cursor(), page.problems());
+            show(all, () -> {
+                Table.ofDocuments(found).print(out);
+                out.line(TerminalText.count(found.size(), "document")
+                        + (all.cursor() == null ? "" : "; raise --limit for more"));
+                noteProblems(all.problems(), out);
+            });
         }
     }
 
@@ -107,47 +122,56 @@ public abstract class ListCommands extends ViewCommand {
                 paramLabel = "MODE",
                 description =
                         "all or any of the words, or best, which allows for typos and a last word cut short. Default: the view's.")
-        private @Nullable String match;
+        private @Nullable MatchMode match;
 
         @Option(
                 names = "--facets",
                 paramLabel = "FIELDS",
                 description = "Count the hits by these fields, such as genre,price:10..50.")
-        private @Nullable String facets;
+        private String facets = "";
 
         @Option(names = "--highlight", description = "Print where each hit matched, instead of its document.")
         private boolean highlight;
 
         @Option(names = "--offset", paramLabel = "N", description = "Leave out the first N hits.")
-        private @Nullable Integer offset;
+        private int offset;
 
         @Override
-        void print(List<JsonObject> hits) {
-            if (highlight) {
-                SearchPrinter.highlights(hits, out);
-            } else {
-                super.print(hits);
+        protected void run(RemoteMillrace client) {
+            ViewReader<Json> reader = client.view(view).after(freshness.after(stale));
+            Search plain = SearchParameters.withFacets(
+                    Search.of(String.join(" ", words)).match(match).offset(offset), facets);
+            Search search = highlight ? plain.highlight() : plain;
+            Hits<Json> first = reader.search(search.among(page(0, null)));
+            List<Hits.Hit<Json>> found = new ArrayList<>(first.hits());
+            Hits<Json> page = first;
+            boolean shifted = first.shifted();
+            while (wantsMore(found.size(), page.cursor())) {
+                page = reader.search(search.among(page(found.size(), page.cursor())));
+                found.addAll(page.hits());
+                shifted |= page.shifted();
             }
+            Hits<Json> all = new Hits<>(page.total(), found, page.cursor(), page.problems())
+                    .withFacets(first.facets(), first.truncatedFacets())
+                    .withNotices(first.corrected(), first.relaxed(), shifted);
+            show(all, () -> print(all));
         }
 
-        @Override
-        void printMore(JsonObject answer) {
-            SearchPrinter.facetsAndNotices(answer, out);
-        }
-
-        @Override
-        protected void run(ApiClient client) {
-            list(
-                    client,
-                    freshness
-                            .of(ApiCall.get("views", view, "search"), stale)
-                            .with("q", String.join(" ", words))
-                            .with("match", match)
-                            .with("facets", facets)
-                            .with("highlight", highlight ? true : null)
-                            .with("offset", offset),
-                    "hits",
-                    "hit");
+        private void print(Hits<Json> all) {
+            if (highlight) {
+                SearchPrinter.highlights(all.hits(), out);
+            } else {
+                Table.ofDocuments(all.hits().stream()
+                                .map(hit -> new Keyed<>(hit.key(), hit.document()))
+                                .toList())
+                        .print(out);
+            }
+            out.line(TerminalText.count(all.hits().size(), "hit")
+                    + (all.cursor() == null
+                            ? ""
+                            : " of " + TerminalText.number(all.total()) + "; raise --limit for more"));
+            noteProblems(all.problems(), out);
+            SearchPrinter.facetsAndNotices(all, out);
         }
     }
 }

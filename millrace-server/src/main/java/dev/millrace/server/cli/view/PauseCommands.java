@@ -1,8 +1,10 @@
 package dev.millrace.server.cli.view;
 
-import dev.millrace.client.ApiCall;
-import dev.millrace.client.ApiClient;
-import org.jspecify.annotations.Nullable;
+import dev.millrace.internal.client.RemoteMillrace;
+import dev.millrace.view.Part;
+import dev.millrace.view.ViewControl;
+import dev.millrace.view.ViewStatus;
+import java.util.Locale;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -16,23 +18,28 @@ public abstract class PauseCommands extends ViewCommand {
     private String part = "search";
 
     @Override
-    protected final void run(ApiClient client) {
+    protected final void run(RemoteMillrace client) {
         require(part.matches("search|grid|build"), "--part takes search, grid or build");
-        ApiCall request =
-                ApiCall.post("views", view, spec.name()).with("part", part).with("rate", rate());
-        showStatus(client.call(request));
+        showStatus(apply(client.control(view), Part.valueOf(part.toUpperCase(Locale.ROOT))));
     }
 
-    @Nullable
-    String rate() {
-        return null;
-    }
+    abstract ViewStatus apply(ViewControl control, Part chosen);
 
     @Command(description = "Stop a part of a view. The backlog waits in the log.")
-    public static final class PauseCommand extends PauseCommands {}
+    public static final class PauseCommand extends PauseCommands {
+        @Override
+        ViewStatus apply(ViewControl control, Part chosen) {
+            return control.pause(chosen);
+        }
+    }
 
     @Command(description = "Let a paused part go on.")
-    public static final class ResumeCommand extends PauseCommands {}
+    public static final class ResumeCommand extends PauseCommands {
+        @Override
+        ViewStatus apply(ViewControl control, Part chosen) {
+            return control.resume(chosen);
+        }
+    }
 
     @Command(description = "Limit how fast a part of a view works.")
     public static final class ThrottleCommand extends PauseCommands {
@@ -40,9 +47,8 @@ public abstract class PauseCommands extends ViewCommand {
         private String rate = "";
 
         @Override
-        String rate() {
-            require(rate.matches("off|(?=.*[1-9])\\d+(\\.\\d+)?"), "the rate is a number above 0, or off");
-            return rate;
+        ViewStatus apply(ViewControl control, Part chosen) {
+            return rate(rate).map(limit -> control.throttle(chosen, limit)).orElseGet(() -> control.unthrottle(chosen));
         }
     }
 }

@@ -1,12 +1,13 @@
 package dev.millrace.server.cli.view;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.client.ApiCall;
-import dev.millrace.client.ApiClient;
+import dev.millrace.internal.client.RemoteMillrace;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.server.cli.base.Output;
 import dev.millrace.server.cli.base.Table;
 import dev.millrace.server.cli.base.TerminalText;
+import dev.millrace.view.Problem;
+import dev.millrace.view.Problems;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,17 +24,20 @@ public final class ProblemsCommand extends ViewCommand {
     private WaitOptions freshness = new WaitOptions();
 
     @Override
-    protected void run(ApiClient client) {
-        ApiCall request = ApiCall.get("views", view, "problems")
-                .with("of", build ? "build" : "live")
-                .with("limit", limit);
-        show(client.call(freshness.of(request, stale || build)), JsonNode.class, answer -> print(answer, limit, out));
+    protected void run(RemoteMillrace client) {
+        Problems page = build
+                ? client.control(view).buildProblems(null, limit)
+                : stale
+                        ? client.control(view).problems(null, limit)
+                        : client.problems(view, limit, freshness.after(false));
+        show(page, () -> print(page.problems(), limit, out));
     }
 
     /** Prints a list of problems that was asked for with a limit. */
-    public static void print(JsonNode answer, int limit, Output out) {
-        JsonNode problems = answer.path("problems");
-        Table.of(problems, "key", "stream", "version", "message").print(out);
+    public static void print(List<Problem> problems, int limit, Output out) {
+        var table = new Table("key", "stream", "version", "message");
+        problems.forEach(problem -> table.row(problem.key(), problem.stream(), problem.version(), problem.message()));
+        table.print(out);
         out.line(TerminalText.count(problems.size(), "problem")
                 + (problems.size() == limit ? "; raise --limit for any more" : ""));
     }

@@ -1,63 +1,60 @@
 package dev.millrace.server.cli.view;
 
-import dev.millrace.client.JsonObject;
+import dev.millrace.index.FacetCount;
 import dev.millrace.index.Highlight;
+import dev.millrace.index.Hits;
+import dev.millrace.internal.http.JsonObject;
+import dev.millrace.internal.wire.WireJson;
 import dev.millrace.json.Json;
 import dev.millrace.server.cli.base.Output;
 import dev.millrace.server.cli.base.Table;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Objects;
 
 /** Prints what a search answers beside its documents. */
 final class SearchPrinter {
     private SearchPrinter() {}
 
     /** Prints each match in square brackets. */
-    static void highlights(List<JsonObject> hits, Output out) {
+    static void highlights(List<Hits.Hit<Json>> hits, Output out) {
         var table = new Table("key", "field", "match");
-        for (JsonObject hit : hits) {
-            Map<String, Json> fields = JsonObject.of(hit.get("highlights")).properties();
+        for (Hits.Hit<Json> hit : hits) {
+            Map<String, List<Highlight>> fields = Objects.requireNonNullElse(hit.highlights(), Map.of());
             if (fields.isEmpty()) {
-                table.add(List.of(hit.get("key"), "", ""));
+                table.row(hit.key(), "", "");
             }
-            fields.forEach((field, highlights) -> Stream.of(highlights.as(Highlight[].class))
-                    .forEach(highlight -> table.add(List.of(hit.get("key"), field, bracketed(highlight)))));
+            fields.forEach((field, highlights) ->
+                    highlights.forEach(highlight -> table.row(hit.key(), field, bracketed(highlight))));
         }
         table.print(out);
     }
 
-    static void facetsAndNotices(JsonObject answer, Output out) {
-        JsonObject.of(answer.get("facets")).properties().forEach((field, counts) -> {
+    static void facetsAndNotices(Hits<Json> answer, Output out) {
+        answer.facets().forEach((field, counts) -> {
             var table = new Table(field, "hits");
-            JsonObject.elements(counts).stream()
-                    .map(JsonObject::of)
-                    .forEach(each -> table.add(List.of(label(each), each.get("count"))));
+            counts.forEach(each -> table.row(label(each), each.count()));
             out.line("");
             table.print(out);
         });
-        JsonObject.elements(answer.get("truncatedFacets"))
-                .forEach(field -> out.note("The facet " + JsonObject.text(field) + " has more values than these."));
-        JsonObject.of(answer.get("corrected"))
-                .properties()
-                .forEach((typed, found) ->
-                        out.note("Took " + typed + " for " + String.join(", ", found.as(String[].class)) + "."));
-        if (answer.has("relaxed")) {
+        answer.truncatedFacets().forEach(field -> out.note("The facet " + field + " has more values than these."));
+        answer.corrected()
+                .forEach((typed, found) -> out.note("Took " + typed + " for " + String.join(", ", found) + "."));
+        if (answer.relaxed()) {
             out.note("No document has all the words; these have some.");
         }
-        if (answer.has("shifted")) {
+        if (answer.shifted()) {
             out.note("The ranking changed between pages, so hits may be missing or repeated; --order prevents that.");
         }
     }
 
-    private static String label(JsonObject count) {
-        if (count.has("value")) {
-            return count.text("value");
+    private static String label(FacetCount count) {
+        if (count.value() != null) {
+            return count.value().toString();
         }
-        if (!count.has("from")) {
-            return "below " + count.text("to");
-        }
-        return count.has("to") ? count.text("from") + " to below " + count.text("to") : "from " + count.text("from");
+        String to = JsonObject.text(WireJson.write(count.to()));
+        String from = JsonObject.text(WireJson.write(count.from()));
+        return count.from() == null ? "below " + to : count.to() == null ? "from " + from : from + " to below " + to;
     }
 
     private static String bracketed(Highlight highlight) {

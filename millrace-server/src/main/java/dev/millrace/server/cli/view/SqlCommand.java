@@ -1,15 +1,11 @@
 package dev.millrace.server.cli.view;
 
-import dev.millrace.client.ApiCall;
-import dev.millrace.client.ApiClient;
-import dev.millrace.json.Json;
+import dev.millrace.internal.client.RemoteMillrace;
+import dev.millrace.query.Rows;
 import dev.millrace.server.cli.base.ClientCommand;
 import dev.millrace.server.cli.base.Table;
 import dev.millrace.server.cli.base.TerminalText;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import dev.millrace.server.http.message.ApiRequest;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -27,20 +23,17 @@ public final class SqlCommand extends ClientCommand {
     private WaitOptions freshness = new WaitOptions();
 
     @Override
-    protected void run(ApiClient client) {
-        Map<String, Object> body = new HashMap<>(freshness.parameters(stale));
-        body.put("sql", statement);
-        body.put("parameters", parse("--parameters", parameters, Json::parse));
-        show(client.call(ApiCall.post("sql").withoutTimeout().withBody(body)), SqlResult.class, this::print);
+    protected void run(RemoteMillrace client) {
+        Rows answer = client.sql(
+                statement, parse("--parameters", parameters, ApiRequest::parameters), freshness.after(stale));
+        show(answer, () -> print(answer));
     }
 
-    private void print(SqlResult answer) {
+    private void print(Rows answer) {
         var table = new Table(answer.columns().toArray(String[]::new));
         answer.rows().forEach(table::add);
         table.print(out);
         out.line(TerminalText.count(answer.rows().size(), "row"));
         ListCommands.noteProblems(answer.problems(), out);
     }
-
-    private record SqlResult(List<String> columns, List<List<@Nullable Json>> rows, long problems) {}
 }

@@ -1,13 +1,15 @@
 package dev.millrace.server.cli.view;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.TextNode;
-import dev.millrace.client.ApiCall;
-import dev.millrace.client.ApiClient;
+import dev.millrace.internal.client.RemoteMillrace;
+import dev.millrace.internal.wire.CollectionJson;
+import dev.millrace.internal.wire.MemberJson;
+import dev.millrace.internal.wire.StatusJson;
 import dev.millrace.server.cli.base.ClientCommand;
 import dev.millrace.server.cli.base.Table;
 import dev.millrace.server.cli.erasure.ErasuresCommand;
 import dev.millrace.server.cli.source.SourcesCommand;
+import dev.millrace.source.SourceStatus;
+import dev.millrace.view.ViewStatus;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -19,45 +21,42 @@ public final class StatusCommand extends ClientCommand {
     private @Nullable String view;
 
     @Override
-    protected void run(ApiClient client) {
+    protected void run(RemoteMillrace client) {
         if (view == null) {
-            show(client.call(ApiCall.get("views")), JsonNode.class, answer -> printAll(client, answer.path("views")));
+            List<ViewStatus> views = client.views();
+            show(StatusPrinter.asJson(views), () -> printAll(client, views));
         } else {
-            show(
-                    client.call(ApiCall.get("views", view)),
-                    JsonNode.class,
-                    status -> StatusPrinter.print(List.of(status), out));
+            ViewStatus status = client.control(view).status();
+            show(StatusJson.of(status), () -> StatusPrinter.print(List.of(status), out));
         }
     }
 
-    private void printAll(ApiClient client, JsonNode views) {
+    private void printAll(RemoteMillrace client, List<ViewStatus> views) {
         StatusPrinter.print(views, out);
         if (views.isEmpty()) {
             out.line("There are no views; define one in millrace.yaml, or with `millrace apply FILE`.");
         }
-        JsonNode sources =
-                client.call(ApiCall.get("sources")).as(JsonNode.class).path("sources");
+        List<SourceStatus> sources = client.sources();
         if (!sources.isEmpty()) {
             out.line("");
             SourcesCommand.print(sources, out);
         }
         var collections = new Table("collection", "documents");
-        JsonNode all =
-                client.call(ApiCall.get("collections")).as(JsonNode.class).path("collections");
-        all.forEach(collection -> collections.add(List.of(
-                collection.get("name"),
-                collection.get("cached").asBoolean() ? collection.get("documents") : TextNode.valueOf("not cached"))));
+        List<CollectionJson> all = client.collections();
+        all.forEach(collection ->
+                collections.row(collection.name(), collection.cached() ? collection.documents() : "not cached"));
         if (!all.isEmpty()) {
             out.line("");
             collections.print(out);
-            all.forEach(collection -> StatusPrinter.printError(collection, out));
+            all.forEach(collection -> out.errorOf(collection.name(), collection.error()));
         }
         ErasuresCommand.printPending(client, out);
-        JsonNode members =
-                client.call(ApiCall.get("cluster")).as(JsonNode.class).path("members");
+        List<MemberJson> members = client.members();
         if (members.size() > 1) {
             out.line("");
-            Table.of(members, "address", "partitions").print(out);
+            var table = new Table("address", "partitions");
+            members.forEach(member -> table.row(member.address(), member.partitions()));
+            table.print(out);
         }
     }
 }

@@ -1,15 +1,22 @@
 package dev.millrace.server.cli.view;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.client.ApiCall;
-import dev.millrace.client.ApiClient;
-import dev.millrace.json.Json;
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.MillraceApi;
+import dev.millrace.internal.wire.StatusJson;
 import dev.millrace.server.cli.base.Output;
 import dev.millrace.server.cli.base.Table;
 import dev.millrace.server.cli.base.TerminalText;
+import dev.millrace.view.Part;
+import dev.millrace.view.ViewStatus;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** Prints views' statuses, and waits for builds. */
 final class StatusPrinter {
@@ -17,109 +24,102 @@ final class StatusPrinter {
 
     private StatusPrinter() {}
 
-    static void print(Iterable<JsonNode> statuses, Output out) {
-        var table =
-                new Table("view", "version", "generation", "documents", "problems", "grid lag", "search lag", "state");
-        for (JsonNode status : statuses) {
-            table.add(List.of(
-                    status.get("name"),
-                    status.get("version"),
-                    status.get("generation"),
-                    TerminalText.number(status.get("documents").asLong()),
-                    TerminalText.number(status.get("problems").asLong()),
-                    lag(status, "grid"),
-                    status.get("searchable").asBoolean() ? lag(status, "search") : "",
-                    state(status)));
-        }
-        table.print(out);
-        for (JsonNode status : statuses) {
-            if (!status.get("building").isNull()) {
-                out.line(status.get("name").asText() + ": " + build(status.get("building")));
-            }
-            printError(status, out);
-        }
+    static Map<String, List<StatusJson>> asJson(List<ViewStatus> statuses) {
+        return Map.of("views", statuses.stream().map(StatusJson::of).toList());
     }
 
-    /** Prints the error of a view or a collection, if it has one. */
-    static void printError(JsonNode status, Output out) {
-        if (status.hasNonNull("error")) {
-            out.line(status.get("name").asText() + ": " + status.get("error").asText());
+    static void print(List<ViewStatus> statuses, Output out) {
+        var table =
+                new Table("view", "version", "generation", "documents", "problems", "grid lag", "search lag", "state");
+        for (ViewStatus status : statuses) {
+            table.row(
+                    status.name(),
+                    status.version(),
+                    status.generation(),
+                    TerminalText.number(status.documents()),
+                    TerminalText.number(status.problems()),
+                    lag(status.lag().grid()),
+                    status.searchable() ? lag(status.lag().search()) : "",
+                    state(status));
+        }
+        table.print(out);
+        for (ViewStatus status : statuses) {
+            if (status.building() != null) {
+                out.line(status.name() + ": " + build(status));
+            }
+            out.errorOf(status.name(), status.error());
         }
     }
 
     /** Returns the status once the build in it has gone live, is held, or has been cancelled. */
-    static Json awaitBuild(ApiClient client, Json started, Output out, Runnable ifNotLive) throws InterruptedException {
-        Json answer = started;
-        JsonNode status = answer.as(JsonNode.class);
-        JsonNode awaited = status.path("building").path("generation");
-        while (!status.get("building").isNull() && !isHeld(status.get("building"))) {
-            JsonNode building = status.get("building");
-            out.progress(() -> build(building));
+    static ViewStatus awaitBuild(MillraceApi client, ViewStatus started, Output out, Runnable ifNotLive)
+            throws InterruptedException {
+        ViewStatus status = started;
+        while (isUnderWay(status.building())) {
+            ViewStatus shown = status;
+            out.progress(() -> build(shown));
             Thread.sleep(POLL_MILLIS);
-            answer = client.persist(ApiCall.get("views", status.get("name").asText()));
-            status = answer.as(JsonNode.class);
+            status = client.control(status.name()).status();
         }
-        long live = status.get("generation").asLong();
-        if (awaited.asLong(live) != live) {
+        ViewStatus.Build awaited = started.building();
+        if (awaited != null && awaited.generation() != status.generation()) {
             ifNotLive.run();
         }
-        return answer;
+        return status;
     }
 
-    private static boolean isHeld(JsonNode building) {
-        return building.get("ready").asBoolean() && !building.get("held").isNull();
+    private static boolean isUnderWay(ViewStatus.@Nullable Build building) {
+        return building != null && !(building.ready() && building.held() != null);
     }
 
-    private static String lag(JsonNode status, String copy) {
-        JsonNode events = status.get("lag").get(copy);
-        return events.isNull() ? "unknown" : TerminalText.number(events.asLong());
+    private static String lag(@Nullable Long events) {
+        return events == null ? "unknown" : TerminalText.number(events);
     }
 
-    private static String state(JsonNode status) {
+    private static String state(ViewStatus status) {
         List<String> words = new ArrayList<>();
-        words.add(
-                status.get("stalled").asBoolean()
-                        ? "stalled"
-                        : status.get("loaded").asBoolean() ? "live" : "loading");
-        if (status.get("loaded").asBoolean() && !status.get("cached").asBoolean()) {
+        words.add(status.stalled() ? "stalled" : status.loaded() ? "live" : "loading");
+        if (status.loaded() && !status.cached()) {
             words.add("not cached");
         }
-        status.get("paused").forEachEntry((part, paused) -> {
-            if (paused.asBoolean()) {
-                words.add(part + " paused");
+        List<Part> parts = List.of(Part.GRID, Part.SEARCH, Part.BUILD);
+        for (Part part : parts) {
+            // A build under way says itself that it is paused.
+            if (status.paused().contains(part) && (part != Part.BUILD || status.building() == null)) {
+                words.add(nameOf(part) + " paused");
             }
-        });
-        status.get("throttles").forEachEntry((part, rate) -> {
-            if (!rate.isNull()) {
-                words.add(part + " at most "
-                        + rate.decimalValue().stripTrailingZeros().toPlainString() + "/s");
-            }
-        });
-        status.get("pinned").forEach(each -> words.add("version " + each.get("version") + " pinned"));
+        }
+        for (Part part : parts) {
+            Optional.ofNullable(status.throttles().get(part))
+                    .ifPresent(rate -> words.add(nameOf(part) + " " + TerminalText.atMost(rate)));
+        }
+        status.pinned().forEach(each -> words.add("version " + each.version() + " pinned"));
         return String.join(", ", words);
     }
 
-    private static String build(JsonNode building) {
+    private static String build(ViewStatus status) {
+        ViewStatus.Build building = requireNonNull(status.building());
+        Duration left = building.timeLeft();
         var text = new StringJoiner(", ");
-        text.add(building.get("kind").asText() + " to version " + building.get("version") + " as generation "
-                + building.get("generation"));
-        text.add(
-                building.get("ready").asBoolean()
-                        ? "caught up"
-                        : (int) (100 * building.get("progress").asDouble()) + "% done");
-        if (building.get("paused").asBoolean()) {
+        text.add(nameOf(building.kind()) + " to version " + building.version() + " as generation "
+                + building.generation());
+        text.add(building.ready() ? "caught up" : (int) (100 * building.progress()) + "% done");
+        if (status.paused().contains(Part.BUILD)) {
             text.add("paused");
-        } else if (!building.get("ready").asBoolean()
-                && !building.get("secondsLeft").isNull()) {
-            text.add(TerminalText.number(Math.round(building.get("rate").asDouble())) + " a second");
-            text.add(TerminalText.count(Math.round(building.get("secondsLeft").asDouble()), "second") + " left");
+        } else if (!building.ready() && left != null) {
+            text.add(TerminalText.number(Math.round(building.rate())) + " a second");
+            text.add(TerminalText.count(left.plusMillis(500).toSeconds(), "second") + " left");
         }
-        if (building.get("problems").asLong() > 0) {
-            text.add(TerminalText.count(building.get("problems").asLong(), "problem"));
+        if (building.problems() > 0) {
+            text.add(TerminalText.count(building.problems(), "problem"));
         }
-        if (!building.get("held").isNull()) {
-            text.add("held: " + building.get("held").asText());
+        if (building.held() != null) {
+            text.add("held: " + building.held());
         }
         return text.toString();
+    }
+
+    private static String nameOf(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
     }
 }

@@ -1,11 +1,9 @@
 package dev.millrace.server.cli.view;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.client.ApiCall;
-import dev.millrace.client.ApiClient;
-import dev.millrace.json.Json;
+import dev.millrace.internal.client.RemoteMillrace;
 import dev.millrace.server.cli.base.Table;
 import dev.millrace.server.cli.base.TerminalText;
+import dev.millrace.view.Verification;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -15,26 +13,26 @@ public final class VerifyCommand extends ViewCommand {
     private boolean repair;
 
     @Override
-    protected void run(ApiClient client) {
+    protected void run(RemoteMillrace client) {
         out.progress(() -> "Replaying the log...");
-        Json answer = client.call(
-                ApiCall.post("views", view, "verify").with("repair", repair).withoutTimeout());
-        JsonNode result = answer.as(JsonNode.class);
-        if (result.get("found").asLong() > 0 && !result.get("repaired").asBoolean()) {
+        Verification result =
+                repair ? client.control(view).repair() : client.control(view).verify();
+        if (result.found() > 0 && !result.repaired()) {
             markFailed();
         }
-        show(answer, JsonNode.class, this::print);
+        show(result, () -> print(result));
     }
 
-    private void print(JsonNode answer) {
-        Table.of(answer.get("differences"), "key", "copy", "kind").print(out);
-        long found = answer.get("found").asLong();
-        String cure = answer.get("repaired").asBoolean()
-                ? ", all repaired"
-                : repair ? ", not all repaired yet" : "; --repair mends them";
-        out.line("Checked " + TerminalText.count(answer.get("checked").asLong(), "key") + ": "
+    private void print(Verification answer) {
+        var table = new Table("key", "copy", "kind");
+        answer.differences().forEach(each -> table.row(each.key(), each.copy(), each.kind()));
+        table.print(out);
+        long found = answer.found();
+        String cure =
+                answer.repaired() ? ", all repaired" : repair ? ", not all repaired yet" : "; --repair mends them";
+        out.line("Checked " + TerminalText.count(answer.checked(), "key") + ": "
                 + (found == 0 ? "no differences" : TerminalText.count(found, "difference") + cure) + ".");
-        long unchecked = answer.path("unchecked").asLong();
+        long unchecked = answer.unchecked();
         if (unchecked > 0) {
             out.line(TerminalText.count(unchecked, "key")
                     + " could not be checked, since retention has deleted their events.");

@@ -1,8 +1,8 @@
 package dev.millrace.server.cli.view;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.json.Json;
+import dev.millrace.internal.wire.StatusJson;
 import dev.millrace.server.cli.base.ClientCommand;
+import dev.millrace.view.ViewStatus;
 import java.util.List;
 import picocli.CommandLine.Parameters;
 
@@ -11,7 +11,7 @@ abstract class ViewCommand extends ClientCommand {
     @Parameters(index = "0", paramLabel = "VIEW", description = "The view's name.")
     String view = "";
 
-    final void showStatus(Json answer) {
-        show(answer, JsonNode.class, status -> StatusPrinter.print(List.of(status), out));
+    final void showStatus(ViewStatus status) {
+        show(StatusJson.of(status), () -> StatusPrinter.print(List.of(status), out));
     }
 }

@@ -14,6 +14,7 @@ import dev.millrace.server.config.Durations;
 import dev.millrace.view.After;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -24,7 +25,7 @@ import org.eclipse.jetty.server.Request;
 
 /** A request as a route's handler sees it. Each getter refuses a wrong value with a 400 that names it. */
 public record ApiRequest(Request request, RequestTarget target, RequestBody body, AccessRole caller) {
-    private static final Pattern RATE = Pattern.compile("\\d{1,12}(\\.\\d{1,9})?([eE]-?\\d)?");
+    private static final Pattern RATE = Pattern.compile("\\d{1,12}(\\.\\d{1,30})?([eE]-?\\d)?");
     private static final Pattern WHOLE_NUMBER = Pattern.compile("\\d{1,18}");
 
     /** A {@code +} that was not percent-encoded arrives as a space. */
@@ -97,6 +98,19 @@ public record ApiRequest(Request request, RequestTarget target, RequestBody body
         return target.parameter(name).filter(text -> !text.isEmpty());
     }
 
+    /** Returns a query parameter that is JSON of some shape. */
+    public <T> Optional<T> json(String name, Class<T> type, String expected) {
+        return text(name).map(text -> json(name, text, type, expected));
+    }
+
+    static <T> T json(String name, String text, Class<T> type, String expected) {
+        try {
+            return Optional.ofNullable(Json.parse(text).as(type)).orElseThrow(() -> HttpErrors.invalid("it is null"));
+        } catch (MillraceException e) {
+            throw HttpErrors.invalid(name + " must be JSON, " + expected);
+        }
+    }
+
     /** Returns a moment. An empty one is refused, since leaving it out would answer with the present. */
     public Optional<AsOf> moment(String name, Log log) {
         return target.parameter(name).map(text -> moment(name, text, log));
@@ -149,10 +163,10 @@ public record ApiRequest(Request request, RequestTarget target, RequestBody body
         return limit(text("limit"));
     }
 
-    /** Returns the filter given by {@code stream}, {@code streams}, {@code types} and each {@code tag}. */
+    /** Returns the filter given by {@code stream}, {@code streams}, {@code types}, and each {@code type} and {@code tag}. */
     public Filter filter() {
-        List<String> types =
-                text("types").map(list -> List.of(list.split(",", -1))).orElse(List.of());
+        List<String> types = new ArrayList<>(target.parameters("type"));
+        text("types").ifPresent(list -> types.addAll(List.of(list.split(",", -1))));
         types.forEach(type -> Names.checkId("type in types", type));
         Filter filter = new Filter(text("streams").orElse(""), Set.copyOf(types));
         List<String> tags = target.parameters("tag");
@@ -170,7 +184,8 @@ public record ApiRequest(Request request, RequestTarget target, RequestBody body
                 text("cursor").orElse(null));
     }
 
-    private static List<Object> parameters(String text) {
+    /** Reads the JSON array of a query's parameters. */
+    public static List<Object> parameters(String text) {
         Json array;
         try {
             array = Json.parse(text);

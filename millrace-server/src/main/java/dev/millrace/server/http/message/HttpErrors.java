@@ -6,12 +6,12 @@ import dev.millrace.collection.PreconditionFailedException;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.limit.Spelling;
+import dev.millrace.internal.wire.Protocol;
 import dev.millrace.json.Json;
 import dev.millrace.log.Expected;
 import dev.millrace.log.VersionConflictException;
 import dev.millrace.server.http.message.HttpRefusal.HttpCode;
 import dev.millrace.view.DocumentParkedException;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -56,10 +56,7 @@ public final class HttpErrors {
             return of(failure.getCause());
         }
         if (failure instanceof PreconditionFailedException unmet) {
-            BufferedReply reply = of(
-                    unmet,
-                    Collections.singletonMap(
-                            "current", unmet.current(Json.class).orElse(null)));
+            BufferedReply reply = of(unmet, properties(unmet));
             return unmet.current().map(entry -> ETags.tag(reply, entry)).orElse(reply);
         }
         if (failure instanceof MillraceException known) {
@@ -86,7 +83,7 @@ public final class HttpErrors {
                         "the address and headers pass " + (HttpLimits.HEADER_BYTES >> 10)
                                 + " KiB; send a long condition through POST /sql",
                         Map.of());
-            case HttpStatus.SERVICE_UNAVAILABLE_503 -> of(stopping(null));
+            case HttpStatus.SERVICE_UNAVAILABLE_503 -> of(stopping(null), Map.of(Protocol.STOPPING, true));
             case HttpStatus.INTERNAL_SERVER_ERROR_500 -> of(new IllegalStateException(message, cause));
             default ->
                 of(invalid("the request is malformed (" + message
@@ -130,7 +127,14 @@ public final class HttpErrors {
             properties.put("key", parked.problem().key());
             properties.put("stream", parked.problem().stream());
             properties.put("version", parked.problem().version());
+            properties.put("message", parked.problem().message());
+        } else if (failure instanceof PreconditionFailedException unmet) {
+            properties.put("current", unmet.current(Json.class).orElse(null));
+            unmet.current().map(entry -> entry.expiresAt()).ifPresent(time -> properties.put("expiresAt", time));
+        } else if (failure instanceof AbsentException) {
+            properties.put(Protocol.ABSENT, true);
         }
+        failure.service().ifPresent(service -> properties.put("service", service.id()));
         return properties;
     }
 

@@ -1,7 +1,7 @@
 package dev.millrace.server.http.message;
 
 import dev.millrace.internal.concurrent.ByteBudget;
-import dev.millrace.internal.limit.Limits;
+import dev.millrace.internal.wire.Protocol;
 import java.time.Duration;
 
 /**
@@ -31,8 +31,8 @@ public record HttpLimits(
         Duration heartbeat,
         Duration drain) {
 
-    /** The largest body. The largest append fits, with its ids and in base64. */
-    public static final int BODY_BYTES = 2 * Limits.APPEND_BYTES;
+    /** The largest body. */
+    public static final int BODY_BYTES = Protocol.BODY_BYTES;
 
     /** The limit on the request line and the headers together. */
     public static final int HEADER_BYTES = 32 << 10;

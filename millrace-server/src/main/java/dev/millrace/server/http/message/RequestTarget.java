@@ -1,5 +1,7 @@
 package dev.millrace.server.http.message;
 
+import dev.millrace.failure.Code;
+import dev.millrace.internal.wire.Protocol;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -14,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * not UTF-8 as U+FFFD, which would make different ids equal.
  */
 public final class RequestTarget {
-    /** A tag may hold any separator, so several are given one by one. */
-    private static final Set<String> REPEATABLE = Set.of("tag");
+    /** These may hold any separator, so several are given one by one. */
+    private static final Set<String> REPEATABLE = Set.of("tag", "type", "facet");
 
     private final Matcher rawPath;
     private final Fields parameters;
@@ -25,7 +27,9 @@ public final class RequestTarget {
         this.rawPath = rawPath;
         parameters = decode(Objects.toString(rawQuery, ""));
         for (Fields.Field parameter : parameters) {
-            if (!route.parameters().contains(parameter.getName())) {
+            if (parameter.getName().equals(Protocol.LEVEL_PARAMETER)) {
+                checkLevel(parameter.getValue());
+            } else if (!route.parameters().contains(parameter.getName())) {
                 throw HttpErrors.unknown("query parameter", parameter.getName(), route.parameters());
             }
             if (parameter.hasMultipleValues() && !REPEATABLE.contains(parameter.getName())) {
@@ -44,6 +48,13 @@ public final class RequestTarget {
 
     Optional<String> parameter(String name) {
         return Optional.ofNullable(parameters.getValue(name));
+    }
+
+    private static void checkLevel(String needed) {
+        if (!needed.matches("\\d{1,9}") || Integer.parseInt(needed) > Protocol.LEVEL) {
+            throw Code.INVALID_CONFIGURATION.failure("the call needs a later API than this server's, which has level "
+                    + Protocol.LEVEL + "; upgrade the server to the client's release");
+        }
     }
 
     /** Decodes a segment as a query's value, because Jetty's decoder for paths drops what follows a semicolon. */

@@ -4,12 +4,15 @@ import dev.millrace.index.MatchMode;
 import dev.millrace.index.Search;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads a search from a request's parameters. */
 public final class SearchParameters {
+    private static final String FACET_FORM = "an array of a field's name and then any edges";
     private static final Pattern EDGES = Pattern.compile("\\.\\.");
 
-    private static final List<String> OWN = List.of("q", "match", "facets", "facetLimit", "highlight", "offset");
+    private static final List<String> OWN =
+            List.of("q", "match", "facets", "facet", "facetLimit", "highlight", "offset");
 
     private SearchParameters() {}
 
@@ -27,12 +30,27 @@ public final class SearchParameters {
                 .map(SearchParameters::clamp)
                 .map(search::facetLimit)
                 .orElse(search);
-        for (String facet : call.text("facets").map(list -> list.split(",", -1)).orElse(new String[0])) {
+        search = withFacets(search, call.text("facets").orElse(""));
+        for (String facet : call.target().parameters("facet")) {
+            String[] nameAndEdges = ApiRequest.json("facet", facet, String[].class, FACET_FORM);
+            if (nameAndEdges.length == 0 || nameAndEdges[0] == null) {
+                throw HttpErrors.invalid("facet must be JSON, " + FACET_FORM);
+            }
+            search = search.facet(
+                    nameAndEdges[0], Stream.of(nameAndEdges).skip(1).toArray());
+        }
+        return call.flag("highlight") ? search.highlight() : search;
+    }
+
+    /** Adds the facets of a list such as {@code genre,price:10..50}. */
+    public static Search withFacets(Search given, String list) {
+        Search search = given;
+        for (String facet : list.isEmpty() ? new String[0] : list.split(",", -1)) {
             String[] nameAndEdges = facet.strip().split(":", 2);
             Object[] edges = nameAndEdges.length == 1 ? new Object[0] : EDGES.split(nameAndEdges[1], -1);
             search = search.facet(nameAndEdges[0], edges);
         }
-        return call.flag("highlight") ? search.highlight() : search;
+        return search;
     }
 
     private static int clamp(long number) {

@@ -16,7 +16,11 @@ public final class ApiRoutes {
         var queries = new QueryPermits(limits);
         return Stream.of(
                         new AppendRoutes(millrace.log()).routes(),
-                        new LogRoutes(millrace.log(), ReadPermits.forPages(limits), ReadPermits.forItems(limits))
+                        new LogRoutes(
+                                        millrace.log(),
+                                        millrace.forClients(),
+                                        ReadPermits.forPages(limits),
+                                        ReadPermits.forItems(limits))
                                 .routes(),
                         live.routes(),
                         pages.routes(),
@@ -28,6 +32,7 @@ public final class ApiRoutes {
                                         ReadPermits.forPages(limits))
                                 .routes(),
                         new ViewRoutes(millrace, ReadPermits.forPages(limits)).routes(),
+                        new PollRoutes(millrace.forClients(), limits, live::hasEnded).routes(),
                         new ConsumerRoutes(millrace).routes(),
                         new SourceRoutes(millrace).routes(),
                         new ErasureRoutes(millrace, ReadPermits.forPages(limits)).routes(),

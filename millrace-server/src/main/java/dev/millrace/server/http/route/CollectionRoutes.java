@@ -9,8 +9,13 @@ import dev.millrace.collection.Expiry;
 import dev.millrace.collection.Put;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.json.Times;
+import dev.millrace.internal.wire.CollectionJson;
+import dev.millrace.internal.wire.EntryJson;
+import dev.millrace.internal.wire.FieldJson;
 import dev.millrace.json.Json;
 import dev.millrace.query.Query;
+import dev.millrace.server.http.message.AbsentException;
 import dev.millrace.server.http.message.AccessRole;
 import dev.millrace.server.http.message.ApiRequest;
 import dev.millrace.server.http.message.BodyObject;
@@ -34,20 +39,7 @@ record CollectionRoutes(Millrace millrace, QueryPermits queries, ReadPermits pag
     private static final Allowed BULK =
             Allowed.of().withList("documents", Allowed.of("key", "document", "ttl", "expiresAt"));
 
-    private record CollectionJson(
-            String name,
-            List<FieldJson> fields,
-            boolean cached,
-            @Nullable Object documents,
-            @Nullable String error) {}
-
     private record PutJson(String key, @Nullable Instant expiresAt) {}
-
-    private record EntryJson(String key, @Nullable Instant expiresAt, Json document) {
-        static EntryJson of(Entry<Json> entry) {
-            return new EntryJson(entry.key(), entry.expiresAt(), entry.document());
-        }
-    }
 
     private record ScanJson(
             List<EntryJson> entries, @Nullable String cursor) {}
@@ -56,7 +48,7 @@ record CollectionRoutes(Millrace millrace, QueryPermits queries, ReadPermits pag
         return List.of(
                 Route.get("/collections", AccessRole.READ, call -> all()),
                 Route.get(DOCUMENT, AccessRole.READ, this::get).taking("fresh"),
-                Route.put(DOCUMENT, AccessRole.WRITE, this::put).taking("ttl"),
+                Route.put(DOCUMENT, AccessRole.WRITE, this::put).taking("ttl", "expiresAt"),
                 Route.delete(DOCUMENT, AccessRole.WRITE, this::delete),
                 // A collection never lags behind the log, so `after` is accepted and has no effect.
                 Route.get(DOCUMENTS, AccessRole.READ, this::query)
@@ -64,7 +56,7 @@ record CollectionRoutes(Millrace millrace, QueryPermits queries, ReadPermits pag
                         .asQuery(),
                 Route.post(DOCUMENTS, AccessRole.WRITE, this::putAll).withBody(),
                 Route.get("/collections/{name}/entries", AccessRole.READ, this::scan)
-                        .taking("cursor", "limit"));
+                        .taking("cursor", "limit", "etags"));
     }
 
     private BufferedReply all() {
@@ -104,17 +96,13 @@ record CollectionRoutes(Millrace millrace, QueryPermits queries, ReadPermits pag
         String key = call.path("key");
         boolean fresh = call.flag("fresh");
         return items.take(() -> (fresh ? collection.getFresh(key) : collection.get(key))
-                .map(entry -> ETags.tag(BufferedReply.json(EntryJson.of(entry)), entry))
-                .orElseThrow(() -> HttpErrors.notFound("collection " + call.path("name") + " has no document " + key
-                        + ", or it has expired; a put creates it")));
+                .map(entry -> ETags.tag(BufferedReply.json(EntryJson.of(entry, false)), entry))
+                .orElseThrow(() -> AbsentException.entry(call.path("name"), key)));
     }
 
     private BufferedReply put(ApiRequest call) {
         DocumentCollection<Json> collection = collection(call);
-        Expiry expiry = call.text("ttl")
-                .map(ttl -> Expiry.after(ApiRequest.duration("ttl", ttl)))
-                .orElse(null);
-        var put = new Put<>(call.path("key"), call.body().json(), expiry);
+        var put = new Put<>(call.path("key"), call.body().json(), expiry(call));
         Entry<Json> entry = ETags.condition(call)
                 .map(condition -> collection.put(put, condition))
                 .orElseGet(() -> collection.put(put));
@@ -150,15 +138,34 @@ record CollectionRoutes(Millrace millrace, QueryPermits queries, ReadPermits pag
     private BufferedReply scan(ApiRequest call) {
         DocumentCollection<Json> collection = collection(call);
         int limit = call.limit();
+        boolean withEtags = call.flag("etags");
         return pages.take(() -> {
             Entries<Json> page = collection.scan(call.text("cursor").orElse(null), limit);
-            return BufferedReply.json(
-                    new ScanJson(page.entries().stream().map(EntryJson::of).toList(), page.cursor()));
+            return BufferedReply.json(new ScanJson(
+                    page.entries().stream()
+                            .map(entry -> EntryJson.of(entry, withEtags))
+                            .toList(),
+                    page.cursor()));
         });
     }
 
     private DocumentCollection<Json> collection(ApiRequest call) {
         return millrace.collection(call.path("name"));
+    }
+
+    private static @Nullable Expiry expiry(ApiRequest put) {
+        Optional<Expiry> ttl = put.text("ttl").map(text -> Expiry.after(ApiRequest.duration("ttl", text)));
+        String time = put.text("expiresAt").orElse(null);
+        if (time == null) {
+            return ttl.orElse(null);
+        }
+        if (ttl.isPresent()) {
+            throw HttpErrors.invalid("ttl must be left out beside expiresAt");
+        }
+        return time.equals("never")
+                ? Expiry.NEVER
+                : Expiry.at(Times.parse(time)
+                        .orElseThrow(() -> HttpErrors.invalid("expiresAt must be never, or " + Times.FORMS)));
     }
 
     private static @Nullable Expiry expiry(BodyObject put) {

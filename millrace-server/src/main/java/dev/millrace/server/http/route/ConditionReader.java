@@ -1,6 +1,7 @@
 package dev.millrace.server.http.route;
 
 import dev.millrace.failure.Code;
+import dev.millrace.json.Json;
 import dev.millrace.log.AppendCondition;
 import dev.millrace.log.Criteria;
 import dev.millrace.log.Expected;
@@ -8,13 +9,16 @@ import dev.millrace.log.Position;
 import dev.millrace.server.http.message.ApiRequest;
 import dev.millrace.server.http.message.BodyObject;
 import dev.millrace.server.http.message.BodyObject.Allowed;
+import dev.millrace.server.http.message.ChunkedBuffer;
+import dev.millrace.server.http.message.RequestBody;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Reads the queries and conditions of one request's body. Whatever is unclear is refused, since it might guard nothing. */
-final class ConditionReader {
+public final class ConditionReader {
     static final Allowed ITEM = Allowed.of("types", "tags");
     static final Allowed CONDITION = Allowed.of("after", "stream", "expected").withList("query", ITEM);
 
@@ -22,6 +26,13 @@ final class ConditionReader {
     private static final int MOST_NAMES = 40_000;
 
     private int names;
+
+    /** Reads a query that stands by itself. */
+    public static Criteria query(Json query) {
+        var body = new RequestBody(
+                new ChunkedBuffer().add(Json.of(Map.of("query", query)).bytes()));
+        return new ConditionReader().query(body.object(CONDITION));
+    }
 
     /** Reads {@code condition} and {@code conditions}, which must all hold. */
     List<AppendCondition> conditions(BodyObject body) {

@@ -2,8 +2,9 @@ package dev.millrace.server.http.route;
 
 import dev.millrace.api.MillraceApi;
 import dev.millrace.consumer.ConsumerControl;
-import dev.millrace.consumer.ConsumerStatus;
+import dev.millrace.internal.http.ApiCall;
 import dev.millrace.internal.limit.Names;
+import dev.millrace.internal.wire.ConsumerJson;
 import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
@@ -13,40 +14,20 @@ import dev.millrace.server.http.message.BufferedReply;
 import dev.millrace.server.http.message.HttpErrors;
 import dev.millrace.server.http.message.Route;
 import dev.millrace.view.Problem;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import org.jspecify.annotations.Nullable;
 
 /** Operating the consumers that applications run on the same stores. */
 record ConsumerRoutes(MillraceApi millrace) {
-    record ConsumerJson(
-            String name,
-            Position position,
-            long lag,
-            double lagSeconds,
-            long heldStreams,
-            boolean paused,
-            @Nullable Double throttle,
-            @Nullable String error) {
-        static ConsumerJson of(ConsumerStatus status) {
-            return new ConsumerJson(
-                    status.name(),
-                    status.position(),
-                    status.lag(),
-                    status.lagAge().toMillis() / 1000.0,
-                    status.heldStreams(),
-                    status.paused(),
-                    status.throttle(),
-                    status.error());
-        }
-    }
 
     List<Route> routes() {
         return List.of(
                 Route.get("/consumers", AccessRole.READ, call -> all()),
-                Route.get("/consumers/{name}", AccessRole.READ, call -> status(control(call))),
+                Route.get("/consumers/{name}", AccessRole.READ, this::awaitStatus)
+                        .taking("wait"),
                 Route.get("/consumers/{name}/problems", AccessRole.READ, this::problems)
                         .taking("limit", "cursor"),
                 Route.delete("/consumers/{name}", AccessRole.ADMIN, this::drop),
@@ -76,6 +57,14 @@ record ConsumerRoutes(MillraceApi millrace) {
 
     private BufferedReply problems(ApiRequest call) {
         return BufferedReply.json(control(call).problems(call.text("cursor").orElse(null), call.limit()));
+    }
+
+    private BufferedReply awaitStatus(ApiRequest call) {
+        ConsumerControl consumer = control(call);
+        call.text("wait")
+                .map(text -> ApiRequest.duration("wait", text))
+                .ifPresent(wait -> consumer.awaitCaughtUp(Collections.min(List.of(wait, ApiCall.UNLIMITED))));
+        return status(consumer);
     }
 
     private BufferedReply drop(ApiRequest call) {

@@ -5,6 +5,7 @@ import dev.millrace.erasure.Erasure;
 import dev.millrace.erasure.Erasures;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
+import dev.millrace.server.http.message.AbsentException;
 import dev.millrace.server.http.message.AccessRole;
 import dev.millrace.server.http.message.ApiRequest;
 import dev.millrace.server.http.message.BodyObject;
@@ -109,6 +110,6 @@ record ErasureRoutes(MillraceApi millrace, ReadPermits pages) {
     private Erasure receipt(String id) {
         return millrace.erasures()
                 .find(id)
-                .orElseThrow(() -> HttpErrors.notFound("there is no erasure with that id; GET /erasures lists them"));
+                .orElseThrow(() -> new AbsentException("there is no erasure with that id; GET /erasures lists them"));
     }
 }

@@ -71,7 +71,11 @@ public final class LiveEvents {
 
     List<Route> routes() {
         return List.of(Route.get("/events/live", AccessRole.READ, this::subscribe)
-                .taking("caughtUp", "after", "stream", "streams", "types", "tag"));
+                .taking("caughtUp", "after", "stream", "streams", "types", "type", "tag"));
+    }
+
+    boolean hasEnded() {
+        return ended;
     }
 
     /** Ends every stream, also one whose client has stopped reading. Clients come back with {@code Last-Event-ID}. */

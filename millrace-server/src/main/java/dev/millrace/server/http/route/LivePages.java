@@ -49,7 +49,7 @@ public final class LivePages {
 
     private ApiResponse subscribe(ApiRequest call) {
         After after = ApiRequest.freshness(call::text);
-        ViewReader<Json> view = millrace.view(call.path("view"))
+        ViewReader<Json> view = ReadRoutes.readerOf(millrace, call)
                 .after(call.lastEventId()
                         .map(id -> new After(id, after.patience()))
                         .orElse(after));

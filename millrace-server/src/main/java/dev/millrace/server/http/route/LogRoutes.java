@@ -1,5 +1,6 @@
 package dev.millrace.server.http.route;
 
+import dev.millrace.ClientSupport;
 import dev.millrace.json.Json;
 import dev.millrace.log.Criteria;
 import dev.millrace.log.Direction;
@@ -10,6 +11,7 @@ import dev.millrace.log.Page;
 import dev.millrace.log.Position;
 import dev.millrace.log.Range;
 import dev.millrace.log.Version;
+import dev.millrace.server.http.message.AbsentException;
 import dev.millrace.server.http.message.AccessRole;
 import dev.millrace.server.http.message.ApiRequest;
 import dev.millrace.server.http.message.BodyObject;
@@ -22,7 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Reading the log, page by page, and its head. */
-record LogRoutes(Log log, ReadPermits pages, ReadPermits items) {
+record LogRoutes(Log log, ClientSupport clients, ReadPermits pages, ReadPermits items) {
     private static final Allowed QUERY = Allowed.of("after", "limit").withList("query", ConditionReader.ITEM);
 
     List<Route> routes() {
@@ -31,13 +33,20 @@ record LogRoutes(Log log, ReadPermits pages, ReadPermits items) {
                 Route.get("/streams/{stream}", AccessRole.READ, this::stream).taking("from", "direction", "limit"),
                 Route.get("/streams/{stream}/{version}", AccessRole.READ, this::event),
                 Route.get("/events", AccessRole.READ, this::all)
-                        .taking("from", "direction", "limit", "stream", "streams", "types", "tag"),
+                        .taking("from", "direction", "limit", "stream", "streams", "types", "type", "tag"),
                 Route.post("/events/query", AccessRole.READ, this::query).withBody(),
-                Route.get("/head", AccessRole.READ, call -> head()),
+                Route.get("/head", AccessRole.READ, call -> call.flag("erasures") ? headAndErasures() : head())
+                        .taking("erasures"),
                 Route.post("/head/skip", AccessRole.ADMIN, call -> {
                     log.skipPositions();
                     return head();
                 }));
+    }
+
+    private BufferedReply headAndErasures() {
+        // In this order, since reading the head is what learns of new requests.
+        Position head = log.head();
+        return BufferedReply.json(Map.of("position", head, "erasures", clients.erasureRequests()));
     }
 
     private BufferedReply head() {
@@ -62,7 +71,7 @@ record LogRoutes(Log log, ReadPermits pages, ReadPermits items) {
                 return BufferedReply.json(page);
             }
             if (log.last(stream).isEmpty()) {
-                throw HttpErrors.notFound("there is no stream " + stream + "; an append creates it");
+                throw AbsentException.stream(stream);
             }
             // The stream may have begun since the first read, and a stream that exists is never shown as empty.
             return BufferedReply.json(log.read(stream, range));
@@ -73,7 +82,7 @@ record LogRoutes(Log log, ReadPermits pages, ReadPermits items) {
         String stream = call.path("stream");
         String version = call.path("version");
         return items.take(() -> BufferedReply.json(find(stream, version)
-                .orElseThrow(() -> HttpErrors.notFound(
+                .orElseThrow(() -> new AbsentException(
                         "stream " + stream + " has no event " + version + "; read the stream to see what it has"))));
     }
 

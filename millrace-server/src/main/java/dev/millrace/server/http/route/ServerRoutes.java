@@ -11,6 +11,7 @@ import dev.millrace.cluster.PartitionSet;
 import dev.millrace.cluster.Partitions;
 import dev.millrace.failure.Code;
 import dev.millrace.internal.limit.Names;
+import dev.millrace.internal.wire.MemberJson;
 import dev.millrace.server.http.message.AccessRole;
 import dev.millrace.server.http.message.ApiRequest;
 import dev.millrace.server.http.message.BufferedReply;
@@ -29,8 +30,6 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 /** The routes about the server itself: members, probes, metrics and the API's description. */
 record ServerRoutes(Millrace millrace, PrometheusMeterRegistry meters) {
     private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
-
-    private record MemberJson(String address, int partitions, boolean self) {}
 
     private record OwnerJson(int partition, String address, boolean mine) {}
 

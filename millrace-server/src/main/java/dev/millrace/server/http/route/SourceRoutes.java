@@ -1,39 +1,19 @@
 package dev.millrace.server.http.route;
 
-import dev.millrace.Millrace;
+import dev.millrace.api.MillraceApi;
+import dev.millrace.internal.wire.SourceJson;
 import dev.millrace.server.http.message.AccessRole;
 import dev.millrace.server.http.message.ApiRequest;
 import dev.millrace.server.http.message.BufferedReply;
 import dev.millrace.server.http.message.Route;
 import dev.millrace.source.SourceControl;
 import dev.millrace.source.SourceStatus;
-import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Operating the sources. */
-record SourceRoutes(Millrace millrace) {
-    record SourceJson(
-            String name,
-            String state,
-            long rows,
-            long problems,
-            @Nullable Double lagSeconds,
-            @Nullable String error) {
-        static SourceJson of(SourceStatus status) {
-            Duration lag = status.lag();
-            return new SourceJson(
-                    status.name(),
-                    status.state().name().toLowerCase(Locale.ROOT),
-                    status.rows(),
-                    status.problems(),
-                    lag == null ? null : lag.toMillis() / 1000.0,
-                    status.error());
-        }
-    }
+record SourceRoutes(MillraceApi millrace) {
 
     List<Route> routes() {
         return List.of(

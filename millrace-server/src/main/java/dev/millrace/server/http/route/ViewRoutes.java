@@ -2,6 +2,7 @@ package dev.millrace.server.http.route;
 
 import dev.millrace.Millrace;
 import dev.millrace.internal.limit.Names;
+import dev.millrace.internal.wire.StatusJson;
 import dev.millrace.json.Json;
 import dev.millrace.query.Query;
 import dev.millrace.server.config.ViewDefinitions;

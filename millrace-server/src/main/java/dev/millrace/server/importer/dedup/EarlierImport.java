@@ -1,6 +1,6 @@
 package dev.millrace.server.importer.dedup;
 
-import dev.millrace.client.JsonObject;
+import dev.millrace.internal.http.JsonObject;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;

@@ -1,8 +1,8 @@
 package dev.millrace.server.importer.dedup;
 
-import dev.millrace.client.JsonObject;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.http.JsonObject;
 import dev.millrace.json.Json;
 import dev.millrace.log.Payload;
 import dev.millrace.server.importer.parse.BadRecord;

@@ -2,7 +2,7 @@ package dev.millrace.server.importer.dedup;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.client.JsonObject;
+import dev.millrace.internal.http.JsonObject;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.json.Json;
 import dev.millrace.server.importer.parse.Columns;

@@ -1,6 +1,6 @@
 package dev.millrace.server.importer.parse;
 
-import dev.millrace.client.JsonObject;
+import dev.millrace.internal.http.JsonObject;
 import dev.millrace.json.Json;
 import java.util.List;
 

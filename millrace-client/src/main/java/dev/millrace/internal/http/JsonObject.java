@@ -1,4 +1,4 @@
-package dev.millrace.client;
+package dev.millrace.internal.http;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;

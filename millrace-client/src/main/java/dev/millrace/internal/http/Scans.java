@@ -1,4 +1,6 @@
-package dev.millrace.client;
+package dev.millrace.internal.http;
+
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.internal.limit.Limits;
@@ -7,7 +9,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Reads more than fits in a page, one page at a time. */
+/** Reads more than fits in a page, as the server spells it, for imports and backups. */
 public final class Scans {
     private Scans() {}
 
@@ -51,11 +53,11 @@ public final class Scans {
             ResultPage page = client.persist(
                             request.with("from", next).with("limit", Math.min(left, Limits.PAGE_ITEMS)))
                     .as(ResultPage.class);
-            if (!page.items().stream().allMatch(wantsMore) || !page.hasMore()) {
+            if (!page.items().stream().allMatch(wantsMore) || page.end()) {
                 return;
             }
             left -= page.items().size();
-            next = page.continuation();
+            next = JsonObject.text(requireNonNull(page.next()));
         }
     }
 

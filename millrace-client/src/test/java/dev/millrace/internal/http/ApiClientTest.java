@@ -1,4 +1,4 @@
-package dev.millrace.client;
+package dev.millrace.internal.http;
 
 import static dev.millrace.testsupport.Failures.assertFails;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.millrace.failure.Code;
+import dev.millrace.failure.Service;
+import dev.millrace.internal.client.RemoteMillrace;
+import dev.millrace.testsupport.Failures;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -20,7 +22,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** A stand-in gives the answers of a server in trouble, and of something that is not Millrace. */
-class ClientTest {
+class ApiClientTest {
     private final Queue<Answer> answers = new ConcurrentLinkedQueue<>();
     private final List<String> asked = new CopyOnWriteArrayList<>();
     private HttpServer server;
@@ -76,24 +78,71 @@ class ClientTest {
     @Test
     void anotherProgramOnThePortIsToldApart() {
         answers.add(new Answer(200, "text/html", "<html>"));
-        assertFails(Code.UNAVAILABLE, () -> client(Duration.ZERO).call(ApiCall.get("a")))
+        assertFails(Code.UNAVAILABLE, () -> client(Duration.ZERO).exchange(ApiCall.get("a")))
                 .contains("not as Millrace does");
     }
 
     @Test
-    void aLiveReadGoesOnAfterTheLastWholeEvent() {
+    void aServerOfAnOlderReleaseIsNamed() {
+        answers.add(
+                new Answer(
+                        400,
+                        "application/problem+json",
+                        "{\"code\":\"invalid_input\",\"detail\":\"the query parameter api is unknown; this call takes none\"}"));
+
+        try (var client = new RemoteMillrace(settings(Duration.ofMinutes(1)))) {
+            assertFails(
+                            Code.INVALID_CONFIGURATION,
+                            () -> client.control("orders").rebuild())
+                    .contains("did nothing; upgrade it");
+        }
+        assertThat(asked).containsExactly("/views/orders/rebuild?api=2");
+    }
+
+    @Test
+    void aReadFailsAtOnceWithTheServiceThatIsDown() {
         answers.add(new Answer(
-                200, "text/event-stream", ": hello\n\nid: 1\ndata: {\"position\":\"1\"}\n\nid: 2\ndata: {\"posi"));
-        answers.add(new Answer(200, "text/event-stream", "id: 2\ndata: {\"position\":\"2\"}\n\n"));
-        List<String> seen = new ArrayList<>();
-        client(Duration.ZERO)
-                .follow(ApiCall.get("live"), "0", event -> seen.add(event.text("position")) && seen.size() < 2);
-        assertThat(seen).containsExactly("1", "2");
-        assertThat(asked).containsExactly("/live?after=0", "/live?after=1");
+                503,
+                "application/problem+json",
+                "{\"code\":\"unavailable\",\"detail\":\"why\",\"service\":\"search\"}"));
+
+        Failures.assertOutage(
+                Code.UNAVAILABLE,
+                Service.SEARCH,
+                () -> client(Duration.ofMinutes(1)).exchange(ApiCall.get("a")));
+        assertThat(asked).hasSize(1);
+    }
+
+    @Test
+    void aChangeIsRepeatedOnlyWhileNothingWasDone() {
+        answers.addAll(List.of(
+                problem(429, "overloaded"),
+                new Answer(
+                        503, "application/problem+json", "{\"code\":\"closed\",\"detail\":\"why\",\"stopping\":true}"),
+                new Answer(504, "text/html", "<html>")));
+
+        assertFails(Code.UNAVAILABLE, () -> client(Duration.ofMinutes(1)).exchange(ApiCall.post("a")))
+                .contains("may or may not");
+        assertThat(asked).hasSize(3);
+    }
+
+    @Test
+    void aLaterRefusalDoesNotClaimThatALostChangeHadNoEffect() {
+        answers.addAll(List.of(new Answer(504, "text/html", "<html>"), problem(429, "overloaded")));
+
+        assertFails(Code.UNAVAILABLE, () -> client(Duration.ofMillis(100)).persist(ApiCall.post("a")))
+                .contains("may or may not");
     }
 
     private ApiClient client(Duration patience) {
-        return new ApiClient("127.0.0.1:" + server.getAddress().getPort() + "/", null, null, patience);
+        return new ApiClient(settings(patience));
+    }
+
+    private ClientSettings settings(Duration patience) {
+        ClientSettings settings =
+                ClientSettings.of("127.0.0.1:" + server.getAddress().getPort() + "/");
+        settings.retryFor = patience;
+        return settings;
     }
 
     private static Answer problem(int status, String code) {

@@ -1,4 +1,4 @@
-package dev.millrace.internal.log.append;
+package dev.millrace.internal.event;
 
 import java.security.SecureRandom;
 import java.util.UUID;

@@ -1,16 +1,22 @@
-package dev.millrace.server.http.route;
+package dev.millrace.internal.wire;
+
+import static dev.millrace.internal.wire.WireJson.duration;
+import static dev.millrace.internal.wire.WireJson.seconds;
 
 import dev.millrace.view.Part;
 import dev.millrace.view.ViewStatus;
 import java.time.Duration;
+import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON form of a view's status. */
-record StatusJson(
+public record StatusJson(
         String name,
         int version,
         int generation,
@@ -30,14 +36,14 @@ record StatusJson(
         boolean stalled,
         @Nullable String error) {
 
-    record LagJson<T>(@Nullable T grid, @Nullable T search) {}
+    public record LagJson<T>(@Nullable T grid, @Nullable T search) {}
 
-    record ThrottlesJson(
+    public record ThrottlesJson(
             @Nullable Double grid,
             @Nullable Double search,
             @Nullable Double build) {}
 
-    record BuildJson(
+    public record BuildJson(
             int generation,
             int version,
             ViewStatus.Kind kind,
@@ -49,7 +55,7 @@ record StatusJson(
             @Nullable Double secondsLeft,
             @Nullable String held) {}
 
-    static StatusJson of(ViewStatus status) {
+    public static StatusJson of(ViewStatus status) {
         ViewStatus.Lag lag = status.lag();
         Set<Part> paused = status.paused();
         Map<Part, Double> rates = status.throttles();
@@ -73,6 +79,54 @@ record StatusJson(
                 status.cached(),
                 status.stalled(),
                 status.error());
+    }
+
+    public ViewStatus toStatus() {
+        Set<Part> pausedParts = EnumSet.noneOf(Part.class);
+        Map<Part, Double> rates = new EnumMap<>(Part.class);
+        for (Part part : Part.values()) {
+            if (paused.getOrDefault(
+                    part.name().toLowerCase(Locale.ROOT), part == Part.BUILD && building != null && building.paused)) {
+                pausedParts.add(part);
+            }
+            Double rate = switch (part) {
+                case GRID -> throttles.grid;
+                case SEARCH -> throttles.search;
+                case BUILD -> throttles.build;
+            };
+            if (rate != null) {
+                rates.put(part, rate);
+            }
+        }
+        return new ViewStatus(
+                name,
+                version,
+                generation,
+                documents,
+                problems,
+                new ViewStatus.Lag(lag.grid, lag.search, duration(lagSeconds.grid), duration(lagSeconds.search)),
+                pausedParts,
+                rates,
+                building == null
+                        ? null
+                        : new ViewStatus.Build(
+                                building.generation,
+                                building.version,
+                                building.kind,
+                                building.progress,
+                                building.problems,
+                                building.ready,
+                                building.rate,
+                                duration(building.secondsLeft),
+                                building.held),
+                previous,
+                pinned,
+                fields.stream().map(FieldJson::toField).toList(),
+                searchable,
+                loaded,
+                cached,
+                stalled,
+                error);
     }
 
     private static BuildJson building(ViewStatus.Build build, boolean paused) {
@@ -99,9 +153,5 @@ record StatusJson(
             pauses.put("build", true);
         }
         return pauses;
-    }
-
-    private static @Nullable Double seconds(@Nullable Duration duration) {
-        return duration == null ? null : duration.toMillis() / 1000.0;
     }
 }

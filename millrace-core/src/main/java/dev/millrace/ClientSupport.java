@@ -1,0 +1,50 @@
+package dev.millrace;
+
+import dev.millrace.internal.view.ViewEngine;
+import dev.millrace.json.Json;
+import dev.millrace.log.Filter;
+import dev.millrace.log.Matches;
+import dev.millrace.log.Position;
+import dev.millrace.view.DocumentType;
+import dev.millrace.view.ViewReader;
+import java.time.Duration;
+import java.util.function.Function;
+
+/** What a server needs, beyond the API, to give clients in other processes the same guarantees. Applications have no use for it. */
+public final class ClientSupport {
+    private final Components components;
+    private final Function<String, ViewEngine> viewsWith;
+
+    ClientSupport(Components components, Function<String, ViewEngine> viewsWith) {
+        this.components = components;
+        this.viewsWith = viewsWith;
+    }
+
+    /**
+     * Returns the next matching events as soon as there are any, for a subscription whose place the caller keeps. It returns
+     * none once the time is up, or after a long stretch of the log without a match.
+     *
+     * @param since what retention has deleted up to here is not missed. A subscriber from the start gives the head that it
+     *     first saw, and any other {@link Position#START}
+     */
+    public Matches poll(Filter filter, Position after, Position since, Duration patience) {
+        return components.log().poll(filter, after, since, patience);
+    }
+
+    /** Returns how many requests to erase the reads so far have known of. A decision depends on that number. */
+    public long erasureRequests() {
+        return components.log().reader().notices().erasures();
+    }
+
+    /**
+     * Returns a reader of the generation that a reader of this type would get. A document that needs a conversion comes as
+     * {@code [version, document]}.
+     */
+    public ViewReader<Json> view(String name, DocumentType type) {
+        return view(name, type, Function.identity());
+    }
+
+    <T> ViewReader<T> view(String name, DocumentType type, Function<Json, T> decoder) {
+        return new BoundedReader<>(viewsWith.apply(name).reader(name, type, decoder), components.queries());
+    }
+}
