@@ -153,7 +153,7 @@ public final class Millrace implements MillraceApi {
     @Override
     public <T> ViewReader<T> view(String name, Class<T> type) {
         Mapping mapping = components.queries().mapping();
-        return forClients().view(name, DocumentTypes.of(type, mapping), document -> mapping.read(document, type));
+        return forClients().view(name, DocumentTypes.of(type, mapping), DocumentTypes.decoder(type, mapping));
     }
 
     /** Returns what a server needs for its clients. */

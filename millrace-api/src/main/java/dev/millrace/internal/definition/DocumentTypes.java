@@ -15,6 +15,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Describes readers' types, and reads their documents. */
 public final class DocumentTypes {
+    private record Decoder<T>(Class<T> type, Mapping mapping) implements Function<Json, T> {
+        @Override
+        public T apply(Json document) {
+            return mapping.read(document, type);
+        }
+    }
+
     private DocumentTypes() {}
 
     /** Describes a class that is to take the documents of any version. */
@@ -27,6 +34,11 @@ public final class DocumentTypes {
                 view.version(),
                 propertiesOf(view.folding().type(), mapping),
                 view.conversions().keySet());
+    }
+
+    /** Returns what reads documents as a class. Equal ones are equal, so that live queries can share their work. */
+    public static <T> Function<Json, T> decoder(Class<T> type, Mapping mapping) {
+        return new Decoder<>(type, mapping);
     }
 
     /** Marks a document that needs a conversion as {@code [version, document]}. No document is an array itself. */

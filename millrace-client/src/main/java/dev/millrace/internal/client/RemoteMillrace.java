@@ -152,7 +152,7 @@ public final class RemoteMillrace implements MillraceClient {
     @Override
     public <T> ViewReader<T> view(String name, Class<T> type) {
         Mapping mapping = mapping();
-        return reader(name, DocumentTypes.of(type, mapping), document -> mapping.read(document, type));
+        return reader(name, DocumentTypes.of(type, mapping), DocumentTypes.decoder(type, mapping));
     }
 
     @Override

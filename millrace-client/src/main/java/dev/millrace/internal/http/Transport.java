@@ -115,7 +115,7 @@ final class Transport {
     }
 
     /** Watches a member from which something is awaited. For one thread. */
-    final class Watch implements AutoCloseable {
+    private final class Watch implements AutoCloseable {
         private final WebAddress member;
         private long heardAt = System.nanoTime();
         private @Nullable CompletableFuture<?> probe;

@@ -26,7 +26,7 @@ class AccessTest {
             AccessRole.READ, """
                     GET /streams, GET /access, GET /views/{view}/documents/{key}/history,
                     GET /streams/{stream}, GET /streams/{stream}/{version}, GET /events, GET /events/live, GET /events/next,
-                    GET /head,
+                    GET /head, GET /views/{view}/live,
                     GET /views, GET /views/{view}, GET /views/{view}/definition, GET /views/{view}/problems,
                     GET /views/{view}/documents, GET /views/{view}/documents/{key}, GET /views/{view}/search,
                     GET /views/{view}/documents/{key}/events, POST /sql, GET /collections,

@@ -24,6 +24,7 @@ import dev.millrace.command.Entity;
 import dev.millrace.consumer.ConsumerControl;
 import dev.millrace.consumer.EventConsumer;
 import dev.millrace.erasure.Erasure;
+import dev.millrace.erasure.Retention;
 import dev.millrace.erasure.SiteStatus;
 import dev.millrace.failure.Code;
 import dev.millrace.index.FacetCount;
@@ -161,7 +162,11 @@ abstract class ApiContract {
 
     @BeforeAll
     void start(@TempDir Path data) {
-        engine = engine(Millrace.builder().data(data).view(ITEMS).collection(CLAIMS))
+        engine = engine(Millrace.builder()
+                        .data(data)
+                        .view(ITEMS)
+                        .collection(CLAIMS)
+                        .retention(Retention.maxCount("price-", 1)))
                 .start()
                 .awaitReady(PATIENCE);
         api = open(engine);
@@ -393,6 +398,24 @@ abstract class ApiContract {
                 CompletableFuture.supplyAsync(() -> subscription.poll(Duration.ofDays(1)));
         subscription.close();
         assertThat(idle).succeedsWithin(PATIENCE).isEqualTo(List.of());
+    }
+
+    @Test
+    void aSubscriberFromTheStartTakesWhatRetentionHasLeftAndAnyOtherIsTold() {
+        Position first = log.append("price-kept", Expected.none(), NewEvent.of("Priced", 0))
+                .position();
+        // So that the first batch ends before what is deleted.
+        Stream.of("filler-1", "filler-2")
+                .forEach(stream ->
+                        log.append(stream, Expected.none(), Collections.nCopies(600, NewEvent.of("Filler", 0))));
+        log.append("price-cut", Expected.none(), NewEvent.of("Priced", 1), NewEvent.of("Priced", 2));
+        await().atMost(PATIENCE)
+                .until(() -> log.event("price-cut", Version.FIRST).isEmpty());
+
+        var left = new Received<>(log.publisher(Position.START, Filter.streams("price-")));
+        assertThat(List.of(left.next().data(), left.next().data())).containsExactly(Json.of(0), Json.of(2));
+        left.cancel();
+        assertFails(Code.HISTORY_EXPIRED, () -> log.subscribe(first, Filter.streams("price-")));
     }
 
     @Test
