@@ -24,4 +24,18 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <!-- With fewer than three cores, futures would not use the common pool. -->
+            <java.util.concurrent.ForkJoinPool.common.parallelism>2</java.util.concurrent.ForkJoinPool.common.parallelism>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

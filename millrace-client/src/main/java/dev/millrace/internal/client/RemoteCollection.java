@@ -13,15 +13,14 @@ import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.http.ApiCall;
 import dev.millrace.internal.http.Refusal;
+import dev.millrace.internal.http.Reply;
 import dev.millrace.internal.json.Mapping;
 import dev.millrace.internal.limit.Names;
 import dev.millrace.internal.wire.EntryJson;
-import dev.millrace.internal.wire.WireJson;
 import dev.millrace.json.Json;
 import dev.millrace.query.Documents;
 import dev.millrace.query.Query;
 import java.net.http.HttpHeaders;
-import java.net.http.HttpResponse;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -123,8 +122,7 @@ record RemoteCollection<T>(
     }
 
     private Optional<Entry<T>> find(ApiCall call) {
-        return server.find(call)
-                .map(reply -> typed(WireJson.read(reply.body(), EntryJson.class), etagOf(reply.headers())));
+        return server.find(call).map(reply -> typed(reply.as(EntryJson.class), etagOf(reply.headers())));
     }
 
     private Entry<T> write(Put<T> put, ApiCall call) {
@@ -132,15 +130,12 @@ record RemoteCollection<T>(
         for (var given : expiryOf(put).entrySet()) {
             expiring = expiring.with(given.getKey(), Objects.requireNonNullElse(given.getValue(), "never"));
         }
-        HttpResponse<byte[]> reply = change(put.key(), expiring);
+        Reply reply = change(put.key(), expiring);
         return new Entry<>(
-                put.key(),
-                put.document(),
-                WireJson.<Written>read(reply.body(), Written.class).expiresAt,
-                etagOf(reply.headers()));
+                put.key(), put.document(), reply.<Written>as(Written.class).expiresAt, etagOf(reply.headers()));
     }
 
-    private HttpResponse<byte[]> change(String key, ApiCall call) {
+    private Reply change(String key, ApiCall call) {
         try {
             return server.http().exchange(call);
         } catch (Refusal e) {

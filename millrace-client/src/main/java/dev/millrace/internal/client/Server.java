@@ -4,13 +4,13 @@ import dev.millrace.internal.http.ApiCall;
 import dev.millrace.internal.http.ApiClient;
 import dev.millrace.internal.http.JsonObject;
 import dev.millrace.internal.http.Refusal;
+import dev.millrace.internal.http.Reply;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.wire.Protocol;
 import dev.millrace.internal.wire.WireJson;
 import dev.millrace.json.Json;
 import dev.millrace.view.After;
 import java.math.BigDecimal;
-import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -80,7 +80,7 @@ record Server(ApiClient http, Duration scanTime, Executor threads) {
     }
 
     <T> T read(ApiCall call, Class<? super T> type, Class<?>... arguments) {
-        return WireJson.read(http.exchange(call).body(), type, arguments);
+        return http.exchange(call).as(type, arguments);
     }
 
     /** Reads the array that is one property of the answer. */
@@ -90,7 +90,7 @@ record Server(ApiClient http, Duration scanTime, Executor threads) {
     }
 
     /** Returns nothing if what is asked for is absent. A view or collection that does not exist is still a failure. */
-    Optional<HttpResponse<byte[]>> find(ApiCall call) {
+    Optional<Reply> find(ApiCall call) {
         try {
             return Optional.of(http.exchange(call));
         } catch (Refusal e) {
@@ -102,6 +102,6 @@ record Server(ApiClient http, Duration scanTime, Executor threads) {
     }
 
     <T> Optional<T> find(ApiCall call, Class<? super T> type, Class<?>... arguments) {
-        return find(call).map(reply -> WireJson.<T>read(reply.body(), type, arguments));
+        return find(call).map(reply -> reply.<T>as(type, arguments));
     }
 }

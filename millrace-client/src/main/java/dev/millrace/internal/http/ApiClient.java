@@ -9,7 +9,6 @@ import dev.millrace.internal.net.WebAddress;
 import dev.millrace.json.Json;
 import java.io.IOException;
 import java.net.http.HttpHeaders;
-import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.net.http.HttpResponse.BodySubscribers;
@@ -46,13 +45,13 @@ public final class ApiClient implements AutoCloseable {
     }
 
     /** Sends a request, again if its effect allows, and returns the answer. */
-    public HttpResponse<byte[]> exchange(ApiCall request) {
+    public Reply exchange(ApiCall request) {
         return retrying(request, (member, deadline) -> {
-            HttpResponse<byte[]> response = transport.send(member, request, BodyHandlers.ofByteArray(), deadline);
+            Reply response = transport.send(member, request, BodyHandlers.ofByteArray(), deadline);
             hasAnswered = true;
-            int status = response.statusCode();
-            if (status / 100 != 2 || (status != 204 && !CallFailures.isJson(response))) {
-                throw failures(member).ofAnswer(request, response, response.body());
+            int status = response.status();
+            if (status / 100 != 2 || (status != 204 && !response.isJson())) {
+                throw failures(member).ofAnswer(request, response);
             }
             return response;
         });
@@ -90,10 +89,10 @@ public final class ApiClient implements AutoCloseable {
                         return new byte[0];
                     });
             try {
-                HttpResponse<byte[]> response = transport.send(member, request, handler, deadline);
+                Reply response = transport.send(member, request, handler, deadline);
                 hasAnswered = true;
                 if (!isStream(response.headers())) {
-                    throw failures(member).ofAnswer(request, response, response.body());
+                    throw failures(member).ofAnswer(request, response);
                 }
                 return messages;
             } catch (IOException | RuntimeException e) {
@@ -108,9 +107,9 @@ public final class ApiClient implements AutoCloseable {
         return members.stream().anyMatch(member -> {
             try {
                 long deadline = System.nanoTime() + settings.failoverAfter.toNanos();
-                HttpResponse<Void> response =
-                        transport.send(member, ApiCall.get("health", "ready"), BodyHandlers.discarding(), deadline);
-                return response.statusCode() == 200 && CallFailures.isJson(response);
+                Reply response =
+                        transport.send(member, ApiCall.get("health", "ready"), BodyHandlers.ofByteArray(), deadline);
+                return response.status() == 200 && response.isJson();
             } catch (IOException silent) {
                 return false;
             }

@@ -17,7 +17,6 @@ import dev.millrace.view.Problem;
 import java.net.ConnectException;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpHeaders;
-import java.net.http.HttpResponse;
 import java.net.http.HttpTimeoutException;
 import java.time.Duration;
 import java.util.Arrays;
@@ -28,9 +27,9 @@ import javax.net.ssl.SSLHandshakeException;
 /** Turns a failed call to one member into an exception that names cause and cure. */
 record CallFailures(WebAddress server, ClientSettings.Cures cures) {
     /** Describes an answer that is not a success. */
-    MillraceException ofAnswer(ApiCall call, HttpResponse<?> response, byte[] body) {
-        int status = response.statusCode();
-        JsonObject problem = problemOf(response, body);
+    MillraceException ofAnswer(ApiCall call, Reply response) {
+        int status = response.status();
+        JsonObject problem = problemOf(response);
         if (!JsonObject.isString(problem.get("detail"))) {
             MillraceException foreign = (status == 413
                             ? Code.TOO_LARGE
@@ -88,10 +87,6 @@ record CallFailures(WebAddress server, ClientSettings.Cures cures) {
                 Duration.ZERO);
     }
 
-    static boolean isJson(HttpResponse<?> response) {
-        return response.headers().firstValue("Content-Type").orElse("").contains("json");
-    }
-
     /** These are the words of releases that know no levels of the API. */
     private static boolean isUnknownCall(int status, String detail) {
         return status == 405
@@ -99,9 +94,9 @@ record CallFailures(WebAddress server, ClientSettings.Cures cures) {
                 || detail.contains("query parameter " + Protocol.LEVEL_PARAMETER + " ");
     }
 
-    private static JsonObject problemOf(HttpResponse<?> response, byte[] body) {
+    private static JsonObject problemOf(Reply response) {
         try {
-            return JsonObject.of(isJson(response) ? Json.trusted(body) : Json.NULL);
+            return JsonObject.of(response.isJson() ? Json.trusted(response.body()) : Json.NULL);
         } catch (MillraceException malformed) {
             return JsonObject.of(Json.NULL);
         }
@@ -147,7 +142,7 @@ record CallFailures(WebAddress server, ClientSettings.Cures cures) {
         return new Version(number.as(Long.class));
     }
 
-    private static RetryableFailure retryable(Fate fate, MillraceException failure, HttpResponse<?> response) {
+    private static RetryableFailure retryable(Fate fate, MillraceException failure, Reply response) {
         long seconds = response.headers()
                 .firstValue("Retry-After")
                 .filter(value -> value.matches("\\d{1,4}"))

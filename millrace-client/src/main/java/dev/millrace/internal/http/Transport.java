@@ -11,9 +11,9 @@ import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
-import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.net.http.HttpResponse.BodySubscribers;
 import java.net.http.HttpTimeoutException;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLContext;
@@ -70,10 +69,19 @@ final class Transport {
     }
 
     /** Returns the answer, whatever its status, if it comes before a deadline of {@link System#nanoTime}. */
-    <T> HttpResponse<T> send(WebAddress member, ApiCall call, BodyHandler<T> handler, long deadline)
-            throws IOException {
+    Reply send(WebAddress member, ApiCall call, BodyHandler<byte[]> handler, long deadline) throws IOException {
         checkWanted();
-        Future<HttpResponse<T>> answer = http.sendAsync(request(member, call).build(), handler);
+        // The JDK's own future completes on the common pool, which the application may keep busy.
+        var answer = new CompletableFuture<Reply>();
+        CompletableFuture<?> exchange = http.sendAsync(
+                request(member, call).build(),
+                head -> BodySubscribers.mapping(
+                        handler.apply(head),
+                        body -> answer.complete(new Reply(head.statusCode(), head.headers(), body))));
+        var unused = exchange.exceptionally(failure -> {
+            answer.completeExceptionally(failure);
+            return null;
+        });
         var watch = new Watch(member);
         try (watch) {
             while (true) {
@@ -93,8 +101,10 @@ final class Transport {
             Thread.currentThread().interrupt();
             throw interrupted();
         } finally {
-            // This closes the connection, which stops a read on the server.
-            answer.cancel(true);
+            if (!answer.isDone()) {
+                // This closes the connection, which stops a read on the server.
+                exchange.cancel(true);
+            }
         }
     }
 

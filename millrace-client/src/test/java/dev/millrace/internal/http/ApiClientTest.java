@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.Service;
 import dev.millrace.internal.client.RemoteMillrace;
+import dev.millrace.json.Json;
 import dev.millrace.testsupport.Failures;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -17,6 +18,8 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -66,6 +69,26 @@ class ApiClientTest {
         answers.add(problem(503, "unavailable"));
         assertFails(Code.UNAVAILABLE, () -> client(Duration.ofMillis(100)).persist(ApiCall.get("a")))
                 .isEqualTo("why");
+    }
+
+    @Test
+    void anAnswerArrivesWhileTheApplicationKeepsTheCommonPoolBusy() {
+        answers.add(new Answer(200, "application/json", "{}"));
+        int threads = ForkJoinPool.getCommonPoolParallelism();
+        var begun = new Semaphore(0);
+        var done = new Semaphore(0);
+        for (int i = 0; i < threads; i++) {
+            ForkJoinPool.commonPool().execute(() -> {
+                begun.release();
+                done.acquireUninterruptibly();
+            });
+        }
+        begun.acquireUninterruptibly(threads);
+        try {
+            assertThat(client(Duration.ZERO).persist(ApiCall.get("a"))).isEqualTo(Json.EMPTY_OBJECT);
+        } finally {
+            done.release(threads);
+        }
     }
 
     @Test

@@ -123,7 +123,7 @@ class ClientFaultsTest {
                     .succeedsWithin(Client.PATIENCE)
                     .isEqualTo(written);
 
-            client.control("keyed").pause(Part.GRID);
+            served.millrace().control("keyed").pause(Part.GRID);
             try {
                 client.log().append(stream, Expected.any(), NewEvent.of("Keyed", Map.of("key", stream)));
                 After longerThanTheProbes = After.HEAD.waitingUpTo(Duration.ofMillis(1_500));

@@ -2,7 +2,10 @@ package dev.millrace.server.cli.base;
 
 import dev.millrace.internal.client.RemoteMillrace;
 import dev.millrace.internal.http.ClientSettings;
+import dev.millrace.internal.task.Daemons;
 import dev.millrace.internal.wire.WireJson;
+import dev.millrace.json.Json;
+import dev.millrace.view.Problems;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -52,6 +55,10 @@ public abstract class ClientCommand extends BaseCommand {
     @Override
     protected final void run() throws IOException, InterruptedException {
         require(retrySeconds >= 0, "--retry counts from 0");
+        // Loading Jackson takes as long as setting up HTTP, so the two go side by side.
+        Daemons.named("loading")
+                .newThread(() -> WireJson.write(WireJson.<Problems>read(Json.EMPTY_OBJECT.bytes(), Problems.class)))
+                .start();
         ClientSettings settings = ClientSettings.of(setting(url, "MILLRACE_URL").orElse(DEFAULT_URL));
         settings.token = shell.environment().get("MILLRACE_TOKEN");
         settings.authority = setting(authority, "MILLRACE_CA")
