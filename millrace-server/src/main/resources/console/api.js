@@ -1,13 +1,11 @@
-import { askForToken } from "./dialogs.js";
-import { parseExactly } from "./json.js";
+import { Json } from "./json.js";
 
-/** @typedef {Record<string, string | number | null | undefined>} Query empty values are left out */
+/**
+ * @typedef {Record<string, string | number | boolean | null | undefined>} Query empty values are left out
+ * @typedef {{method?: string, body?: string, headers?: Record<string, string>, signal?: AbortSignal}} Options
+ */
 
 const TOKEN = "millrace.token";
-
-/** @type {Promise<boolean> | null} */
-let asking = null;
-let declined = false;
 
 /** The server's refusal, as opposed to its silence. */
 export class Refusal extends Error {
@@ -21,22 +19,33 @@ export class Refusal extends Error {
   }
 }
 
-export const wantsToken = () => declined || sessionStorage.getItem(TOKEN) !== null;
+/** The lack of an answer. */
+export class Silence extends Error {
+  constructor() {
+    super("The server does not answer.");
+  }
+}
 
 /**
- * Asks for a token, once for all the requests that wait for one, and says whether one was given.
- * @param {string} reason
+ * Says whether the same request may succeed later.
+ * @param {unknown} error
  */
-export function changeToken(reason) {
-  asking ??= askForToken(reason).then((token) => {
-    asking = null;
-    declined = token === null;
-    if (token !== null) {
-      sessionStorage.setItem(TOKEN, token);
-    }
-    return token !== null;
-  });
-  return asking;
+export const mayPass = (error) =>
+  error instanceof Silence || (error instanceof Refusal && (error.status === 429 || error.status > 500));
+
+export const hasToken = () => sessionStorage.getItem(TOKEN) !== null;
+
+/**
+ * Loads the console anew, so that nothing is left of what the last token could read.
+ * @param {string | null} token null to sign out
+ */
+export function useToken(token) {
+  if (token === null) {
+    sessionStorage.removeItem(TOKEN);
+  } else {
+    sessionStorage.setItem(TOKEN, token);
+  }
+  location.reload();
 }
 
 /**
@@ -44,14 +53,19 @@ export function changeToken(reason) {
  * @param {TemplateStringsArray} parts
  * @param {...(string | number)} values
  */
-export const path = (parts, ...values) => String.raw(parts, ...values.map(encodeURIComponent));
+export function path(parts, ...values) {
+  // The browser would resolve these, and the request would reach another route.
+  if (values.some((value) => /^\.{0,2}$/.test(String(value)))) {
+    throw new Error('A name cannot be empty, "." or "..".');
+  }
+  return String.raw(parts, ...values.map(encodeURIComponent));
+}
 
 /**
- * Sends a request, and returns the response if it succeeded.
+ * Sends a request, and returns the whole reply if it succeeded.
  * @param {string} target relative to the console, which so works under a proxy's prefix too
  * @param {Query} query
- * @param {RequestInit} options
- * @returns {Promise<Response>}
+ * @param {Options} options
  */
 export async function send(target, query = {}, options = {}) {
   const given = Object.entries(query).filter(([, value]) => (value ?? "") !== "");
@@ -60,32 +74,37 @@ export async function send(target, query = {}, options = {}) {
   const headers = {
     ...(token && { Authorization: `Bearer ${token}` }),
     ...(options.body && { "Content-Type": "application/json" }),
+    ...options.headers,
   };
-  const response = await fetch(`${target}?${search}`, { ...options, headers, cache: "no-store" }).catch(() => {
-    throw new Error("The server does not answer.");
-  });
-  if (response.ok) {
-    return response;
+  const { response, text } = await fetch(`${target}?${search}`, { ...options, headers, cache: "no-store" })
+    .then(async (reply) => ({ response: reply, text: await reply.text() }))
+    .catch(() => Promise.reject(new Silence()));
+  if (!response.ok) {
+    const isOurs = response.headers.get("Content-Type") === "application/problem+json";
+    const detail = isOurs ? JSON.parse(text).detail : `The server answered with status ${response.status}.`;
+    throw new Refusal(response.status, detail);
   }
-  if (response.status === 401 && !declined) {
-    const reason = token === null ? "This server wants a token." : "The server does not know that token.";
-    if (token !== sessionStorage.getItem(TOKEN) || (await changeToken(reason))) {
-      return send(target, query, options);
-    }
-  }
-  const problem = await response.json().catch(() => ({}));
-  throw new Refusal(response.status, problem.detail ?? `The server answered with status ${response.status}.`);
+  return { text, headers: response.headers };
 }
 
 /**
- * Reads a reply that holds only the server's own figures.
+ * Reads a reply that holds users' data.
  * @param {string} target
  * @param {Query} query
+ * @param {AbortSignal} signal
  */
-export const get = async (target, query = {}) => (await send(target, query)).json();
+export const read = async (target, query, signal) => new Json((await send(target, query, { signal })).text);
 
 /**
- * Reads a reply that holds users' data, whose numbers must keep every digit.
- * @param {Parameters<typeof send>} request
+ * Reads a reply that holds only the server's own figures.
+ * @param {Parameters<typeof read>} request
  */
-export const read = async (...request) => parseExactly(await (await send(...request)).text());
+export const get = async (...request) => (await read(...request)).parse();
+
+/**
+ * @param {string} sql
+ * @param {unknown[]} parameters
+ * @param {AbortSignal} signal
+ */
+export const select = async (sql, parameters, signal) =>
+  new Json((await send("sql", {}, { method: "POST", body: JSON.stringify({ sql, parameters }), signal })).text);

@@ -1,35 +1,45 @@
-import { button, h } from "./dom.js";
-import { labelled } from "./forms.js";
+import { button, failure, h, setText } from "./dom.js";
+import { valuesOf } from "./forms.js";
+import { whyNotDone } from "./orders.js";
 
 /**
- * Shows a modal dialog, and says whether it was accepted. The focus starts on the field, or else on the way out.
- * @param {string} title
- * @param {string} text
+ * A question before an order. What it names is fixed when it opens, and the order is for exactly that.
+ * @typedef {object} Question
+ * @property {import("./dom.js").Child[]} title
+ * @property {import("./dom.js").Child[]} text paragraphs
+ * @property {HTMLElement[]} [fields]
+ * @property {(values: Record<string, string>) => Promise<unknown>} act
+ */
+
+/**
+ * Shows a modal dialog, which stays open if the order fails. The focus starts on a field, or else on the way out.
  * @param {string} accept
- * @param {HTMLElement | null} field
- * @returns {Promise<boolean>}
+ * @param {Question} question
  */
-export function ask(title, text, accept, field = null) {
-  const dialog = h("dialog", { ariaLabel: title });
-  const buttons = h("div", "row", button("Not now", () => dialog.close()),
-    h("button", { className: "primary", value: "yes" }, accept));
-  dialog.append(h("form", { method: "dialog" }, h("h2", {}, title), h("p", {}, text), field, buttons));
-  document.body.append(dialog);
-  dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.onclose = () => {
-      dialog.remove();
-      resolve(dialog.returnValue === "yes");
-    };
-  });
-}
-
-/**
- * @param {string} reason
- * @returns {Promise<string | null>} null if none was given
- */
-export async function askForToken(reason) {
-  const input = h("input", { type: "password", name: "token", required: true, pattern: "\\s*[!-~]+\\s*" });
-  const text = `${reason} Reading takes the read token, and operating a view the admin token. Only this tab keeps it.`;
-  return (await ask("Token", text, "Use token", labelled("Token", input))) ? input.value.trim() : null;
+export function ask(accept, { title, text, fields = [], act }) {
+  const fault = h("div", "stack");
+  const leave = button("Not now", () => dialog.close());
+  const agree = h("button", "primary", accept);
+  const name = h("h2", {}, ...title);
+  const form = h("form", {}, name, ...text.filter(Boolean).map((paragraph) => h("p", {}, paragraph)), ...fields,
+    fault, h("div", "row", leave, agree));
+  const dialog = h("dialog", { ariaLabel: name.textContent, onclose: () => dialog.remove() }, form);
+  const open = () => dialog.open || document.body.appendChild(dialog).showModal();
+  form.onsubmit = async (event) => {
+    event.preventDefault();
+    if (agree.ariaBusy === "true") {
+      return;
+    }
+    agree.ariaBusy = "true";
+    setText(leave, "Close");
+    try {
+      await act(valuesOf(form));
+      dialog.close();
+    } catch (error) {
+      fault.replaceChildren(failure(whyNotDone(error)));
+      open();
+    }
+    agree.ariaBusy = "false";
+  };
+  open();
 }

@@ -1,4 +1,8 @@
+import { visible } from "./text.js";
+
 /** @typedef {Node | string | null | false} Child */
+
+const ODD_SPACES = /(^\s+|\s+$|\s{2,}|[^\S ])/;
 
 /**
  * Makes an element. A string child becomes a text node, so nothing that a user wrote is ever read as markup.
@@ -10,7 +14,9 @@
 export function h(tag, properties = {}, ...children) {
   const element = document.createElement(tag);
   Object.assign(element, typeof properties === "string" ? { className: properties } : properties);
-  element.append(...children.filter((child) => child !== null && child !== false));
+  element.append(...children
+    .filter((child) => child !== null && child !== false)
+    .map((child) => (typeof child === "string" ? visible(child) : child)));
   return element;
 }
 
@@ -21,23 +27,47 @@ export function h(tag, properties = {}, ...children) {
  */
 export function setText(element, text) {
   element.hidden = text === "";
-  if (element.textContent !== text) {
-    element.textContent = text;
+  if (element.textContent !== visible(text)) {
+    element.textContent = visible(text);
   }
 }
 
+/** @typedef {[word: string, tone: "good" | "warn" | "bad" | "busy" | "idle"]} State */
+
+/** @type {State} */
+export const UNKNOWN = ["Unknown", "idle"];
+
+/**
+ * Sets a badge's word and colour together, so that they cannot disagree.
+ * @param {HTMLElement} element
+ * @param {State} state
+ */
+export function setBadge(element, [word, tone]) {
+  setText(element, word);
+  element.className = `badge ${tone}`;
+  return element;
+}
+
+/**
+ * Shows an id, a key, a type or a tag so that it can be told from any other: spaces that are easily missed are marked.
+ * @param {string} text
+ */
+export const id = (text) =>
+  h("bdi", {}, ...visible(text).split(ODD_SPACES).map((part, at) => (at % 2 === 0 ? part : h("span", "space", part))));
+
 /**
  * @param {string} page
- * @param {Record<string, string>} parameters
+ * @param {Record<string, string> | URLSearchParams} parameters
  */
 export const address = (page, parameters) => `#${page}?${new URLSearchParams(parameters)}`;
 
 /**
- * @param {string} text
+ * @param {string | Node} text
  * @param {string} page
  * @param {Record<string, string>} parameters
  */
-export const link = (text, page, parameters) => h("a", { href: address(page, parameters) }, text);
+export const link = (text, page, parameters) =>
+  h("a", { href: address(page, parameters) }, typeof text === "string" ? id(text) : text);
 
 /**
  * @param {string} label
@@ -46,23 +76,31 @@ export const link = (text, page, parameters) => h("a", { href: address(page, par
 export const button = (label, onclick, className = "") => h("button", { type: "button", className, onclick }, label);
 
 /**
- * @param {string} title
+ * @param {string | Node} title
  * @param {...Child} lead
  */
-export const heading = (title, ...lead) => h("header", {}, h("h1", {}, title), h("p", "faint", ...lead));
+export const heading = (title, ...lead) =>
+  h("header", {}, h("h1", {}, typeof title === "string" ? id(title) : title), h("p", "faint", ...lead));
+
+/**
+ * @param {string} title
+ * @param {...Child} content
+ */
+export const section = (title, ...content) =>
+  h("section", { className: "stack", ariaLabel: title }, h("h2", {}, title), ...content);
+
+/** @param {Record<string, Child>} facts those that are null or false are left out */
+export const factList = (facts) =>
+  h("dl", {}, ...Object.entries(facts)
+    .filter(([, value]) => value)
+    .flatMap(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
 
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
-/** @param {unknown} error */
-export const failure = (error) => h("p", { className: "notice bad", role: "alert" }, messageOf(error));
-
 /**
- * Returns a place that shows what a request gives, or why it failed.
- * @param {Promise<Node>} content
+ * @param {unknown} error
+ * @param {...Child} more
  */
-export function later(content) {
-  const place = h("div", "stack", h("p", "faint", "Loading…"));
-  content.catch(failure).then((node) => place.replaceChildren(node));
-  return place;
-}
+export const failure = (error, ...more) =>
+  h("p", { className: "notice bad", role: "alert" }, messageOf(error), ...more);

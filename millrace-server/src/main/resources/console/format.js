@@ -24,3 +24,9 @@ export function duration(seconds) {
  * @param {string} time RFC 3339, in UTC
  */
 export const moment = (time) => h("time", { dateTime: time, title: time }, time.slice(0, 19).replace("T", " "));
+
+/** @param {Date} time */
+export const timeOfDay = (time) => `${time.toISOString().slice(11, 19)} UTC`;
+
+/** @param {number | null} throttle */
+export const limited = (throttle) => throttle !== null && `at most ${throttle}/s`;

@@ -1,43 +1,48 @@
-import { h } from "./dom.js";
+export const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/;
+const STRUCTURE = new RegExp(`${STRING.source}|[{}[\\],:]`, "g");
 
-const PREVIEW_CHARACTERS = 200;
-const COLOURED_CHARACTERS = 100_000;
-const TOKEN = /("(?:[^"\\]|\\.)*":?|[\w.+-]+)/;
+/** JSON that stays text, since parsing would round its numbers and move the properties whose names are numbers. */
+export class Json {
+  /** @type {Json[] | undefined} */
+  #parts;
 
-/**
- * Parses JSON. A number that a double would change stays as it was written, for printing.
- * @param {string} text
- */
-export function parseExactly(text) {
-  return JSON.parse(text, (_, value, /** @type {{source: string} | undefined} */ context = undefined) =>
-    typeof value === "number" && context && context.source !== String(value)
-      ? Reflect.get(JSON, "rawJSON")(context.source)
-      : value);
-}
+  /** @param {string} text */
+  constructor(text) {
+    this.text = text.trim();
+  }
 
-/**
- * Shows all of a value, indented.
- * @param {unknown} value
- */
-export const jsonBlock = (value) => h("pre", {}, ...colour(JSON.stringify(value, null, 2)));
+  /** Parses it, which is right for all that the server itself has written. */
+  parse() {
+    return JSON.parse(this.text);
+  }
 
-/**
- * Shows the start of a value, for a table.
- * @param {unknown} value
- */
-export function jsonPreview(value) {
-  const text = JSON.stringify(value);
-  const cut = text.length > PREVIEW_CHARACTERS;
-  return h("code", {}, ...colour(text.slice(0, PREVIEW_CHARACTERS)), cut && "…");
+  /** Returns an array's elements, or an object's names and values in turn. */
+  items() {
+    return (this.#parts ??= split(this.text));
+  }
+
+  /**
+   * Returns an object's property, or JSON's null.
+   * @param {string} name
+   */
+  at(name) {
+    const parts = this.items();
+    const found = parts.findIndex((part, at) => at % 2 === 0 && part.parse() === name);
+    return found < 0 ? new Json("null") : parts[found + 1];
+  }
 }
 
 /** @param {string} text */
-function colour(text) {
-  if (text.length > COLOURED_CHARACTERS) {
-    return [text];
+function split(text) {
+  const parts = [];
+  let depth = 0;
+  let start = 1;
+  for (const { 0: token, index } of text.matchAll(STRUCTURE)) {
+    depth += "{[".includes(token) ? 1 : "}]".includes(token) ? -1 : 0;
+    if (depth === 0 || (depth === 1 && ",:".includes(token))) {
+      parts.push(new Json(text.slice(start, index)));
+      start = index + 1;
+    }
   }
-  return text.split(TOKEN).map((part, index) => {
-    const kind = part.endsWith(":") ? "name" : part.startsWith('"') ? "text" : "literal";
-    return index % 2 === 0 ? part : h("span", `json-${kind}`, part);
-  });
+  return parts.filter((part) => part.text !== "");
 }

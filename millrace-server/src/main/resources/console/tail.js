@@ -1,17 +1,24 @@
-import { Refusal, get, send } from "./api.js";
-import { messageOf } from "./dom.js";
+import { Refusal, get, mayPass, read } from "./api.js";
+import { poll } from "./poll.js";
 
-const RETRY_MILLIS = 2000;
+const PAGE_EVENTS = 1000;
+const PERIOD_MILLIS = 300;
 
-/** Follows the log from its head, and goes on where it was after a lost connection or a stop. */
+/**
+ * Follows the log from its head, and goes on where it was after a lost connection or a stop. It asks again and again,
+ * since a stream of events would hold one of the six connections that a browser gives all its tabs together.
+ */
 export class Tail {
   /** @type {string | null} */
-  #position = null;
+  #head = null;
+  /** @type {string | null} */
+  #next = null;
+  #isBehind = false;
 
   /**
    * @param {import("./api.js").Query} filter
-   * @param {(events: string[]) => void} receive is given each event's JSON text
-   * @param {(state: string) => void} report
+   * @param {(events: import("./json.js").Json[]) => void} receive
+   * @param {(state: import("./dom.js").State, fault: unknown) => void} report
    */
   constructor(filter, receive, report) {
     this.filter = filter;
@@ -19,41 +26,28 @@ export class Tail {
     this.report = report;
   }
 
-  /** @param {AbortSignal} signal */
-  async follow(signal) {
-    while (!signal.aborted) {
-      try {
-        this.#position ??= (await get("head")).position;
-        // EventSource cannot send a token.
-        const response = await send("events/live", { ...this.filter, after: this.#position }, { signal });
-        this.report("Listening");
-        await this.#read(/** @type {ReadableStream<BufferSource>} */ (response.body));
-      } catch (error) {
-        const final = error instanceof Refusal && error.status < 429;
-        if (!signal.aborted) {
-          this.report(final ? messageOf(error) : "Reconnecting");
-        }
-        if (final) {
-          return;
-        }
-      }
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MILLIS));
-    }
+  /** @param {AbortSignal} until */
+  follow(until) {
+    this.report(["Connecting", "idle"], null);
+    poll((signal) => this.#read(signal), (page) => this.#take(page), (fault) => {
+      const isFinal = fault instanceof Refusal && !mayPass(fault);
+      this.#isBehind = false;
+      this.report(isFinal ? ["Failed", "bad"] : ["Reconnecting", "warn"], fault);
+    }, until, () => (this.#isBehind ? 0 : PERIOD_MILLIS));
   }
 
-  /** @param {ReadableStream<BufferSource>} body */
-  async #read(body) {
-    const reader = body.pipeThrough(new TextDecoderStream()).getReader();
-    let rest = "";
-    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-      const messages = (rest + chunk.value).split("\n\n");
-      rest = messages.pop() ?? "";
-      const lines = messages.flatMap((message) => message.split("\n"));
-      /** @param {string} prefix */
-      const values = (prefix) =>
-        lines.filter((line) => line.startsWith(prefix)).map((line) => line.slice(prefix.length));
-      this.#position = values("id: ").at(-1) ?? this.#position;
-      this.receive(values("data: "));
-    }
+  /** @param {AbortSignal} signal */
+  async #read(signal) {
+    this.#head ??= (await get("head", {}, signal)).position;
+    return read("events", { ...this.filter, from: this.#next ?? this.#head, limit: PAGE_EVENTS }, signal);
+  }
+
+  /** @param {import("./json.js").Json} page */
+  #take(page) {
+    const events = page.at("events").items();
+    this.#next = page.at("next").parse();
+    this.#isBehind = !page.at("end").parse();
+    this.receive(events.slice(events[0]?.at("position").parse() === this.#head ? 1 : 0));
+    this.report(this.#isBehind ? ["Catching up", "warn"] : ["Listening", "good"], null);
   }
 }

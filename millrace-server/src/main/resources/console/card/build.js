@@ -1,5 +1,8 @@
-import { h, link, setText } from "../dom.js";
-import { counted, duration, whole } from "../format.js";
+import { h, link, setBadge, setText } from "../dom.js";
+import { counted, duration, limited, whole } from "../format.js";
+import { enable } from "../orders.js";
+
+/** @typedef {import("../monitor.js").Build} Build */
 
 const DOING = { rebuild: "Building", reindex: "Reindexing into", rollback: "Rolling back to" };
 
@@ -9,32 +12,45 @@ const DOING = { rebuild: "Building", reindex: "Reindexing into", rollback: "Roll
  */
 export function buildPanel(controls) {
   const title = h("h3");
+  const state = h("span");
   const problems = link("", "view", { view: controls.view });
-  problems.className = "badge bad";
   const progress = h("progress", { max: 1, ariaLabel: "Progress of the build" });
   const detail = h("p", "faint");
   const sluice = controls.sluice("build", "build");
-  const buttons = h("div", "row end", sluice.element,
-    controls.weighty("cancel"), controls.weighty("switch", "primary"));
-  const element = h("section", "build stack busy", h("div", "row", title, problems, buttons), progress, detail);
-  /** @param {import("../monitor.js").Build | null} build */
-  const update = (build) => {
-    element.hidden = build === null;
-    if (build === null) {
-      return;
+  const decisions = [controls.weighty("cancel"), controls.weighty("switch", "primary")];
+  const element = h("section", "build stack busy",
+    h("div", "row", title, state, problems, h("div", "row end", sluice.element, ...decisions)), progress, detail);
+  /** @param {import("../monitor.js").Status | null} status */
+  const update = (status) => {
+    const build = status?.building ?? null;
+    element.hidden = status === null ? element.hidden : build === null;
+    decisions.forEach((each) => enable(each, build !== null));
+    sluice.update(build && build.paused);
+    const isHeld = Boolean(build?.ready && build.held);
+    setBadge(state, [isHeld ? "Held" : build?.paused ? "Paused" : "", "warn"]);
+    setText(detail, status && build ? describe(build, status.throttles.build) : "progress unknown");
+    if (build !== null) {
+      const doing = isHeld ? "Built" : DOING[build.kind];
+      setText(title, `${doing} generation ${build.generation}, version ${build.version}`);
+      setBadge(problems, [build.problems > 0 ? counted(build.problems, "problem") : "", "bad"]);
+      progress.value = build.progress;
     }
-    setText(title, `${DOING[build.kind]} generation ${build.generation}, version ${build.version}`);
-    setText(problems, build.problems > 0 ? counted(build.problems, "problem") : "");
-    progress.value = build.progress;
-    const moving = !build.ready && !build.paused;
-    setText(detail, [
-      build.ready ? "Caught up" : `${Math.floor(build.progress * 100)}%`,
-      build.paused && "paused",
-      moving && `${whole(build.rate)} a second`,
-      moving && build.secondsLeft !== null && `${duration(build.secondsLeft)} left`,
-      build.held,
-    ].filter(Boolean).join(" · "));
-    sluice.update(build.paused);
   };
   return { element, update };
+}
+
+/**
+ * @param {Build} build
+ * @param {number | null} throttle
+ */
+function describe({ kind, ready, paused, progress, rate, secondsLeft, held }, throttle) {
+  const moving = !ready && !paused;
+  return [
+    ready ? "Caught up" : `${Math.floor(progress * 100)}%`,
+    // The rate is of all events that it passes, and the throttle of those that the view takes.
+    moving && `passes ${whole(rate)} ${kind === "reindex" ? "documents" : "events"} a second`,
+    throttle !== null && `takes in ${limited(throttle)}`,
+    moving && secondsLeft !== null && `${duration(secondsLeft)} left`,
+    held !== null && (ready ? `held because ${held}` : moving && `it will be held, because ${held}`),
+  ].filter(Boolean).join(" · ");
 }

@@ -1,5 +1,5 @@
 import { h, setText } from "../dom.js";
-import { counted, duration, whole } from "../format.js";
+import { counted, duration, limited, whole } from "../format.js";
 
 /**
  * @typedef {import("../monitor.js").Status} Status
@@ -22,10 +22,13 @@ export function race(controls) {
   const holder = h("span", "label");
   const element = h("div", "race", h("div", "basin source", h("span", "label", "Log")),
     folding.element, basin(holder, documents, "documents"), indexing.element, index);
-  /** @param {Status} status */
+  /** @param {Status | null} status */
   const update = (status) => {
     folding.update(status);
     indexing.update(status);
+    if (status === null) {
+      return;
+    }
     setText(holder, status.loaded && !status.cached ? "Store" : "Grid");
     setText(documents, whole(status.documents));
     setText(fields, whole(status.fields.length));
@@ -57,10 +60,15 @@ function reach(controls, part, work) {
   const lag = h("span");
   const sluice = controls.sluice(part, work);
   const element = h("div", {}, lag, h("div", "channel"), sluice.element);
-  /** @param {Status} status */
+  /** @param {Status | null} status */
   const update = (status) => {
+    sluice.update(status && status.paused[part]);
+    if (status === null) {
+      setText(lag, "lag unknown");
+      element.className = "reach idle";
+      return;
+    }
     const paused = status.paused[part];
-    const throttle = status.throttles[part];
     const behind = isBehind(status, part);
     const events = status.lag[part];
     const seconds = status.lagSeconds[part];
@@ -68,10 +76,9 @@ function reach(controls, part, work) {
       paused && "paused",
       events === null ? "lag unknown" : events === 0 ? "up to date" : `${counted(events, "event")} behind`,
       behind && seconds !== null && duration(seconds),
-      throttle !== null && `at most ${throttle}/s`,
+      limited(status.throttles[part]),
     ].filter(Boolean).join(" · "));
     element.className = `reach ${paused || behind ? "warn" : "good"}${paused ? " shut" : ""}`;
-    sluice.update(paused);
   };
   return { element, update };
 }

@@ -1,24 +1,30 @@
 import { path, read } from "../api.js";
-import { h, heading, later, link } from "../dom.js";
-import { payload, tagList } from "../events.js";
-import { jsonBlock } from "../json.js";
+import { factList, h, heading, id, link } from "../dom.js";
+import { eventName, eventOf, payload, tagList } from "../events.js";
+import { jsonBlock } from "../json-view.js";
+import { later } from "../pane.js";
 
-/** @type {import("../main.js").Page} */
-export function eventPage(parameters) {
+/** @type {import("../router.js").Page} */
+export function eventPage(parameters, visit) {
   const stream = parameters.get("stream") ?? "";
   const version = parameters.get("version") ?? "last";
   return [
-    heading(`${stream} #${version}`, "An event of the stream ", link(stream, "streams", { stream }), "."),
-    later(read(path`streams/${stream}/${version}`).then(describe)),
+    heading(eventName({ stream, version }), "An event of the stream ", link(stream, "streams", { stream }), "."),
+    later(async (signal) => describe(eventOf(await read(path`streams/${stream}/${version}`, {}, signal))), visit),
   ];
 }
 
 /** @param {import("../events.js").LogEvent} event */
 function describe(event) {
-  const { type, id, recordedAt, time = recordedAt, position, metadata = {} } = event;
-  const facts = { type, id, time, recorded: recordedAt, position, ...(event.tags && { tags: tagList(event) }) };
-  const terms = Object.entries(facts).flatMap(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]);
+  const facts = factList({
+    type: id(event.type),
+    id: id(event.id),
+    time: event.time ?? null,
+    recorded: event.recordedAt,
+    position: event.position,
+    tags: event.tags !== undefined && tagList(event),
+  });
   return h("div", "halves",
     h("section", "card stack", h("h2", {}, "Data"), payload(event, jsonBlock)),
-    h("section", "card stack", h("dl", {}, ...terms), h("h2", {}, "Metadata"), jsonBlock(metadata)));
+    h("section", "card stack", facts, ...(event.erased ? [] : [h("h2", {}, "Metadata"), jsonBlock(event.metadata)])));
 }

@@ -1,28 +1,20 @@
 import { get, path } from "../api.js";
-import { failure, h, heading, later } from "../dom.js";
+import { h, heading, id } from "../dom.js";
 import { pageForm, textBox } from "../forms.js";
-import { watch } from "../monitor.js";
+import { redrawn } from "../pane.js";
 import { table } from "../table.js";
 
 /** @typedef {{address: string, partitions: number, self: boolean}} Member */
 
-/** @type {import("../main.js").Page} */
-export function membersPage(parameters, until) {
-  const list = h("div", "stack");
-  let shown = "";
-  watch(async () => {
-    const content = await get("cluster").then(({ members }) => memberTable(members), failure);
-    if (content.textContent !== shown) {
-      shown = content.textContent ?? "";
-      list.replaceChildren(content);
-    }
-  }, until);
-  const id = parameters.get("id");
+/** @type {import("../router.js").Page} */
+export function membersPage(parameters, visit) {
+  const key = parameters.get("id");
   return [
     heading("Members", "The members of this site, and the partitions that each owns."),
-    list,
-    pageForm("members", "Find owner", textBox(parameters, "id", "Who owns this key?", "a key or a stream's id")),
-    ...(id ? [later(owner(id))] : []),
+    redrawn(async (signal) => memberTable((await get("cluster", {}, signal)).members), visit),
+    pageForm("members", "Find owner",
+      textBox(parameters, "id", "Who owns this key?", { placeholder: "a key or a stream's id" })),
+    ...(key ? [redrawn((signal) => owner(key, signal), visit)] : []),
   ];
 }
 
@@ -36,9 +28,12 @@ function memberTable(members) {
   ]));
 }
 
-/** @param {string} id */
-async function owner(id) {
-  const { partition, address } = await get(path`cluster/owner/${id}`);
+/**
+ * @param {string} key
+ * @param {AbortSignal} signal
+ */
+async function owner(key, signal) {
+  const { partition, address } = await get(path`cluster/owner/${key}`, {}, signal);
   return h("p", { className: "notice good", role: "status" },
-    h("code", {}, id), ` lies in partition ${partition}, which ${address} owns.`);
+    h("code", {}, id(key)), ` lies in partition ${partition}, which ${address} owns.`);
 }

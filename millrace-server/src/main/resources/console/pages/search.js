@@ -1,48 +1,128 @@
-import { get, path, read } from "../api.js";
-import { h, heading, later, link, setText } from "../dom.js";
-import { counted } from "../format.js";
-import { labelled, pageForm, textBox } from "../forms.js";
-import { jsonPreview } from "../json.js";
-import { pagedTable } from "../table.js";
+import { path } from "../api.js";
+import { h, heading, link } from "../dom.js";
+import { choice, liveForm, textBox } from "../forms.js";
+import { freshness } from "../freshness.js";
+import { watch } from "../monitor.js";
+import { Pane, doubtNotice, setDoubt } from "../pane.js";
+import { amend, go } from "../router.js";
+import { asQuery, criteriaOf } from "../search/criteria.js";
+import { chosenButtons, facetFields, facetList } from "../search/facets.js";
+import { documentCount, documentList, fieldList } from "../search/results.js";
 
-const PAGE_DOCUMENTS = 50;
+/** @typedef {import("../monitor.js").Status} Status */
 
-/** @type {import("../main.js").Page} */
-export async function searchPage(parameters) {
-  /** @type {{views: import("../monitor.js").Status[]}} */
-  const { views } = await get("views");
-  const title = heading("Search", 'Words, "phrases" and field:value ask the index. A condition alone does not.');
-  if (views.length === 0) {
-    return [title, h("p", "empty", "There are no views to search.")];
-  }
-  const view = parameters.get("view") ?? (views.find(({ searchable }) => searchable) ?? views[0]).name;
-  const choices = views.map(({ name }) => h("option", { selected: name === view }, name));
-  const form = pageForm("search", "Search",
-    labelled("View", h("select", { name: "view" }, ...choices)),
-    textBox(parameters, "q", "Words", "any"),
-    textBox(parameters, "where", "Condition", "as after WHERE"),
-    textBox(parameters, "order", "Order", "field, or field desc"));
-  return [title, form, later(results(view, parameters))];
+/** @type {[string, string][]} */
+const MODES = [["best", "Best, with typos"], ["all", "All words"], ["any", "Any word"]];
+
+/** @type {import("../router.js").Page} */
+export function searchPage(parameters, visit) {
+  const notice = doubtNotice();
+  const top = h("div", "stack", h("p", "faint", "Loading…"));
+  const results = resultPanes(parameters, visit);
+  /** @type {Status | undefined} */
+  let status;
+  let shown = "";
+  const run = () => status && results.show(status);
+  watch(({ views, fault }) => {
+    setDoubt(notice, shown ? null : fault);
+    if (views === null) {
+      return;
+    }
+    const view = parameters.get("view") ?? (views.find(({ searchable }) => searchable) ?? views[0])?.name;
+    status = views.find(({ name }) => name === view);
+    const form = JSON.stringify([views.map(({ name }) => name), status?.searchable, status?.fields]);
+    if (form !== shown) {
+      shown = form;
+      results.element.hidden = !status;
+      top.replaceChildren(...(status
+        ? [searchForm(status, views, parameters, run), fieldList(status.fields)]
+        : [h("p", "empty", views.length === 0 ? "There are no views to search." : "There is no such view.")]));
+      run();
+    }
+  }, visit);
+  const partOf = (/** @type {Status} */ each) =>
+    (each.name !== status?.name ? null : each.searchable ? "search" : "grid");
+  return [
+    heading("Search", 'Words, "phrases" and field:value ask the index as you type. A condition alone does not.'),
+    notice,
+    top,
+    freshness(partOf, run, visit),
+    results.element,
+  ];
 }
 
 /**
- * @param {string} view
+ * @param {Status} status
+ * @param {Status[]} views
  * @param {URLSearchParams} parameters
+ * @param {() => void} run
  */
-async function results(view, parameters) {
-  const q = parameters.get("q")?.trim();
-  const query = { q, where: parameters.get("where"), order: parameters.get("order"), limit: PAGE_DOCUMENTS };
-  const summary = h("p", { className: "faint", role: "status" });
-  const documents = await pagedTable("documents", ["Key", "Document"], async (/** @type {string | null} */ cursor) => {
-    const page = await read(path`views/${view}/${q ? "search" : "documents"}`, { ...query, cursor });
-    /** @type {{key: string, document: unknown}[]} */
-    const found = page.hits ?? page.documents;
-    setText(summary, [q && counted(page.total, "hit"), problemNote(page.problems)].filter(Boolean).join(" · "));
-    const rows = found.map((one) => [link(one.key, "document", { view, key: one.key }), jsonPreview(one.document)]);
-    return { rows, next: page.cursor };
-  });
-  return h("div", "stack", summary, documents);
+function searchForm({ name, searchable }, views, parameters, run) {
+  parameters.set("view", name);
+  const view = choice(parameters, "view", "View", views.map((each) => [each.name, each.name]));
+  view.oninput = (event) => {
+    // A condition names the fields of one view, so only the words are taken along.
+    event.stopPropagation();
+    const { value } = /** @type {HTMLSelectElement} */ (event.target);
+    /** @type {HTMLSelectElement} */ (event.target).value = name;
+    go("search", { view: value, q: parameters.get("q") ?? "" });
+  };
+  const words = textBox(parameters, "q", "Words",
+    { type: "search", disabled: !searchable, placeholder: searchable ? "any" : "this view has no search index" });
+  words.className = "wide";
+  return liveForm("search", parameters, "Search", run, view, words,
+    ...(searchable ? [choice(parameters, "match", "Match", MODES)] : []),
+    h("div", "break"),
+    ...conditionBoxes(parameters));
 }
 
-/** @param {number} problems */
-export const problemNote = (problems) => problems > 0 && `${counted(problems, "problem")} may keep documents out`;
+/** @param {URLSearchParams} parameters */
+export const conditionBoxes = (parameters) => [
+  textBox(parameters, "where", "Condition", { placeholder: "as after WHERE" }),
+  textBox(parameters, "order", "Order", { placeholder: "field, or field desc" }),
+];
+
+/**
+ * @param {URLSearchParams} parameters
+ * @param {import("../visit.js").Visit} visit
+ */
+function resultPanes(parameters, visit) {
+  const [facets, count, documents] = [new Pane(visit), new Pane(visit), new Pane(visit)];
+  const chosen = h("div", "row");
+  const show = (/** @type {Status} */ status) => {
+    const view = status.name;
+    const q = status.searchable ? parameters.get("q")?.trim() : "";
+    const criteria = criteriaOf(parameters);
+    const search = { ...asQuery(criteria), ...(q && { q, match: parameters.get("match") ?? MODES[0][0] }) };
+    const toggle = (/** @type {import("../search/criteria.js").Chosen} */ facet) => {
+      const value = JSON.stringify(facet);
+      parameters[parameters.has("facet", value) ? "delete" : "append"]("facet", value);
+      amend("search", parameters);
+      show(status);
+    };
+    chosen.replaceChildren(...chosenButtons(parameters, toggle));
+    const query = { ...search, order: parameters.get("order"), ...(q && { highlight: true }) };
+    const list = documentList(path`views/${view}/${q ? "search" : "documents"}`, query,
+      (key) => link(key, "document", { view, key }), visit);
+    count.clear();
+    facets.element.hidden = facetFields(status).length === 0;
+    // The rest waits for the documents, so that a wrong condition is reported once.
+    documents.show(async (signal) => {
+      const found = await list(signal).catch((error) => {
+        if (!signal.aborted) {
+          facets.clear();
+        }
+        throw error;
+      });
+      if (!q) {
+        count.show(documentCount(view, criteria));
+      }
+      if (!facets.element.hidden) {
+        facets.show(facetList(status, search, parameters, toggle));
+      }
+      return found;
+    });
+  };
+  const element = h("div", "results", h("div", "stack", chosen, count.element, documents.element), facets.element);
+  return { element, show };
+}

@@ -1,22 +1,24 @@
+import { hasToken } from "../api.js";
 import { viewCard } from "../card/card.js";
+import { cardList } from "../cards.js";
 import { charts } from "../charts.js";
 import { h, heading } from "../dom.js";
 import { watch } from "../monitor.js";
+import { doubtNotice, setDoubt } from "../pane.js";
 
-/** @type {import("../main.js").Page} */
-export function viewsPage(_, until) {
-  const list = h("div", "stack");
-  const none = h("p", { className: "empty", hidden: true },
-    "There are no views yet. Declare one in millrace.yaml, and run ", h("code", {}, "millrace apply"), ".");
-  /** @type {Map<string, ReturnType<typeof viewCard>>} */
-  let cards = new Map();
-  watch(({ views }) => {
-    if (views.length !== cards.size || views.some(({ name }) => !cards.has(name))) {
-      cards = new Map(views.map(({ name }) => [name, cards.get(name) ?? viewCard(name)]));
-      list.replaceChildren(...[...cards.values()].map(({ element }) => element));
-    }
-    views.forEach((status) => cards.get(status.name)?.update(status));
-    none.hidden = views.length > 0;
-  }, until);
-  return [heading("Views", "How closely each read model follows the log."), charts(null, until), list, none];
+/** @type {import("../router.js").Page} */
+export function viewsPage(_, visit) {
+  const server = new URL(".", location.href).href.slice(0, -1);
+  const none = h("div", "empty stack",
+    h("p", {}, "There are no views yet. Declare one in millrace.yaml, and run this in its directory",
+      hasToken() ? ", with the admin token in MILLRACE_TOKEN:" : ":"),
+    h("code", {}, `millrace apply millrace.yaml --url ${server}`));
+  const list = cardList((/** @type {import("../monitor.js").Status} */ { name }) => viewCard(name), none);
+  const notice = doubtNotice();
+  watch(({ views, fault }) => {
+    setDoubt(notice, fault);
+    list.element.classList.toggle("stale", views === null);
+    list.update(views);
+  }, visit);
+  return [heading("Views", "How closely each read model follows the log."), notice, charts(null, visit), list.element];
 }

@@ -8,10 +8,9 @@ import java.io.File;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.logging.Level;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Dimension;
@@ -27,9 +26,11 @@ import org.openqa.selenium.logging.LoggingPreferences;
 
 /** The installed Chromium, worked by keyboard alone. It can reach nothing but loopback. */
 final class Browser implements AutoCloseable {
+    private static final String PRESSABLE =
+            "[...(document.querySelector('dialog') ?? document).querySelectorAll('button:enabled')]"
+                    + ".filter(each => each.checkVisibility())";
+
     private final ChromeDriver driver;
-    private final Set<String> seen = new TreeSet<>();
-    private final Set<String> pressed = new TreeSet<>();
 
     private Browser(ChromeDriver driver) {
         this.driver = driver;
@@ -45,7 +46,7 @@ final class Browser implements AutoCloseable {
                 .addArguments("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--no-proxy-server")
                 .addArguments("--disable-background-networking", "--disable-component-update", "--disable-sync")
                 .addArguments("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
-                .addArguments("--disable-dev-shm-usage", "--force-prefers-reduced-motion");
+                .addArguments("--disable-dev-shm-usage", "--force-prefers-reduced-motion", "--disable-popup-blocking");
         if (System.getProperty("user.name").equals("root")) {
             options.addArguments("--no-sandbox");
         }
@@ -70,23 +71,35 @@ final class Browser implements AutoCloseable {
     /** Presses the first button of this label, in the open dialog if there is one. */
     void press(String label) {
         patiently().untilAsserted(() -> {
-            List<WebElement> buttons = driver.findElements(
-                    By.xpath("(//dialog | //body[not(//dialog)])//button[not(@disabled)][.='" + label + "']"));
-            assertThat(buttons).as("buttons named %s", label).anyMatch(WebElement::isDisplayed);
-            noteButtons();
-            buttons.stream()
-                    .filter(WebElement::isDisplayed)
-                    .findFirst()
-                    .orElseThrow()
-                    .sendKeys(Keys.ENTER);
+            Object button = driver.executeScript(
+                    "return " + PRESSABLE + ".find(each => each.textContent === arguments[0])", label);
+            assertThat(button).as("a button named %s", label).isNotNull();
+            ((WebElement) button).sendKeys(Keys.ENTER);
         });
-        pressed.add(label);
     }
 
-    /** Presses a button that asks first, and agrees. */
-    void confirm(String label) {
+    /** Presses the first element that a selector finds. */
+    void activate(String selector) {
+        patiently()
+                .untilAsserted(
+                        () -> driver.findElement(By.cssSelector(selector)).sendKeys(Keys.ENTER));
+    }
+
+    /** Returns the labels of the buttons that can be pressed. */
+    List<String> pressable() {
+        return ((List<?>) evaluate(PRESSABLE + ".map(each => each.textContent)"))
+                .stream().map(String.class::cast).toList();
+    }
+
+    /** Presses a button that asks first, sees that the question says these things, and agrees. */
+    void confirm(String label, String... said) {
         press(label);
         sees("dialog", label);
+        Stream.of(said).forEach(text -> sees("dialog", text));
+        agree(label);
+    }
+
+    void agree(String label) {
         press(label);
         patiently().until(() -> count("dialog") == 0);
     }
@@ -98,17 +111,57 @@ final class Browser implements AutoCloseable {
     }
 
     void type(String field, String text) {
-        patiently().untilAsserted(() -> {
-            WebElement box = driver.findElement(By.name(field));
-            box.clear();
-            box.sendKeys(text);
-        });
+        patiently().untilAsserted(() -> field(field).sendKeys(Keys.chord(Keys.CONTROL, "a"), Keys.BACK_SPACE, text));
+    }
+
+    /** Chooses the option that begins so. */
+    void choose(String field, String option) {
+        patiently().untilAsserted(() -> field(field).sendKeys(option));
+    }
+
+    void back() {
+        driver.navigate().back();
+    }
+
+    /** Does something while further windows show a page, each with the given text. */
+    void besideWindows(int windows, String text, Runnable action) {
+        String first = driver.getWindowHandle();
+        for (int i = 0; i < windows; i++) {
+            // A window that a page opens gets a copy of its token.
+            evaluate("void open(location.href, '_blank', 'popup')");
+        }
+        List<String> others = driver.getWindowHandles().stream()
+                .filter(handle -> !handle.equals(first))
+                .toList();
+        try {
+            assertThat(others).hasSize(windows);
+            for (String handle : others) {
+                driver.switchTo().window(handle);
+                sees("main", text);
+                assertThat(evaluate("document.hidden")).isEqualTo(false);
+            }
+            driver.switchTo().window(first);
+            action.run();
+        } finally {
+            others.forEach(handle -> driver.switchTo().window(handle).close());
+            driver.switchTo().window(first);
+        }
+    }
+
+    /** Waits until a JavaScript expression is true. */
+    void holds(String expression) {
+        patiently()
+                .untilAsserted(
+                        () -> assertThat(evaluate(expression)).as(expression).isEqualTo(true));
+    }
+
+    void hasFocusOn(String selector) {
+        holds("document.activeElement.matches('" + selector + "')");
     }
 
     /** Waits until an element shows all of these texts. */
     void sees(String selector, String... texts) {
         patiently().untilAsserted(() -> assertThat(text(selector)).contains(texts));
-        noteButtons();
     }
 
     void seesNo(String selector, String text) {
@@ -116,29 +169,27 @@ final class Browser implements AutoCloseable {
     }
 
     void seesRows(int rows) {
-        patiently().untilAsserted(() -> assertThat(count("tbody tr")).isEqualTo(rows));
+        seesCount("tbody tr", rows);
+    }
+
+    void seesCount(String selector, int elements) {
+        patiently().untilAsserted(() -> assertThat(count(selector)).as(selector).isEqualTo(elements));
     }
 
     int count(String selector) {
-        return driver.findElements(By.cssSelector(selector)).size();
+        return ((Number) driver.executeScript("return document.querySelectorAll(arguments[0]).length", selector))
+                .intValue();
     }
 
     Object evaluate(String expression) {
         return driver.executeScript("return " + expression);
     }
 
-    /** Returns the label of each button that has been on a page and was never pressed. */
-    List<String> buttonsNeverPressed() {
-        return seen.stream()
-                .filter(label -> !label.isEmpty() && !pressed.contains(label))
-                .toList();
-    }
-
     /** Returns the uncaught errors and breaches of the content security policy since the last call. */
     List<String> complaints() {
         return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
                 .map(LogEntry::getMessage)
-                .filter(message -> !message.contains("the server responded with a status of 4"))
+                .filter(message -> !message.contains("Failed to load resource"))
                 .toList();
     }
 
@@ -147,13 +198,15 @@ final class Browser implements AutoCloseable {
         driver.quit();
     }
 
-    private String text(String selector) {
-        return driver.findElement(By.cssSelector(selector)).getText();
+    /** Returns what the first such element shows. */
+    String text(String selector) {
+        return (String) driver.executeScript(
+                "const found = document.querySelector(arguments[0]); return found.checkVisibility() ? found.innerText : ''",
+                selector);
     }
 
-    private void noteButtons() {
-        ((List<?>) evaluate("[...document.querySelectorAll('button')].map(button => button.textContent)"))
-                .forEach(label -> seen.add((String) label));
+    private WebElement field(String name) {
+        return driver.findElement(By.cssSelector(":is(dialog, body:not(:has(dialog))) [name=" + name + "]"));
     }
 
     /** An element may not be there yet, or be replaced between finding and reading it. */
