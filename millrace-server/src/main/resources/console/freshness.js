@@ -1,3 +1,4 @@
+import { get, path } from "./api.js";
 import { isBehind } from "./card/race.js";
 import { h, setText } from "./dom.js";
 import { counted } from "./format.js";
@@ -25,7 +26,9 @@ export function freshness(partOf, reload, visit) {
     const now = { lagged: warnings.length > 0, generations: read.map(({ generation }) => generation).join() };
     setText(element, now.lagged ? `${warnings.join(" ")} Results may be missing or out of date.` : "");
     if (before !== null && ((before.lagged && !now.lagged) || before.generations !== now.generations)) {
-      reload();
+      // An index may have taken events in and not yet show them, until a read waits for them.
+      Promise.allSettled(read.filter((status) => partOf(status) === "search")
+        .map(({ name }) => get(path`views/${name}/search`, { after: "head", limit: 1 }, visit.signal))).then(reload);
     }
     before = now;
   }, visit);

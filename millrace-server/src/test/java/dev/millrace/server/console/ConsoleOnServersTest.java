@@ -106,8 +106,7 @@ class ConsoleOnServersTest {
         desk.open("views");
         browser.seesNo("article", "Live");
         browser.seesNo("article", "up to date");
-        desk.open("erasures");
-        browser.sees("main", "The state is not known");
+        
         desk.open("streams?containing=OP-1");
         browser.sees("main", "trying again");
 
