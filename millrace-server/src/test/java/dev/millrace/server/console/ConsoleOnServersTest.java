@@ -106,7 +106,7 @@ class ConsoleOnServersTest {
         desk.open("views");
         browser.seesNo("article", "Live");
         browser.seesNo("article", "up to date");
-        
+
         desk.open("streams?containing=OP-1");
         browser.sees("main", "trying again");
 
