@@ -12,6 +12,7 @@ import dev.millrace.server.cli.log.BackupCommands;
 import dev.millrace.server.cli.log.ExportCommand;
 import dev.millrace.server.cli.log.ImportCommand;
 import dev.millrace.server.cli.log.ReadCommand;
+import dev.millrace.server.cli.log.StreamsCommand;
 import dev.millrace.server.cli.log.TailCommand;
 import dev.millrace.server.cli.source.FollowCommand;
 import dev.millrace.server.cli.source.RescanCommand;
@@ -48,6 +49,7 @@ final class Commands {
         ALL.put("restore", BackupCommands.RestoreCommand::new);
         ALL.put("append", AppendCommand::new);
         ALL.put("read", ReadCommand::new);
+        ALL.put("streams", StreamsCommand::new);
         ALL.put("tail", TailCommand::new);
         ALL.put("get", GetCommand::new);
         ALL.put("query", ListCommands.QueryCommand::new);

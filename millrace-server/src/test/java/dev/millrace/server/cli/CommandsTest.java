@@ -234,4 +234,15 @@ class CommandsTest {
                 .map(JsonNode::asLong)
                 .toList();
     }
+
+    @Test
+    void streamsAreFoundByAnyPartOfTheirIds() {
+        assertThat(session.run("streams", "DER-", "--json").json().findValuesAsText("stream"))
+                .containsExactly("order-1", "order-2", "order-3");
+        assertThat(session.run("streams", "--prefix", "order-2").ok())
+                .containsPattern("order-2 +1")
+                .doesNotContain("order-1");
+        assertThat(session.run("streams", "--limit", "1").err()).contains("--limit all");
+        assertThat(session.run("streams", "absent").err()).contains("No stream");
+    }
 }
