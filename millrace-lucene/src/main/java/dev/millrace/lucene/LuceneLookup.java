@@ -31,26 +31,31 @@ import org.apache.lucene.search.TopFieldCollectorManager;
 import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 
-/** Answers lookups from one commit. */
-record LuceneLookup(IndexSearcher searcher) implements Function<IndexLookup, LookupResult> {
+/** Answers one search's lookups from one commit. For one thread. */
+record LuceneLookup(IndexSearcher searcher, LuceneQueries queries) implements Function<IndexLookup, LookupResult> {
+    LuceneLookup(IndexSearcher searcher) {
+        this(searcher, new LuceneQueries(searcher));
+    }
 
     @Override
     public LookupResult apply(IndexLookup lookup) {
         try {
-            Query query = LuceneQueries.of(lookup.text(), lookup.filter());
-            TopDocs top = searcher.search(
-                    query, new TopFieldCollectorManager(sort(lookup), lookup.size(), after(lookup), Integer.MAX_VALUE));
+            var counts = new LuceneCounts(searcher, queries, lookup.counting());
+            if (lookup.counting().isProbe()) {
+                return new LookupResult(0, 0, List.of(), false, counts.probe(lookup.filter()));
+            }
+            Query query = queries.of(lookup.text(), lookup.filter());
+            TopFieldCollector best = new TopFieldCollectorManager(
+                            sort(lookup), lookup.size(), after(lookup), Integer.MAX_VALUE, false)
+                    .newCollector();
+            counts.search(query, best);
+            TopDocs top = best.topDocs();
             if (lookup.order() != null && lookup.hasWords()) {
                 TopFieldCollector.populateScores(top.scoreDocs, searcher, query);
             }
             List<Match> matches = load(top.scoreDocs, lookup.withDocuments());
             boolean exhausted = matches.size() == top.scoreDocs.length && matches.size() < lookup.size();
-            return new LookupResult(
-                    top.totalHits.value,
-                    0,
-                    matches,
-                    exhausted,
-                    new LuceneCounts(searcher, query).count(lookup.counting()));
+            return new LookupResult(top.totalHits.value, 0, matches, exhausted, counts.count(query));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

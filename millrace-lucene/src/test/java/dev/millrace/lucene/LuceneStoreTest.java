@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.document.Document;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.Service;
+import dev.millrace.index.FacetCount;
 import dev.millrace.index.Hits;
+import dev.millrace.index.Search;
 import dev.millrace.json.Json;
 import dev.millrace.log.Position;
 import dev.millrace.query.Field;
@@ -25,6 +27,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.lucene.store.FilterDirectory;
 import org.apache.lucene.store.IOContext;
@@ -214,14 +217,39 @@ class LuceneStoreTest {
         assertThat(keys()).containsExactly("c", "b", "a");
     }
 
+    @Test
+    void aFacetWithTooManyTermsToCountBesideTheHitsIsAsExact() {
+        var faceted = new IndexDefinition(
+                new Schema(List.of(Field.keyword("few"), Field.keyword("many"))), SearchOptions.DEFAULT);
+        store.create("faceted.1", faceted);
+        SearchIndex both = store.index("faceted.1", faceted);
+        Map.of("a", IntStream.range(0, 100_001).boxed().toList(), "b", List.of(7))
+                .forEach((key, many) -> both.write(List.of(document(key, 1, Map.of("few", "x", "many", many)))));
+
+        assertThat(both.search(Search.of("").facet("few").facet("many").facetLimit(1))
+                        .facets())
+                .isEqualTo(Map.of("few", List.of(FacetCount.of("x", 2)), "many", List.of(FacetCount.of("7", 2))));
+    }
+
+    @Test
+    void aWordThatOnlyAReplacedDocumentHadIsTakenForATypo() {
+        index.write(IntStream.range(0, 20)
+                .mapToObj(key -> document("k" + key, 1, Map.of("note", key == 0 ? "kettel" : "pot")))
+                .toList());
+        write("k0", "cup");
+
+        assertThat(index.search(Search.best("kettel")).hits())
+                .extracting(Hits.Hit::key)
+                .containsExactly("a");
+    }
+
+    private static Document document(String key, long revision, Map<String, ?> body) {
+        return new Document(
+                key, new Revision(revision), Position.START, Document.State.PRESENT, Json.of(body), Json.NULL);
+    }
+
     private void write(String key, String note) {
-        index.write(List.of(new Document(
-                key,
-                new Revision(note.length()),
-                Position.START,
-                Document.State.PRESENT,
-                Json.of(Map.of("note", note)),
-                Json.NULL)));
+        index.write(List.of(document(key, note.length(), Map.of("note", note))));
     }
 
     private List<String> keys() {

@@ -100,7 +100,7 @@ final class BestMatch {
                 : TextQuery.everything();
         return lookups.find(new IndexLookup(text, filter, HitReader.BY_KEY, null, 1)
                         .withoutDocuments()
-                        .counting(new Counting(probes, List.of(), 0)))
+                        .counting(new Counting(probes, List.of(), 0, true)))
                 .counted()
                 .subsets();
     }

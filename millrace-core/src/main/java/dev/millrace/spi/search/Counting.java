@@ -11,9 +11,15 @@ import java.util.TreeSet;
  *
  * @param slots term slots, whose most frequent terms are wanted
  * @param terms how many for each
+ * @param isProbe whether the lookup only asks which subsets have a match. Each subset's words then imply the lookup's. An index may
+ *     stop counting at 1, and leave out the matches and their total
  */
-public record Counting(List<Subset> subsets, List<String> slots, int terms) {
+public record Counting(List<Subset> subsets, List<String> slots, int terms, boolean isProbe) {
     public static final Counting NONE = new Counting(List.of(), List.of(), 0);
+
+    public Counting(List<Subset> subsets, List<String> slots, int terms) {
+        this(subsets, slots, terms, false);
+    }
 
     /** The matches that also have some words and pass another filter. */
     public record Subset(TextQuery text, Condition filter) {}

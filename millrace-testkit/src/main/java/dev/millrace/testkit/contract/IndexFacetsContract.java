@@ -20,6 +20,7 @@ import dev.millrace.spi.search.IndexEntry;
 import dev.millrace.spi.search.IndexLookup;
 import dev.millrace.spi.search.SearchIndex;
 import dev.millrace.spi.search.TextMatcher;
+import dev.millrace.spi.search.TextQuery;
 import dev.millrace.view.SearchOptions;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -199,11 +201,20 @@ abstract class IndexFacetsContract extends IndexModesContract {
             Hits<Json> hits = SearchRunner.run(
                     lookup -> {
                         IndexLookup.LookupResult found = index.find(lookup);
-                        assertThat(found.total())
-                                .as("seed %d: %s", seed, search)
-                                .isEqualTo(entries.stream()
-                                        .filter(entry -> matcher.matches(lookup.text(), entry))
-                                        .count());
+                        ToLongFunction<TextQuery> count = text -> entries.stream()
+                                .filter(entry -> matcher.matches(text, entry))
+                                .count();
+                        if (lookup.counting().isProbe()) {
+                            assertThat(found.counted().subsets().stream().map(Long::signum))
+                                    .as("seed %d: %s", seed, search)
+                                    .isEqualTo(lookup.counting().subsets().stream()
+                                            .map(subset -> Long.signum(count.applyAsLong(subset.text())))
+                                            .toList());
+                        } else {
+                            assertThat(found.total())
+                                    .as("seed %d: %s", seed, search)
+                                    .isEqualTo(count.applyAsLong(lookup.text()));
+                        }
                         return found;
                     },
                     index.layout(),
