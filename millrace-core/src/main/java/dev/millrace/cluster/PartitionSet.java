@@ -2,7 +2,6 @@ package dev.millrace.cluster;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Iterator;
@@ -23,13 +22,15 @@ public final class PartitionSet implements Iterable<Integer> {
     }
 
     public static PartitionSet of(int... partitions) {
-        return of(Arrays.stream(partitions).boxed().toList());
+        var bits = new BitSet(Partitions.COUNT);
+        for (int partition : partitions) {
+            bits.set(Objects.checkIndex(partition, Partitions.COUNT));
+        }
+        return new PartitionSet(bits);
     }
 
     public static PartitionSet of(Collection<Integer> partitions) {
-        var bits = new BitSet(Partitions.COUNT);
-        partitions.forEach(partition -> bits.set(Objects.checkIndex(partition, Partitions.COUNT)));
-        return new PartitionSet(bits);
+        return of(partitions.stream().mapToInt(Integer::intValue).toArray());
     }
 
     public static PartitionSet where(IntPredicate isMember) {

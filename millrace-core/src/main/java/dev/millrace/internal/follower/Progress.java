@@ -2,7 +2,6 @@ package dev.millrace.internal.follower;
 
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.log.Position;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,14 +42,16 @@ public record Progress(String log, List<Span> spans, String copy, long writes, M
 
     /** Returns how far all of some partitions are done. */
     public Checkpoint lowest(PartitionSet partitions) {
-        if (!partitions.minus(begun()).isEmpty()) {
-            return Checkpoint.START;
+        Checkpoint lowest = null;
+        PartitionSet left = partitions;
+        for (Span span : spans) {
+            PartitionSet rest = left.minus(span.partitions);
+            if (!rest.equals(left) && (lowest == null || lowest.position().isAfter(span.checkpoint.position()))) {
+                lowest = span.checkpoint;
+            }
+            left = rest;
         }
-        return spans.stream()
-                .filter(span -> !partitions.minus(span.partitions).equals(partitions))
-                .map(Span::checkpoint)
-                .min(Comparator.comparing(Checkpoint::position))
-                .orElse(Checkpoint.START);
+        return lowest == null || !left.isEmpty() ? Checkpoint.START : lowest;
     }
 
     /** Returns whether all of some partitions are done up to a position. */

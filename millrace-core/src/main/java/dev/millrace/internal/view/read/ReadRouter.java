@@ -16,6 +16,7 @@ import dev.millrace.spi.log.LogReader;
 import dev.millrace.view.After;
 import dev.millrace.view.Part;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -181,7 +182,12 @@ public final class ReadRouter {
 
     private boolean isStillChosen(String view, ReaderType<?> type, Generation generation) {
         ViewEntry now = catalog.cached(view);
-        return now.live() != null && type.choose(now).stream().anyMatch(each -> isSameCopies(each, generation));
+        for (Generation each : now.live() == null ? List.<Generation>of() : type.choose(now)) {
+            if (isSameCopies(each, generation)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean isActive(Generation generation) {
