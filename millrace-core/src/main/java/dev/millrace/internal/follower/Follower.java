@@ -178,6 +178,10 @@ public final class Follower implements Task {
         if (!isPlaced || (!isCatchingUp && watch.isQuietAfter(from))) {
             return mustReview ? Duration.ZERO : UNTIL_WOKEN;
         }
+        return isCatchingUp ? runBatch(from) : work.inTurn(() -> runBatch(from));
+    }
+
+    private Duration runBatch(Position from) {
         Position ceiling = work.ceiling(owned);
         Instant began = clock.instant();
         FollowerWork.WorkBatch batch = work.begin(owned, from);

@@ -5,6 +5,7 @@ import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** What a {@link Follower} does with the log. It is called by one thread at a time, and must bear being repeated. */
 public interface FollowerWork {
@@ -30,6 +31,11 @@ public interface FollowerWork {
 
     /** Returns false if retention has deleted events after a position that the work needs. It is then resumed, and must deal with that. */
     boolean canGoOnAfter(Position position);
+
+    /** Runs all of a batch, from its first read of the log to its commit. Work that shares a store may first wait for a turn. */
+    default <T> T inTurn(Supplier<T> batch) {
+        return batch.get();
+    }
 
     /** Begins a batch with the event after a position. */
     WorkBatch begin(PartitionSet owned, Position from);

@@ -8,6 +8,7 @@ import dev.millrace.document.Document;
 import dev.millrace.document.DocumentTable;
 import dev.millrace.internal.concurrent.Signal;
 import dev.millrace.internal.follower.BatchMemory;
+import dev.millrace.internal.follower.BatchTurns;
 import dev.millrace.internal.follower.Checkpoint;
 import dev.millrace.internal.follower.Checkpoints;
 import dev.millrace.internal.follower.FollowerWork;
@@ -30,6 +31,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Folds events into a generation's documents, and keeps the loaded partitions of its grid in step: first the store, then the grid. */
@@ -42,6 +44,7 @@ final class FoldWork implements FollowerWork {
     private final GenerationStorage storage;
     private final Signal progress;
     private final CopyChecks checks;
+    private final BatchTurns turns;
     private final TableFold fold;
     private final boolean mirrors;
     private final Runnable onCommit;
@@ -58,12 +61,14 @@ final class FoldWork implements FollowerWork {
             Signal progress,
             PartitionLoader loader,
             CopyChecks checks,
+            BatchTurns turns,
             Projection projection,
             boolean mirrors,
             Runnable onCommit) {
         this.storage = storage;
         this.progress = progress;
         this.checks = checks;
+        this.turns = turns;
         this.fold = storage.foldOf(projection);
         this.mirrors = mirrors;
         this.onCommit = onCommit;
@@ -105,6 +110,11 @@ final class FoldWork implements FollowerWork {
     @Override
     public Position ceiling(PartitionSet owned) {
         return mirrors ? checkpoints().cached().lowest(owned).position() : Position.END;
+    }
+
+    @Override
+    public <T> T inTurn(Supplier<T> batch) {
+        return turns.take(batch);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.millrace.internal.view.write;
 import dev.millrace.cluster.Group;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.internal.concurrent.Signal;
+import dev.millrace.internal.follower.BatchTurns;
 import dev.millrace.internal.follower.Follower;
 import dev.millrace.internal.follower.FollowerWork;
 import dev.millrace.internal.follower.Pace;
@@ -53,6 +54,7 @@ public final class FollowerSupervisor implements Task, AutoCloseable {
     private final LocalDefinitions definitions;
     private final Group everyone;
     private final Scheduler scheduler;
+    private final BatchTurns turns;
 
     private final Map<Job, RunningFollower> followers = new ConcurrentHashMap<>();
 
@@ -99,6 +101,7 @@ public final class FollowerSupervisor implements Task, AutoCloseable {
         this.definitions = definitions;
         this.everyone = everyone;
         this.scheduler = scheduler;
+        this.turns = new BatchTurns(scheduler);
         this.clock = scheduler.clock();
         this.reviewedAt = clock.instant();
     }
@@ -283,6 +286,7 @@ public final class FollowerSupervisor implements Task, AutoCloseable {
                         progress,
                         loaderOf(generation),
                         checks,
+                        turns,
                         projection,
                         mirrors,
                         () -> wakeDependents(job.view)),
