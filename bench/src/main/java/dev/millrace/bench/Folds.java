@@ -7,9 +7,12 @@ import dev.millrace.view.View;
 import dev.millrace.view.ViewControl;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.stream.Stream;
 
 /** On the embedded stores: a jq fold beside the same in Java, the time until a server is ready, and what it costs idle. */
 final class Folds {
+    private static final String FIRST_READ = "/views/orders/documents/order-0";
+
     private Folds() {}
 
     static void run(Run run) throws Exception {
@@ -25,14 +28,21 @@ final class Folds {
                         () -> events / Orders.secondsToBuild(java, ViewControl::rebuild));
             }
         }
-        if (run.wants("ready") || run.wants("idle-cpu")) {
+        if (Stream.of("ready", "first-read", "idle-cpu", "command-start").anyMatch(run::wants)) {
             int documents = run.size(100_000, 1_000_000);
             Path directory = run.freshDirectory();
             filled(Millrace.builder().data(directory.resolve("millrace-data")).view(inJq), documents, documents)
                     .close();
-            run.measure("ready", "s", () -> secondsUntilReady(directory));
+            run.measure("ready", "s", () -> secondsUntil(directory, ServerProcess.READY, 200));
+            Path empty = run.freshDirectory();
+            run.compare(
+                    "first-read",
+                    "s",
+                    () -> secondsUntil(directory, FIRST_READ, 200),
+                    () -> secondsUntil(empty, FIRST_READ, 404));
             try (var server = new ServerProcess(directory)) {
                 run.measure("idle-cpu", "% of a core", () -> idlePercent(server, run.size(3_000, 5_000)));
+                run.measure("command-start", "s", () -> Run.seconds(server::getByCommand));
             }
         }
     }
@@ -44,9 +54,9 @@ final class Folds {
         return millrace;
     }
 
-    private static double secondsUntilReady(Path directory) throws Exception {
+    private static double secondsUntil(Path directory, String path, int status) throws Exception {
         long began = System.nanoTime();
-        var server = new ServerProcess(directory);
+        var server = new ServerProcess(directory, path, status);
         double seconds = (System.nanoTime() - began) / 1e9;
         server.close();
         return seconds;

@@ -17,6 +17,14 @@ record Http(String url) {
         return sendAsync(method, path, body.getBytes(UTF_8)).join();
     }
 
+    /** Returns the status of a GET, or 0 if the server does not answer. */
+    int status(String path) {
+        return CLIENT.sendAsync(
+                        HttpRequest.newBuilder(URI.create(url + path)).build(), HttpResponse.BodyHandlers.discarding())
+                .handle((response, failure) -> failure == null ? response.statusCode() : 0)
+                .join();
+    }
+
     CompletableFuture<String> sendAsync(String method, String path, byte[] body) {
         HttpRequest request = HttpRequest.newBuilder(URI.create(url + path))
                 .header("Content-Type", "application/json")

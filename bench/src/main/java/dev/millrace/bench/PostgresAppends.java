@@ -22,6 +22,12 @@ final class PostgresAppends {
     private final Run run;
     private int trial;
 
+    private enum Ids {
+        ASCENDING,
+        SPREAD,
+        RANDOM
+    }
+
     private PostgresAppends(Run run) {
         this.run = run;
     }
@@ -37,35 +43,40 @@ final class PostgresAppends {
             try (var axon = new Axon(WRITERS)) {
                 run.compare(
                         "events/s",
-                        () -> appends.millrace(log, WRITERS, false),
+                        () -> appends.millrace(log, WRITERS, Ids.ASCENDING),
                         Map.of(
-                                "append-postgres-64", () -> appends.messageDb(pool, WRITERS, false),
+                                "append-postgres-64", () -> appends.messageDb(pool, WRITERS, Ids.ASCENDING),
                                 "append-postgres-64-axon", () -> appends.axon(axon)));
             }
             run.compare(
                     "append-postgres-64-spread",
                     "events/s",
-                    () -> appends.millrace(log, WRITERS, true),
-                    () -> appends.messageDb(pool, WRITERS, true));
+                    () -> appends.millrace(log, WRITERS, Ids.SPREAD),
+                    () -> appends.messageDb(pool, WRITERS, Ids.SPREAD));
+            run.compare(
+                    "append-postgres-64-random",
+                    "events/s",
+                    () -> appends.millrace(log, WRITERS, Ids.RANDOM),
+                    () -> appends.messageDb(pool, WRITERS, Ids.RANDOM));
             run.compare(
                     "append-postgres-1",
                     "events/s",
-                    () -> appends.millrace(log, 1, false),
-                    () -> appends.messageDb(pool, 1, false));
+                    () -> appends.millrace(log, 1, Ids.ASCENDING),
+                    () -> appends.messageDb(pool, 1, Ids.ASCENDING));
         }
     }
 
-    private double millrace(Log log, int writers, boolean spread) throws Exception {
+    private double millrace(Log log, int writers, Ids ids) throws Exception {
         trial++;
         return run.rate(
                 writers,
                 (writer, number) -> log.append(
-                        stream(writer, number, spread),
+                        stream(writer, number, ids),
                         Orders.expectedOf(number),
                         NewEvent.of("Paid", Orders.body(number)).withId(id())));
     }
 
-    private double messageDb(HikariDataSource pool, int writers, boolean spread) throws Exception {
+    private double messageDb(HikariDataSource pool, int writers, Ids ids) throws Exception {
         trial++;
         List<PreparedStatement> statements = new ArrayList<>();
         try {
@@ -75,7 +86,7 @@ final class PostgresAppends {
             return run.rate(writers, (writer, number) -> {
                 PreparedStatement write = statements.get(writer);
                 write.setString(1, id());
-                write.setString(2, stream(writer, number, spread));
+                write.setString(2, stream(writer, number, ids));
                 write.setString(3, Orders.body(number).toString());
                 write.setLong(4, Orders.versionOf(number) - 1);
                 write.executeQuery().close();
@@ -90,12 +101,17 @@ final class PostgresAppends {
         return run.rate(
                 WRITERS,
                 (writer, number) -> axon.append(
-                        List.of(Axon.event(stream(writer, number, false), Orders.versionOf(number), number))));
+                        List.of(Axon.event(stream(writer, number, Ids.ASCENDING), Orders.versionOf(number), number))));
     }
 
     /** Message DB takes what stands before the first hyphen as the category, and locks it for each write. */
-    private String stream(int writer, long number, boolean spread) {
-        return (spread ? "order" + writer : "order") + "-" + trial + "." + writer + "." + Orders.streamOf(number);
+    private String stream(int writer, long number, Ids ids) {
+        long stream = Orders.streamOf(number);
+        return switch (ids) {
+            case ASCENDING -> "order-" + trial + "." + writer + "." + stream;
+            case SPREAD -> "order" + writer + "-" + trial + "." + writer + "." + stream;
+            case RANDOM -> "order-" + Orders.reference(((long) trial << 48) + ((long) writer << 32) + stream);
+        };
     }
 
     private static String id() {
