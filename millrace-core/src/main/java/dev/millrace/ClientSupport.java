@@ -47,4 +47,9 @@ public final class ClientSupport {
     <T> ViewReader<T> view(String name, DocumentType type, Function<Json, T> decoder) {
         return new BoundedReader<>(viewsWith.apply(name).reader(name, type, decoder), components.queries());
     }
+
+    /** Returns the log's id. A log that has been made anew gives the same positions to other events. */
+    public String logId() {
+        return components.log().reader().id();
+    }
 }

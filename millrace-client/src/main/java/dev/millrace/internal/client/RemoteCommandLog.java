@@ -73,12 +73,12 @@ final class RemoteCommandLog implements CommandLog {
     /** The request that began last counts, since a restore may lower the number. */
     private void refresh() {
         long ticket = asked.incrementAndGet();
-        long count = log.headAndErasures().erasures();
+        RemoteLog.Head head = log.headAndErasures();
         synchronized (this) {
             if (ticket > answered) {
                 answered = ticket;
-                erasures = count;
-                snapshots.keepOnly(count);
+                erasures = head.erasures();
+                snapshots.keepOnly(head.log(), head.erasures());
             }
         }
     }

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,7 @@ final class RemoteCursor {
     private final ApiClient http;
     private final Filter filter;
     private Position place;
+    private @Nullable String logId;
 
     /** What retention deletes up to here is not missed: a reader from the start takes what is left of what the log held then. */
     private @Nullable Position since;
@@ -56,12 +58,14 @@ final class RemoteCursor {
 
     /** Reads what follows the place, without moving. */
     Batch fetch(Duration patience) {
-        if (since == null) {
-            since = log.head();
+        if (logId == null || since == null) {
+            RemoteLog.Head head = log.headAndErasures();
+            logId = head.log();
+            since = Objects.requireNonNullElse(since, head.position());
         }
         Duration wait = Collections.min(List.of(patience, WAIT));
         long start = System.nanoTime();
-        Matches page = log.poll(filter, place, since, wait);
+        Matches page = log.poll(filter, logId, place, since, wait);
         if (page.end() && page.events().isEmpty()) {
             // A server that has too many waiting answers at once.
             http.pause(Collections.min(List.of(CROWDED_PAUSE, wait.minusNanos(System.nanoTime() - start))));

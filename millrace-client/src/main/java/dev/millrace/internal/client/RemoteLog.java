@@ -52,7 +52,7 @@ final class RemoteLog extends MappedLog {
     private final EventIds ids = new EventIds();
     private final AppendQueue queue;
 
-    record Head(Position position, long erasures) {}
+    record Head(Position position, long erasures, String log) {}
 
     private record Results(List<Appended> results) {}
 
@@ -198,10 +198,11 @@ final class RemoteLog extends MappedLog {
     }
 
     /** Reads what follows a position, and waits on the server if nothing does. */
-    Matches poll(Filter filter, Position after, Position since, Duration patience) {
+    Matches poll(Filter filter, String logId, Position after, Position since, Duration patience) {
         ApiCall call = requests.filtered(Server.get("events", "next"), filter)
                 .with("after", after)
-                .with("since", since);
+                .with("since", since)
+                .with("log", logId);
         MatchPage page =
                 server.read(Server.waiting(call, patience).withEffect(ApiCall.Effect.IDEMPOTENT), MatchPage.class);
         return new Matches(select(filter, page.events), page.head, page.end);

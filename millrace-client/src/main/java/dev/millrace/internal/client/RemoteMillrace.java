@@ -20,6 +20,7 @@ import dev.millrace.internal.event.EventMapping;
 import dev.millrace.internal.http.ApiCall;
 import dev.millrace.internal.http.ApiClient;
 import dev.millrace.internal.http.ClientSettings;
+import dev.millrace.internal.http.ClientThreads;
 import dev.millrace.internal.json.Mapping;
 import dev.millrace.internal.json.RowRecords;
 import dev.millrace.internal.wire.CollectionJson;
@@ -48,7 +49,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -65,12 +65,7 @@ public final class RemoteMillrace implements MillraceClient {
     private final Lazy<Decider> decider = new Lazy<>(this::makeDecider);
     private final Lazy<AsyncCalls> asyncCalls = new Lazy<>(AsyncCalls::new);
 
-    /** Its threads end when they have been idle for a minute. */
-    private final Executor threads = Executors.newCachedThreadPool(work -> {
-        var thread = new Thread(work, "millrace client");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final Executor threads = ClientThreads.pool();
 
     public RemoteMillrace(ClientSettings settings) {
         this.settings = settings;

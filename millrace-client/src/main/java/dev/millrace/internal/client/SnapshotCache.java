@@ -16,6 +16,7 @@ final class SnapshotCache implements SnapshotStore {
     private final Map<String, byte[]> snapshots = new LinkedHashMap<>(16, 0.75f, true);
     private final Set<Class<?>> warnedOf = new HashSet<>();
     private long bytes;
+    private String log = "";
     private long erasures;
 
     @Override
@@ -46,9 +47,10 @@ final class SnapshotCache implements SnapshotStore {
         }
     }
 
-    /** Forgets all snapshots if they were made under another number of requests to erase. */
-    synchronized void keepOnly(long erasuresNow) {
-        if (erasuresNow != erasures) {
+    /** Forgets all snapshots if they were made from another log, or under another number of requests to erase. */
+    synchronized void keepOnly(String logNow, long erasuresNow) {
+        if (!logNow.equals(log) || erasuresNow != erasures) {
+            log = logNow;
             erasures = erasuresNow;
             snapshots.clear();
             bytes = 0;

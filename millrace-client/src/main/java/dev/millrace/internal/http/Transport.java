@@ -63,6 +63,7 @@ final class Transport {
         this.silence = isAlone ? Collections.max(List.of(LONE_SILENCE, probeAfter)) : probeAfter;
         this.http = HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
+                .executor(ClientThreads.pool())
                 .connectTimeout(isAlone ? LONE_CONNECTING : probeAfter)
                 .sslContext(tls(settings, members))
                 .build();
@@ -112,7 +113,7 @@ final class Transport {
     void checkWanted() {
         if (isClosed) {
             throw Code.CLOSED.failure(
-                    "the client has been closed; a change that was under way may or may not have happened");
+                    "the client has been closed; if this call was a change, it may or may not have happened");
         }
         if (Thread.currentThread().isInterrupted()) {
             throw interrupted();

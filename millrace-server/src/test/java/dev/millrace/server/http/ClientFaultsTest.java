@@ -10,6 +10,7 @@ import dev.millrace.collection.CollectionDefinition;
 import dev.millrace.collection.DocumentCollection;
 import dev.millrace.collection.Precondition;
 import dev.millrace.collection.Put;
+import dev.millrace.command.Entity;
 import dev.millrace.failure.Code;
 import dev.millrace.internal.wire.Protocol;
 import dev.millrace.json.Json;
@@ -33,6 +34,7 @@ import dev.millrace.view.After;
 import dev.millrace.view.Live;
 import dev.millrace.view.Part;
 import java.io.File;
+import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
@@ -254,6 +256,34 @@ class ClientFaultsTest {
                             .getMethod("run", String.class, String.class)
                             .invoke(null, server.url(), stream))
                     .isEqualTo("alone 1 1");
+        }
+    }
+
+    record Count(int n) {}
+
+    @Test
+    void nothingOfOneLogIsTakenForAnothers() {
+        Entity<Count> counts = Entity.of("count-", Count.class)
+                .on(Count.class, (sum, next) -> new Count((sum == null ? 0 : sum.n) + next.n));
+        try (Served old = new Served();
+                Served anew = new Served();
+                HttpApi before = old.another(Served.LOCAL, Served.USUAL);
+                HttpApi after = anew.another(Served.LOCAL, Served.USUAL);
+                FaultProxy proxy = FaultProxy.before(before.url());
+                MillraceClient client = MillraceClient.connect(proxy.reroute(before.url()), null);
+                Subscription subscription = client.log().subscribe(Position.START, Filter.ALL)) {
+            for (int i = 0; i < 350; i++) {
+                old.millrace().log().append("count-1", Expected.any(), new Count(1));
+                anew.millrace().log().append("count-1", Expected.any(), new Count(i < 150 ? 1 : 2));
+            }
+            assertThat(client.entity(counts).get("1")).contains(new Count(350));
+            assertThat(subscription.poll(Client.PATIENCE)).isNotEmpty();
+
+            proxy.retarget(URI.create(after.url()).getPort());
+            before.close();
+            assertThat(client.entity(counts).get("1")).contains(new Count(550));
+            assertFails(Code.UNKNOWN_POSITION, () -> subscription.poll(Client.PATIENCE))
+                    .contains("another log");
         }
     }
 }

@@ -46,7 +46,8 @@ record LogRoutes(Log log, ClientSupport clients, ReadPermits pages, ReadPermits 
     private BufferedReply headAndErasures() {
         // In this order, since reading the head is what learns of new requests.
         Position head = log.head();
-        return BufferedReply.json(Map.of("position", head, "erasures", clients.erasureRequests()));
+        return BufferedReply.json(
+                Map.of("position", head, "erasures", clients.erasureRequests(), "log", clients.logId()));
     }
 
     private BufferedReply head() {

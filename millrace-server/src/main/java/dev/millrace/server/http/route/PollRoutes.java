@@ -1,6 +1,7 @@
 package dev.millrace.server.http.route;
 
 import dev.millrace.ClientSupport;
+import dev.millrace.failure.Code;
 import dev.millrace.internal.concurrent.ReadScope;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
@@ -33,7 +34,7 @@ final class PollRoutes {
 
     List<Route> routes() {
         return List.of(Route.get("/events/next", AccessRole.READ, this::poll)
-                .taking("after", "since", "wait", "stream", "streams", "types", "type", "tag")
+                .taking("after", "since", "log", "wait", "stream", "streams", "types", "type", "tag")
                 .asQuery());
     }
 
@@ -41,6 +42,10 @@ final class PollRoutes {
         Filter filter = call.filter();
         Position after = position(call, "after");
         Position since = position(call, "since");
+        if (call.text("log").filter(id -> !id.equals(clients.logId())).isPresent()) {
+            throw Code.UNKNOWN_POSITION.failure(
+                    "this server has another log than the one that was being read; check the URL, or read again from the start or from the head");
+        }
         Duration patience = ApiRequest.freshness(name -> name.equals("wait") ? call.text(name) : Optional.empty())
                 .patience();
         ReadScope.current().endWhen(isStopping);
