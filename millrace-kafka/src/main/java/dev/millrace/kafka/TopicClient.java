@@ -18,6 +18,7 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
@@ -35,6 +36,7 @@ import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.SslAuthenticationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
@@ -146,14 +148,20 @@ final class TopicClient implements AutoCloseable {
             return client.get();
         } catch (KafkaException | IllegalArgumentException e) {
             Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
-            String message = String.valueOf(cause.getMessage());
+            String message = Stream.iterate(cause, Objects::nonNull, Throwable::getCause)
+                    .map(Throwable::getMessage)
+                    .collect(Collectors.joining(" "));
             if (message.contains("No resolvable bootstrap")) {
                 throw Code.UNAVAILABLE.failure(subject + " has no host name that can be resolved; check the address");
             }
             Matcher property = Pattern.compile("for configuration ([\\w.]+)").matcher(message);
             throw Code.INVALID_CONFIGURATION.failure(subject + " cannot be used with these `properties` ("
                     + cause.getClass().getSimpleName() + "); check "
-                    + (property.find() ? property.group(1) : "the settings of TLS and SASL"));
+                    + (property.find()
+                            ? property.group(1)
+                            : message.contains("keystore")
+                                    ? "the files, types and passwords of ssl.truststore and ssl.keystore"
+                                    : message.contains("JAAS") ? "sasl.jaas.config" : "the settings of TLS and SASL"));
         }
     }
 
@@ -162,9 +170,14 @@ final class TopicClient implements AutoCloseable {
             return Code.INVALID_CONFIGURATION.failure(
                     subject + " has no topic " + topic + "; create it, or check its name");
         }
+        if (failure instanceof SslAuthenticationException) {
+            return Code.INVALID_CONFIGURATION.failure(
+                    subject
+                            + " has a certificate that is not trusted or not for that host, or refused this client's; check the ssl.truststore and ssl.keystore settings in `properties`");
+        }
         if (failure instanceof AuthenticationException) {
             return Code.INVALID_CONFIGURATION.failure(
-                    subject + " refused the login; check the settings of TLS and SASL in `properties`");
+                    subject + " refused the login; check the SASL settings in `properties`");
         }
         if (failure instanceof AuthorizationException) {
             return Code.INVALID_CONFIGURATION.failure(
@@ -172,7 +185,7 @@ final class TopicClient implements AutoCloseable {
         }
         return Code.UNAVAILABLE.failure(
                 subject + " does not answer (" + failure.getClass().getSimpleName()
-                        + "); check that it runs and can be reached",
+                        + "); check that it runs and can be reached, and that security.protocol is what its port expects",
                 failure);
     }
 }

@@ -16,16 +16,16 @@ final class FollowedTable {
      * @param setting stands for the server's timeline, the definition, the schema and the publication. Under another, the
      *     position says nothing
      */
-    record Token(String setting, long position) {
+    record Token(String slot, String setting, long position) {
         static Optional<Token> parse(@Nullable String text) {
             String[] parts = Objects.requireNonNullElse(text, "").split(" ", -1);
-            return parts.length == 3 && parts[0].equals("postgresql")
-                    ? Optional.of(new Token(parts[1], Long.parseLong(parts[2])))
+            return parts.length == 4 && parts[0].equals("postgresql")
+                    ? Optional.of(new Token(parts[1], parts[2], Long.parseLong(parts[3])))
                     : Optional.empty();
         }
 
         String text() {
-            return "postgresql " + setting + " " + position;
+            return "postgresql " + slot + " " + setting + " " + position;
         }
     }
 
@@ -36,6 +36,7 @@ final class FollowedTable {
     private final SchemaStamp stamp;
     private final SourceWatch watch;
     private final PostgresRows rows;
+    private String slot = "";
     private String published = "";
     private String setting = "";
 
@@ -74,7 +75,8 @@ final class FollowedTable {
         return rows;
     }
 
-    void publishIn(String publication, String timeline) {
+    void publishIn(ReplicationSlot slot, String publication, String timeline) {
+        this.slot = slot.name();
         published = session.call(connection -> stamp.publishedIn(connection, publication));
         setting = SqlNames.digest(String.join("\n", timeline, plan.definition(), stamp.digest(), published));
     }
@@ -87,7 +89,7 @@ final class FollowedTable {
     /** Returns the position in a token, if that was given out under the same setting. */
     Optional<Long> positionIn(@Nullable String token) {
         return Token.parse(token)
-                .filter(parsed -> parsed.setting.equals(setting))
+                .filter(parsed -> parsed.slot.equals(slot) && parsed.setting.equals(setting))
                 .map(Token::position);
     }
 
@@ -138,7 +140,7 @@ final class FollowedTable {
                 keys.orElse(Set.of()),
                 List.of(),
                 keys.isEmpty(),
-                new Token(setting, Math.max(start, received)).text(),
+                new Token(slot, setting, Math.max(start, received)).text(),
                 isCaughtUp,
                 hasPassed,
                 null);

@@ -73,6 +73,12 @@ final class PostgresFeed implements Feed {
             this.publication = new Publication(owner);
             this.control = sessionOf(sources.get(0));
             this.slot = control.call(connection -> ReplicationSlot.of(connection, owner));
+            tokens.values().stream()
+                    .flatMap(token -> FollowedTable.Token.parse(token).stream())
+                    .map(FollowedTable.Token::slot)
+                    .filter(former -> !former.equals(slot.name()))
+                    .distinct()
+                    .forEach(former -> control.run(connection -> ReplicationSlot.dropFormer(connection, former)));
             SlotReview review = control.call(connection -> SlotReview.of(connection, slot));
             this.isKept = review.isBounded();
             sources.forEach(source -> plan(source).ifPresent(table -> followed.put(source.name(), table)));
@@ -233,7 +239,7 @@ final class PostgresFeed implements Feed {
         long start = Long.MAX_VALUE;
         for (Map.Entry<String, FollowedTable> each : followed.entrySet()) {
             FollowedTable table = each.getValue();
-            table.publishIn(publicationName, timeline);
+            table.publishIn(slot, publicationName, timeline);
             long position = table.positionIn(tokens.get(each.getKey())).orElse(-1L);
             if (isKept && confirmed >= 0 && confirmed <= position && position <= review.flushed()) {
                 table.resumeAt(position);

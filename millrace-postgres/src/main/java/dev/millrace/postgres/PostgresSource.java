@@ -16,8 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * A table that Millrace follows, with the related rows that it includes. It is immutable; each method returns a changed
@@ -28,7 +26,6 @@ import org.slf4j.LoggerFactory;
  * }</pre>
  */
 public final class PostgresSource implements Source {
-    private static final Logger LOG = LoggerFactory.getLogger(PostgresSource.class);
 
     private final String name;
     final SourceLogin login;
@@ -179,22 +176,6 @@ public final class PostgresSource implements Source {
         try (SourceSession session = login.connect()) {
             return Optional.of(session.call(connection ->
                     SourceFields.shapeOf(SourcePlanner.plan(connection, this).root())));
-        }
-    }
-
-    @Override
-    public void abandon(String database, Owner owner) {
-        if (!ReplicationSlot.isDatabase(database)) {
-            return;
-        }
-        var slot = ReplicationSlot.of(database, owner);
-        try (SourceSession session = login.connect()) {
-            if (!session.call(slot::dropUnlessUsed)) {
-                LOG.warn(
-                        "Source {} has moved to another database. If the former one still has the replication slot {}, drop that and Millrace's publication once no member uses them",
-                        name,
-                        slot.name());
-            }
         }
     }
 

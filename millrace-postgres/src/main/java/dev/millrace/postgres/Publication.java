@@ -44,6 +44,10 @@ final class Publication {
 
     /** Returns the statements that an administrator must run, if Millrace may not publish these tables itself. */
     List<String> missingFor(Connection connection, List<TableShape> tables) throws SQLException {
+        // No publication shows an unlogged table, so what it lacks can only be told once that is cured.
+        if (tables.stream().flatMap(table -> table.parts().stream()).anyMatch(part -> !part.isLogged())) {
+            return List.of();
+        }
         Optional<Held> made = given(connection, tables);
         if (made.filter(held -> covers(held, tables)).isPresent() || mayKeepOwn(connection, tables)) {
             return List.of();

@@ -14,12 +14,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.postgresql.replication.LogSequenceNumber;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The replication slot that serves all of a database's sources. It is permanent only if the server bounds what it holds
  * back. Otherwise it is temporary, and goes with its connection.
  */
 record ReplicationSlot(String name, boolean isShared) {
+    private static final Logger LOG = LoggerFactory.getLogger(ReplicationSlot.class);
+
     /** A running Millrace reports to the server several times in this long. */
     private static final Duration SILENCE = Duration.ofSeconds(6);
 
@@ -31,15 +35,8 @@ record ReplicationSlot(String name, boolean isShared) {
 
     /** A slot's name is the whole server's, so it has the database's too. */
     static ReplicationSlot of(Connection connection, Source.Owner owner) throws SQLException {
-        return of(databaseOf(connection), owner);
-    }
-
-    static ReplicationSlot of(String database, Source.Owner owner) {
-        return new ReplicationSlot("millrace_" + SqlNames.digest(owner.logId() + " " + database), owner.isShared());
-    }
-
-    static boolean isDatabase(String id) {
-        return id.startsWith("postgresql ");
+        return new ReplicationSlot(
+                "millrace_" + SqlNames.digest(owner.logId() + " " + databaseOf(connection)), owner.isShared());
     }
 
     /** Returns an id that a standby shares with its primary. */
@@ -82,15 +79,24 @@ record ReplicationSlot(String name, boolean isShared) {
         }
     }
 
-    /** Returns whether it was there, and has been dropped. */
-    boolean dropUnlessUsed(Connection connection) throws SQLException {
-        return !Jdbc.rows(
+    /** Drops the slot that a source had in another database, if this server has it and nobody uses it. */
+    static void dropFormer(Connection connection, String former) throws SQLException {
+        boolean isDropped = !Jdbc.rows(
                         Jdbc.prepare(
                                 connection,
                                 "SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE slot_name = ? AND NOT active",
-                                name),
+                                former),
                         row -> true)
                 .isEmpty();
+        if (isDropped) {
+            LOG.warn(
+                    "A source's address now leads to another database, so its replication slot {} has been dropped. Drop any publication of Millrace's in the former database",
+                    former);
+        } else {
+            LOG.warn(
+                    "A source's address now leads to another database. Once no member follows the former one, drop its replication slot {}, if it has that, and any publication of Millrace's",
+                    former);
+        }
     }
 
     /**

@@ -189,6 +189,22 @@ class KafkaSourceTest {
         assertThatThrownBy(following(data, source.property("security.protocol", "hunter2"))::start)
                 .hasMessageContaining("security.protocol")
                 .hasMessageNotContaining("hunter2");
+        assertThatThrownBy(following(
+                        data,
+                        source.property("security.protocol", "SSL")
+                                .property(
+                                        "ssl.truststore.location",
+                                        data.resolve("none").toString())
+                                .property("ssl.truststore.password", "hunter2"))::start)
+                .hasMessageContaining("passwords of ssl.truststore")
+                .hasMessageNotContaining("hunter2");
+        assertThatThrownBy(
+                        following(
+                                data,
+                                source.property("security.protocol", "SASL_PLAINTEXT")
+                                        .property("sasl.jaas.config", "hunter2"))::start)
+                .hasMessageContaining("sasl.jaas.config")
+                .hasMessageNotContaining("hunter2");
     }
 
     private void send(int partition, String key, String value) throws Exception {

@@ -2,19 +2,24 @@ package dev.millrace.acceptance.source;
 
 import static dev.millrace.acceptance.Eventually.eventually;
 import static dev.millrace.acceptance.source.Following.assertCopies;
+import static dev.millrace.acceptance.source.Following.documents;
 import static dev.millrace.acceptance.source.Following.events;
 import static dev.millrace.acceptance.source.Following.following;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.Millrace;
 import dev.millrace.acceptance.ServerProcess;
+import dev.millrace.json.Json;
 import dev.millrace.log.Filter;
 import dev.millrace.postgres.Postgres;
 import dev.millrace.postgres.PostgresSource;
+import dev.millrace.query.Field;
 import dev.millrace.source.SourceStatus;
 import dev.millrace.testsupport.FaultProxy;
 import dev.millrace.testsupport.PostgresServer;
 import dev.millrace.view.Part;
+import dev.millrace.view.View;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -90,6 +95,9 @@ class SourceFaultsTest {
             }
             try (Millrace millrace = builder.start()) {
                 assertThat(millrace.view("item").get("1")).isPresent();
+                assertThatThrownBy(() -> millrace.apply(
+                                View.of("typo", Json.class).source("item").field(Field.number("m"))))
+                        .hasMessageContaining("cannot be checked");
                 server.start();
                 server.sql(CHANGE);
                 assertIsCopied(millrace, server);
@@ -270,17 +278,21 @@ class SourceFaultsTest {
     void aDatabaseThatIsSwappedForAnotherLeavesNoSlot() {
         server.set("max_slot_wal_keep_size", "1GB");
         String address;
-        try (Database first = Database.on(server).sql(ITEMS.formatted(50));
-                Millrace millrace = following(data, first.source("item")).start()) {
+        try (Database first = Database.on(server).sql(ITEMS.formatted(50))) {
             address = first.address;
-            assertCopies(millrace, first, "item");
         }
         String name = address.replaceFirst(".*/", "");
-        server.sql("ALTER DATABASE " + name + " RENAME TO former");
-        server.sql("CREATE DATABASE " + name);
-        try (Database second = new Database(address).sql(ITEMS.formatted(20));
-                Millrace millrace = following(data, second.source("item")).start()) {
-            assertCopies(millrace, second, "item");
+        try (Millrace millrace =
+                following(data, Postgres.source("item", address)).start()) {
+            assertThat(documents(millrace, "item")).hasSize(50);
+            try (Database second = Database.on(server).sql(ITEMS.formatted(20))) {
+                server.sql("ALTER DATABASE " + name + " ALLOW_CONNECTIONS false");
+                server.sql("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '" + name + "'");
+                server.sql("ALTER DATABASE " + name + " RENAME TO former");
+                address = second.address;
+            }
+            server.sql("ALTER DATABASE " + address.replaceFirst(".*/", "") + " RENAME TO " + name);
+            assertThat(documents(millrace, "item")).hasSize(20);
             assertThat(server.sql("SELECT string_agg(database, ' ') FROM pg_replication_slots"))
                     .isEqualTo(name);
         }

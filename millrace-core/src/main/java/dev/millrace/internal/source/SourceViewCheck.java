@@ -25,7 +25,7 @@ record SourceViewCheck(SourceRegistry registry, Map<String, Source> declared) {
         if (rows.map() != null || view.fields().isEmpty()) {
             return;
         }
-        shapeOf(rows.source())
+        shapeOf(view.name(), rows.source(), isKnown)
                 .flatMap(shape -> faultOf(view, rows.source(), shape))
                 .ifPresent(fault -> {
                     if (!isKnown.getAsBoolean()) {
@@ -45,13 +45,16 @@ record SourceViewCheck(SourceRegistry registry, Map<String, Source> declared) {
         }
     }
 
-    /** A database that cannot be read is reported in its source's status. */
-    private Optional<RowShape> shapeOf(String source) {
+    /** While the database cannot be read, a known version starts unchecked, and a new one is refused. */
+    private Optional<RowShape> shapeOf(String view, String source, BooleanSupplier isKnown) {
         try {
             return Optional.ofNullable(declared.get(source)).flatMap(Source::shape);
         } catch (MillraceException e) {
-            LOG.debug("The columns of source {} are not known", source, e);
-            return Optional.empty();
+            if (isKnown.getAsBoolean()) {
+                return Optional.empty();
+            }
+            throw e.code()
+                    .failure("the fields of view " + view + ", which is new, cannot be checked: " + e.getMessage(), e);
         }
     }
 
@@ -63,6 +66,7 @@ record SourceViewCheck(SourceRegistry registry, Map<String, Source> declared) {
                 .map(field -> "view " + view.name() + " declares the field " + field + ", and the rows of source "
                         + source + " have no such column; see its `include` and `omit`"
                         + Spelling.nearest(field, shape.paths())
+                                .filter(nearest -> Spelling.isNear(field, nearest))
                                 .map(nearest -> ", or did you mean " + nearest + "?")
                                 .orElse(""));
     }

@@ -87,23 +87,13 @@ public final class Sources implements ViewSources, AutoCloseable {
         }
         Map<String, String> databases = new HashMap<>();
         sources.forEach(source -> databases.put(source.name(), check(source)));
-        Map<String, SourceEntry> before = registry.cached();
+
         for (Source source : sources) {
             String database = requireNonNull(databases.get(source.name()));
             var fresh = new SourceEntry(source.name(), source.keep(), source.hasRows(), database, false, false, 0, 0);
             registry.update(fresh, old -> old.declaredIn(database, source.hasRows()));
             declared.put(source.name(), source);
             services.meters().cover(source.name(), () -> statusIfUp(source.name()));
-        }
-        for (Source source : sources) {
-            SourceEntry was = before.get(source.name());
-            if (was != null
-                    && !was.dropped()
-                    && registry.cached().values().stream()
-                            .noneMatch(entry ->
-                                    !entry.dropped() && entry.database().equals(was.database()))) {
-                source.abandon(was.database(), services.owner());
-            }
         }
     }
 

@@ -56,11 +56,4 @@ public interface Source {
     default Optional<RowShape> shape() {
         return Optional.empty();
     }
-
-    /**
-     * Removes what it can of what feeds made in another database, which the source's address used to lead to.
-     *
-     * @param database what {@link #check} returned then
-     */
-    default void abandon(String database, Owner owner) {}
 }

@@ -60,7 +60,9 @@ public final class EraseCommand extends ClientCommand {
             eraseAgain(erasures, ReceiptFile.read(resolve(again)), receipts);
         }
         long events = receipts.stream().mapToLong(Erasure::events).sum();
-        if (events == 0 && again == null && receipts.get(0).alsoExpired().isEmpty()) {
+        if (stream != null && client.sources().stream().anyMatch(source -> stream.equals(source.name() + "/"))) {
+            out.note("That names a source: its rows' earlier states are cleared, and are not counted as events.");
+        } else if (events == 0 && again == null && receipts.get(0).alsoExpired().isEmpty()) {
             out.note("No event " + (stream != null ? "of that stream" : "with that tag")
                     + " was left to erase. Names count exactly, with their letter case.");
         }
