@@ -92,9 +92,19 @@ final class LuceneQueries {
         if (text instanceof TextQuery.Best) {
             return new DisjunctionMaxQuery(parts, 0);
         }
+        // Parts that differ only in their scores all match or none does, and Lucene walks a conjunction faster.
+        boolean needsAll = text instanceof TextQuery.All
+                || parts.stream().map(LuceneQueries::unscored).distinct().count() == 1;
         var joined = new BooleanQuery.Builder();
-        parts.forEach(part -> joined.add(part, text instanceof TextQuery.All ? Occur.MUST : Occur.SHOULD));
+        parts.forEach(part -> joined.add(part, needsAll ? Occur.MUST : Occur.SHOULD));
         return joined.build();
+    }
+
+    private static Query unscored(Query query) {
+        if (query instanceof BoostQuery boosted) {
+            return unscored(boosted.getQuery());
+        }
+        return query instanceof ConstantScoreQuery constant ? unscored(constant.getQuery()) : query;
     }
 
     /** A word and its beginning often come to one term, and then only the higher of their fixed scores can count. */
