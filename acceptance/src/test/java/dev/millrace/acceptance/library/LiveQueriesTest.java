@@ -22,6 +22,7 @@ import dev.millrace.query.Documents;
 import dev.millrace.query.Query;
 import dev.millrace.testsupport.Deployments;
 import dev.millrace.testsupport.FaultProxy;
+import dev.millrace.testsupport.Project;
 import dev.millrace.testsupport.Servers;
 import dev.millrace.view.After;
 import dev.millrace.view.Live;
@@ -41,8 +42,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class LiveQueriesTest {
     private static final Query DEAREST =
@@ -246,8 +248,17 @@ class LiveQueriesTest {
         }
     }
 
+    static Stream<Arguments> outages() {
+        return Stream.of(
+                        Arguments.of(Servers.POSTGRES, "log", FaultProxy.Mode.FREEZE),
+                        Arguments.of(Servers.ELASTICSEARCH, "search", FaultProxy.Mode.CUT),
+                        Arguments.of(Servers.POSTGRES, "documents", FaultProxy.Mode.CUT),
+                        Arguments.of(Servers.POSTGRES, "log", FaultProxy.Mode.CUT))
+                .limit(Project.size(2, 4));
+    }
+
     @ParameterizedTest
-    @CsvSource({"POSTGRES, log, FREEZE", "POSTGRES, documents, CUT", "ELASTICSEARCH, search, CUT"})
+    @MethodSource("outages")
     void aPageIsStaleDuringAnOutageAndGoesOnAfterIt(Servers server, String store, FaultProxy.Mode fault) {
         try (FaultProxy proxy = FaultProxy.before(server.address());
                 var site = new Site(
