@@ -1,7 +1,8 @@
 import { Json } from "./json.js";
 
 /**
- * @typedef {Record<string, string | number | boolean | null | undefined>} Query empty values are left out
+ * @typedef {Record<string, string | string[] | number | boolean | null | undefined>} Query empty values are left out,
+ *   and a list repeats its parameter
  * @typedef {{method?: string, body?: string, headers?: Record<string, string>, signal?: AbortSignal}} Options
  */
 
@@ -32,6 +33,12 @@ export class Silence extends Error {
  */
 export const mayPass = (error) =>
   error instanceof Silence || (error instanceof Refusal && (error.status === 429 || error.status > 500));
+
+/**
+ * Turns the refusal of a read into null, if what it asked for is not there.
+ * @param {unknown} error
+ */
+export const orAbsent = (error) => (error instanceof Refusal && error.status === 404 ? null : Promise.reject(error));
 
 export const hasToken = () => sessionStorage.getItem(TOKEN) !== null;
 
@@ -69,7 +76,7 @@ export function path(parts, ...values) {
  */
 export async function send(target, query = {}, options = {}) {
   const given = Object.entries(query).filter(([, value]) => (value ?? "") !== "");
-  const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
+  const search = new URLSearchParams(given.flatMap(([name, value]) => [value].flat().map((one) => [name, `${one}`])));
   const token = sessionStorage.getItem(TOKEN);
   const headers = {
     ...(token && { Authorization: `Bearer ${token}` }),

@@ -3,6 +3,7 @@ import { visible } from "./text.js";
 /** @typedef {Node | string | null | false} Child */
 
 const ODD_SPACES = /(^\s+|\s+$|\s{2,}|[^\S ])/;
+const RIGHT_TO_LEFT = /([\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]+)/u;
 
 /**
  * Makes an element. A string child becomes a text node, so nothing that a user wrote is ever read as markup.
@@ -49,11 +50,16 @@ export function setBadge(element, [word, tone]) {
 }
 
 /**
- * Shows an id, a key, a type or a tag so that it can be told from any other: spaces that are easily missed are marked.
+ * Shows an id, a key, a type or a tag so that it can be told from any other: spaces that are easily missed are marked,
+ * and its parts stand from left to right, even beside a word that is written the other way.
  * @param {string} text
  */
 export const id = (text) =>
-  h("bdi", {}, ...visible(text).split(ODD_SPACES).map((part, at) => (at % 2 === 0 ? part : h("span", "space", part))));
+  h("bdi", { dir: "ltr" }, ...visible(text).split(ODD_SPACES)
+    .flatMap((part, at) => (at % 2 === 0 ? isolated(part) : [h("span", "space", part)])));
+
+/** @param {string} text */
+const isolated = (text) => text.split(RIGHT_TO_LEFT).map((part, at) => (at % 2 === 0 ? part : h("bdi", {}, part)));
 
 /**
  * @param {string} page

@@ -1,6 +1,7 @@
 import { h, id, link } from "./dom.js";
 import { counted, moment } from "./format.js";
 import { textBox } from "./forms.js";
+import { STRING } from "./json.js";
 import { jsonBlock, jsonPreview } from "./json-view.js";
 
 /**
@@ -21,6 +22,8 @@ import { jsonBlock, jsonPreview } from "./json-view.js";
  * @property {true} [erased]
  * @property {true} [expired]
  */
+
+const TYPE = new RegExp(`\\s*(${STRING.source})\\s*(?=,|$)|[^,]+`, "g");
 
 export const EVENT_COLUMNS = ["Time (UTC)", "Event", "Type", "Tags", "Data"];
 
@@ -75,16 +78,18 @@ export function payload(event, show) {
 /** @param {URLSearchParams} parameters */
 export const filterBoxes = (parameters) => [
   textBox(parameters, "streams", "Stream prefix", { placeholder: "any" }),
-  textBox(parameters, "types", "Types", { placeholder: "any, or A, B" }),
+  textBox(parameters, "types", "Types", { placeholder: 'any, or A, B, "C,D"' }),
   textBox(parameters, "tag", "Tag", { placeholder: "any" }),
 ];
 
 /**
  * Reads those boxes. A type may begin or end with a space, so each is looked for both with and without.
+ * One in double quotes is taken exactly, with any commas; there a backslash escapes the next character.
  * @param {URLSearchParams} parameters
  */
 export function filterOf(parameters) {
-  const types = (parameters.get("types") ?? "").split(",").filter((type) => type.trim() !== "");
-  const spellings = new Set(types.flatMap((type) => [type, type.trim()]));
-  return { streams: parameters.get("streams"), types: [...spellings].join(), tag: parameters.get("tag") };
+  const types = [...(parameters.get("types") ?? "").matchAll(TYPE)]
+    .filter(([type]) => type.trim() !== "")
+    .flatMap(([type, quoted]) => (quoted ? [quoted.slice(1, -1).replace(/\\(.)/g, "$1")] : [type, type.trim()]));
+  return { streams: parameters.get("streams"), type: [...new Set(types)], tag: parameters.get("tag") };
 }

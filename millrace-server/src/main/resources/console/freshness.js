@@ -1,6 +1,7 @@
 import { get, path } from "./api.js";
 import { isBehind } from "./card/race.js";
 import { h, setText } from "./dom.js";
+import { feedTrouble } from "./feed.js";
 import { counted } from "./format.js";
 import { watch } from "./monitor.js";
 
@@ -44,6 +45,7 @@ function warning(status, part) {
   const copy = part === "search" ? `The index of ${status.name}` : `The view ${status.name}`;
   const lag = status.lag[part];
   return [
+    feedTrouble(status)?.warning,
     paused && `${paused} of ${status.name} is paused.`,
     (isBehind(status, part) || (paused && lag !== 0)) &&
       (lag === null ? `${copy} may be behind.` : `${copy} is ${counted(lag, "event")} behind.`),

@@ -1,6 +1,7 @@
 import { hasToken, useToken } from "./api.js";
 import { watchConnection } from "./connection.js";
 import { setText } from "./dom.js";
+import { watchErasures } from "./erased.js";
 import { keepFocus } from "./focus.js";
 import { timeOfDay } from "./format.js";
 import { monitor } from "./monitor.js";
@@ -57,6 +58,7 @@ function start(held) {
     part("main").replaceChildren(...signInPage());
     part("main input").focus();
   } else {
+    watchErasures();
     monitor();
     route(ROUTES, part("main"));
   }

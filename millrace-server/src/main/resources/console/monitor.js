@@ -1,4 +1,5 @@
 import { get, send } from "./api.js";
+import { withFeeds } from "./feed.js";
 import { poll } from "./poll.js";
 
 /**
@@ -34,6 +35,7 @@ import { poll } from "./poll.js";
  * @property {boolean} cached
  * @property {boolean} stalled
  * @property {string | null} error
+ * @property {import("./feed.js").Feed | null} feed its source, if it has one
  *
  * @typedef {object} Sample
  * @property {number} at in milliseconds
@@ -77,7 +79,7 @@ export function monitor() {
 /** @param {AbortSignal} signal */
 async function load(signal) {
   const { text } = await send("metrics", {}, { signal });
-  const { views } = await get("views", {}, signal);
+  const views = await withFeeds(await get("views", { sources: true }, signal), signal);
   return { views, fault: null, appended: Number(APPENDED.exec(text)?.[1] ?? 0) };
 }
 

@@ -4,12 +4,35 @@ import { button, failure, h, messageOf, setText } from "./dom.js";
 import { timeOfDay } from "./format.js";
 import { refresh } from "./poll.js";
 
+const PATIENCE_MILLIS = 1000;
+
 /**
  * Sends a change, by default as a POST, and then has the page read its state again.
  * @param {Parameters<typeof send>} request
  */
 export const order = (...[target, query, options]) =>
-  send(target, query, { method: "POST", ...options }).finally(refresh);
+  sayingIfLate(send(target, query, { method: "POST", ...options }), board(),
+    `An order was sent at ${timeOfDay(new Date())}, no answer yet. Leaving the page does not cancel it.`)
+    .finally(refresh);
+
+/** Returns the place for news of orders, which is in view on every page. */
+export const board = () => /** @type {HTMLElement} */ (document.querySelector("#orders"));
+
+/**
+ * Shows a notice for as long as an answer is late.
+ * @template Answer
+ * @param {Promise<Answer>} answer
+ * @param {HTMLElement} place
+ * @param {string} text
+ */
+export function sayingIfLate(answer, place, text) {
+  const notice = h("p", { className: "notice busy", role: "status" }, text);
+  const timer = setTimeout(() => place.append(notice), PATIENCE_MILLIS);
+  return answer.finally(() => {
+    clearTimeout(timer);
+    notice.remove();
+  });
+}
 
 /**
  * Says what became of an order, in words that are still true when the server is back.

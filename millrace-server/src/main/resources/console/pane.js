@@ -1,5 +1,6 @@
 import { Silence } from "./api.js";
 import { button, failure, h, messageOf, setText } from "./dom.js";
+import { afterErasure } from "./erased.js";
 import { patiently, poll } from "./poll.js";
 
 /**
@@ -10,11 +11,16 @@ import { patiently, poll } from "./poll.js";
 /** @param {unknown} error */
 export const retrying = (error) => failure(error, h("span", "faint", " · trying again"));
 
-/** A place that shows what a request gives, or why it failed. A failure that may pass is tried again until it has. */
+/**
+ * A place that shows what a request gives, or why it failed. A failure that may pass is tried again until it has.
+ * After an erasure it is emptied and read anew.
+ */
 export class Pane {
   element = h("div", "stack pane");
   /** @type {Load | null} */
   #pending = null;
+  /** @type {Load | null} */
+  #latest = null;
   #attempt = new AbortController();
   #visit;
 
@@ -22,6 +28,12 @@ export class Pane {
   constructor(visit) {
     this.#visit = visit;
     visit.whileShown(() => this.#run());
+    afterErasure(() => {
+      if (this.#latest !== null) {
+        this.element.replaceChildren();
+        this.show(this.#latest);
+      }
+    }, visit);
   }
 
   get isLoading() {
@@ -33,7 +45,7 @@ export class Pane {
    * @param {Load} load
    */
   show(load) {
-    this.#pending = load;
+    this.#pending = this.#latest = load;
     if (!this.element.hasChildNodes()) {
       this.element.append(h("p", "faint", "Loading…"));
     }
@@ -41,7 +53,7 @@ export class Pane {
   }
 
   clear() {
-    this.#pending = null;
+    this.#pending = this.#latest = null;
     this.#run();
     this.element.replaceChildren();
   }

@@ -1,4 +1,5 @@
 import { Refusal, get, mayPass, read } from "./api.js";
+import { erasuresSeen } from "./erased.js";
 import { poll } from "./poll.js";
 
 const PAGE_EVENTS = 1000;
@@ -36,10 +37,15 @@ export class Tail {
     }, until, () => (this.#isBehind ? 0 : PERIOD_MILLIS));
   }
 
-  /** @param {AbortSignal} signal */
+  /**
+   * @param {AbortSignal} signal
+   * @returns {Promise<import("./json.js").Json>}
+   */
   async #read(signal) {
     this.#head ??= (await get("head", {}, signal)).position;
-    return read("events", { ...this.filter, from: this.#next ?? this.#head, limit: PAGE_EVENTS }, signal);
+    const erasures = erasuresSeen();
+    const page = await read("events", { ...this.filter, from: this.#next ?? this.#head, limit: PAGE_EVENTS }, signal);
+    return erasures === erasuresSeen() ? page : this.#read(signal);
   }
 
   /** @param {import("./json.js").Json} page */

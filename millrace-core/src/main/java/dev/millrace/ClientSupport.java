@@ -8,6 +8,8 @@ import dev.millrace.log.Position;
 import dev.millrace.view.DocumentType;
 import dev.millrace.view.ViewReader;
 import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** What a server needs, beyond the API, to give clients in other processes the same guarantees. Applications have no use for it. */
@@ -34,6 +36,16 @@ public final class ClientSupport {
     /** Returns how many requests to erase the reads so far have known of. A decision depends on that number. */
     public long erasureRequests() {
         return components.log().reader().notices().erasures();
+    }
+
+    /** Returns the name of the source of each view that has one, even one that has been dropped. */
+    public Map<String, String> sourcesOfViews() {
+        return components.viewsIfAny().map(ViewEngine::sourceNames).orElse(Map.of());
+    }
+
+    /** Returns the {@code store} by which the list of sites names this member's own, if it is one. */
+    public Optional<String> ownSite() {
+        return components.erasures().ownStore();
     }
 
     /**

@@ -1,4 +1,5 @@
 import { UNKNOWN, h, link, setBadge, setText } from "../dom.js";
+import { feedTrouble } from "../feed.js";
 import { counted, limited } from "../format.js";
 import { enable } from "../orders.js";
 import { buildPanel } from "./build.js";
@@ -33,7 +34,7 @@ export function viewCard(view) {
   const update = (status) => {
     controls.status = status;
     setBadge(state, stateOf(status));
-    setText(waiting, status?.error ?? "");
+    setText(waiting, [status?.error, status && feedTrouble(status)?.warning].filter(Boolean).join("\n"));
     enable(throttle, status !== null);
     enable(rebuild, controls.applies("rebuild"));
     enable(reindex, controls.applies("reindex"));
@@ -67,6 +68,10 @@ function stateOf(status) {
   }
   if (status.paused.grid || (status.searchable && status.paused.search)) {
     return ["Paused", "warn"];
+  }
+  const trouble = feedTrouble(status);
+  if (trouble !== null) {
+    return [trouble.word, "warn"];
   }
   return isBehind(status, "grid") || isBehind(status, "search") ? ["Catching up", "warn"] : ["Live", "good"];
 }

@@ -1,4 +1,5 @@
 import { h, setText } from "../dom.js";
+import { feedTrouble } from "../feed.js";
 import { counted, duration, limited, whole } from "../format.js";
 
 /**
@@ -72,9 +73,10 @@ function reach(controls, part, work) {
     const behind = isBehind(status, part);
     const events = status.lag[part];
     const seconds = status.lagSeconds[part];
+    const level = feedTrouble(status) === null ? "up to date" : "level with the log";
     setText(lag, [
       paused && "paused",
-      events === null ? "lag unknown" : events === 0 ? "up to date" : `${counted(events, "event")} behind`,
+      events === null ? "lag unknown" : events === 0 ? level : `${counted(events, "event")} behind`,
       behind && seconds !== null && duration(seconds),
       limited(status.throttles[part]),
     ].filter(Boolean).join(" · "));

@@ -35,24 +35,20 @@ export const consumersPage = (_, visit) => [
 export function consumerPage(parameters, visit) {
   const name = parameters.get("name") ?? "";
   const cards = cardList(card, h("p", "empty", "There is no such consumer."));
-  const target = path`consumers/${name}/problems`;
-  const list = problemList(target, {}, {
+  const list = problemList(path`consumers/${name}/problems`, {}, {
     Held: ({ key }) => id(key ?? ""),
     Event: eventLink,
     Cause: ({ message }) => h("span", "cause", message),
-    Action: (problem) => skipButton(name, problem),
+    // An event that only waits has not failed, and cannot be skipped.
+    Action: (problem) => !problem.message.startsWith("it waits") && skipButton(name, problem),
   }, visit);
   const problems = section("Problems", list.element);
-  // A stream that fails again on its next event changes no count, so the first problems are watched too.
-  const current = async (/** @type {AbortSignal} */ signal) => {
-    const found = (await load(signal)).filter((each) => each.name === name);
-    return { found, first: found[0]?.heldStreams ? JSON.stringify(await get(target, {}, signal)) : "" };
-  };
-  const content = polled(current, (answer) => {
-    cards.update(answer && answer.found);
-    if (answer !== null) {
-      problems.hidden = answer.found.length === 0;
-      list.update(0, answer.found[0]?.heldStreams ?? 0, answer.first);
+  const content = polled(load, (all) => {
+    const found = all && all.filter((each) => each.name === name);
+    cards.update(found);
+    if (found !== null) {
+      problems.hidden = found.length === 0;
+      list.update(0, found[0]?.heldStreams ?? 0);
     }
   }, h("div", "stack", cards.element, problems), visit);
   return [heading(name, "A consumer. Each stream on which it fails is held, and tried again."), content];

@@ -1,4 +1,4 @@
-import { Refusal, path, read } from "../api.js";
+import { orAbsent, path, read } from "../api.js";
 import { named } from "../card/controls.js";
 import { h, heading, id, link, section } from "../dom.js";
 import { jsonBlock } from "../json-view.js";
@@ -17,7 +17,7 @@ export function definitionPage(parameters, visit) {
     setDoubt(notice, fault);
     const status = views?.find(({ name }) => name === view);
     if (views !== null) {
-      content.update(`generation ${status?.generation}`, "", async (signal) =>
+      content.update(JSON.stringify([status?.generation, status?.version, status?.fields]), "", async (signal) =>
         (status ? describe(status, signal) : h("p", "empty", "There is no such view.")));
     }
   }, visit);
@@ -29,8 +29,7 @@ export function definitionPage(parameters, visit) {
  * @param {AbortSignal} signal
  */
 async function describe(status, signal) {
-  const definition = await read(path`views/${status.name}/definition`, {}, signal)
-    .catch((error) => (error instanceof Refusal && error.status === 404 ? null : Promise.reject(error)));
+  const definition = await read(path`views/${status.name}/definition`, {}, signal).catch(orAbsent);
   const programs = PROGRAMS.flatMap((name) => {
     const program = definition?.at(name).parse();
     return program ? [h("h3", "label", name), h("pre", {}, program)] : [];

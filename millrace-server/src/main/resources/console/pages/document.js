@@ -1,4 +1,4 @@
-import { Refusal, path, read } from "../api.js";
+import { orAbsent, path, read } from "../api.js";
 import { h, heading, link, section, setBadge } from "../dom.js";
 import { eventCard, eventOf } from "../events.js";
 import { freshness } from "../freshness.js";
@@ -42,8 +42,7 @@ export function documentPage(parameters, visit) {
  * @param {AbortSignal} signal
  */
 async function current(target, signal) {
-  const found = await read(target, {}, signal)
-    .catch((error) => (error instanceof Refusal && error.status === 404 ? null : Promise.reject(error)));
+  const found = await read(target, {}, signal).catch(orAbsent);
   if (found === null) {
     return h("p", "empty", "There is no document with this key.");
   }

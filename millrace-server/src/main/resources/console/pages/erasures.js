@@ -6,8 +6,8 @@ import { counted, moment } from "../format.js";
 import { choice, formOf, textBox } from "../forms.js";
 import { enable, order, orderButton } from "../orders.js";
 import { changingList, polled } from "../pane.js";
-import { forgetPages, go } from "../router.js";
 import { pagedTable } from "../table.js";
+import { PURGE, askToErase } from "./erase.js";
 import { stateOf } from "./receipt.js";
 
 /**
@@ -16,39 +16,32 @@ import { stateOf } from "./receipt.js";
  * @typedef {object} Site
  * @property {string} name
  * @property {string} store
+ * @property {boolean} isOwn
  * @property {string[]} waitingFor
  * @property {{streams: string, after: string, by: string | null}[]} holdsBack
  */
 
 const PAGE_RECEIPTS = 20;
-const PURGE = "A purge rebuilds each view that took those events, and deletes what it could be rolled back to.";
 
 /** @type {import("../router.js").Page} */
 export const erasuresPage = (parameters, visit) => [
   heading("Erasures", "An erasure hides events at once. A purge then clears them, and all that was folded from them."),
-  formOf(orderButton("Erase", () => {}, { className: "primary" }), erase,
+  formOf(orderButton("Erase", () => {}, { className: "primary" }), (values) => askToErase(values, visit),
     choice(parameters, "by", "Events of", [["stream", "One stream"], ["tag", "One tag"]]),
     textBox(parameters, "name", "Its whole name", { required: true }),
     choice(parameters, "purge", "Purge", [["later", "When it is due"], ["now", "At once"]])),
   receipts(visit),
-  section("Sites", polledCards(async (signal) => (await get("sites", {}, signal)).sites,
+  section("Sites", polledCards(loadSites,
     cardList(siteCard, h("p", "empty", "No site has reported yet."), ({ name, store }) => `${name} ${store}`), visit)),
 ];
 
-/** @param {Record<string, string>} values */
-function erase({ by, name, purge }) {
-  ask("Erase", {
-    title: [`Erase the ${by} `, id(name)],
-    text: [
-      `Every event so far ${by === "tag" ? "with this tag" : "of this stream"} is erased. This cannot be undone.`,
-      `${PURGE} It begins ${purge === "now" ? "at once" : "when it is due"}.`,
-    ],
-    act: async () => {
-      const { text } = await order("erasures", {}, { body: JSON.stringify({ [by]: name, now: purge === "now" }) });
-      forgetPages();
-      go("receipt", { id: JSON.parse(text).id });
-    },
-  });
+/**
+ * @param {AbortSignal} signal
+ * @returns {Promise<Site[]>}
+ */
+async function loadSites(signal) {
+  const { sites, own } = await get("sites", {}, signal);
+  return sites.map((/** @type {Site} */ site) => ({ ...site, isOwn: site.store === own }));
 }
 
 /** @param {import("../visit.js").Visit} visit */
@@ -80,7 +73,8 @@ const receiptRow = (receipt) => [
   link(moment(receipt.requestedAt), "receipt", { id: receipt.id }),
   setBadge(h("span"), stateOf(receipt)),
   h("span", "cause",
-    `${counted(receipt.events, "event")} in ${counted(Object.keys(receipt.streams).length, "stream")}`),
+    `${counted(receipt.events, "event")} in ${counted(Object.keys(receipt.streams).length, "stream")}`,
+    receipt.sources.length > 0 && `, and the earlier rows of ${receipt.sources.join(", ")}`),
   h("span", "cause", receipt.waitingFor.join("\n") || "–"),
 ];
 
@@ -88,7 +82,7 @@ const receiptRow = (receipt) => [
  * @param {Site} first
  * @returns {import("../cards.js").Card<Site>}
  */
-function siteCard({ name, store }) {
+function siteCard({ name, store, isOwn }) {
   const forget = orderButton("Forget", () => ask("Forget", {
     title: [`Forget the site ${name}`],
     text: [
@@ -97,13 +91,13 @@ function siteCard({ name, store }) {
     ],
     act: () => order(path`sites/${name}`, {}, { method: "DELETE" }),
   }));
-  const { element, update } = plainCard(id(name), [forget]);
+  const { element, update } = plainCard(id(name), isOwn ? [] : [forget]);
   const needs = (/** @type {Site} */ site) =>
     site.holdsBack.map(({ streams, after, by }) => `${streams}… after ${after}${by === null ? "" : `, for ${by}`}`);
   return {
     element,
     update: (site) => update(site && {
-      state: site.waitingFor.length > 0 ? ["Purging", "warn"] : ["", "idle"],
+      state: site.waitingFor.length > 0 ? ["Purging", "warn"] : [isOwn ? "This server's site" : "", "idle"],
       figures: { store, "retention keeps": needs(site).join("\n") || "nothing for it" },
       warning: site.waitingFor.join("\n"),
     }),

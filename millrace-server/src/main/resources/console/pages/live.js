@@ -1,5 +1,6 @@
 import { Silence } from "../api.js";
 import { button, h, heading, messageOf, setBadge, setText } from "../dom.js";
+import { afterErasure } from "../erased.js";
 import { EVENT_COLUMNS, eventRow, filterBoxes, filterOf } from "../events.js";
 import { counted } from "../format.js";
 import { pageForm } from "../forms.js";
@@ -13,7 +14,7 @@ const SHOWN_EVENTS = 100;
 export function livePage(parameters, visit) {
   const state = h("span", { role: "status" });
   const notice = doubtNotice();
-  const list = recentEvents();
+  const list = recentEvents(visit);
   /** @type {Tail["report"]} */
   const report = (now, fault) => {
     setBadge(state, now);
@@ -42,10 +43,14 @@ export function livePage(parameters, visit) {
   ];
 }
 
-/** Keeps the newest events. It draws only those, however fast the log grows. */
-function recentEvents() {
+/**
+ * Keeps the newest events. It draws only those, however fast the log grows.
+ * @param {import("../visit.js").Visit} visit
+ */
+function recentEvents(visit) {
   const body = h("tbody");
   const count = h("span", "faint");
+  const erased = h("p", { className: "notice warn", role: "status", hidden: true });
   let seen = 0;
   const add = (/** @type {import("../json.js").Json[]} */ events) => {
     seen += events.length;
@@ -56,7 +61,14 @@ function recentEvents() {
   const clear = () => {
     seen = 0;
     body.replaceChildren();
+    setText(erased, "");
     add([]);
   };
-  return { element: frame("Live events", EVENT_COLUMNS, body), count, add, clear };
+  afterErasure(() => {
+    if (body.hasChildNodes()) {
+      body.replaceChildren();
+      setText(erased, "There has been an erasure, so earlier events were taken off this page. The Log has the rest.");
+    }
+  }, visit);
+  return { element: h("div", "stack", erased, frame("Live events", EVENT_COLUMNS, body)), count, add, clear };
 }

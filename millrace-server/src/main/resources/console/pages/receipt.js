@@ -12,6 +12,7 @@ import { localPages, pagedTable } from "../table.js";
  * @property {string} requestedAt
  * @property {number} events
  * @property {Record<string, number[]>} streams
+ * @property {string[]} sources
  * @property {string[]} waitingFor
  */
 
@@ -40,7 +41,10 @@ export function receiptPage(parameters, visit) {
 /** @param {Receipt} receipt */
 const describe = (receipt) =>
   h("div", "card stack",
-    receipt.events === 0 && h("p", "notice warn", "It matched no event that was not erased already. Check the name."),
+    receipt.sources.length > 0 && h("p", "notice idle",
+      `The rows' earlier states are cleared in ${receipt.sources.join(", ")}, and those sources' views are rebuilt.`),
+    receipt.events === 0 && receipt.sources.length === 0 &&
+      h("p", "notice warn", "It matched no event that was not erased already. Check the name."),
     factList({
       state: setBadge(h("span"), stateOf(receipt)),
       "waits for": receipt.waitingFor.join("\n"),

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param streams the versions that it has erased in each stream
  * @param recordedUpTo the latest {@code recordedAt} of those events; null if there are none
  * @param alsoExpired empty unless retention may have deleted events that it would have covered
+ * @param sources those whose rows' earlier states it clears, and whose views it has rebuilt; empty unless a source's stream was named
  * @param waitingFor what has yet to happen before it is done
  */
 public record Erasure(
@@ -27,6 +28,7 @@ public record Erasure(
         Map<String, List<Long>> streams,
         @Nullable Instant recordedUpTo,
         List<Expired> alsoExpired,
+        List<String> sources,
         List<String> waitingFor) {
 
     /**

@@ -307,6 +307,7 @@ EXISTS (SELECT FROM pg_stat_activity a, pg_stat_replication r
 
             database.sql("UPDATE sale SET note = NULL WHERE id = 1");
             id = millrace.erasures().eraseStream("sale/").id();
+            assertThat(millrace.erasures().find(id).orElseThrow().sources()).contains("sale");
             millrace.erasures().purge();
             millrace.erasures().await(id, Duration.ofMinutes(2));
             assertThat(StoredBytes.filesWith(data, "wvkjxqz")).isEmpty();

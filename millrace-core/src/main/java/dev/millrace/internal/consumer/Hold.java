@@ -29,6 +29,11 @@ record Hold(Owed owed, StreamId stream, Version version, int attempts, Instant r
     static final StreamId ERASURES = new StreamId("$erasures");
 
     private static final String AFTER_ERASURE = "it waits to go on after an event that has been erased";
+    private static final String UNTRIED = "it waits, and has not been tried yet";
+
+    /** A tag's hold does not know its next event, so it still names the one that it has passed. */
+    private static final String NEXT_UNTRIED = "it waits to go on after this event; the next has not been tried yet";
+
     private static final Backoff RETRIES = Backoff.ofMillis(250, 32_000);
 
     /** Begins a hold at an event that has not been tried. */
@@ -82,7 +87,7 @@ record Hold(Owed owed, StreamId stream, Version version, int attempts, Instant r
                         version,
                         0,
                         Instant.EPOCH,
-                        event.erased() ? AFTER_ERASURE : message,
+                        event.erased() ? AFTER_ERASURE : owed instanceof Owed.OfTag ? NEXT_UNTRIED : UNTRIED,
                         since)
                 : this;
     }

@@ -156,6 +156,11 @@ public final class LogErasures implements Erasures {
         onWanted.run();
     }
 
+    /** Returns the id of the document store of this process's site, if it is one. */
+    public Optional<String> ownStore() {
+        return ownSite.get().map(Site::store);
+    }
+
     /** Returns what retention has deleted so far. */
     public List<ExpiredHistory> expired() {
         log.head();

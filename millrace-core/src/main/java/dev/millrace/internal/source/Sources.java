@@ -169,6 +169,11 @@ public final class Sources implements ViewSources, AutoCloseable {
     }
 
     @Override
+    public Optional<String> nameOf(Filter view) {
+        return Optional.ofNullable(SourceEvents.sourceOf(view.streamPrefix())).filter(registry.cached()::containsKey);
+    }
+
+    @Override
     public void catchUp(Filter view, Duration patience) {
         find(SourceEvents.sourceOf(view.streamPrefix())).ifPresent(entry -> {
             if (!hasCaughtUp(entry, patience)) {

@@ -14,6 +14,11 @@ public interface ViewSources {
         public void catchUp(Filter view, Duration patience) {}
 
         @Override
+        public Optional<String> nameOf(Filter view) {
+            return Optional.empty();
+        }
+
+        @Override
         public Optional<Verification> verify(Filter view, boolean repairs) {
             return Optional.empty();
         }
@@ -28,4 +33,7 @@ public interface ViewSources {
 
     /** Compares the log with the view's source, if it has one whose rows can be read. */
     Optional<Verification> verify(Filter view, boolean repairs);
+
+    /** Returns the name of the view's source, if it has one, even one that has been dropped. */
+    Optional<String> nameOf(Filter view);
 }

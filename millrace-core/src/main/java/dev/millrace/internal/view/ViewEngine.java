@@ -63,7 +63,9 @@ import dev.millrace.view.ViewStatus;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -226,6 +228,15 @@ public final class ViewEngine implements AutoCloseable {
                 .filter(live -> live.name().equals(view))
                 .findFirst()
                 .map(ViewOutline::source);
+    }
+
+    /** Returns the name of the source of each view that has one, from what this member knows. */
+    public Map<String, String> sourceNames() {
+        Map<String, String> names = new TreeMap<>();
+        existing(catalog.cached())
+                .map(entry -> entry.requireLive().outline())
+                .forEach(live -> sources.nameOf(live.filter()).ifPresent(source -> names.put(live.name(), source)));
+        return names;
     }
 
     public DataHolder dataHolder() {

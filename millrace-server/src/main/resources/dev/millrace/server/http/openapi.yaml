@@ -216,6 +216,8 @@ paths:
       operationId: listViews
       summary: Gives every view's status
       security: [{token: [read]}]
+      parameters:
+        - $ref: "#/components/parameters/sources"
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Views"}}}}
         default: {$ref: "#/components/responses/Failure"}
@@ -895,6 +897,7 @@ components:
     reader: {name: reader, in: query, description: The Java client's description of its document type, schema: {type: string}}
     typed: {name: typed, in: query, description: Wraps each time in an object as time and each undeclared object or array as json, schema: {type: boolean}}
     erasures: {name: erasures, in: query, description: Adds the number of requests to erase, schema: {type: boolean}}
+    sources: {name: sources, in: query, description: Adds the name of the source of each view that has one, schema: {type: boolean}}
     etags: {name: etags, in: query, description: Adds each entry's ETag, schema: {type: boolean}}
     expiresAt: {name: expiresAt, in: query, description: When the entry expires; a time or never, schema: {type: string}}
     consumerWait: {name: wait, in: query, description: Waits this long for the consumer to catch up, schema: {type: string}}
@@ -1223,7 +1226,7 @@ components:
     Erasure:
       type: object
       additionalProperties: false
-      required: [id, position, state, requestedAt, events, streams, recordedUpTo, alsoExpired, waitingFor]
+      required: [id, position, state, requestedAt, events, streams, recordedUpTo, alsoExpired, sources, waitingFor]
       properties:
         id: {type: string}
         position: {$ref: "#/components/schemas/Position"}
@@ -1233,6 +1236,7 @@ components:
         streams: {type: object, additionalProperties: {type: array, items: {type: integer}}}
         recordedUpTo: {type: [string, "null"]}
         alsoExpired: {type: array, items: {$ref: "#/components/schemas/AlsoExpired"}}
+        sources: {type: array, items: {type: string}}
         waitingFor: {type: array, items: {type: string}}
     Erasures:
       type: object
@@ -1262,8 +1266,9 @@ components:
     Sites:
       type: object
       additionalProperties: false
-      required: [sites]
+      required: [sites, own]
       properties:
+        own: {type: [string, "null"], description: The store of this server's own site}
         sites: {type: array, items: {$ref: "#/components/schemas/Site"}}
     ExpiredHistory:
       type: object
@@ -1464,6 +1469,7 @@ components:
       required: [views]
       properties:
         views: {type: array, items: {$ref: "#/components/schemas/Status"}}
+        sources: {type: object, additionalProperties: {type: string}}
     Source:
       type: object
       additionalProperties: false

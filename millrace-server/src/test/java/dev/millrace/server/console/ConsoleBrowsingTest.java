@@ -63,6 +63,11 @@ class ConsoleBrowsingTest {
         browser.press("Filter");
         browser.seesRows(2);
         browser.sees("table", "Tick", "Tock");
+        desk.append("chime", "Tick,Tock", "{}");
+        browser.type("types", "\"Tick,Tock\"");
+        browser.press("Filter");
+        browser.sees("table", "chime #0");
+        browser.seesRows(1);
 
         desk.append("clock", "Tick", "{}");
         desk.open("live?types=Tick,+Tock");

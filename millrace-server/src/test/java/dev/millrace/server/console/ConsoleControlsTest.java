@@ -9,6 +9,7 @@ import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
 import dev.millrace.server.http.IdleSource;
 import dev.millrace.source.SourceStatus;
+import dev.millrace.view.View;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -48,20 +49,27 @@ class ConsoleControlsTest {
         browser.follow("a/b", "a/b");
         browser.press("Edit");
         browser.type("document", "{\"tenant\":\"eve\"}");
+        browser.type("ttl", "never");
+        requests.put("a/b", Json.parse("{\"tenant\":\"theirs\"}"));
+        browser.press("Save");
+        browser.sees("dialog", "The document has changed", "theirs");
+        browser.sees("main pre", "theirs");
         browser.agree("Save");
-        browser.sees("pre", "eve");
+        browser.sees("main", "eve", "It does not expire");
 
         browser.press("Delete");
         requests.put("a/b", Json.parse("{\"tenant\":\"newer\"}"));
         browser.press("Delete");
-        browser.sees("dialog [role=alert]", "Refused");
+        browser.sees("dialog", "The document has changed", "newer");
         assertThat(requests.get("a/b")).isPresent();
-        browser.press("Close");
-        browser.follow("requests", "requests");
-        browser.follow("a/b", "a/b");
-        browser.confirm("Delete", "a/b from requests");
+        browser.agree("Delete");
         browser.sees("main", "1 document");
         assertThat(requests.get("a/b")).isEmpty();
+
+        browser.press("New document");
+        browser.type("key", "other");
+        browser.press("Save");
+        browser.sees("dialog", "exists already", "bob");
         requests.delete("other");
     }
 
@@ -78,8 +86,13 @@ class ConsoleControlsTest {
             browser.sees("main", "Failing", "no stamp", "mail #0");
             browser.press("Skip");
             browser.sees("dialog", "Skip mail #0");
+            consumer.pause();
             consumer.skip("mail");
-            browser.sees("table", "mail #1");
+            browser.sees("table", "mail #1", "has not been tried yet");
+            assertThat(browser.text("table")).doesNotContain("no stamp", "Skip");
+            assertThat(consumer.status().error()).endsWith("its event 1 it waits, and has not been tried yet");
+            consumer.resume();
+            browser.sees("table", "mail #1", "no stamp");
             browser.press("Skip");
             browser.sees("dialog [role=alert]", "Refused");
             browser.press("Close");
@@ -104,18 +117,32 @@ class ConsoleControlsTest {
     }
 
     @Test
-    void aSourceIsPausedRescannedAndDropped() {
+    void aSourceIsPausedRescannedAndDroppedAndItsViewsSaySo() {
         desk.millrace.declareSources(List.of(new IdleSource("idle")));
+        desk.millrace.apply(View.of("rows", Json.class).source("idle").searchable());
         desk.signIn("admin", "sources");
         browser.sees("article", "idle", "Following");
         browser.press("Pause");
         browser.sees("article", "Paused");
         assertThat(desk.millrace.sourceControl("idle").status().state()).isEqualTo(SourceStatus.State.PAUSED);
+        for (String page : List.of("search?view=rows&q=any", "document?view=rows&key=1", "view?view=rows", "views")) {
+            desk.open(page);
+            browser.sees("main", "The source idle is paused");
+        }
+        browser.sees("article", "Source paused");
+        assertThat(browser.text("article")).doesNotContain("Live", "up to date");
+        desk.open("erasures?name=idle/");
+        browser.press("Erase");
+        browser.sees("dialog", "present rows stay", "earlier states are cleared", "views are rebuilt");
+        assertThat(browser.text("dialog")).doesNotContain("Every event");
+        desk.open("sources");
         browser.press("Resume");
         browser.confirm("Rescan", "the source idle");
         browser.confirm("Drop", "the source idle");
         browser.sees("main", "There are no sources");
         assertThat(desk.millrace.sources()).isEmpty();
+        desk.open("views");
+        browser.sees("article", "The source idle has been dropped");
     }
 
     @Test
@@ -125,9 +152,13 @@ class ConsoleControlsTest {
         desk.signIn("admin", "streams?stream=person");
         browser.sees("table", "Lovelace");
         browser.follow("Erasures", "Erasures");
+        browser.type("name", "nobody");
+        browser.press("Erase");
+        browser.sees("dialog", "There is no such stream");
+        browser.press("Not now");
         browser.choose("by", "One tag");
         browser.type("name", "customer:ada");
-        browser.confirm("Erase", "the tag customer:ada", "cannot be undone");
+        browser.confirm("Erase", "the tag customer:ada", "cannot be undone", "3 events to erase", "person #2");
         browser.sees("main", "Hidden", "person", "0–2");
 
         browser.back();
@@ -139,9 +170,26 @@ class ConsoleControlsTest {
         browser.sees("tbody tr", "Hidden", "3 events in 1 stream");
         browser.confirm("Purge now");
         browser.sees("tbody tr", "Done");
-        browser.press("Forget");
-        browser.sees("dialog", "Forget the site main");
-        browser.press("Forget");
-        browser.sees("dialog [role=alert]", "is this very one");
+        browser.sees("[aria-label=Sites]", "This server's site");
+        assertThat(browser.pressable()).doesNotContain("Forget");
+    }
+
+    @Test
+    void whatIsErasedElsewhereLeavesTheTailAndThePagesThatWereKept() {
+        desk.append("secret", "Noted", "{\"name\":\"Byron\"}");
+        desk.signIn("read", "streams?stream=secret");
+        browser.sees("table", "Byron");
+        browser.follow("Live", "Live");
+        browser.sees("main", "Listening");
+        desk.append("secret", "Noted", "{\"name\":\"Byron\"}");
+        browser.sees("table", "Byron");
+
+        desk.millrace.erasures().eraseStream("secret");
+
+        browser.sees("main", "There has been an erasure");
+        browser.seesRows(0);
+        browser.back();
+        browser.sees("table", "Erased");
+        assertThat(browser.text("main")).doesNotContain("Byron");
     }
 }

@@ -75,6 +75,25 @@ class ConsoleOutagesTest {
         comesBack("Live", "generation 1");
     }
 
+    @Test
+    void aLateOrderSaysSoAndItsAnswerTakesNobodyFromTheirPage() {
+        desk.signIn("admin", "erasures?name=late");
+        browser.press("Erase");
+        browser.sees("dialog", "no such stream");
+        desk.network.set(FaultProxy.Mode.FREEZE);
+        browser.press("Erase");
+        browser.sees("dialog", "Sent, no answer yet", "does not cancel it");
+        browser.press("Close");
+        browser.follow("SQL", "SQL");
+        browser.type("sql", "SELECT 1");
+        browser.sees("#orders", "no answer yet");
+
+        desk.network.set(FaultProxy.Mode.PASS);
+
+        browser.sees("#orders", "Done: Erase the stream late");
+        browser.holds("document.querySelector('[name=sql]').value === 'SELECT 1'");
+    }
+
     private void comesBack(String... texts) {
         desk.network.set(FaultProxy.Mode.PASS);
         browser.sees("main", texts);

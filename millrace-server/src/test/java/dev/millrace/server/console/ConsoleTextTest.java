@@ -153,6 +153,25 @@ class ConsoleTextTest {
         browser.holds("document.querySelector('article pre').textContent.includes('x end')");
     }
 
+    @Test
+    void anIdReadsFromLeftToRightAndALongOneBeginsLevelWithItsRow() {
+        desk.append("turn-שלום 12", "Noted", "{}");
+        desk.append("turn-" + "long".repeat(40), "Noted", "{}");
+        desk.signIn("read", "streams?prefix=turn-");
+        browser.seesRows(2);
+
+        browser.holds("""
+                (([name, last]) => Math.abs(name.top - last.top) < 3 && name.height > 2 * last.height)(
+                  [...document.querySelectorAll('tbody tr:first-child a')].map(each => each.getBoundingClientRect()))""");
+        browser.holds("""
+                (id => {
+                  const digits = new Range();
+                  digits.setStart(id.lastChild, id.lastChild.length - 2);
+                  digits.setEnd(id.lastChild, id.lastChild.length);
+                  return id.getBoundingClientRect().right - digits.getBoundingClientRect().right < 1;
+                })(document.querySelector('tbody tr:last-child bdi'))""");
+    }
+
     private void seesAsText() {
         browser.holds("[...document.querySelectorAll('main > :not(header)')].some(part => part.textContent.includes('"
                 + MARKUP + "'))");

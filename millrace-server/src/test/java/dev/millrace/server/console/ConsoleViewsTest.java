@@ -187,4 +187,18 @@ class ConsoleViewsTest {
         browser.follow("Definition", "failing");
         browser.sees("main", "The live generation 1", "error(\"cause 1\")");
     }
+
+    @Test
+    void theProblemsFollowTheServerWhileTheirNumberStaysTheSame() {
+
+        desk.apply("swap", 1, "fold: latest\nfields: {n: number}");
+        desk.append("swap-1", "Noted", "{\"n\":\"many\"}");
+        desk.signIn("read", "view?view=swap");
+        browser.sees("[aria-label=Problems]", "1 problem", "swap-1");
+
+        desk.appendAll(2, i -> "swap-" + (i + 1), i -> i == 0 ? "{\"n\":1}" : "{\"n\":\"many\"}");
+
+        browser.sees("[aria-label=Problems]", "1 problem", "swap-2");
+        browser.seesNo("[aria-label=Problems]", "swap-1");
+    }
 }

@@ -3,6 +3,7 @@ package dev.millrace.internal.log.notice;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.erasure.Erasure;
+import dev.millrace.internal.event.SourceEvents;
 import dev.millrace.internal.event.SystemStreams;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.json.Json;
@@ -145,6 +146,10 @@ public record ErasureRequest(
                 requests.stream()
                         .flatMap(request -> request.alsoExpired.stream())
                         .filter(expired -> expired.stream() == null || takes(filter, expired.stream()))
+                        .toList(),
+                requests.get(0).includers.stream()
+                        .map(prefix -> requireNonNull(SourceEvents.sourceOf(prefix)))
+                        .sorted()
                         .toList(),
                 waitingFor);
     }

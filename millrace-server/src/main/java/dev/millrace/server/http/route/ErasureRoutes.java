@@ -1,8 +1,9 @@
 package dev.millrace.server.http.route;
 
-import dev.millrace.api.MillraceApi;
+import dev.millrace.Millrace;
 import dev.millrace.erasure.Erasure;
 import dev.millrace.erasure.Erasures;
+import dev.millrace.erasure.SiteStatus;
 import dev.millrace.failure.MillraceException;
 import dev.millrace.json.Json;
 import dev.millrace.server.http.message.AbsentException;
@@ -20,12 +21,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Erasing, the receipts, and the sites that purges wait for. */
-record ErasureRoutes(MillraceApi millrace, ReadPermits pages) {
+record ErasureRoutes(Millrace millrace, ReadPermits pages) {
 
     private static final Allowed REQUEST = Allowed.of("stream", "tag", "streams", "recordedUpTo", "alsoExpired", "now");
 
     private record ErasurePage(
             List<Erasure> erasures, @Nullable String cursor) {}
+
+    private record SiteList(
+            List<SiteStatus> sites, @Nullable String own) {}
 
     private record Versions(Map<String, List<Long>> streams) {}
 
@@ -45,8 +49,9 @@ record ErasureRoutes(MillraceApi millrace, ReadPermits pages) {
                 Route.get(
                         "/sites",
                         AccessRole.READ,
-                        call -> BufferedReply.json(
-                                Map.of("sites", millrace.erasures().sites()))),
+                        call -> BufferedReply.json(new SiteList(
+                                millrace.erasures().sites(),
+                                millrace.forClients().ownSite().orElse(null)))),
                 Route.delete("/sites/{name}", AccessRole.ADMIN, call -> {
                     millrace.erasures().forgetSite(call.path("name"));
                     return BufferedReply.noContent();

@@ -36,7 +36,7 @@ record ViewRoutes(Millrace millrace, ReadPermits pages) {
 
     List<Route> routes() {
         return List.of(
-                Route.get("/views", AccessRole.READ, call -> all()),
+                Route.get("/views", AccessRole.READ, this::all).taking("sources"),
                 Route.get(
                                 "/views/{view}",
                                 AccessRole.READ,
@@ -78,9 +78,13 @@ record ViewRoutes(Millrace millrace, ReadPermits pages) {
                 .taking("generation");
     }
 
-    private BufferedReply all() {
+    private BufferedReply all(ApiRequest call) {
+        List<StatusJson> views = millrace.views().stream().map(StatusJson::of).toList();
         return BufferedReply.json(
-                Map.of("views", millrace.views().stream().map(StatusJson::of).toList()));
+                call.flag("sources")
+                        ? Map.of(
+                                "views", views, "sources", millrace.forClients().sourcesOfViews())
+                        : Map.of("views", views));
     }
 
     private BufferedReply apply(ApiRequest call) {
