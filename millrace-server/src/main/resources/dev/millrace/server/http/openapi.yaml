@@ -112,6 +112,7 @@ paths:
       parameters:
         - {name: after, in: query, description: The head of the answer before; by default the start, schema: {type: string}}
         - {name: since, in: query, description: What retention has deleted up to this position does not count as missed, schema: {type: string}}
+        - {name: log, in: query, description: The id of the log that is being read; any other is refused, schema: {type: string}}
         - {name: wait, in: query, description: How long to wait for an event, schema: {type: string, default: 5s}}
         - $ref: "#/components/parameters/oneStream"
         - $ref: "#/components/parameters/streams"
@@ -1162,6 +1163,7 @@ components:
       required: [position]
       properties:
         erasures: {type: integer}
+        log: {type: string}
         position: {$ref: "#/components/schemas/Position"}
     Streams:
       type: object
