@@ -71,20 +71,7 @@ public record ViewOutline(
     }
 
     public ViewOutline withShape(@Nullable TypeShape shape) {
-        return new ViewOutline(
-                name,
-                version,
-                filter,
-                keyTag,
-                schema,
-                search,
-                manualSwitch,
-                cache,
-                source,
-                shape,
-                upcasts,
-                convertsFrom,
-                isPartial);
+        return ofReader(version, shape, convertsFrom);
     }
 
     /** Returns this outline as a reader of another type would have it. */
