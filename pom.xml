@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.millrace</groupId>
     <artifactId>millrace-bom</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
     <relativePath>millrace-bom</relativePath>
   </parent>
   <artifactId>millrace-parent</artifactId>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.millrace</groupId>
     <artifactId>examples</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>late-messages</artifactId>
   <description>Versioned messages that arrive out of order, indexed into Elasticsearch.</description>
