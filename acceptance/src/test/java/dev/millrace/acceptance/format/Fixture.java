@@ -62,12 +62,12 @@ record Fixture(Path directory) {
         }
     }
 
-    private void write(String file, String dump, Site site) throws IOException {
+    void write(String file, String dump, Site site) throws IOException {
         Files.writeString(
                 directory.resolve(file), dump.replace(site.name(), NAME).strip() + "\n");
     }
 
-    private String read(String file, Site site) throws IOException {
+    String read(String file, Site site) throws IOException {
         return Files.readString(directory.resolve(file)).replace(NAME, site.name());
     }
 }

@@ -36,7 +36,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What any release has stored opens in this one. */
 @ParameterizedClass(name = "format {0}")
-@ValueSource(strings = "1")
+@ValueSource(strings = {"1", "2"})
 class FormatsTest {
     @Parameter
     String format;
@@ -66,12 +66,17 @@ class FormatsTest {
                 orders.resume(Part.GRID);
                 orders.resume(Part.SEARCH);
                 Sample.appendMore(millrace);
-                assertOldIndexServesUntilItIsReplaced(millrace);
-                assertCurrent(millrace, 2, 3);
+                boolean hasOldLayout = format.equals("1");
+                if (hasOldLayout) {
+                    assertOldIndexServesUntilItIsReplaced(millrace);
+                }
+                orders.resume(Part.BUILD);
+                assertCurrent(millrace, 2, hasOldLayout ? 3 : 2);
 
                 orders.rollback();
-                eventually(() -> assertThat(orders.status().generation()).isEqualTo(4));
-                assertCurrent(millrace, 1, 4);
+                int rolledBack = hasOldLayout ? 4 : 1;
+                eventually(() -> assertThat(orders.status().generation()).isEqualTo(rolledBack));
+                assertCurrent(millrace, 1, rolledBack);
             }
         }
     }
