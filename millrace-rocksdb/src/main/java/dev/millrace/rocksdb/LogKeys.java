@@ -115,6 +115,10 @@ final class LogKeys {
         return new String(key, 0, end, UTF_8);
     }
 
+    byte[] stream() {
+        return stream;
+    }
+
     byte[] version(long version) {
         return key(VERSIONS, number(version));
     }

@@ -60,9 +60,10 @@ final class OpenRocks {
         // RocksDB opens all families or none, and a newer format, which must be read to be refused, may have more.
         RocksDB.listColumnFamilies(own(new Options()), directory.toString())
                 .forEach(name -> names.add(new String(name, UTF_8)));
-        ColumnFamilyOptions options = familyOptions();
+        LRUCache cache = own(new LRUCache(CACHE_BYTES));
         List<ColumnFamilyDescriptor> descriptors = names.stream()
-                .map(name -> new ColumnFamilyDescriptor(name.getBytes(UTF_8), options))
+                .map(name ->
+                        new ColumnFamilyDescriptor(name.getBytes(UTF_8), familyOptions(cache, !wanted.contains(name))))
                 .toList();
         List<ColumnFamilyHandle> handles = new ArrayList<>();
         db = own(RocksDB.open(databaseOptions(), directory.toString(), descriptors, handles));
@@ -157,16 +158,17 @@ final class OpenRocks {
                 .setStatsDumpPeriodSec(0);
     }
 
-    private ColumnFamilyOptions familyOptions() {
-        var tables = new BlockBasedTableConfig()
-                .setBlockCache(own(new LRUCache(CACHE_BYTES)))
-                .setFilterPolicy(own(new BloomFilter()));
-        return own(new ColumnFamilyOptions())
+    /** @param isFiltered whether Bloom filters pay, as they do where keys that are not there are looked up */
+    private ColumnFamilyOptions familyOptions(LRUCache cache, boolean isFiltered) {
+        var tables = new BlockBasedTableConfig().setBlockCache(cache);
+        ColumnFamilyOptions options = own(new ColumnFamilyOptions())
                 .setWriteBufferSize(MEMTABLE_BYTES)
-                .setMemtableWholeKeyFiltering(true)
-                .setMemtablePrefixBloomSizeRatio(0.02)
-                .setCompressionType(CompressionType.LZ4_COMPRESSION)
-                .setTableFormatConfig(tables);
+                .setCompressionType(CompressionType.LZ4_COMPRESSION);
+        if (isFiltered) {
+            tables.setFilterPolicy(own(new BloomFilter()));
+            options.setMemtableWholeKeyFiltering(true).setMemtablePrefixBloomSizeRatio(0.02);
+        }
+        return options.setTableFormatConfig(tables);
     }
 
     private <T extends AbstractNativeReference> T own(T reference) {

@@ -51,7 +51,7 @@ final class RocksDirectory implements AutoCloseable {
     /**
      * Opens a directory, creating it if need be.
      *
-     * @param families the column families that are wanted besides the default one
+     * @param families the column families that are wanted besides the default one, for keys that are written in order
      * @throws MillraceException {@code data_in_use}, {@code newer_format}, {@code storage_full}, or
      *     {@code invalid_configuration} if the directory cannot be made
      */

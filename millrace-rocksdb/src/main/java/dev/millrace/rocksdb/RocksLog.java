@@ -119,7 +119,7 @@ final class RocksLog implements LogStore {
                         move(versions, direction)) {
                     byte[] position = versions.value();
                     if (LogKeys.number(position) <= head) {
-                        eventAt(open, position).ifPresent(read::add);
+                        RocksStreams.eventAt(open, position).ifPresent(read::add);
                     }
                 }
                 versions.status();
@@ -139,6 +139,14 @@ final class RocksLog implements LogStore {
             readStream(stream, new Version(Long.MAX_VALUE), Direction.BACKWARD, 1, 1)
                     .forEach(found);
         }
+    }
+
+    @Override
+    public void readBelow(Map<StreamId, Version> ends, Consumer<Event> found) {
+        rocks.read(open -> {
+            RocksStreams.readBelow(open, writer.head(), ends, found);
+            return true;
+        });
     }
 
     @Override
@@ -300,14 +308,9 @@ final class RocksLog implements LogStore {
         for (String eventId : ids) {
             byte[] position = open.db().get(keys.id(eventId));
             if (position != null) {
-                eventAt(open, position).ifPresent(found);
+                RocksStreams.eventAt(open, position).ifPresent(found);
             }
         }
-    }
-
-    private static Optional<Event> eventAt(OpenRocks open, byte[] position) throws RocksDBException {
-        return Optional.ofNullable(open.db().get(open.family(LogKeys.EVENTS), position))
-                .map(value -> LogKeys.event(LogKeys.number(position), value));
     }
 
     private static void seek(RocksIterator iterator, byte[] key, Direction direction) {

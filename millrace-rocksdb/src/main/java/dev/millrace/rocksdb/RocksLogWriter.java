@@ -9,8 +9,8 @@ import dev.millrace.spi.log.Place;
 import dev.millrace.spi.log.Posting;
 import dev.millrace.spi.log.Removal;
 import dev.millrace.spi.log.TagScan;
+import java.util.Arrays;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,14 +21,11 @@ import org.rocksdb.WriteBatch;
 
 /** Writes the embedded log. It is the only writer, so it can remember where the log and its busy streams end. */
 final class RocksLogWriter {
-    private static final int REMEMBERED_STREAMS = 1 << 17;
+    /** Enough for about half a million streams with short ids. */
+    private static final long RECENT_BYTES =
+            Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 64);
 
-    private final Map<StreamId, Long> lasts = new LinkedHashMap<>(16, 0.75f, true) {
-        @Override
-        protected boolean removeEldestEntry(Map.Entry<StreamId, Long> eldest) {
-            return size() > REMEMBERED_STREAMS;
-        }
-    };
+    private final RecentVersions lasts = new RecentVersions(RECENT_BYTES);
 
     private volatile Tip tip = new Tip(0, 0);
     private volatile Gaps gaps = Gaps.NONE;
@@ -108,12 +105,17 @@ final class RocksLogWriter {
         recall(rocks);
         long[] before = new long[batch.guards().size()];
         var keys = new LogKeys[before.length];
-        for (int i = 0; i < before.length; i++) {
-            Batch.Guard guard = batch.guards().get(i);
-            keys[i] = new LogKeys(guard.stream());
-            before[i] = lastOf(rocks, guard.stream());
-            if (!guard.admits(before[i])) {
-                return Optional.empty();
+        Arrays.setAll(keys, i -> new LogKeys(batch.guards().get(i).stream()));
+        Arrays.setAll(before, i -> lasts.get(keys[i].stream()));
+        try (var stored = new StoredVersions(rocks)) {
+            for (int i = 0; i < before.length; i++) {
+                Batch.Guard guard = batch.guards().get(i);
+                if (before[i] == RecentVersions.UNKNOWN) {
+                    before[i] = stored.lastOf(keys[i]);
+                }
+                if (!guard.admits(before[i])) {
+                    return Optional.empty();
+                }
             }
         }
         for (Batch.Entry entry : batch.entries()) {
@@ -134,7 +136,7 @@ final class RocksLogWriter {
         commit(rocks, batch, keys, before, places);
         for (int i = 0; i < places.size(); i++) {
             lasts.put(
-                    batch.streamOf(batch.entries().get(i)),
+                    keys[batch.entries().get(i).guard()].stream(),
                     places.get(i).version().value());
         }
         long notices = batch.hasNotice()
@@ -149,19 +151,10 @@ final class RocksLogWriter {
     }
 
     synchronized long lastOf(OpenRocks rocks, StreamId stream) throws RocksDBException {
-        Long remembered = lasts.get(stream);
-        if (remembered != null) {
-            return remembered;
-        }
-        var keys = new LogKeys(stream);
-        // The Bloom filters answer this for a new stream, while a seek would visit every level.
-        if (rocks.db().get(keys.version(0)) == null) {
-            return Batch.NO_VERSION;
-        }
-        try (RocksIterator versions = rocks.db().newIterator()) {
-            versions.seekForPrev(keys.version(Long.MAX_VALUE));
-            versions.status();
-            return LogKeys.number(versions.key());
+        try (var stored = new StoredVersions(rocks)) {
+            var keys = new LogKeys(stream);
+            long remembered = lasts.get(keys.stream());
+            return remembered == RecentVersions.UNKNOWN ? stored.lastOf(keys) : remembered;
         }
     }
 

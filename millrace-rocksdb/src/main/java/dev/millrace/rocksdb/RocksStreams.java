@@ -4,9 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.log.Event;
 import dev.millrace.log.StreamId;
+import dev.millrace.log.Version;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
@@ -62,5 +65,37 @@ final class RocksStreams {
             }
         }
         return changed;
+    }
+
+    /** Passes on the streams' events below a version, each stream's oldest first. */
+    static void readBelow(OpenRocks rocks, long head, Map<StreamId, Version> ends, Consumer<Event> found)
+            throws RocksDBException {
+        try (RocksIterator versions = rocks.db().newIterator()) {
+            for (Map.Entry<StreamId, Version> each : ends.entrySet()) {
+                var keys = new LogKeys(each.getKey());
+                long end = each.getValue().value();
+                for (versions.seek(keys.version(0)); versions.isValid(); versions.next()) {
+                    byte[] key = versions.key();
+                    if (!keys.isVersion(key) || LogKeys.number(key) >= end) {
+                        break;
+                    }
+                    byte[] position = versions.value();
+                    if (LogKeys.number(position) <= head) {
+                        eventAt(rocks, position).ifPresent(found);
+                    }
+                    if (LogKeys.number(key) == end - 1) {
+                        break;
+                    }
+                }
+                versions.status();
+            }
+        }
+    }
+
+    static Optional<Event> eventAt(OpenRocks rocks, byte[] position) throws RocksDBException {
+        return LogKeys.number(position) == 0
+                ? Optional.empty()
+                : Optional.ofNullable(rocks.db().get(rocks.family(LogKeys.EVENTS), position))
+                        .map(value -> LogKeys.event(LogKeys.number(position), value));
     }
 }

@@ -33,6 +33,7 @@ public final class Remover implements Task {
     private final EventLog log;
     private final CatalogRecord<Agenda> agenda;
     private final LogPurge purge;
+    private final Bursts bursts;
     private final Supplier<List<RetentionRule>> rules;
     private final InstantSource eventClock;
     private final InstantSource clock;
@@ -53,6 +54,7 @@ public final class Remover implements Task {
         this.log = log;
         this.agenda = Agenda.in(log.store());
         this.rules = rules;
+        this.bursts = new Bursts(log.reader());
         this.eventClock = deployment.clock();
         this.clock = clock;
         this.purge = new LogPurge(log, agenda, purgeEvery, eventClock, onPurge);
@@ -72,10 +74,14 @@ public final class Remover implements Task {
         Duration rest = pendingSince == null ? REST : purge.step(known, pendingSince);
         Instant now = clock.instant();
         if (!rules.get().isEmpty()
-                && (now.isBefore(roundAt) || !now.minus(BETWEEN_ROUNDS).isBefore(roundAt))) {
+                && (now.isBefore(roundAt) || !now.minus(BETWEEN_ROUNDS).isBefore(roundAt))
+                && !bursts.isOneUnderWay(now)) {
             boolean hasMore = false;
             for (RetentionRule rule : rules.get()) {
                 hasMore |= apply(rule);
+            }
+            if (!hasMore) {
+                bursts.noteCaughtUp();
             }
             roundAt = hasMore ? Instant.MIN : now;
             return hasMore ? Duration.ZERO : rest;

@@ -234,6 +234,6 @@ final class SourceRun {
         batch = new ArrayList<>();
         batchBytes = 0;
         submitted = reached;
-        queue.submit(() -> writer.write(rows, kind, reached), rows.size() < SMALL_BATCH);
+        queue.submit(() -> writer.prepare(rows, kind, reached), rows.size() < SMALL_BATCH);
     }
 }

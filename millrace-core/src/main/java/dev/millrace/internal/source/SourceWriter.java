@@ -18,6 +18,7 @@ import dev.millrace.spi.log.Batch;
 import dev.millrace.spi.source.Row;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -29,7 +30,7 @@ import java.util.function.IntConsumer;
 
 /**
  * Appends one source's rows. Each batch goes in together with the progress, under that stream's expected version, so a
- * writer that another has replaced can append nothing. One thread writes at a time.
+ * writer that another has replaced can append nothing. One thread prepares at a time, and one writes.
  */
 final class SourceWriter {
     private static final String PROGRESS = "SourceProgress";
@@ -82,20 +83,30 @@ final class SourceWriter {
         return standing;
     }
 
-    /** @throws VersionConflictException if another writer has taken over, or the log has lost this one's events */
-    void write(List<Row> rows, Kind kind, Bookmark bookmark) {
+    /**
+     * Does what needs no log, and returns the write. Every write must be run, in order, or else the writer given up. One throws
+     * {@link VersionConflictException} if another writer has taken over, or the log has lost this one's events.
+     */
+    Runnable prepare(List<Row> rows, Kind kind, Bookmark bookmark) {
         var streams = new ArrayList<StreamId>(rows.size());
         var news = new ArrayList<NewEvent>(rows.size());
         for (Row row : rows) {
             streams.add(events.streamOf(row.key()));
             news.add(events.eventOf(row));
         }
-        if (kind != Kind.NEW_ROWS || rows.isEmpty() || !writeAsNew(streams, news, bookmark)) {
-            writeCompared(streams, news, kind == Kind.RECORDS, bookmark);
+        var differs = new BitSet();
+        for (int i = 0; i < rows.size() && kind != Kind.NEW_ROWS; i++) {
+            differs.set(
+                    i, recent.hasOtherRow(streams.get(i), news.get(i).payload().json()));
         }
-        for (int i = 0; i < streams.size(); i++) {
+        for (int i = 0; i < rows.size(); i++) {
             recent.put(streams.get(i), news.get(i));
         }
+        return () -> {
+            if (kind != Kind.NEW_ROWS || rows.isEmpty() || !writeAsNew(streams, news, bookmark)) {
+                writeCompared(streams, news, differs, kind == Kind.RECORDS, bookmark);
+            }
+        };
     }
 
     /** Returns false if one of the streams exists after all. */
@@ -117,24 +128,23 @@ final class SourceWriter {
         }
     }
 
-    private void writeCompared(List<StreamId> streams, List<NewEvent> news, boolean keepsRepeats, Bookmark bookmark) {
-        Map<StreamId, NewEvent> newest = new LinkedHashMap<>(2 * streams.size());
-        for (int i = 0; i < streams.size(); i++) {
-            newest.put(streams.get(i), news.get(i));
-        }
+    /** @param differs the rows that are known to differ from a row that is their stream's last event */
+    private void writeCompared(
+            List<StreamId> streams, List<NewEvent> news, BitSet differs, boolean keepsRepeats, Bookmark bookmark) {
         Map<StreamId, String> lastTypes = new HashMap<>(2 * streams.size());
-        Set<StreamId> unchanged = new HashSet<>();
-        List<StreamId> unknown = new ArrayList<>();
-        newest.forEach((row, event) -> {
-            if (recent.hasOtherRow(row, event.payload().json())) {
-                lastTypes.put(row, SourceEvents.WRITTEN);
+        Map<StreamId, NewEvent> unknown = new LinkedHashMap<>();
+        for (int i = 0; i < streams.size(); i++) {
+            if (differs.get(i)) {
+                lastTypes.put(streams.get(i), SourceEvents.WRITTEN);
+                unknown.remove(streams.get(i));
             } else {
-                unknown.add(row);
+                unknown.put(streams.get(i), news.get(i));
             }
-        });
-        log.lastEvents(unknown, last -> {
+        }
+        Set<StreamId> unchanged = new HashSet<>();
+        log.lastEvents(List.copyOf(unknown.keySet()), last -> {
             lastTypes.put(last.stream(), last.type());
-            if (RowEvents.repeats(requireNonNull(newest.get(last.stream())), last)) {
+            if (RowEvents.repeats(requireNonNull(unknown.get(last.stream())), last)) {
                 unchanged.add(last.stream());
             }
         });

@@ -3,6 +3,7 @@ package dev.millrace.internal.source;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 
 /**
  * Lets the next batch be read while the last is written. Batches are written in the order in which they were read, so an
@@ -16,10 +17,21 @@ final class WriteQueue {
         this.errands = errands;
     }
 
-    /** @param isSmall whether handing it to another thread would cost more than it saves */
-    void submit(Runnable write, boolean isSmall) {
-        drain();
-        writing = CompletableFuture.runAsync(write, isSmall ? Runnable::run : errands);
+    /**
+     * Prepares a write while the last is under way, and then begins it.
+     *
+     * @param isSmall whether handing it to another thread would cost more than it saves
+     */
+    void submit(Supplier<Runnable> prepare, boolean isSmall) {
+        try {
+            Runnable write = prepare.get();
+            drain();
+            writing = CompletableFuture.runAsync(write, isSmall ? Runnable::run : errands);
+        } catch (RuntimeException | Error e) {
+            settle();
+            writing = CompletableFuture.failedFuture(e);
+            throw e;
+        }
         check();
     }
 

@@ -37,10 +37,12 @@ class SourceWriterTest {
     void aWriterThatHasBeenReplacedAppendsNothing() {
         SourceWriter old = takeOver();
         SourceWriter next = takeOver();
-        next.write(List.of(row("a", 2)), SourceWriter.Kind.ROWS, Bookmark.START);
+        next.prepare(List.of(row("a", 2)), SourceWriter.Kind.ROWS, Bookmark.START)
+                .run();
 
         for (SourceWriter.Kind kind : SourceWriter.Kind.values()) {
-            assertThatThrownBy(() -> old.write(List.of(row("a", 1), row("b", 1)), kind, Bookmark.START))
+            assertThatThrownBy(() -> old.prepare(List.of(row("a", 1), row("b", 1)), kind, Bookmark.START)
+                            .run())
                     .isInstanceOf(VersionConflictException.class);
         }
         assertThat(events.events(Filter.ALL).map(Event::data)).containsExactly(Json.of(2));
@@ -49,7 +51,9 @@ class SourceWriterTest {
     @Test
     void theNextWriterGoesOnFromTheLastBatch() {
         var reached = new Bookmark("token", new Bookmark.Scan(true, true, "after"), 3);
-        takeOver().write(List.of(row("a", 1), Row.tooLarge("b")), SourceWriter.Kind.NEW_ROWS, reached);
+        takeOver()
+                .prepare(List.of(row("a", 1), Row.tooLarge("b")), SourceWriter.Kind.NEW_ROWS, reached)
+                .run();
 
         assertThat(takeOver().standing().progress()).isEqualTo(new SourceProgress(reached, 1, 1));
     }
@@ -70,7 +74,7 @@ class SourceWriterTest {
                 changes += Objects.requireNonNullElse(before, 0) == value ? 0 : 1;
                 rows.add(value == 0 ? Row.absent("k" + key) : row("k" + key, value));
             }
-            writer.write(rows, SourceWriter.Kind.ROWS, Bookmark.START);
+            writer.prepare(rows, SourceWriter.Kind.ROWS, Bookmark.START).run();
         }
         assertThat(writer.standing().progress().rows()).as("seed %d", seed).isEqualTo(table.size());
         assertThat(events.events(Filter.ALL).count()).as("seed %d", seed).isEqualTo(changes);
