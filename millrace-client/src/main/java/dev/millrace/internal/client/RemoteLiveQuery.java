@@ -5,6 +5,7 @@ import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.concurrent.Backoff;
 import dev.millrace.internal.concurrent.ByteBudget;
 import dev.millrace.internal.concurrent.LatestSubscription;
+import dev.millrace.internal.concurrent.PassingFailures;
 import dev.millrace.internal.concurrent.ReadScope;
 import dev.millrace.internal.http.ApiCall;
 import dev.millrace.internal.http.ApiClient;
@@ -14,9 +15,7 @@ import dev.millrace.json.Json;
 import dev.millrace.log.Position;
 import dev.millrace.view.After;
 import dev.millrace.view.Live;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.Flow;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -26,13 +25,7 @@ import org.jspecify.annotations.Nullable;
  * page's position at whichever member answers.
  */
 final class RemoteLiveQuery<P> {
-    private static final Set<Code> PASSING = EnumSet.of(
-            Code.UNAVAILABLE,
-            Code.OVERLOADED,
-            Code.NOT_CAUGHT_UP,
-            Code.INDEX_MISSING,
-            Code.LOG_MISMATCH,
-            Code.UNKNOWN_POSITION);
+
     private static final Backoff PAUSES = Backoff.ofMillis(50, 2_000);
 
     private final ApiClient http;
@@ -97,7 +90,7 @@ final class RemoteLiveQuery<P> {
                 }
             }
         } catch (MillraceException e) {
-            if (last == null || !PASSING.contains(e.code())) {
+            if (last == null || !PassingFailures.includes(e)) {
                 throw e;
             }
             if (e.code() == Code.UNKNOWN_POSITION) {

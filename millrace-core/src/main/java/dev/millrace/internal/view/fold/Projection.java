@@ -185,7 +185,8 @@ public final class Projection {
                 document = next(EventCache.get(event, events, () -> events.present(event)));
             } catch (Exception | StackOverflowError | AssertionError e) {
                 String key = isUnrouted(document.key()) ? null : document.key();
-                String message = (key == null ? "the key failed: " : "the fold failed: ") + Problem.describe(e);
+                String message = "the " + (key == null ? "key" : fold instanceof RowFold ? "map" : "fold") + " failed: "
+                        + Problem.describe(e);
                 Json cause = Json.of(new Problem(key, event.stream(), event.version(), message));
                 unencoded = null;
                 document = after(event, Document.State.PARKED, cause, Json.NULL);

@@ -1,7 +1,5 @@
 package dev.millrace.internal.view.live;
 
-import dev.millrace.failure.Code;
-import dev.millrace.failure.MillraceException;
 import dev.millrace.internal.concurrent.ByteBudget;
 import dev.millrace.internal.event.SourceEvents;
 import dev.millrace.internal.follower.LogTail;
@@ -10,7 +8,6 @@ import dev.millrace.internal.view.catalog.Generation;
 import dev.millrace.source.SourceStatus;
 import io.micrometer.core.instrument.Counter;
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -43,19 +40,6 @@ record LiveServices(
     private static final Duration SOURCE_LAG = Duration.ofSeconds(15);
 
     /** Those that end by themselves, or that an operator ends. The others would come again at each try. */
-    private static final Set<Code> PASSING = EnumSet.of(
-            Code.NOT_CAUGHT_UP,
-            Code.UNAVAILABLE,
-            Code.INDEX_MISSING,
-            Code.OVERLOADED,
-            Code.STORAGE_FULL,
-            Code.UNKNOWN_POSITION,
-            Code.LOG_MISMATCH);
-
-    static boolean mayPass(Throwable failure) {
-        return failure instanceof MillraceException known && PASSING.contains(known.code());
-    }
-
     static Duration since(long nanos) {
         return Duration.ofNanos(System.nanoTime() - nanos);
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.failure.Code;
 import dev.millrace.internal.concurrent.ByteBudget;
 import dev.millrace.internal.concurrent.LatestSubscription;
+import dev.millrace.internal.concurrent.PassingFailures;
 import dev.millrace.internal.concurrent.ReadScope;
 import dev.millrace.internal.task.TaskFailure;
 import dev.millrace.log.Position;
@@ -98,7 +99,7 @@ final class SharedQuery<P> {
 
     /** Ends every subscription, unless the failure may pass: then only those that have waited long enough for a first page. */
     synchronized void fail(Throwable failure) {
-        boolean isFinal = !LiveServices.mayPass(failure);
+        boolean isFinal = !PassingFailures.includes(failure);
         joiners.stream()
                 .filter(joiner -> isFinal || System.nanoTime() - joiner.deadline >= 0)
                 .forEach(joiner -> joiner.subscription.fail(failure));

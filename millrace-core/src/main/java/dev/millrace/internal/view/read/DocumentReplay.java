@@ -46,8 +46,10 @@ final class DocumentReplay {
                 && (!projection.isKeyedByStream()
                         || projection.streamOf(key).filter(log::isShortened).isPresent())) {
             throw Code.HISTORY_EXPIRED.failure(
-                    "retention has deleted events of " + floors.get(0).describe()
-                            + " that this document was folded from, so its past is not known; read it as it is now");
+                    floors.get(0).isPrivate()
+                            ? "the source keeps only the last state of each row, so this document's past is not known; read it as it is now, or give the source `keep: all`"
+                            : "retention has deleted events of " + floors.get(0).describe()
+                                    + " that this document was folded from, so its past is not known; read it as it is now");
         }
         return document;
     }

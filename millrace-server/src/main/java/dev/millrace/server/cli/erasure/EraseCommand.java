@@ -60,7 +60,7 @@ public final class EraseCommand extends ClientCommand {
             eraseAgain(erasures, ReceiptFile.read(resolve(again)), receipts);
         }
         long events = receipts.stream().mapToLong(Erasure::events).sum();
-        if (stream != null && client.sources().stream().anyMatch(source -> stream.equals(source.name() + "/"))) {
+        if (stream != null && stream.endsWith("/") && !receipts.get(0).sources().isEmpty()) {
             out.note("That names a source: its rows' earlier states are cleared, and are not counted as events.");
         } else if (events == 0 && again == null && receipts.get(0).alsoExpired().isEmpty()) {
             out.note("No event " + (stream != null ? "of that stream" : "with that tag")
