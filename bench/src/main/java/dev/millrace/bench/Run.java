@@ -113,6 +113,17 @@ final class Run {
         return Millrace.builder().name(freshName()).data(freshDirectory());
     }
 
+    /**
+     * Warms up the sides of a row whose trials take each step a thousand times. HotSpot compiles a method fully only after 5,000 calls, and
+     * until then it runs with counters, at half the speed.
+     */
+    void warmUpSteps(String row, Trial millrace, Trial other) throws Exception {
+        for (int rounds = size(1, 7); rounds > 0 && wants(row); rounds--) {
+            millrace.measure();
+            other.measure();
+        }
+    }
+
     /** Warms both sides up, and then measures them in turn. */
     void compare(String row, String unit, Trial millrace, Trial other) throws Exception {
         compare(unit, millrace, Map.of(row, other));

@@ -142,11 +142,7 @@ final class Searches {
         try (Millrace millrace = start("small")) {
             Run.Trial ours = () -> medianMillis(() -> appendAndFind(millrace, ++written));
             Run.Trial bare = () -> medianMillis(() -> writeAndFind(index, ++written));
-            // Each step runs once a request, so it takes thousands until both JVMs have compiled them.
-            for (int rounds = run.size(1, 3); rounds > 0; rounds--) {
-                ours.measure();
-                bare.measure();
-            }
+            run.warmUpSteps("searchable-delay", ours, bare);
             run.compare("searchable-delay", "ms", ours, bare);
         }
     }

@@ -40,6 +40,7 @@ final class SourceSearches {
         int rows = run.size(50_000, 200_000);
         run.compare(
                 "source-elasticsearch", "rows/s", () -> searches.changes(rows), () -> searches.debeziumChanges(rows));
+        run.warmUpSteps("source-delay", searches::delay, searches::debeziumDelay);
         run.compare("source-delay", "ms", searches::delay, searches::debeziumDelay);
     }
 

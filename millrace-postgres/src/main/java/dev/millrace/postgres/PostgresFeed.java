@@ -55,6 +55,10 @@ final class PostgresFeed implements Feed {
 
     private boolean hasSaidItWaits;
     private boolean isOutdated;
+
+    /** Whether the last poll brought no change. */
+    private boolean wasQuiet;
+
     private long reviewedAt = opened;
     private int reviews;
     private @Nullable Long invisibleSince;
@@ -285,6 +289,12 @@ final class PostgresFeed implements Feed {
 
     /** Reads a batch of changes, and returns whether no more were waiting. */
     private boolean receive(SlotStream open) {
+        boolean isCaughtUp = gather(open);
+        wasQuiet = isCaughtUp && output.changes() == 0;
+        return isCaughtUp;
+    }
+
+    private boolean gather(SlotStream open) {
         long deadline = System.nanoTime() + GATHER_NANOS;
         while (output.changes() < CHANGES_PER_POLL && System.nanoTime() - deadline < 0) {
             if (!open.readInto(output)) {
@@ -294,6 +304,10 @@ final class PostgresFeed implements Feed {
                     && followed.values().stream()
                             .anyMatch(table -> !table.awaitsScan() && table.isMarkedUpTo(open.received()))) {
                 return true;
+            }
+            // Finding that no other follows takes a millisecond, which a lone commit need not wait for.
+            if (wasQuiet && !output.isInTransaction() && output.changes() > 0) {
+                return false;
             }
         }
         return false;

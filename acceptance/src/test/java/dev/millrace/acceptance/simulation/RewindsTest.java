@@ -17,6 +17,7 @@ import dev.millrace.log.Subscription;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -55,7 +56,7 @@ class RewindsTest {
             LOG CATALOG
             """)
     void aReadIsRightOrFailsAndAllIsWellSoonAfter(String names) {
-        Part[] parts = Stream.of(names.split(" ", -1)).map(Part::valueOf).toArray(Part[]::new);
+        Part[] parts = partsOf(names);
         for (boolean restarts : List.of(false, true)) {
             var trial = new RewindsTest();
             trial.backUpOneDocument();
@@ -197,6 +198,48 @@ class RewindsTest {
     }
 
     @Test
+    void aSearchThatWaitsIsAnsweredBeforeTheDocumentsCheckpointIsSaved() {
+        Position appended = appendForAWaitingSearch();
+        var wasAnswered = new AtomicBoolean();
+        world.onceAt(member, "before GridMap.put", () -> {
+            world.runFor(Duration.ofMillis(100));
+            checks.assertSearchIsComplete(member, appended);
+            wasAnswered.set(true);
+            member.kill();
+        });
+        world.settle();
+        world.start(Ledger.view(1));
+
+        assertThat(wasAnswered).isTrue();
+        assertSettles();
+    }
+
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+        after DocumentTable.put, VIEW_TABLES
+        before GridMap.change,   VIEW_TABLES
+        before GridMap.change,   DOCUMENT_STORE
+        before GridMap.change,   LOG DOCUMENT_STORE
+        before GridMap.put,      LOG DOCUMENT_STORE
+        """)
+    void aRestoreWhileTheIndexerRunsAheadOfThatCheckpointLeavesNothingWrong(String call, String names) {
+        appendForAWaitingSearch();
+        var wasRestored = new AtomicBoolean();
+        world.onceAt(member, call, () -> {
+            backup.restore(partsOf(names));
+            wasRestored.set(true);
+            world.runFor(Duration.ofMillis(100));
+        });
+        for (int step = 0; step < 60; step++, world.step()) {
+            assertRightOrNotCaughtUp(() -> checks.assertQueryIsComplete(member, world.log.head()));
+            assertRightOrNotCaughtUp(() -> checks.assertSearchIsComplete(member, world.log.head()));
+        }
+
+        assertThat(wasRestored).isTrue();
+        assertSettles();
+    }
+
+    @Test
     void aMemberThatWakesAfterAFailoverLeavesNoLostEventInTheIndex() {
         failOverBeforeAnIndexWrite(() -> {});
 
@@ -243,6 +286,16 @@ class RewindsTest {
         }
         ledger.append(KEY, new Deposited(4));
         assertSettles();
+    }
+
+    private Position appendForAWaitingSearch() {
+        Position appended = ledger.append(KEY, new Deposited(2));
+        assertFails(Code.NOT_CAUGHT_UP, () -> member.reader(appended).search(""));
+        return appended;
+    }
+
+    private static Part[] partsOf(String names) {
+        return Stream.of(names.split(" ", -1)).map(Part::valueOf).toArray(Part[]::new);
     }
 
     private void assertSettles() {

@@ -11,6 +11,7 @@ import dev.millrace.internal.view.catalog.Generation;
 import dev.millrace.internal.view.catalog.LocalDefinitions;
 import dev.millrace.internal.view.catalog.ViewCatalog;
 import dev.millrace.internal.view.catalog.ViewEntry;
+import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
 import dev.millrace.spi.log.LogReader;
 import dev.millrace.view.After;
@@ -108,7 +109,7 @@ public final class ReadRouter {
     }
 
     public <R> R read(String view, ReaderType<?> type, After after, Part part, Attempt<R> attempt) {
-        Duration patience = after.position() == null ? catchUpSource(view, after.patience()) : after.patience();
+        Duration patience = after.position() == null ? catchUpSource(view, part, after.patience()) : after.patience();
         Position asked = after.position() == null ? log.head() : after.position();
         if (after.position() != null) {
             PositionCheck.check(log, asked);
@@ -149,9 +150,15 @@ public final class ReadRouter {
     }
 
     /** Returns the patience that is left. */
-    private Duration catchUpSource(String view, Duration patience) {
+    private Duration catchUpSource(String view, Part part, Duration patience) {
         long start = System.nanoTime();
-        services.sources().catchUp(entry(view).requireLive().outline().filter(), patience);
+        Generation live = entry(view).requireLive();
+        Filter filter = live.outline().filter();
+        if (part == Part.SEARCH && services.sources().nameOf(filter).isPresent()) {
+            // The change may reach the indexer before the source has said that there are no more.
+            services.storage().of(live).expectSearch();
+        }
+        services.sources().catchUp(filter, patience);
         return patience.minusNanos(System.nanoTime() - start);
     }
 

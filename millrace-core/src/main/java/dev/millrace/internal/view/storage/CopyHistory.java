@@ -35,6 +35,11 @@ public final class CopyHistory {
     private final LogReader log;
     private final AtomicReference<@Nullable CheckedRecord> checked = new AtomicReference<>();
 
+    private volatile @Nullable Complete complete;
+
+    /** For as long as the record has this tag, some partitions hold all up to a position, whatever their checkpoints say. */
+    private record Complete(String tag, PartitionSet partitions, Position position) {}
+
     /** What the record stores. Its properties are only ever added to. */
     private record StoredHistory(int version, String copy, String position, String eventId, long writes) {
         static StoredHistory of(String copy, Checkpoint mayReflect, long writes) {
@@ -124,6 +129,23 @@ public final class CopyHistory {
                 .isPresent();
     }
 
+    /** Returns how far some partitions hold everything, which may be one batch beyond their checkpoints. */
+    public Position reached(PartitionSet partitions) {
+        return reached(partitions, checked.get());
+    }
+
+    private Position reached(PartitionSet partitions, @Nullable CheckedRecord at) {
+        Complete last = complete;
+        Position saved = checkpoints.cached().lowest(partitions).position();
+        return last != null
+                        && at != null
+                        && at.tag.equals(last.tag)
+                        && at.rewinds == log.rewinds()
+                        && partitions.minus(last.partitions).isEmpty()
+                ? saved.max(last.position)
+                : saved;
+    }
+
     /** Begins work that relies on some partitions holding all up to a position. */
     public Visit visit(PartitionSet partitions, Position from) {
         return new Visit(partitions, from);
@@ -164,6 +186,7 @@ public final class CopyHistory {
         private final PartitionSet partitions;
         private final Position from;
         private long writes;
+        private String writtenTag = "";
 
         private Visit(PartitionSet partitions, Position from) {
             this.partitions = partitions;
@@ -185,9 +208,23 @@ public final class CopyHistory {
             return usable(isUnchanged ? last : reread()).map(now -> now.stored.mayReflect());
         }
 
+        /** Returns whether the log still has an event, and has not been put back since the record was checked. */
+        public boolean stillFits(Checkpoint newest) {
+            return log.has(newest.position()) && usable(checked.get()).isPresent();
+        }
+
         /** Counts a write, of documents that reflect no event after this one. Call it before them, and again after. */
         public boolean note(Checkpoint newest) {
             return note(newest, record::writeHistory);
+        }
+
+        /** As {@link #note(Checkpoint)} after a batch's last documents, which this member may rely on from then on. */
+        public boolean noteComplete(Checkpoint newest, Position end) {
+            boolean isNoted = note(newest);
+            if (isNoted) {
+                complete = new Complete(writtenTag, partitions, end);
+            }
+            return isNoted;
         }
 
         /** As {@link #note(Checkpoint)}, with another way to make the first try. */
@@ -203,6 +240,7 @@ public final class CopyHistory {
                 if (tag.isPresent()) {
                     checked.set(new CheckedRecord(tag.get(), next, last.rewinds));
                     writes = next.writes;
+                    writtenTag = tag.get();
                     return true;
                 }
             }
@@ -212,7 +250,7 @@ public final class CopyHistory {
             return Optional.ofNullable(last)
                     .filter(it -> it.rewinds == log.rewinds()
                             && it.stored.writes >= writes
-                            && checkpoints.cached().covers(partitions, from));
+                            && (partitions.isEmpty() || !from.isAfter(reached(partitions, it))));
         }
 
         /** Takes in what other members have written, at less cost than a whole check. */

@@ -108,6 +108,18 @@ public final class GenerationStorage {
                 .orElse(Position.START);
     }
 
+    /** Returns whether a search on this member waits for events up to a position. */
+    public boolean isSearchWaitingFor(Position position) {
+        return storage.indexIfOpen(generation)
+                .filter(open -> open.visibility().isAwaited(position))
+                .isPresent();
+    }
+
+    /** Has the next write to the index make itself visible, for a search that does not know its position yet. */
+    public void expectSearch() {
+        storage.indexIfOpen(generation).ifPresent(open -> open.visibility().expectNext());
+    }
+
     /** Returns how far the whole grid has got, or nothing unless it holds every partition. */
     public Optional<Position> watermark() {
         return mayBeInGrid() ? grid().progress().reached() : Optional.empty();

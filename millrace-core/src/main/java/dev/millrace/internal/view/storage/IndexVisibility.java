@@ -69,6 +69,12 @@ public final class IndexVisibility {
         awaited = position;
     }
 
+    /** Notes that a reader is about to wait for whatever comes next. */
+    public void expectNext() {
+        Position seen = visible;
+        awaited = seen == null ? Position.START : seen.next();
+    }
+
     /** Returns whether a refresh at this position would end the wait of the reader that came last. */
     public boolean isAwaited(Position reached) {
         Position wanted = awaited;

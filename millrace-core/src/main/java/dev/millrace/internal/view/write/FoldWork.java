@@ -191,12 +191,19 @@ final class FoldWork implements FollowerWork {
 
         @Override
         public boolean commit(Checkpoint to) {
-            writeOut();
+            // Beside other members, the record would change before the indexer could go by it.
+            boolean isIndexFirst =
+                    !pending.isEmpty() && owned.equals(PartitionSet.ALL) && storage.isSearchWaitingFor(to.position());
+            if (isIndexFirst) {
+                writeOutForIndex(to.position());
+            } else {
+                writeOut();
+            }
             if (isVoid) {
                 return false;
             }
             boolean isMirrored = inGrid.isEmpty() || advanceMarks(to.position());
-            boolean isSaved = (history.writes() == 0 || history.note(newest))
+            boolean isSaved = (isIndexFirst || history.writes() == 0 || history.note(newest))
                     && checkpoints()
                             .raise(owned, from, to, history.writes(), now -> changes.applyTo(now, to.position()));
             onCommit.run();
@@ -215,6 +222,7 @@ final class FoldWork implements FollowerWork {
         }
 
         private boolean advanceMarks(Position to) {
+
             Map<Integer, Mark> marks = storage.grid()
                     .map()
                     .change(
@@ -267,17 +275,49 @@ final class FoldWork implements FollowerWork {
         }
 
         private void writeOut() {
+            List<Document> mirrored = mirrored();
+            announce(mirrored);
+            store();
+            if (!isVoid) {
+                mirror(mirrored);
+            }
+        }
+
+        /** Lets the indexer begin while the grid and the checkpoint are still to be written. */
+        private void writeOutForIndex(Position to) {
+            List<Document> mirrored = mirrored();
+            store();
+            isVoid = isVoid || !history.noteComplete(newest, to);
+            if (isVoid) {
+                return;
+            }
+            onCommit.run();
+            announce(mirrored);
+            isVoid = !history.stillFits(newest);
+            if (!isVoid) {
+                mirror(mirrored);
+            }
+        }
+
+        /** Includes the unchanged ones: whoever stored them may have died before it told this grid. */
+        private List<Document> mirrored() {
+            return PartitionLoader.in(
+                    inGrid.minus(refused),
+                    pending.values().stream().map(Pending::document).toList());
+        }
+
+        /** The log must be checked between this and the write, or a failover in between could go unnoticed. */
+        private void announce(List<Document> mirrored) {
+            if (!mirrored.isEmpty()) {
+                storage.grid().announce(tokens, mirrored);
+            }
+        }
+
+        private void store() {
             if (pending.isEmpty()) {
                 return;
             }
             hasWritten = true;
-            // The unchanged ones too: whoever stored them may have died before it told this grid.
-            List<Document> mirrored = PartitionLoader.in(
-                    inGrid.minus(refused),
-                    pending.values().stream().map(Pending::document).toList());
-            if (!mirrored.isEmpty()) {
-                storage.grid().announce(tokens, mirrored);
-            }
             isVoid = isVoid || !history.note(newest);
             if (!isVoid) {
                 List<Document> changed = pending.values().stream()
@@ -286,12 +326,15 @@ final class FoldWork implements FollowerWork {
                         .toList();
                 changed.forEach(changes::noteWritten);
                 WriteChunks.of(changed).forEach(table()::put);
-                for (List<Document> chunk : WriteChunks.of(mirrored)) {
-                    refused = refused.plus(storage.grid().write(tokens, chunk));
-                }
             }
             pending.clear();
             pendingBytes = 0;
+        }
+
+        private void mirror(List<Document> mirrored) {
+            for (List<Document> chunk : WriteChunks.of(mirrored)) {
+                refused = refused.plus(storage.grid().write(tokens, chunk));
+            }
         }
     }
 }

@@ -107,7 +107,7 @@ final class IndexWork implements FollowerWork {
 
     @Override
     public Position ceiling(PartitionSet owned) {
-        return folded().cached().lowest(owned).position();
+        return storage.documents().history().reached(owned);
     }
 
     @Override

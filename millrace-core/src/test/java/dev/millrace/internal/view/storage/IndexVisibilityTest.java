@@ -114,4 +114,15 @@ class IndexVisibilityTest {
     private static Position at(int position) {
         return new Position(position, 0);
     }
+
+    @Test
+    void aReaderThatDoesNotKnowItsPositionYetAwaitsTheNextWriteAlone() {
+        visibility.beginRefresh(at(5)).run();
+        visibility.expectNext();
+        assertThat(visibility.isAwaited(at(5))).isFalse();
+        assertThat(visibility.isAwaited(at(6))).isTrue();
+
+        visibility.beginRefresh(at(6)).run();
+        assertThat(visibility.isAwaited(at(7))).isFalse();
+    }
 }
