@@ -118,7 +118,7 @@ final class Run {
      * until then it runs with counters, at half the speed.
      */
     void warmUpSteps(String row, Trial millrace, Trial other) throws Exception {
-        for (int rounds = size(1, 7); rounds > 0 && wants(row); rounds--) {
+        for (int rounds = size(1, 10); rounds > 0 && wants(row); rounds--) {
             millrace.measure();
             other.measure();
         }
