@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -33,9 +34,6 @@ final class KafkaFeed implements Feed {
     private static final long REVIEW_NANOS = TimeUnit.SECONDS.toNanos(2);
     private static final String CURE = "; to accept that and go on with what the topic has, rescan the source";
 
-    /** @param topic its name and id */
-    private record Token(String topic, Map<Integer, Long> offsets) {}
-
     private final String source;
     private final TopicClient client;
     private final Map<Integer, Long> offsets = new TreeMap<>();
@@ -44,17 +42,18 @@ final class KafkaFeed implements Feed {
     private TopicClient.Shape shape;
     private @Nullable Map<TopicPartition, Long> mark;
     private @Nullable String loss;
+    private int reading;
     private long reviewedAt = System.nanoTime();
 
     KafkaFeed(String source, TopicClient client, @Nullable String token) {
         this.source = source;
         this.client = client;
         this.shape = client.describe();
-        Token stored = token != null && token.startsWith("{")
-                ? Json.parse(token).as(Token.class)
-                : new Token(shape.id(), firstOffsets());
-        this.topic = stored.topic;
-        offsets.putAll(stored.offsets);
+        TopicOffsets stored = token != null && token.startsWith("{")
+                ? Json.parse(token).as(TopicOffsets.class)
+                : new TopicOffsets(shape.id(), firstOffsets());
+        this.topic = stored.topic();
+        offsets.putAll(stored.offsets());
         assign();
     }
 
@@ -92,13 +91,7 @@ final class KafkaFeed implements Feed {
         return Map.of(
                 source,
                 new Changes(
-                        List.of(),
-                        rows,
-                        false,
-                        Json.of(new Token(topic, offsets)).toString(),
-                        isCaughtUp,
-                        hasPassed,
-                        null));
+                        List.of(), rows, false, new TopicOffsets(topic, offsets).token(), isCaughtUp, hasPassed, null));
     }
 
     @Override
@@ -162,6 +155,7 @@ final class KafkaFeed implements Feed {
 
     private void assign() {
         fetched.clear();
+        reading = ThreadLocalRandom.current().nextInt();
         if (!topic.equals(shape.id())) {
             loss = "the topic is not the one that it has been reading, and the rest of that one's records are lost"
                     + CURE;
@@ -193,7 +187,7 @@ final class KafkaFeed implements Feed {
         for (int bytes = 0; !fetched.isEmpty() && rows.size() < Feed.MOST_RECORDS && bytes < Feed.MOST_BYTES; ) {
             ConsumerRecord<byte[], byte[]> record = fetched.remove();
             Row row = rowOf(record).at(record.timestamp() < 0 ? null : Instant.ofEpochMilli(record.timestamp()));
-            rows.add(row);
+            rows.add(row.withEventId(TopicOffsets.eventId(topic, record, reading)));
             bytes += row.size();
             offsets.put(record.partition(), record.offset() + 1);
         }

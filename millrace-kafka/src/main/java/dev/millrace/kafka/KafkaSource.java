@@ -2,6 +2,7 @@ package dev.millrace.kafka;
 
 import dev.millrace.failure.Code;
 import dev.millrace.internal.limit.Names;
+import dev.millrace.log.Event;
 import dev.millrace.source.Keep;
 import dev.millrace.spi.source.Feed;
 import dev.millrace.spi.source.Source;
@@ -9,9 +10,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A topic that Millrace follows. It is immutable; each method returns a changed copy. {@link Kafka#source} begins one. Its
@@ -109,6 +112,11 @@ public final class KafkaSource implements Source {
             client.close();
             throw e;
         }
+    }
+
+    @Override
+    public @Nullable String tokenAfter(Consumer<Consumer<Event>> lastEvents) {
+        return TopicOffsets.after(topic, lastEvents).map(TopicOffsets::token).orElse(null);
     }
 
     /** Leaves the properties out, since they may hold a password. */

@@ -12,6 +12,9 @@ import dev.millrace.Millrace;
 import dev.millrace.acceptance.ServerProcess;
 import dev.millrace.kafka.Kafka;
 import dev.millrace.kafka.KafkaSource;
+import dev.millrace.log.Event;
+import dev.millrace.log.Filter;
+import dev.millrace.source.Keep;
 import dev.millrace.source.SourceStatus;
 import dev.millrace.testsupport.Deployments;
 import dev.millrace.testsupport.Project;
@@ -34,6 +37,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class KafkaSourceTest {
     private final String topic = Deployments.freshName();
@@ -160,6 +165,32 @@ class KafkaSourceTest {
 
             millrace.sourceControl("clicks").rescan();
             assertThat(documents(millrace, "clicks")).containsOnlyKeys("a", "c");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aRestoredBackupGoesOnAfterItsLastRecords(Keep keep) throws Exception {
+        send(0, "a", "{\"n\": 1}");
+        send(0, "a", "{\"n\": 2}");
+        send(1, "b", "{\"n\": 3}");
+        List<Event> backup;
+        try (Millrace millrace =
+                following(data.resolve("old"), source.keep(keep)).start()) {
+            assertThat(documents(millrace, "clicks")).containsOnlyKeys("a", "b");
+            millrace.erasures().eraseStream("clicks/b");
+            backup = millrace.log().events(Filter.streams("clicks/")).toList();
+        }
+        send(1, "c", "{\"n\": 4}");
+        try (Millrace restored = Millrace.builder().data(data.resolve("new")).start()) {
+            restored.restore(backup, List.of());
+        }
+
+        try (Millrace millrace =
+                following(data.resolve("new"), source.keep(keep)).start()) {
+            assertThat(documents(millrace, "clicks")).containsOnlyKeys("a", "c");
+            assertThat(millrace.log().last("clicks/a").orElseThrow().version().value())
+                    .isOne();
         }
     }
 

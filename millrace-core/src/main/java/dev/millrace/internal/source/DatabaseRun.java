@@ -37,6 +37,7 @@ final class DatabaseRun {
                     source.name(),
                     source.keep(),
                     services.registry().report(source.name()),
+                    () -> source.tokenAfter(found -> services.log().allLastEvents(source.name(), found)),
                     recent,
                     services.meters().eventsOf(source.name()));
             runs.put(source.name(), new SourceRun(source, services.log(), writer, queue, checkGoesOn));

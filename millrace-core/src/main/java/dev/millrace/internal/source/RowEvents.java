@@ -68,7 +68,7 @@ record RowEvents(String prefix, Keep keep) {
     private NewEvent event(String type, Json data, Row row) {
         Instant time = row.time();
         return new NewEvent(
-                null,
+                row.eventId(),
                 type,
                 Payload.of(data),
                 keep == Keep.LAST ? SourceEvents.LAST_ONLY : Json.EMPTY_OBJECT,

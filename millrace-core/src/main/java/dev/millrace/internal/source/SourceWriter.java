@@ -27,6 +27,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Appends one source's rows. Each batch goes in together with the progress, under that stream's expected version, so a
@@ -59,14 +61,21 @@ final class SourceWriter {
 
     /** Takes the source over, by an append that fences its last writer. */
     SourceWriter(
-            SourceLog log, String source, Keep keep, SourceReport report, RecentRows recent, IntConsumer appended) {
+            SourceLog log,
+            String source,
+            Keep keep,
+            SourceReport report,
+            Supplier<@Nullable String> firstToken,
+            RecentRows recent,
+            IntConsumer appended) {
         this.recent = recent;
         this.log = log;
         this.events = new RowEvents(SourceEvents.prefixOf(source), keep);
         this.stream = SourceLog.progressOf(source);
         this.appended = appended;
-        this.standing =
-                stored(log, source, report).orElseGet(() -> new Standing(Batch.NO_VERSION, counted(log, source)));
+        this.standing = stored(log, source, report)
+                .orElseGet(() -> new Standing(
+                        Batch.NO_VERSION, counted(log, source).at(new Bookmark(firstToken.get(), null, 0))));
         append(List.of(), standing.progress);
     }
 

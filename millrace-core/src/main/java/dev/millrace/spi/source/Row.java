@@ -12,18 +12,20 @@ import org.jspecify.annotations.Nullable;
  * @param value null if there is nothing, or there is a problem
  * @param problem why the value cannot be taken, with the cure; it quotes nothing of the value
  * @param time when it was written, if the source knows
+ * @param eventId null for a new one. A source that gives one must never give it again
  */
 public record Row(
         String key,
         @Nullable Json value,
         @Nullable String problem,
-        @Nullable Instant time) {
+        @Nullable Instant time,
+        @Nullable String eventId) {
     /** The largest value, which leaves room for an event's metadata. */
     public static final int MOST_BYTES = Limits.EVENT_BYTES - 64;
 
     /** Returns a row with a value, or with a problem if that is too large. */
     public static Row of(String key, Json value) {
-        return value.size() > MOST_BYTES ? tooLarge(key) : new Row(key, value, null, null);
+        return value.size() > MOST_BYTES ? tooLarge(key) : new Row(key, value, null, null, null);
     }
 
     /** Returns a row of text, or with a problem if that is not JSON within the limits. */
@@ -36,11 +38,11 @@ public record Row(
     }
 
     public static Row absent(String key) {
-        return new Row(key, null, null, null);
+        return new Row(key, null, null, null, null);
     }
 
     public static Row refused(String key, String problem) {
-        return new Row(key, null, problem, null);
+        return new Row(key, null, problem, null, null);
     }
 
     public static Row tooLarge(String key) {
@@ -48,7 +50,11 @@ public record Row(
     }
 
     public Row at(@Nullable Instant time) {
-        return new Row(key, value, problem, time);
+        return new Row(key, value, problem, time, eventId);
+    }
+
+    public Row withEventId(String eventId) {
+        return new Row(key, value, problem, time, eventId);
     }
 
     /** Returns about how many bytes it takes in an append. */

@@ -1,10 +1,13 @@
 package dev.millrace.spi.source;
 
 import dev.millrace.failure.MillraceException;
+import dev.millrace.log.Event;
 import dev.millrace.source.Keep;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The definition of a table, collection or topic that Millrace follows into its log. It is immutable, and holds no
@@ -47,6 +50,15 @@ public interface Source {
     /** Opens a reader on a connection of its own, if the source {@linkplain #hasRows has rows}. The caller closes it. */
     default RowReader read() {
         throw new UnsupportedOperationException(name() + " has no rows");
+    }
+
+    /**
+     * Returns where a feed goes on in a log that has its events but no token, as one that was restored from a backup has; null to begin anew.
+     *
+     * @param lastEvents passes on the last event of each of its streams, in no order. One that is erased still has its id
+     */
+    default @Nullable String tokenAfter(Consumer<Consumer<Event>> lastEvents) {
+        return null;
     }
 
     /** Removes all that feeds have made in the database. It is called when the database's last source is dropped. */

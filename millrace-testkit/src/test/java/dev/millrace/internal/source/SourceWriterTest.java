@@ -81,7 +81,7 @@ class SourceWriterTest {
     }
 
     private SourceWriter takeOver() {
-        return new SourceWriter(log, "s", Keep.LAST, SourceReport.NONE, new RecentRows(), count -> {});
+        return new SourceWriter(log, "s", Keep.LAST, SourceReport.NONE, () -> null, new RecentRows(), count -> {});
     }
 
     private static Row row(String key, int value) {
