@@ -165,6 +165,12 @@ final class SourceChecks {
         }
         try {
             PostgresRows.copy(connection, plan.trial(), (key, json) -> {});
+            if (source.where != null) {
+                WhereCheck.faultOf(connection, plan.root().table(), source.where)
+                        .ifPresent(fault -> {
+                            throw source.refuse("its `where` " + fault);
+                        });
+            }
         } catch (SQLException e) {
             if (!SqlFailures.state(e).matches("(42|22|0A|3F).*")) {
                 throw e;

@@ -54,6 +54,12 @@ final class Following {
                 .isEqualTo(database.documents("SELECT id, to_jsonb(t) FROM " + table + " t"));
     }
 
+    /** Returns a statement that makes {@code probe(id)}: a function for {@code where} that runs a test, and passes for immutable. */
+    static String probe(String test) {
+        return "CREATE FUNCTION probe(n int) RETURNS boolean IMMUTABLE LANGUAGE plpgsql AS $$BEGIN RETURN " + test
+                + "; END$$";
+    }
+
     /** Returns how many of the log's events are in a source's streams. */
     static long events(Millrace millrace, String source) {
         return millrace.log().events(Filter.streams(source + "/")).count();

@@ -46,9 +46,10 @@ class SourceFaultsTest {
     @Test
     void aKeptSlotSparesTheScanAdvancesByItselfAndGoesWithTheSource() {
         server.set("max_slot_wal_keep_size", "1GB");
-        server.sql(ITEMS.formatted(50) + "; CREATE TABLE other (n int); CREATE SEQUENCE reads");
+        server.sql(ITEMS.formatted(50) + "; CREATE TABLE other (n int); CREATE SEQUENCE reads; "
+                + Following.probe("nextval('reads') > 0"));
         Millrace.Builder builder =
-                following(data, Postgres.source("item", server.address()).where("nextval('reads') > 0"));
+                following(data, Postgres.source("item", server.address()).where("probe(id)"));
         try (Millrace millrace = builder.start()) {
             assertIsCopied(millrace, server);
         }
@@ -208,9 +209,9 @@ class SourceFaultsTest {
         server.set("max_slot_wal_keep_size", "1GB");
         server.sql(ITEMS.formatted(9_000));
         // The scan waits for this lock halfway.
-        String yaml =
-                "sources: {item: {from: '%s', where: 'id <> 5000 OR pg_advisory_xact_lock_shared(1) IS NOT NULL'}}\nviews: {item: {source: item}}"
-                        .formatted(server.address());
+        server.sql(Following.probe("pg_advisory_xact_lock_shared(1) IS NOT NULL"));
+        String yaml = "sources: {item: {from: '%s', where: 'id <> 5000 OR probe(id)'}}\nviews: {item: {source: item}}"
+                .formatted(server.address());
         try (Database database = new Database(server.address()).sql("SELECT pg_advisory_lock(1)");
                 ServerProcess process = ServerProcess.start(data, yaml)) {
             eventually(() -> assertThat(

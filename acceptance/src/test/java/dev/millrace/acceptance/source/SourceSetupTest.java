@@ -104,6 +104,38 @@ class SourceSetupTest {
     }
 
     @Test
+    void aWhereMayReadNothingButTheRow() {
+        database.sql("""
+         CREATE TABLE item (id int PRIMARY KEY, name text, at timestamptz, tags text[], "localtime" int); CREATE TABLE shown (id int);
+         CREATE FUNCTION is_shown(int) RETURNS boolean STABLE LANGUAGE sql AS 'SELECT $1 IN (TABLE shown)';
+         INSERT INTO item VALUES (1, 'today', '2020-01-01', '{a}', 1)""");
+        Map.of(
+                        "at > NOW ()",
+                        "calls now",
+                        "at > Current_Date - 7",
+                        "the clock",
+                        "at >= 'yesterday'",
+                        "the clock",
+                        "id IN (SELECT id FROM shown)",
+                        "a table",
+                        "id < (SELECT max(id) FROM item)",
+                        "a table",
+                        "is_shown(id)",
+                        "calls is_shown")
+                .forEach((where, fault) -> assertThatThrownBy(
+                                following(data, database.source("item").where(where))::start)
+                        .as(where)
+                        .hasMessageContaining(fault));
+
+        String sound =
+                "name IN ('today', 'now()') AND to_char(at, 'YYYY') = '2020' AND \"localtime\" = 1 AND EXISTS (SELECT FROM unnest(item.tags) t WHERE t = 'a') -- not now()";
+        try (Millrace millrace =
+                following(data, database.source("item").where(sound)).start()) {
+            assertThat(Following.documents(millrace, "item")).containsOnlyKeys("1");
+        }
+    }
+
+    @Test
     void aServerWithoutLogicalReplicationIsRefused() {
         try (PostgresServer plain = PostgresServer.create()) {
             plain.sql("CREATE TABLE item (id int PRIMARY KEY)");

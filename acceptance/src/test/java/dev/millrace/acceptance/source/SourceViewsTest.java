@@ -122,10 +122,10 @@ class SourceViewsTest {
 
     @Test
     void theServerHearsFromMillraceWhileASlowReadGoesOn() {
-        database.sql("SELECT pg_advisory_lock(1)");
-        try (Millrace millrace = following(
-                        data, database.source("item").where("pg_advisory_xact_lock_shared(1) IS NOT NULL"))
-                .start()) {
+        database.sql(Following.probe("pg_advisory_xact_lock_shared(1) IS NOT NULL"))
+                .sql("SELECT pg_advisory_lock(1)");
+        try (Millrace millrace =
+                following(data, database.source("item").where("probe(id)")).start()) {
             SERVER.awaitTrue("""
 EXISTS (SELECT FROM pg_stat_activity a, pg_stat_replication r
   WHERE a.wait_event = 'advisory' AND r.reply_time > a.query_start + interval '1 second')""");
@@ -239,9 +239,10 @@ EXISTS (SELECT FROM pg_stat_activity a, pg_stat_replication r
 
     @Test
     void repairTakesInWhatTheFeedCouldNotSee() {
-        database.sql("CREATE TABLE shown (id int); INSERT INTO shown VALUES (1)");
-        try (Millrace millrace = following(data, database.source("item").where("id IN (SELECT id FROM shown)"))
-                .start()) {
+        database.sql("CREATE TABLE shown (id int); INSERT INTO shown VALUES (1)")
+                .sql(Following.probe("n IN (SELECT id FROM shown)"));
+        try (Millrace millrace =
+                following(data, database.source("item").where("probe(id)")).start()) {
             assertThat(documents(millrace, "item")).containsOnlyKeys("1");
             database.sql("UPDATE shown SET id = 2");
 
