@@ -2,6 +2,7 @@ package dev.millrace.hazelcast;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.hazelcast.config.Config;
@@ -25,6 +26,7 @@ class KubernetesTest {
     private final Members members = new Members();
     private final List<String> pods = new CopyOnWriteArrayList<>();
     private HttpServer api;
+    private volatile boolean isAllowed = true;
 
     @BeforeEach
     void serve() throws IOException {
@@ -56,6 +58,21 @@ class KubernetesTest {
         assertThat(second.members()).containsExactly(first.self(), second.self());
     }
 
+    @Test
+    void aPodThatTheApiRefusesFoundsNoClusterOfItsOwn() {
+        assumeTrue(
+                System.getenv().keySet().stream().noneMatch(name -> name.matches("(?i)hazelcast.kubernetes.*")),
+                "the environment would outrank the stand-in's address");
+        pods.add("127.0.0.1");
+        isAllowed = false;
+
+        assertThatThrownBy(() -> members.start(members.builder()
+                        .kubernetes("millrace")
+                        .customize(Config.class, this::pin)
+                        .host("127.0.0.1")))
+                .hasMessageContaining("service account");
+    }
+
     private Config pin(Config config) {
         config.getNetworkConfig()
                 .getJoin()
@@ -80,8 +97,9 @@ class KubernetesTest {
                 ? "{\"items\":[{\"ports\":[{\"name\":\"http\",\"port\":80}],\"endpoints\":[" + endpoints + "]}]}"
                 : "{\"spec\":{\"nodeName\":\"node\"}}";
         try (exchange) {
-            exchange.sendResponseHeaders(
-                    "Bearer made-up".equals(exchange.getRequestHeaders().getFirst("Authorization")) ? 200 : 401, 0);
+            boolean isKnown =
+                    "Bearer made-up".equals(exchange.getRequestHeaders().getFirst("Authorization"));
+            exchange.sendResponseHeaders(!isKnown ? 401 : isAllowed ? 200 : 403, 0);
             exchange.getResponseBody().write(body.getBytes(UTF_8));
         }
     }

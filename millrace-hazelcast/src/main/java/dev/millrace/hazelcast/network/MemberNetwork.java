@@ -15,18 +15,24 @@ import com.hazelcast.internal.cluster.Joiner;
 import com.hazelcast.nio.MemberSocketInterceptor;
 import dev.millrace.cluster.Discovery;
 import dev.millrace.failure.Code;
+import dev.millrace.internal.concurrent.Backoff;
+import dev.millrace.internal.concurrent.Wait;
 import dev.millrace.spi.cluster.ClusterSettings;
 import dev.millrace.spi.cluster.ClusterSettings.Alone;
 import dev.millrace.spi.cluster.ClusterSettings.Discovered;
 import dev.millrace.spi.cluster.ClusterSettings.Seeds;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Tells Hazelcast where a member listens, where it looks for the others, and whom it talks to. */
 public final class MemberNetwork extends DefaultNodeContext implements AutoCloseable {
+    private static final Duration LISTING_PATIENCE = Duration.ofSeconds(5);
+    private static final Backoff LISTING_PAUSES = Backoff.ofMillis(200, 1_000);
+
     private final Handshake handshake;
     private final MemberEndpoint endpoint;
     private final @Nullable Discovery discovery;
@@ -34,7 +40,9 @@ public final class MemberNetwork extends DefaultNodeContext implements AutoClose
     /** Null if Hazelcast's own plug-in finds the members, or there are none to find. */
     private final @Nullable List<String> seeds;
 
+    private final boolean isInKubernetes;
     private @Nullable SeedJoiner joiner;
+    private @Nullable Node node;
 
     private MemberNetwork(
             ClusterSettings settings,
@@ -44,6 +52,7 @@ public final class MemberNetwork extends DefaultNodeContext implements AutoClose
         this.handshake = new Handshake(settings);
         this.endpoint = endpoint;
         this.seeds = seeds;
+        this.isInKubernetes = settings.join() instanceof ClusterSettings.Kubernetes;
         this.discovery = discovery;
     }
 
@@ -85,12 +94,15 @@ public final class MemberNetwork extends DefaultNodeContext implements AutoClose
         return hazelcast;
     }
 
-    /** Fails the start if this member is alone only because the others refused its secret. */
+    /** Fails the start if this member is alone only because the others refused its secret, or it could not look for them. */
     public void checkAdmitted(HazelcastInstance hazelcast) {
         if (hazelcast.getCluster().getMembers().size() == 1) {
             handshake.mismatch().ifPresent(why -> {
                 throw Code.INVALID_CONFIGURATION.failure(why);
             });
+            if (isInKubernetes) {
+                checkServiceHasPods();
+            }
         }
     }
 
@@ -112,6 +124,7 @@ public final class MemberNetwork extends DefaultNodeContext implements AutoClose
 
     @Override
     public @Nullable Joiner createJoiner(Node node) {
+        this.node = node;
         if (seeds == null) {
             return super.createJoiner(node);
         }
@@ -125,6 +138,22 @@ public final class MemberNetwork extends DefaultNodeContext implements AutoClose
         try (endpoint) {
             if (discovery != null) {
                 discovery.close();
+            }
+        }
+    }
+
+    /** The plug-in takes a refusal for an empty list. That of a working service has at least this pod, ready or not. */
+    private void checkServiceHasPods() {
+        for (var wait = new Wait(LISTING_PATIENCE, LISTING_PAUSES);
+                !requireNonNull(node)
+                        .getDiscoveryService()
+                        .discoverNodes()
+                        .iterator()
+                        .hasNext();
+                wait.pause()) {
+            if (wait.isOver()) {
+                throw Code.INVALID_CONFIGURATION.failure(
+                        "Kubernetes lists no pod of the cluster's service, not even this one; check the service's name and selector, and that the pod's service account may list endpointslices");
             }
         }
     }
