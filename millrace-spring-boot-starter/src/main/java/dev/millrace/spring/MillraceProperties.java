@@ -18,6 +18,7 @@ import org.springframework.core.io.Resource;
  * @param name Name of the deployment. Deployments with different names can share servers.
  * @param site Name of this site. Sites share the log and the collections, and each keeps its own views.
  * @param memory How much the grid may hold on this member: a share of the heap, or a size such as 2GiB.
+ * @param queryTimeout How long a query may work on rows. A bare number counts seconds.
  * @param data Directory of the embedded parts.
  * @param log Where events are kept: embedded, a postgresql:// or foundationdb: address, or datasource[:BEAN] for the
  *     application's own pool.
@@ -42,6 +43,10 @@ public record MillraceProperties(
         @Nullable String documents,
         @DefaultValue SearchProperties search,
         @DefaultValue("50%") String memory,
+
+        @DurationUnit(ChronoUnit.SECONDS) @DefaultValue("30s")
+        Duration queryTimeout,
+
         @Nullable ClusterProperties cluster,
         @DefaultValue HazelcastProperties hazelcast,
         @DefaultValue Map<String, SourceProperties> sources,

@@ -60,6 +60,7 @@ final class Startup {
                 .name(properties.name())
                 .site(properties.site())
                 .memory(properties.memory())
+                .queryTimeout(properties.queryTimeout())
                 .purgeEvery(properties.erasure().purgeEvery())
                 .data(data)
                 .cluster(customized(

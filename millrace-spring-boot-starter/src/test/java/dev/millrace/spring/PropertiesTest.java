@@ -72,6 +72,7 @@ class PropertiesTest {
             millrace.log=datasource                   | application's DataSource
             millrace.documents=mongo-client           | mongo-client:DATABASE
             millrace.search.api-key=secret            | search: the setting
+            millrace.query-timeout=0                  | time limit of queries
             millrace.cluster.port=0                   | cluster.port
             millrace.cluster.secret=short             | cluster.secret is too short
             millrace.hazelcast.config=classpath:none  | millrace.hazelcast.config
