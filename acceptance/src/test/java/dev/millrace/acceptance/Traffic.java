@@ -20,6 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -34,6 +35,7 @@ public final class Traffic implements AutoCloseable {
     private static final Map<String, Object> TOTALS = Map.of(
             "types", List.of("Deposited"), "key", "\"all\"", "fold", "{sum: ((.sum // 0) + $event.data.amount)}");
     private static final int ACCOUNTS_A_WRITER = 10;
+    private static final int STEP = 50;
     private static final Set<Integer> REFUSALS = Set.of(0, 429, 503);
 
     private final List<Http> members;
@@ -119,18 +121,12 @@ public final class Traffic implements AutoCloseable {
 
     /** Waits until so many more writes have been acknowledged. */
     public void awaitWrites(int more) {
-        long goal = acknowledged.size() + (long) more;
-        eventually(() -> assertThat(!wrong.isEmpty() || acknowledged.size() >= goal)
-                .as("writes go on")
-                .isTrue());
+        awaitMore("writes go on", acknowledged::size, more);
     }
 
     /** Waits until so many more reads have been answered. */
     public void awaitReads(int more) {
-        long goal = answered.get() + more;
-        eventually(() -> assertThat(!wrong.isEmpty() || answered.get() >= goal)
-                .as("reads are answered")
-                .isTrue());
+        awaitMore("reads are answered", answered::get, more);
     }
 
     /** Returns the calls that got no answer, or a 429 or 503. */
@@ -188,6 +184,17 @@ public final class Traffic implements AutoCloseable {
     public void close() {
         stopping = true;
         abandoned = true;
+    }
+
+    /** Each step has its own patience, so that only a standstill fails, however slow the machine is. */
+    private void awaitMore(String what, LongSupplier count, int more) {
+        long goal = count.getAsLong() + more;
+        while (wrong.isEmpty() && count.getAsLong() < goal) {
+            long next = Math.min(goal, count.getAsLong() + STEP);
+            eventually(() -> assertThat(!wrong.isEmpty() || count.getAsLong() >= next)
+                    .as(() -> what + "; " + summary())
+                    .isTrue());
+        }
     }
 
     private void write(int writer) {
