@@ -53,14 +53,9 @@ final class RocksStreams {
                     versions.status();
                 } else if (keys.isVersion(versions.key())) {
                     byte[] position = versions.value();
-                    byte[] value = LogKeys.number(position) > head
-                            ? null
-                            : rocks.db().get(rocks.family(LogKeys.EVENTS), position);
-                    if (value == null) {
-                        changed.add(stream);
-                    } else {
-                        found.accept(LogKeys.event(LogKeys.number(position), value));
-                    }
+                    Optional<Event> last =
+                            LogKeys.number(position) > head ? Optional.empty() : eventAt(rocks, position);
+                    last.ifPresentOrElse(found, () -> changed.add(stream));
                 }
             }
         }
