@@ -47,7 +47,7 @@ final class DocumentReplay {
                         || projection.streamOf(key).filter(log::isShortened).isPresent())) {
             throw Code.HISTORY_EXPIRED.failure(
                     floors.get(0).isPrivate()
-                            ? "the source keeps only the last state of each row, so this document's past is not known; read it as it is now, or give the source `keep: all`"
+                            ? "the source keeps only the last state of each row, so this document's past is not known; read it as it is now, or from now on use a new source with `keep: all`"
                             : "retention has deleted events of " + floors.get(0).describe()
                                     + " that this document was folded from, so its past is not known; read it as it is now");
         }
