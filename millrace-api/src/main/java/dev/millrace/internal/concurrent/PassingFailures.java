@@ -7,6 +7,7 @@ import java.util.Set;
 
 /** The failures after which a live query goes on, in a member and in a client alike. */
 public final class PassingFailures {
+    /** Those that end by themselves, or that an operator ends. The others would come again at each try. */
     private static final Set<Code> CODES = EnumSet.of(
             Code.NOT_CAUGHT_UP,
             Code.UNAVAILABLE,

@@ -39,7 +39,6 @@ record LiveServices(
 
     private static final Duration SOURCE_LAG = Duration.ofSeconds(15);
 
-    /** Those that end by themselves, or that an operator ends. The others would come again at each try. */
     static Duration since(long nanos) {
         return Duration.ofNanos(System.nanoTime() - nanos);
     }
