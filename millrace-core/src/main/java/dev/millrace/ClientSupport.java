@@ -1,5 +1,7 @@
 package dev.millrace;
 
+import dev.millrace.internal.consumer.Consumers;
+import dev.millrace.internal.consumer.SavedConsumer;
 import dev.millrace.internal.view.ViewEngine;
 import dev.millrace.json.Json;
 import dev.millrace.log.Filter;
@@ -8,6 +10,7 @@ import dev.millrace.log.Position;
 import dev.millrace.view.DocumentType;
 import dev.millrace.view.ViewReader;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -58,6 +61,16 @@ public final class ClientSupport {
 
     <T> ViewReader<T> view(String name, DocumentType type, Function<Json, T> decoder) {
         return new BoundedReader<>(viewsWith.apply(name).reader(name, type, decoder), components.queries());
+    }
+
+    /** Returns this site's consumers, for a backup. */
+    public List<SavedConsumer> savedConsumers() {
+        return components.consumersIfAny().map(Consumers::save).orElse(List.of());
+    }
+
+    /** Stores a backup's consumer, whose position has been made this log's, in the place of any of that name. */
+    public void restore(SavedConsumer consumer) {
+        components.restore(consumer);
     }
 
     /** Returns the log's id. A log that has been made anew gives the same positions to other events. */

@@ -16,6 +16,7 @@ import dev.millrace.internal.command.Decider;
 import dev.millrace.internal.concurrent.Lazy;
 import dev.millrace.internal.consumer.BoundConsumer;
 import dev.millrace.internal.consumer.Consumers;
+import dev.millrace.internal.consumer.SavedConsumer;
 import dev.millrace.internal.definition.RowFold;
 import dev.millrace.internal.definition.ViewDefinition;
 import dev.millrace.internal.follower.LogTail;
@@ -231,6 +232,12 @@ final class Components implements AutoCloseable {
     }
 
     /** Returns the consumers unless there is no document store, which is where they would be kept. */
+    void restore(SavedConsumer saved) {
+        engines.checkOpen();
+        answerForSite();
+        consumers.get().restore(saved);
+    }
+
     Optional<Consumers> consumersIfAny() {
         engines.checkOpen();
         return documents.ifOpen().map(open -> consumers.get());

@@ -64,6 +64,16 @@ public final class Consumers {
                 .toList();
     }
 
+    public List<SavedConsumer> save() {
+        return ConsumerStorage.namesIn(store.catalog()).stream()
+                .flatMap(name -> new ConsumerBackup(operator(name).storage()).save().stream())
+                .toList();
+    }
+
+    public void restore(SavedConsumer saved) {
+        new ConsumerBackup(operator(saved.name()).storage()).restore(saved);
+    }
+
     public DataHolder dataHolder() {
         return new ConsumerPurge(() -> ConsumerStorage.namesIn(store.catalog()).stream()
                 .map(name -> operator(name).storage())

@@ -10,7 +10,6 @@ import dev.millrace.internal.follower.Checkpoint;
 import dev.millrace.internal.follower.Checkpoints;
 import dev.millrace.internal.follower.Progress;
 import dev.millrace.internal.limit.Limits;
-import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
 import dev.millrace.log.Filter;
 import dev.millrace.log.Position;
@@ -83,21 +82,9 @@ record FilterChange(BoundConsumer consumer, ConsumerStorage storage) {
     /** Returns the position after which the new filter decides. It may leave out events that are held, too. */
     private Position firstAffected(ConsumerEntry seen, Progress start) {
         Position lowest = start.lowest(PartitionSet.ALL).position();
-        if (FilterHistory.covers(consumer.filter(), requireNonNull(seen.filter()))) {
-            return lowest;
-        }
-        return storage.run(seen)
-                .holds()
-                .all(PartitionSet.ALL)
-                .flatMap(hold -> hold.read(storage.log(), 1, 1).stream())
-                .min(Comparator.comparing(Event::position))
-                .map(held -> before(held).position().min(lowest))
-                .orElse(lowest);
-    }
-
-    private Checkpoint before(Event event) {
-        List<Event> earlier = storage.log().read(event.position(), Direction.BACKWARD, 2, Limits.PAGE_BYTES);
-        return earlier.size() < 2 ? Checkpoint.START : Checkpoint.of(earlier.get(1));
+        return FilterHistory.covers(consumer.filter(), requireNonNull(seen.filter()))
+                ? lowest
+                : storage.run(seen).holds().lower(lowest, storage.log());
     }
 
     private Optional<Event> firstMissed(FilterHistory history, Position after, Progress passed) {
@@ -128,7 +115,7 @@ record FilterChange(BoundConsumer consumer, ConsumerStorage storage) {
     }
 
     private Progress startDespite(Event missed, Progress passed) {
-        Checkpoint before = before(missed);
+        Checkpoint before = Checkpoint.before(storage.log(), missed);
         String fact = "consumer " + consumer.name() + " has passed events that its filter now takes, from event "
                 + missed.version() + " of stream " + missed.stream() + " (" + missed.type() + ") on";
         return switch (consumer.definition().widening()) {

@@ -5,17 +5,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.millrace.cluster.PartitionSet;
 import dev.millrace.document.Document;
 import dev.millrace.document.DocumentTable;
+import dev.millrace.internal.follower.Checkpoint;
 import dev.millrace.internal.json.Cursors;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.json.Json;
+import dev.millrace.log.Event;
 import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import dev.millrace.log.Version;
+import dev.millrace.spi.log.LogReader;
 import dev.millrace.view.Problems;
 import dev.millrace.view.Revision;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -96,6 +100,15 @@ record Holds(DocumentTable table) {
                         page -> !page.isEmpty(),
                         page -> page(partitions, page.get(page.size() - 1).key(), Limits.PAGE_ITEMS))
                 .flatMap(List::stream);
+    }
+
+    /** Moves a position back, if need be, to before the first event that is held. */
+    Position lower(Position position, LogReader log) {
+        return all(PartitionSet.ALL)
+                .flatMap(hold -> hold.read(log, 1, 1).stream())
+                .min(Comparator.comparing(Event::position))
+                .map(held -> Checkpoint.before(log, held).position().min(position))
+                .orElse(position);
     }
 
     boolean isEmpty() {

@@ -1,5 +1,6 @@
 package dev.millrace.internal.follower;
 
+import dev.millrace.internal.limit.Limits;
 import dev.millrace.log.Direction;
 import dev.millrace.log.Event;
 import dev.millrace.log.Position;
@@ -34,6 +35,12 @@ public record Checkpoint(Position position, String eventId) {
         return found.position.equals(position) || position.equals(Position.END) || !log.hasEventAt(position)
                 ? found
                 : new Checkpoint(position, "");
+    }
+
+    /** Returns the checkpoint from which an event is the next. */
+    public static Checkpoint before(LogReader log, Event event) {
+        List<Event> earlier = log.read(event.position(), Direction.BACKWARD, 2, Limits.PAGE_BYTES);
+        return earlier.size() < 2 ? START : of(earlier.get(1));
     }
 
     /** Reads the events after this one, beginning with itself to see that the log still has it. Returns nothing if not. */

@@ -2,6 +2,7 @@ package dev.millrace.server.backup;
 
 import dev.millrace.erasure.ExpiredHistory;
 import dev.millrace.failure.Code;
+import dev.millrace.internal.consumer.SavedConsumer;
 import dev.millrace.internal.http.ApiCall;
 import dev.millrace.internal.http.ApiClient;
 import dev.millrace.internal.http.JsonObject;
@@ -20,7 +21,7 @@ import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 
-/** Copies a serving deployment: the log up to the head as it is at the start, the views' definitions, the collections. */
+/** Copies a serving deployment: the log up to the head as it is at the start, the views' definitions, the collections, the consumers. */
 public final class Backup {
     private final ApiClient client;
     private final LongConsumer progress;
@@ -37,6 +38,10 @@ public final class Backup {
 
     /** Writes the backup into a directory that is empty or not there yet. */
     public Manifest into(Path directory) throws IOException {
+        // Before the head, so that none has passed an event that the backup lacks.
+        List<SavedConsumer> consumers = client.find(ApiCall.get("checkpoints"))
+                .map(answer -> List.of(JsonObject.of(answer).get("consumers").as(SavedConsumer[].class)))
+                .orElse(List.of());
         head = Scans.head(client);
         Instant started = Instant.now();
         try (Stream<Path> present = Files.list(Files.createDirectories(directory))) {
@@ -56,13 +61,14 @@ public final class Backup {
                             out -> Scans.entries(client, name, counted(out))));
         }
         var manifest = new Manifest(
-                expired.isEmpty() ? format : Manifest.FORMAT,
+                expired.isEmpty() && consumers.isEmpty() ? format : Manifest.FORMAT,
                 started,
                 head,
                 events,
                 views,
                 collections,
-                expired.isEmpty() ? null : expired);
+                expired.isEmpty() ? null : expired,
+                consumers.isEmpty() ? null : consumers);
         manifest.write(directory);
         return manifest;
     }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.millrace.erasure.ExpiredHistory;
 import dev.millrace.failure.Code;
 import dev.millrace.failure.MillraceException;
+import dev.millrace.internal.consumer.SavedConsumer;
 import dev.millrace.internal.http.JsonObject;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.limit.Names;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param position of the last event
  * @param views one line for each view: its name and its definition, which is null for a view written in Java
  * @param expired what retention had deleted; null if nothing
+ * @param consumers with positions of the log that was backed up; null if there were none
  */
 public record Manifest(
         int format,
@@ -35,10 +37,11 @@ public record Manifest(
         FileSummary events,
         FileSummary views,
         Map<String, FileSummary> collections,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<ExpiredHistory> expired) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<ExpiredHistory> expired,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<SavedConsumer> consumers) {
     static final int FORMAT = 2;
 
-    /** A backup without tags, erased events or retention has this format, so that a release that knows none of them can restore it, and refuses any other at once. */
+    /** A backup without tags, erased events, retention or consumers has this format, so that a release that knows none of them can restore it, and refuses any other at once. */
     static final int PLAIN_FORMAT = 1;
 
     static final String EVENTS = "events.jsonl";

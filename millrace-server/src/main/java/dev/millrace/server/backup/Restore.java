@@ -57,10 +57,18 @@ public final class Restore {
                     directory.resolve(Manifest.fileOf(name)),
                     Importer.toCollection(client, FileOptions.EXPORT, name, null));
         }
+        if (manifest.consumers() != null) {
+            new ConsumerRestore(client).run(manifest.consumers(), directory.resolve(Manifest.EVENTS));
+            manifest.consumers()
+                    .forEach(consumer -> notes.add("Consumer " + consumer.name()
+                            + (consumer.paused()
+                                    ? " is paused where it was."
+                                    : " goes on where it was, once its application starts it.")));
+        }
         return manifest;
     }
 
-    /** Returns what the user should know about views that did not come along as they were. */
+    /** Returns what the user should know about consumers, and about views that did not come along as they were. */
     public List<String> notes() {
         return List.copyOf(notes);
     }

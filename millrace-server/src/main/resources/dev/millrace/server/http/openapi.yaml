@@ -157,6 +157,23 @@ paths:
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Expired"}}}}
         default: {$ref: "#/components/responses/Failure"}
+  /checkpoints:
+    get:
+      operationId: readCheckpoints
+      summary: Gives the consumers as a backup holds them
+      security: [{token: [read]}]
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Checkpoints"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /checkpoints/restore:
+    post:
+      operationId: restoreCheckpoints
+      summary: Stores a backup's consumers, at positions of this log, in the place of any with those names
+      security: [{token: [admin]}]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Checkpoints"}}}}
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Failure"}
   /erasures:
     post:
       operationId: erase
@@ -1289,6 +1306,24 @@ components:
       required: [expired]
       properties:
         expired: {type: array, items: {$ref: "#/components/schemas/ExpiredHistory"}}
+    Checkpoints:
+      type: object
+      additionalProperties: false
+      required: [consumers]
+      properties:
+        consumers:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [name, position, paused]
+            properties:
+              name: {type: string}
+              position: {$ref: "#/components/schemas/Position"}
+              paused: {type: boolean}
+              throttle: {type: [number, "null"]}
+              filter: {type: [object, "null"]}
+              keyTag: {type: [string, "null"]}
     Restore:
       type: object
       additionalProperties: false

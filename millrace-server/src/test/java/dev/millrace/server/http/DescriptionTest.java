@@ -192,6 +192,11 @@ class DescriptionTest {
             Stream.of("", "/tour", "/tour/problems").forEach(read -> call("GET", "/consumers" + read, null));
             Stream.of("pause", "skip?stream=tour-1", "throttle?rate=10", "reset?to=head", "resume")
                     .forEach(verb -> call("POST", "/consumers/tour/" + verb, null));
+            call("GET", "/checkpoints", null);
+            call(
+                    "POST",
+                    "/checkpoints/restore",
+                    served.client().send("GET", "/checkpoints", null).body());
             call("DELETE", "/consumers/tour", null);
         }
     }

@@ -33,7 +33,7 @@ public abstract class BackupCommands extends ClientCommand {
                         : " with " + TerminalText.count(documents, "document") + "."));
     }
 
-    @Command(description = "Copy the log, the collections and the views' definitions into a new directory.")
+    @Command(description = "Copy the log, collections, views' definitions and consumers into a new directory.")
     public static final class BackupCommand extends BackupCommands {
         @Override
         protected void run(RemoteMillrace client) throws IOException {
