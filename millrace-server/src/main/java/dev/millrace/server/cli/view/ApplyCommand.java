@@ -28,7 +28,7 @@ public final class ApplyCommand extends ClientCommand {
                 .forEach((name, definition) -> started.add(apply(client, name, definition)));
         List<ViewStatus> statuses = new ArrayList<>();
         for (ViewStatus status : started) {
-            statuses.add(wait ? StatusPrinter.awaitBuild(client, status, out, this::markFailed) : status);
+            statuses.add(wait ? new AwaitedBuild(status).await(client, out, this::markFailed) : status);
         }
         show(StatusPrinter.asJson(statuses), () -> StatusPrinter.print(statuses, out));
     }

@@ -21,7 +21,7 @@ public abstract class GenerationCommands extends ViewCommand {
             case "rollback" -> control.rollback();
             default -> control.switchOver();
         };
-        showStatus(wait ? StatusPrinter.awaitBuild(client, started, out, this::markFailed) : started);
+        showStatus(wait ? new AwaitedBuild(started).await(client, out, this::markFailed) : started);
     }
 
     @Command(description = "Fold the whole log into a new generation, while the live one serves.")

@@ -2,7 +2,6 @@ package dev.millrace.server.cli.view;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.api.MillraceApi;
 import dev.millrace.internal.wire.StatusJson;
 import dev.millrace.server.cli.base.Output;
 import dev.millrace.server.cli.base.Table;
@@ -20,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Prints views' statuses, and waits for builds. */
 final class StatusPrinter {
-    private static final long POLL_MILLIS = 100;
 
     private StatusPrinter() {}
 
@@ -51,27 +49,6 @@ final class StatusPrinter {
         }
     }
 
-    /** Returns the status once the build in it has gone live, is held, or has been cancelled. */
-    static ViewStatus awaitBuild(MillraceApi client, ViewStatus started, Output out, Runnable ifNotLive)
-            throws InterruptedException {
-        ViewStatus status = started;
-        while (isUnderWay(status.building())) {
-            ViewStatus shown = status;
-            out.progress(() -> build(shown));
-            Thread.sleep(POLL_MILLIS);
-            status = client.control(status.name()).status();
-        }
-        ViewStatus.Build awaited = started.building();
-        if (awaited != null && awaited.generation() != status.generation()) {
-            ifNotLive.run();
-        }
-        return status;
-    }
-
-    private static boolean isUnderWay(ViewStatus.@Nullable Build building) {
-        return building != null && !(building.ready() && building.held() != null);
-    }
-
     private static String lag(@Nullable Long events) {
         return events == null ? "unknown" : TerminalText.number(events);
     }
@@ -97,7 +74,7 @@ final class StatusPrinter {
         return String.join(", ", words);
     }
 
-    private static String build(ViewStatus status) {
+    static String build(ViewStatus status) {
         ViewStatus.Build building = requireNonNull(status.building());
         Duration left = building.timeLeft();
         var text = new StringJoiner(", ");
