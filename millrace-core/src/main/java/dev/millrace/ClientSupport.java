@@ -1,7 +1,10 @@
 package dev.millrace;
 
+import dev.millrace.failure.Code;
 import dev.millrace.internal.consumer.Consumers;
 import dev.millrace.internal.consumer.SavedConsumer;
+import dev.millrace.internal.log.notice.ErasureRequest;
+import dev.millrace.internal.removal.RequestCopies;
 import dev.millrace.internal.view.ViewEngine;
 import dev.millrace.json.Json;
 import dev.millrace.log.Filter;
@@ -10,6 +13,7 @@ import dev.millrace.log.Position;
 import dev.millrace.view.DocumentType;
 import dev.millrace.view.ViewReader;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -63,14 +67,32 @@ public final class ClientSupport {
         return new BoundedReader<>(viewsWith.apply(name).reader(name, type, decoder), components.queries());
     }
 
-    /** Returns this site's consumers, for a backup. */
-    public List<SavedConsumer> savedConsumers() {
-        return components.consumersIfAny().map(Consumers::save).orElse(List.of());
+    /** Returns this site's name and its consumers, for a backup. */
+    public Json savedConsumers() {
+        return Json.of(Map.of(
+                "site",
+                components.site(),
+                "consumers",
+                components.consumersIfAny().map(Consumers::save).orElse(List.of())));
     }
 
-    /** Stores a backup's consumer, whose position has been made this log's, in the place of any of that name. */
-    public void restore(SavedConsumer consumer) {
-        components.restore(consumer);
+    /** Stores an array of a backup's consumers, whose positions have been made this log's, in the place of any with those names. */
+    public void restoreConsumers(Json consumers) {
+        List<SavedConsumer> saved = Arrays.asList(consumers.as(SavedConsumer[].class));
+        if (saved.contains(null)) {
+            throw Code.INVALID_INPUT.failure("a consumer is null; give each as the backup has it");
+        }
+        saved.forEach(components::restore);
+    }
+
+    /** Returns a page of the requests to erase, of which a backup's consumers may have yet to hear. */
+    public Json savedErasures(long from) {
+        return Json.of(Map.of("requests", new RequestCopies(components.log()).read(from)));
+    }
+
+    /** Appends one of those to a restored log. */
+    public void restoreErasure(Json request) {
+        new RequestCopies(components.log()).restore(request.as(ErasureRequest.class));
     }
 
     /** Returns the log's id. A log that has been made anew gives the same positions to other events. */

@@ -210,13 +210,17 @@ final class Components implements AutoCloseable {
         return log.ifOpen().map(OpenLog::sources);
     }
 
-    EventConsumer consume(ConsumerDefinition definition) {
+    private void checkKeepsCheckpoints(String consumer) {
         if (settings.log != null && !settings.documentsAreChosen && settings.cluster.isAlone()) {
-            throw Code.INVALID_CONFIGURATION.failure("consumer " + definition.name()
+            throw Code.INVALID_CONFIGURATION.failure("consumer " + consumer
                     + " would keep its checkpoints on this machine's disk while the log is"
                     + " shared, so on a fresh disk it would repeat or skip events; set `documents` to a shared store,"
                     + " or to `embedded` if the data directory outlives every deployment");
         }
+    }
+
+    EventConsumer consume(ConsumerDefinition definition) {
+        checkKeepsCheckpoints(definition.name());
         BoundConsumer bound = BoundConsumer.of(definition, types.events());
         Registration name = names.get().takeForConsumer(definition.name());
         try {
@@ -234,8 +238,13 @@ final class Components implements AutoCloseable {
     /** Returns the consumers unless there is no document store, which is where they would be kept. */
     void restore(SavedConsumer saved) {
         engines.checkOpen();
+        checkKeepsCheckpoints(saved.name());
         answerForSite();
         consumers.get().restore(saved);
+    }
+
+    String site() {
+        return deployment.site();
     }
 
     Optional<Consumers> consumersIfAny() {

@@ -32,8 +32,9 @@ record ConsumerBackup(ConsumerStorage storage) {
         Progress start =
                 new Progress(log.id(), List.of()).raise(PartitionSet.ALL, Checkpoint.at(log, saved.position()));
         Filter filter = saved.filter();
-        FilterHistory history =
-                filter == null ? FilterHistory.NONE : FilterHistory.NONE.continuing(Position.START, filter);
+        FilterHistory history = filter == null
+                ? FilterHistory.NONE
+                : new FilterHistory(saved.history()).upTo(saved.position()).continuing(saved.position(), filter);
         Position head = log.head();
         storage.attempt(seen -> storage.beginRun(
                 seen,
@@ -56,12 +57,14 @@ record ConsumerBackup(ConsumerStorage storage) {
         // In this order, since a hold is stored before the checkpoint passes its event.
         Position passed =
                 run.checkpoints().readChecked().lowest(PartitionSet.ALL).position();
+        Position position = run.holds().lower(passed, storage.log());
         return new SavedConsumer(
                 entry.name().isEmpty() ? storage.name() : entry.name(),
-                run.holds().lower(passed, storage.log()),
+                position,
                 entry.pace().paused(),
                 entry.pace().perSecond(),
                 entry.filter(),
-                entry.keyTag());
+                entry.keyTag(),
+                entry.history().upTo(position).stretches());
     }
 }

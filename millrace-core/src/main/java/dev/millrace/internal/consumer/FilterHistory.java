@@ -6,6 +6,7 @@ import dev.millrace.log.Position;
 import dev.millrace.log.StreamId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
@@ -13,7 +14,7 @@ import java.util.stream.Stream;
  * reset has jumped over, is in no stretch. Where members stood at different places, stretches overlap, so an event may
  * count as missed although it was handled, but never the reverse.
  */
-record FilterHistory(List<Stretch> stretches) {
+public record FilterHistory(List<Stretch> stretches) {
     static final FilterHistory NONE = new FilterHistory(List.of());
 
     /**
@@ -22,7 +23,13 @@ record FilterHistory(List<Stretch> stretches) {
      * @param through {@link Position#END} for the stretch that is being read
      * @param filters whatever one of them takes here has been handled, is held, or was given up on purpose
      */
-    record Stretch(Position after, Position through, List<Filter> filters) {
+    public record Stretch(Position after, Position through, List<Filter> filters) {
+        public Stretch {
+            Objects.requireNonNull(after);
+            Objects.requireNonNull(through);
+            filters = List.copyOf(filters);
+        }
+
         boolean settles(Filter filter) {
             return filters.stream().anyMatch(each -> covers(each, filter));
         }

@@ -45,13 +45,13 @@ final class Receipts {
     }
 
     Optional<Erasure> find(String id) {
-        return Optional.of(partsOf(id)).filter(parts -> !parts.isEmpty()).map(this::receipt);
+        return Optional.of(partsOf(log, id)).filter(parts -> !parts.isEmpty()).map(this::receipt);
     }
 
     List<Erasure> list(@Nullable String before, int limit) {
         long from = before == null
                 ? Long.MAX_VALUE
-                : partsOf(before).stream()
+                : partsOf(log, before).stream()
                                 .findFirst()
                                 .orElseThrow(() -> notFound())
                                 .version()
@@ -65,7 +65,7 @@ final class Receipts {
             Event event = newestFirst.next();
             ErasureRequest request = ErasureRequest.of(event);
             if (request.part() == 0) {
-                page.add(receipt(request.isLast() ? List.of(event) : partsOf(request.id())));
+                page.add(receipt(request.isLast() ? List.of(event) : partsOf(log, request.id())));
                 events += page.get(page.size() - 1).events();
             }
         }
@@ -76,7 +76,7 @@ final class Receipts {
         return Code.NOT_FOUND.failure("there is no erasure with that id; list the erasures to see those of this log");
     }
 
-    private List<Event> partsOf(String id) {
+    static List<Event> partsOf(RedactedLog log, String id) {
         List<Event> parts = new ArrayList<>();
         String tag = ErasureRequest.tagOf(id);
         var cursor = new CandidateCursor(log, List.of(new Clause(List.of(tag), Set.of(), Position.START)));

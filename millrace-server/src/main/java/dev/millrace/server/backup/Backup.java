@@ -2,7 +2,6 @@ package dev.millrace.server.backup;
 
 import dev.millrace.erasure.ExpiredHistory;
 import dev.millrace.failure.Code;
-import dev.millrace.internal.consumer.SavedConsumer;
 import dev.millrace.internal.http.ApiCall;
 import dev.millrace.internal.http.ApiClient;
 import dev.millrace.internal.http.JsonObject;
@@ -28,6 +27,7 @@ public final class Backup {
     private long copied;
     private String head = "";
     private List<ExpiredHistory> expired = List.of();
+    private List<String> notes = List.of();
     private int format = Manifest.PLAIN_FORMAT;
 
     /** @param progress told how many events and documents have been copied */
@@ -39,9 +39,7 @@ public final class Backup {
     /** Writes the backup into a directory that is empty or not there yet. */
     public Manifest into(Path directory) throws IOException {
         // Before the head, so that none has passed an event that the backup lacks.
-        List<SavedConsumer> consumers = client.find(ApiCall.get("checkpoints"))
-                .map(answer -> List.of(JsonObject.of(answer).get("consumers").as(SavedConsumer[].class)))
-                .orElse(List.of());
+        ConsumerSnapshot snapshot = ConsumerSnapshot.of(client);
         head = Scans.head(client);
         Instant started = Instant.now();
         try (Stream<Path> present = Files.list(Files.createDirectories(directory))) {
@@ -60,17 +58,24 @@ public final class Backup {
                             directory.resolve(Manifest.fileOf(name)),
                             out -> Scans.entries(client, name, counted(out))));
         }
+        Manifest.SiteConsumers consumers = snapshot.save(client, Position.parse(head), directory);
+        notes = snapshot.otherSites(client);
         var manifest = new Manifest(
-                expired.isEmpty() && consumers.isEmpty() ? format : Manifest.FORMAT,
+                expired.isEmpty() && consumers == null ? format : Manifest.FORMAT,
                 started,
                 head,
                 events,
                 views,
                 collections,
                 expired.isEmpty() ? null : expired,
-                consumers.isEmpty() ? null : consumers);
+                consumers);
         manifest.write(directory);
         return manifest;
+    }
+
+    /** Returns what the user should know about what is not in the backup. */
+    public List<String> notes() {
+        return notes;
     }
 
     /** Retention may meanwhile delete an event for one that lies beyond the head, and the copy then goes on to a later head. */

@@ -1,5 +1,6 @@
 package dev.millrace.server.backup;
 
+import dev.millrace.failure.Code;
 import dev.millrace.internal.consumer.SavedConsumer;
 import dev.millrace.internal.http.ApiCall;
 import dev.millrace.internal.http.ApiClient;
@@ -16,18 +17,44 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Puts a backup's consumers at the events where they stood, which have new positions in the restored log. */
-record ConsumerRestore(ApiClient client) {
+record ConsumerRestore(ApiClient client, Manifest.SiteConsumers consumers) {
 
-    /** @param events the backup's log, which has been restored */
-    void run(List<SavedConsumer> consumers, Path events) throws IOException {
-        Map<Position, JsonObject> lastPassed =
-                lastEventsUpTo(consumers.stream().map(SavedConsumer::position).toList(), events);
-        List<SavedConsumer> moved = consumers.stream()
-                .map(each -> each.at(Optional.ofNullable(lastPassed.get(each.position()))
+    /** Pauses the consumers before any event is restored, so that an application that runs already does not get the whole log. */
+    void begin() {
+        String here = ConsumerSnapshot.of(client).site();
+        if (!here.equalsIgnoreCase(consumers.site())) {
+            throw Code.WRONG_STATE.failure("the backup has the consumers of site " + consumers.site()
+                    + ", which would be lost at site " + here + "; set `site: " + consumers.site()
+                    + "` in the server's millrace.yaml and start it again. Nothing was written.");
+        }
+        store(consumers.saved().stream().map(SavedConsumer::waiting).toList());
+    }
+
+    /** Lets them go on in the restored log, and returns a remark on each. */
+    List<String> finish(Path directory) throws IOException {
+        try (Stream<JsonObject> notices = BackupFiles.read(directory.resolve(Manifest.NOTICES))) {
+            notices.forEachOrdered(request ->
+                    client.persist(ApiCall.post("checkpoints", "erasures").withBody(Map.of("request", request))));
+        }
+        Map<Position, JsonObject> lastPassed = lastEventsUpTo(
+                consumers.saved().stream()
+                        .flatMap(SavedConsumer::positions)
+                        .distinct()
+                        .toList(),
+                directory.resolve(Manifest.EVENTS));
+        store(consumers.saved().stream()
+                .map(each -> each.moved(old -> Optional.ofNullable(lastPassed.get(old))
                         .flatMap(this::newPositionOf)
                         .orElse(Position.START)))
+                .toList());
+        return consumers.saved().stream()
+                .map(each -> "Consumer " + each.name() + (each.paused() ? " is paused at" : " goes on with")
+                        + " the first event that it had not handled.")
                 .toList();
-        client.persist(ApiCall.post("checkpoints", "restore").withBody(Map.of("consumers", moved)));
+    }
+
+    private void store(List<SavedConsumer> saved) {
+        client.persist(ApiCall.post("checkpoints").withBody(Map.of("consumers", saved)));
     }
 
     /** The event at a position itself may be one of Millrace's own, or deleted by retention, and so not in the backup. */

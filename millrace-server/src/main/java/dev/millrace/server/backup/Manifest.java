@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param position of the last event
  * @param views one line for each view: its name and its definition, which is null for a view written in Java
  * @param expired what retention had deleted; null if nothing
- * @param consumers with positions of the log that was backed up; null if there were none
+ * @param consumers null if there were none
  */
 public record Manifest(
         int format,
@@ -38,7 +38,7 @@ public record Manifest(
         FileSummary views,
         Map<String, FileSummary> collections,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<ExpiredHistory> expired,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<SavedConsumer> consumers) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable SiteConsumers consumers) {
     static final int FORMAT = 2;
 
     /** A backup without tags, erased events, retention or consumers has this format, so that a release that knows none of them can restore it, and refuses any other at once. */
@@ -47,10 +47,19 @@ public record Manifest(
     static final String EVENTS = "events.jsonl";
     static final String VIEWS = "views.jsonl";
 
+    static final String NOTICES = "notices.jsonl";
+
     private static final String FILE = "manifest.json";
 
     /** One file of JSON Lines. */
     public record FileSummary(long count, long bytes, String sha256) {}
+
+    /**
+     * The consumers of the site that was backed up, with positions of its log.
+     *
+     * @param notices the requests to erase of which one of them may not have heard
+     */
+    public record SiteConsumers(String site, List<SavedConsumer> saved, FileSummary notices) {}
 
     public Manifest {
         requireNonNull(events);
@@ -70,6 +79,9 @@ public record Manifest(
         Manifest manifest = parse(directory, Files.readAllBytes(directory.resolve(FILE)));
         Map<String, FileSummary> files = new TreeMap<>(Map.of(EVENTS, manifest.events(), VIEWS, manifest.views()));
         manifest.collections().forEach((name, part) -> files.put(fileOf(name), part));
+        if (manifest.consumers() != null) {
+            files.put(NOTICES, manifest.consumers().notices());
+        }
         for (Map.Entry<String, FileSummary> file : files.entrySet()) {
             Path path = directory.resolve(file.getKey());
             if (!Files.isRegularFile(path)) {

@@ -36,6 +36,11 @@ public final class Restore {
     public Manifest from(Path directory) throws IOException {
         Manifest manifest = Manifest.check(directory);
         RestoreCheck.check(client, directory, manifest);
+        ConsumerRestore consumers =
+                manifest.consumers() == null ? null : new ConsumerRestore(client, manifest.consumers());
+        if (consumers != null) {
+            consumers.begin();
+        }
         try (Stream<JsonObject> views = BackupFiles.read(directory.resolve(Manifest.VIEWS))) {
             // Applying a version that the deployment has writes nothing, but is refused if the definition differs.
             Map<Boolean, List<JsonObject>> byPresence = views.collect(Collectors.partitioningBy(this::hasSameVersion));
@@ -57,13 +62,8 @@ public final class Restore {
                     directory.resolve(Manifest.fileOf(name)),
                     Importer.toCollection(client, FileOptions.EXPORT, name, null));
         }
-        if (manifest.consumers() != null) {
-            new ConsumerRestore(client).run(manifest.consumers(), directory.resolve(Manifest.EVENTS));
-            manifest.consumers()
-                    .forEach(consumer -> notes.add("Consumer " + consumer.name()
-                            + (consumer.paused()
-                                    ? " is paused where it was."
-                                    : " goes on where it was, once its application starts it.")));
+        if (consumers != null) {
+            notes.addAll(consumers.finish(directory));
         }
         return manifest;
     }

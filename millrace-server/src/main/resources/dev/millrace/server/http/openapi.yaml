@@ -165,12 +165,29 @@ paths:
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Checkpoints"}}}}
         default: {$ref: "#/components/responses/Failure"}
-  /checkpoints/restore:
     post:
       operationId: restoreCheckpoints
       summary: Stores a backup's consumers, at positions of this log, in the place of any with those names
       security: [{token: [admin]}]
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Checkpoints"}}}}
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Failure"}
+  /checkpoints/erasures:
+    get:
+      operationId: readErasureRequests
+      summary: Gives a page of the requests to erase, of which a backup's consumers may have yet to hear
+      security: [{token: [read]}]
+      parameters:
+        - {name: from, in: query, description: The number of the first, schema: {type: integer, minimum: 0}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/SavedRequests"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+    post:
+      operationId: restoreErasureRequest
+      summary: Appends one of those to a restored log
+      security: [{token: [admin]}]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/SavedRequest"}}}}
       responses:
         "204": {description: Done}
         default: {$ref: "#/components/responses/Failure"}
@@ -1311,12 +1328,13 @@ components:
       additionalProperties: false
       required: [consumers]
       properties:
+        site: {type: string, readOnly: true}
         consumers:
           type: array
           items:
             type: object
             additionalProperties: false
-            required: [name, position, paused]
+            required: [name, position, paused, history]
             properties:
               name: {type: string}
               position: {$ref: "#/components/schemas/Position"}
@@ -1324,6 +1342,21 @@ components:
               throttle: {type: [number, "null"]}
               filter: {type: [object, "null"]}
               keyTag: {type: [string, "null"]}
+              history: {type: array, items: {type: object}}
+    SavedRequest:
+      type: object
+      additionalProperties: false
+      required: [request]
+      properties:
+        number: {type: integer, readOnly: true}
+        position: {$ref: "#/components/schemas/Position", readOnly: true}
+        request: {type: object}
+    SavedRequests:
+      type: object
+      additionalProperties: false
+      required: [requests]
+      properties:
+        requests: {type: array, items: {$ref: "#/components/schemas/SavedRequest"}}
     Restore:
       type: object
       additionalProperties: false

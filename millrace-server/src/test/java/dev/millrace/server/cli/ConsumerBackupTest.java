@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.millrace.consumer.ConsumerDefinition;
 import dev.millrace.consumer.EventConsumer;
+import dev.millrace.consumer.Widening;
 import dev.millrace.log.Filter;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -107,6 +108,70 @@ class ConsumerBackupTest {
         target.run("restore", directory.resolve("backup").toString()).ok();
 
         assertThat(handle(target, mailer("mailer", ORDERS).startingAtHead())).containsExactly("Waiting");
+    }
+
+    @Test
+    void aConsumerHearsOfTheErasuresThatItHadNotPassed() {
+        List<String> heard = new CopyOnWriteArrayList<>();
+        ConsumerDefinition copier = mailer("copier", ORDERS)
+                .onErasure(erasure -> heard.add(erasure.streams().toString()));
+        append("order-1", "Copied");
+        append("order-2", "Copied");
+        source.run("erase", "--stream", "order-1").ok();
+        handle(source, copier);
+        source.run("erase", "--stream", "order-2", "--wait").ok();
+        heard.clear();
+
+        move();
+        target.run("restore", directory.resolve("backup").toString()).ok();
+
+        assertThat(handle(target, copier)).isEmpty();
+        assertThat(heard).containsExactly("{order-2=[0]}");
+        target.run("append", "order-2", "New", "{}").ok();
+        assertThat(target.run("erase", "--stream", "order-1", "--wait").ok()).contains("No copy is left");
+        assertThat(handle(target, copier)).containsExactly("New");
+    }
+
+    @Test
+    void whatLayBeforeAStartAtTheHeadIsStillNotOwedToAWiderFilter() {
+        append("invoice-1", "BeforeItsTime");
+        handle(source, mailer("mailer", ORDERS).startingAtHead());
+        append("invoice-1", "LeftOut");
+        append("order-1", "Done");
+        handle(source, mailer("mailer", ORDERS));
+
+        move();
+
+        assertThat(handle(target, mailer("mailer", Filter.ALL).whenWidened(Widening.REPLAY)))
+                .containsExactly("LeftOut", "Done");
+    }
+
+    @Test
+    void aConsumerThatRunsDuringTheRestoreGetsOnlyItsBacklog() {
+        append("order-1", "Done");
+        handle(source, mailer("mailer", ORDERS));
+        append("order-1", "Waiting");
+        handled.clear();
+
+        try (EventConsumer early = target.server.millrace().consume(mailer("mailer", ORDERS))) {
+            move();
+            early.awaitCaughtUp(PATIENCE);
+        }
+
+        assertThat(handled).containsExactly("Waiting");
+    }
+
+    @Test
+    void aServerOfAnotherSiteIsRefused() throws IOException {
+        append("order-1", "Done");
+        handle(source, mailer("mailer", ORDERS));
+        String backup = directory.resolve("backup").toString();
+        assertThat(source.run("backup", backup).ok()).contains("1 event, 1 consumer, 0 views");
+
+        try (var other = new Session(directory.resolve("other"), "site: other")) {
+            assertThat(other.run("restore", backup).failed(1)).contains("site: main", "Nothing was written");
+            assertThat(other.portableLog()).isEmpty();
+        }
     }
 
     private void append(String stream, String type) {

@@ -129,6 +129,13 @@ class OperatingTest {
                 .contains("MILLRACE_TOKEN");
     }
 
+    @Test
+    void applyingAFileWithoutViewsSaysSo() throws IOException {
+        session.write("empty.yaml", "");
+
+        assertThat(session.run("apply", "empty.yaml").err()).contains("empty.yaml has no views");
+    }
+
     private static Session.Outcome apply(String view, int version, String fold) throws IOException {
         session.write(
                 "view.yaml",

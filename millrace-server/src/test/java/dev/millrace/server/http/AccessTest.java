@@ -34,7 +34,7 @@ class AccessTest {
                     GET /collections/{name}/entries, GET /cluster, GET /cluster/owner/{id}, GET /metrics,
                     GET /openapi.json, GET /consumers, GET /consumers/{name}, GET /consumers/{name}/problems,
                     POST /events/query, GET /erasures, GET /erasures/{id}, GET /sites, GET /expired,
-                    GET /sources, GET /sources/{name}, GET /checkpoints""",
+                    GET /sources, GET /sources/{name}, GET /checkpoints, GET /checkpoints/erasures""",
             AccessRole.WRITE, """
                     POST /streams/{stream}, POST /events, POST /collections/{name}/documents,
                     PUT /collections/{name}/documents/{key}, DELETE /collections/{name}/documents/{key}""",
@@ -45,7 +45,7 @@ class AccessTest {
                     POST /views/{view}/verify, POST /head/skip,
                     POST /erasures, POST /erasures/purge, DELETE /sites/{name}, POST /events/restore,
                     DELETE /sources/{name}, POST /sources/{name}/pause, POST /sources/{name}/resume,
-                    POST /sources/{name}/rescan, POST /checkpoints/restore,
+                    POST /sources/{name}/rescan, POST /checkpoints, POST /checkpoints/erasures,
                     DELETE /consumers/{name}, POST /consumers/{name}/pause, POST /consumers/{name}/resume,
                     POST /consumers/{name}/throttle, POST /consumers/{name}/reset, POST /consumers/{name}/skip""");
 

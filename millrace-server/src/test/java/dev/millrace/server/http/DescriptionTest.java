@@ -195,8 +195,9 @@ class DescriptionTest {
             call("GET", "/checkpoints", null);
             call(
                     "POST",
-                    "/checkpoints/restore",
-                    served.client().send("GET", "/checkpoints", null).body());
+                    "/checkpoints",
+                    "{\"consumers\": "
+                            + served.client().send("GET", "/checkpoints", null).json("/consumers") + "}");
             call("DELETE", "/consumers/tour", null);
         }
     }
@@ -223,6 +224,14 @@ class DescriptionTest {
                             "GET /expired",
                             "POST /erasures/purge")
                     .forEach(request -> call.apply(request, null).ok());
+            String request = "{\"request\": "
+                    + call.apply("GET /checkpoints/erasures", null).json("/requests/0/request") + "}";
+            call.apply("POST /checkpoints/erasures", request).ok();
+            call.apply("POST /checkpoints/erasures", request.replace("[3,3]", "[3,4]"))
+                    .fails(400, "invalid_input")
+                    .contains("lacks");
+            call.apply("POST /checkpoints/erasures", "{\"request\": {\"part\": 0, \"isLast\": true}}")
+                    .fails(400, "invalid_input");
             assertThat(call.apply("DELETE /sites/gone", null).status()).isEqualTo(404);
         }
     }

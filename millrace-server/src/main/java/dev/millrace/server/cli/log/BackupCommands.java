@@ -26,6 +26,9 @@ public abstract class BackupCommands extends ClientCommand {
                 .mapToLong(Manifest.FileSummary::count)
                 .sum();
         out.line(verb + " " + TerminalText.count(manifest.events().count(), "event") + ", "
+                + (manifest.consumers() == null
+                        ? ""
+                        : TerminalText.count(manifest.consumers().saved().size(), "consumer") + ", ")
                 + TerminalText.count(manifest.views().count(), "view") + " and "
                 + TerminalText.count(manifest.collections().size(), "collection")
                 + (manifest.collections().isEmpty()
@@ -37,7 +40,9 @@ public abstract class BackupCommands extends ClientCommand {
     public static final class BackupCommand extends BackupCommands {
         @Override
         protected void run(RemoteMillrace client) throws IOException {
-            report("Backed up", new Backup(client.http(), out::progress).into(resolve(directory)));
+            var backup = new Backup(client.http(), out::progress);
+            report("Backed up", backup.into(resolve(directory)));
+            backup.notes().forEach(out::note);
         }
     }
 

@@ -26,6 +26,9 @@ public final class ApplyCommand extends ClientCommand {
         List<ViewStatus> started = new ArrayList<>();
         ViewDefinitions.load(resolve(file), shell.environment())
                 .forEach((name, definition) -> started.add(apply(client, name, definition)));
+        if (started.isEmpty()) {
+            out.note(file + " has no views, so nothing was applied.");
+        }
         List<ViewStatus> statuses = new ArrayList<>();
         for (ViewStatus status : started) {
             statuses.add(wait ? new AwaitedBuild(status).await(client, out, this::markFailed) : status);

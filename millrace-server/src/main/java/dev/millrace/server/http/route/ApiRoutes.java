@@ -37,6 +37,7 @@ public final class ApiRoutes {
                         new SourceRoutes(millrace).routes(),
                         new ErasureRoutes(millrace, ReadPermits.forPages(limits)).routes(),
                         new RestoreRoutes(millrace).routes(),
+                        new CheckpointRoutes(millrace.forClients()).routes(),
                         new CollectionRoutes(
                                         millrace, queries, ReadPermits.forPages(limits), ReadPermits.forItems(limits))
                                 .routes(),

@@ -2,7 +2,6 @@ package dev.millrace.server.http.route;
 
 import dev.millrace.Millrace;
 import dev.millrace.erasure.ExpiredHistory;
-import dev.millrace.internal.consumer.SavedConsumer;
 import dev.millrace.log.Event;
 import dev.millrace.log.NewEvent;
 import dev.millrace.log.Position;
@@ -15,7 +14,6 @@ import dev.millrace.server.http.message.BodyObject.Allowed;
 import dev.millrace.server.http.message.BufferedReply;
 import dev.millrace.server.http.message.Route;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,14 +29,7 @@ record RestoreRoutes(Millrace millrace) {
                         "/expired",
                         AccessRole.READ,
                         call -> BufferedReply.json(Map.of("expired", millrace.expiredHistory()))),
-                Route.post("/events/restore", AccessRole.ADMIN, this::restore).withBody(),
-                Route.get(
-                        "/checkpoints",
-                        AccessRole.READ,
-                        call -> BufferedReply.json(
-                                Map.of("consumers", millrace.forClients().savedConsumers()))),
-                Route.post("/checkpoints/restore", AccessRole.ADMIN, this::restoreConsumers)
-                        .withBody());
+                Route.post("/events/restore", AccessRole.ADMIN, this::restore).withBody());
     }
 
     private BufferedReply restore(ApiRequest call) {
@@ -48,17 +39,6 @@ record RestoreRoutes(Millrace millrace) {
                 body.value("expired", ExpiredHistory[].class, "what GET /expired gave")
                         .map(List::of)
                         .orElse(List.of()));
-        return BufferedReply.noContent();
-    }
-
-    private BufferedReply restoreConsumers(ApiRequest call) {
-        BodyObject body = call.body().object(Allowed.of("consumers"));
-        SavedConsumer[] consumers = body.value("consumers", SavedConsumer[].class, "what GET /checkpoints gave")
-                .orElseThrow(() -> body.missing("consumers"));
-        if (Arrays.asList(consumers).contains(null)) {
-            throw body.wrong("consumers", "what GET /checkpoints gave");
-        }
-        List.of(consumers).forEach(millrace.forClients()::restore);
         return BufferedReply.noContent();
     }
 
