@@ -1,7 +1,6 @@
 package dev.millrace.internal.removal;
 
 import dev.millrace.failure.Code;
-import dev.millrace.internal.event.SourceEvents;
 import dev.millrace.internal.event.SystemStreams;
 import dev.millrace.internal.limit.Limits;
 import dev.millrace.internal.log.EventLog;
@@ -13,6 +12,7 @@ import dev.millrace.spi.log.Batch;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,23 +45,27 @@ public record RequestCopies(EventLog log) {
         }
         if (Receipts.partsOf(log.reader(), request.id()).stream()
                 .noneMatch(part -> ErasureRequest.of(part).part() == request.part())) {
-            log.appendOwn(List.of(request.toAppend()), List.of());
+            // It names no source, since every later purge would wait for one that may never be declared here.
+            var copy = new ErasureRequest(
+                    request.id(),
+                    request.part(),
+                    request.isLast(),
+                    request.types(),
+                    request.streams(),
+                    request.recordedUpTo(),
+                    request.alsoExpired(),
+                    Set.of());
+            log.appendOwn(List.of(copy.toAppend()), List.of());
         }
     }
 
     /** Every member reads each request, and one that named a version yet to come would hide that event. */
     private boolean isWellFormed(ErasureRequest request) {
-        return Stream.<@Nullable Object>of(
-                                request.id(),
-                                request.types(),
-                                request.streams(),
-                                request.alsoExpired(),
-                                request.includers())
+        return Stream.<@Nullable Object>of(request.id(), request.types(), request.streams(), request.alsoExpired())
                         .allMatch(Objects::nonNull)
-                && Stream.of(request.types(), request.streams().values(), request.alsoExpired(), request.includers())
+                && Stream.of(request.types(), request.streams().values(), request.alsoExpired())
                         .flatMap(Collection::stream)
                         .allMatch(Objects::nonNull)
-                && request.includers().stream().allMatch(prefix -> SourceEvents.sourceOf(prefix) != null)
                 && request.streams().entrySet().stream().allMatch(named -> areRuns(named.getKey(), named.getValue()));
     }
 

@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.millrace.Millrace;
 import dev.millrace.consumer.ConsumerDefinition;
 import dev.millrace.consumer.EventConsumer;
 import dev.millrace.consumer.Widening;
+import dev.millrace.erasure.Erasure;
+import dev.millrace.json.Json;
 import dev.millrace.log.Filter;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -172,6 +175,17 @@ class ConsumerBackupTest {
             assertThat(other.run("restore", backup).failed(1)).contains("site: main", "Nothing was written");
             assertThat(other.portableLog()).isEmpty();
         }
+    }
+
+    @Test
+    void aRestoredErasureOfARowDoesNotMakePurgesWaitForItsSource() {
+        Millrace restored = target.server.millrace();
+        restored.forClients().restoreErasure(Json.parse("""
+    {"id": "e1", "part": 0, "isLast": true, "types": [], "streams": {}, "alsoExpired": [], "includers": ["customers/"]}"""));
+
+        restored.erasures().purge();
+
+        assertThat(restored.erasures().await("e1", PATIENCE).state()).isEqualTo(Erasure.State.DONE);
     }
 
     private void append(String stream, String type) {
