@@ -235,7 +235,6 @@ final class Components implements AutoCloseable {
         }
     }
 
-    /** Returns the consumers unless there is no document store, which is where they would be kept. */
     void restore(SavedConsumer saved) {
         engines.checkOpen();
         checkKeepsCheckpoints(saved.name());
@@ -247,6 +246,7 @@ final class Components implements AutoCloseable {
         return deployment.site();
     }
 
+    /** Returns the consumers unless there is no document store, which is where they would be kept. */
     Optional<Consumers> consumersIfAny() {
         engines.checkOpen();
         return documents.ifOpen().map(open -> consumers.get());

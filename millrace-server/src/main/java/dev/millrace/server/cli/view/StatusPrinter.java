@@ -17,9 +17,8 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** Prints views' statuses, and waits for builds. */
+/** Prints views' statuses. */
 final class StatusPrinter {
-
     private StatusPrinter() {}
 
     static Map<String, List<StatusJson>> asJson(List<ViewStatus> statuses) {
