@@ -44,7 +44,9 @@ public final class Backup {
         Instant started = Instant.now();
         try (Stream<Path> present = Files.list(Files.createDirectories(directory))) {
             if (present.findAny().isPresent()) {
-                throw Code.INVALID_INPUT.failure(directory + " is not empty; give each backup a directory of its own");
+                throw Code.INVALID_INPUT.failure(
+                        directory
+                                + " is not empty; give each backup a directory of its own, or delete what a failed one has left");
             }
         }
         Manifest.FileSummary views = BackupFiles.write(directory.resolve(Manifest.VIEWS), this::copyViews);

@@ -49,7 +49,7 @@ record ConsumerRestore(ApiClient client, Manifest.SiteConsumers consumers) {
                 .toList());
         return consumers.saved().stream()
                 .map(each -> "Consumer " + each.name() + (each.paused() ? " is paused at" : " goes on with")
-                        + " the first event that it had not handled.")
+                        + " the first event that it had not handled when the backup began.")
                 .toList();
     }
 
